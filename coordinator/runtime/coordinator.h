@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "coordinator/store/store.h"
+#include "core/base/status.h"
+#include "core/run/stretch_source.h"
+#include "deme/v1/job.pb.h"
+#include "deme/v1/worker.pb.h"
+
+namespace deme {
+
+// The coordinator's end of a connection to a worker. Both calls come with the coordinator's lock
+// held: they only queue, and neither block nor call back.
+class WorkerLink {
+ public:
+  virtual ~WorkerLink() = default;
+  virtual void Send(v1::Orders orders) = 0;
+  // The coordinator has dropped the worker. PERMISSION_DENIED and ALREADY_EXISTS are final; after
+  // anything else the worker may come back.
+  virtual void Close(const absl::Status& reason) = 0;
+};
+
+struct CoordinatorOptions {
+  // A worker that is silent for this long loses its leases.
+  double worker_timeout_seconds = 10;
+  // The share of tasks that a second worker computes again.
+  double audit_share = 0.01;
+};
+
+// Counts since the coordinator started.
+struct CoordinatorCounters {
+  int64_t tasks_leased = 0;
+  int64_t tasks_completed = 0;
+  int64_t tasks_retried = 0;
+  int64_t tasks_repeated = 0;
+  int64_t audits = 0;
+  int64_t audit_disagreements = 0;
+  int64_t workers_lost = 0;
+  int64_t commits = 0;
+};
+
+// Gives the scheduler a clock, a store and threads. Knows nothing of gRPC or HTTP. Every method may
+// be called from any thread, and a change to a job is on disk before its call returns.
+class Coordinator {
+ public:
+  using SessionId = uint64_t;
+
+  // Carries on with the store's unfinished jobs. The store must outlive the coordinator.
+  static absl::StatusOr<std::unique_ptr<Coordinator>> Start(Store& store,
+                                                            const CoordinatorOptions& options);
+  // Closes every link and commits.
+  virtual ~Coordinator() = default;
+
+  // A repeated, non-empty `request_id` gives the job that it made before.
+  virtual absl::StatusOr<int64_t> Submit(const v1::Experiment& experiment,
+                                         const std::string& request_id) = 0;
+  virtual absl::Status Control(int64_t job, v1::JobAction action) = 0;
+  // Runs the job on as `experiment`, which must pass `CheckContinues`.
+  virtual absl::Status Continue(int64_t job, const v1::Experiment& experiment) = 0;
+
+  virtual absl::StatusOr<v1::JobStatus> Status(int64_t job) = 0;
+  // Returns when the job is neither queued nor running, or after `seconds`.
+  virtual absl::StatusOr<v1::JobStatus> Await(int64_t job, double seconds) = 0;
+  virtual absl::StatusOr<v1::Job> Job(int64_t job) = 0;
+  virtual std::vector<v1::JobStatus> Jobs() = 0;
+  virtual std::vector<v1::WorkerStatus> Workers() = 0;
+  virtual CoordinatorCounters Counters() = 0;
+  virtual std::unique_ptr<StretchSource> Results(int64_t job) = 0;
+
+  // Not OK once the store has failed, as on a full disk. The coordinator then does no more work,
+  // and its process should end with this message; all that was committed is safe.
+  virtual absl::Status Health() = 0;
+
+  // Checks the worker's versions and proofs. A refusal is final, and gives the reason.
+  virtual absl::StatusOr<SessionId> Join(const v1::Hello& hello,
+                                         std::shared_ptr<WorkerLink> link) = 0;
+  virtual void Receive(SessionId session, v1::Report report) = 0;
+  // The connection has ended. Harmless after `WorkerLink::Close`.
+  virtual void Disconnect(SessionId session) = 0;
+};
+
+}  // namespace deme

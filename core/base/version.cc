@@ -1,0 +1,7 @@
+#include "core/base/version.h"
+
+namespace deme {
+
+std::string ProgramVersion() { return DEME_VERSION; }
+
+}  // namespace deme

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace deme {
+
+// Of the conversation between workers and the coordinator.
+inline constexpr uint32_t kProtocolVersion = 1;
+
+std::string ProgramVersion();
+
+}  // namespace deme

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/base/status.h"
+#include "deme/v1/experiment.pb.h"
+
+namespace deme {
+
+// The conditions of an experiment, each worked out when asked for. Cheap to copy, and safe to share
+// between threads.
+class Design {
+ public:
+  // Checks everything, since an experiment may come from the network: bounds, limits, the models'
+  // own rules and the conditions. Quick for any number of conditions.
+  static absl::StatusOr<Design> Create(v1::Experiment experiment);
+
+  const v1::Experiment& experiment() const;
+  int64_t conditions() const;
+
+  // The maximum under a stopping rule.
+  int64_t Replicates(int64_t condition) const;
+  int64_t TotalRuns() const;
+  // `JobStatus.total`: runs of an ecosystem; runs times generations of an evolution.
+  int64_t TotalProgress() const;
+
+  // Validated. It can fail only in a design too large for `Create` to try every combination.
+  absl::StatusOr<v1::Model> Settings(int64_t condition) const;
+
+  // The columns that tell conditions apart in tables, and one condition's cells in them.
+  const std::vector<std::string>& columns() const;
+  std::vector<std::string> Cells(int64_t condition) const;
+
+ private:
+  struct Parts;
+  explicit Design(std::shared_ptr<const Parts> parts);
+
+  std::shared_ptr<const Parts> parts_;
+};
+
+}  // namespace deme

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/base/status.h"
+#include "deme/v1/experiment.pb.h"
+
+namespace deme {
+
+struct Extension {
+  std::optional<int64_t> replicates;
+  // Those that get `replicates`; all if empty.
+  std::vector<int64_t> conditions;
+  // Generations of an evolution, or days of an ecosystem.
+  std::optional<int64_t> last_step;
+};
+
+// `experiment` with larger counts.
+absl::StatusOr<v1::Experiment> Extended(const v1::Experiment& experiment,
+                                        const Extension& extension);
+
+// OK if every result of `stored` is a start on `wanted`: they differ only in larger counts, and in
+// keys that do not affect results or what is recorded. Otherwise names the key that differs.
+absl::Status CheckContinues(const v1::Experiment& stored, const v1::Experiment& wanted);
+
+}  // namespace deme

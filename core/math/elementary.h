@@ -1,0 +1,19 @@
+#pragma once
+
+// Functions built from add, subtract, multiply and divide alone. Unlike the C library's, they give
+// the same bits on every machine. Each is within about 1e-15 of the true value.
+
+namespace deme {
+
+struct SineCosine {
+  double sine;
+  double cosine;
+};
+
+// Of an angle in turns: 1 is a full circle.
+SineCosine SineCosineOfTurns(double turns);
+
+// The natural logarithm of a positive, normal number.
+double Logarithm(double x);
+
+}  // namespace deme

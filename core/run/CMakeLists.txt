@@ -1,0 +1,1 @@
+deme_library(deme_run deme_base deme_math deme_proto)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace deme {
+
+// The steps of [first_step, end_step) for which a stretch has rows: every `every`th, and its last.
+// So a stretch's rows do not depend on the planned length of its run.
+std::vector<int64_t> RecordedSteps(int64_t first_step, int64_t end_step, int64_t every);
+
+// Whether tables show `step` of a run that has got as far as `last_step`.
+inline bool IsReportedStep(int64_t step, int64_t last_step, int64_t every) {
+  return step % every == 0 || step == last_step;
+}
+
+}  // namespace deme

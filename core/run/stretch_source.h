@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+
+#include "core/base/status.h"
+#include "deme/v1/task.pb.h"
+
+namespace deme {
+
+struct ScanOptions {
+  int64_t first_condition = 0;
+  int64_t end_condition = std::numeric_limits<int64_t>::max();
+  // Only blocks that have a replicate in this range.
+  int64_t first_replicate = 0;
+  int64_t end_replicate = std::numeric_limits<int64_t>::max();
+  // Gives each block's last stretch its states.
+  bool with_states = false;
+};
+
+// The stored results of one job. A scan holds no lock while it visits, and little memory.
+class StretchSource {
+ public:
+  using Visitor = std::function<absl::Status(const v1::Stretch&)>;
+
+  virtual ~StretchSource() = default;
+
+  // Visits in order of condition, first replicate and first step, and stops at a visitor's error.
+  // Blocks never overlap, but an unfinished job has gaps between them. A block's stretches follow
+  // each other from step 0 without a gap; a failure, if any, comes last.
+  virtual absl::Status Scan(const ScanOptions& options, const Visitor& visit) const = 0;
+};
+
+}  // namespace deme

@@ -1,0 +1,1 @@
+deme_test(math_test deme_math)
