@@ -1,0 +1,1 @@
+deme_library(deme_foraging deme_run)
