@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "core/base/status.h"
+#include "core/experiment/design.h"
+#include "core/run/stretch_source.h"
+#include "deme/v1/job.pb.h"
+
+namespace deme::views {
+
+// The text of report.html: the dashboard's front end with a job's results inside it. It uses only
+// the state, counts and reasons of `status`, so equal results give equal bytes.
+absl::StatusOr<std::string> ReportHtml(const Design& design, const v1::JobStatus& status,
+                                       const StretchSource& results);
+
+}  // namespace deme::views
