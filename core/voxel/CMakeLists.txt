@@ -1,0 +1,1 @@
+deme_library(deme_voxel deme_math hwy::hwy)
