@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "cli/command.h"
+
+namespace deme::cli {
+
+// In the order that help shows them.
+std::vector<Command> AllCommands();
+
+Command RunCommand();
+Command CheckCommand();
+Command EvaluateCommand();
+Command VerifyCommand();
+Command CompareCommand();
+Command ViewCommand();
+Command RenderCommand();
+
+Command CoordinatorCommand();
+Command WorkerCommand();
+Command CredentialsCommand();
+
+Command SubmitCommand();
+Command WaitCommand();
+Command StatusCommand();
+Command FetchCommand();
+Command CancelCommand();
+Command PauseCommand();
+Command ResumeCommand();
+Command ExtendCommand();
+Command DeleteCommand();
+Command JobsCommand();
+Command WorkersCommand();
+
+}  // namespace deme::cli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/command.h"
+#include "coordinator/http/server.h"
+#include "core/access/credentials.h"
+
+// Flags that several commands have, so that they read and behave alike in all.
+namespace deme::cli {
+
+Option JsonOption(bool* json);
+Option SetOption(std::vector<std::string>* assignments);
+
+Option ThreadsOption(std::optional<int64_t>* threads);
+// `DefaultThreads()` if the flag was not given.
+absl::StatusOr<int> ChosenThreads(const std::optional<int64_t>& threads, int least = 1);
+
+// --credentials and --insecure.
+struct AccessFlags {
+  std::string credentials_file;
+  bool insecure = false;
+
+  void AddTo(Command& command);
+  absl::StatusOr<Access> Read(Role role) const;
+};
+
+// --http and --allow-host.
+struct HttpFlags {
+  std::string address;
+  std::vector<std::string> allowed_hosts;
+
+  void AddTo(Command& command);
+  // Without --http, takes the default port or, if that is in use, any free one.
+  absl::StatusOr<std::unique_ptr<http::Server>> Bind(const Access& access) const;
+};
+
+}  // namespace deme::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace deme::cli {
+
+enum class Stream { kOut, kError };
+enum class Style { kBold, kDim, kRed, kGreen, kYellow };
+
+bool IsTerminal(Stream stream);
+
+// `text` in `style` if `stream` is a terminal and NO_COLOR is unset; otherwise as it is.
+std::string Styled(const std::string& text, Style style, Stream stream = Stream::kOut);
+
+// `text` with control characters and invalid UTF-8 spelt out, so that it cannot drive a terminal.
+std::string Harmless(const std::string& text);
+// The same, but line breaks stay.
+std::string HarmlessLines(const std::string& text);
+
+// Columns line up under a bold header, numbers to the right. Cells are made harmless.
+std::string TableText(const std::vector<std::string>& header,
+                      const std::vector<std::vector<std::string>>& rows);
+
+// A result, on standard output, as it is. A final line break is added if it lacks one.
+void Print(const std::string& text);
+// A line for people, on standard error, made harmless.
+void Note(const std::string& text);
+
+}  // namespace deme::cli

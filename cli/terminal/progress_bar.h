@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+
+namespace deme::cli {
+
+// Progress with rate and time left, on standard error. Only a terminal gets a bar; anything else
+// gets a line every half minute, and each new remark.
+class ProgressBar {
+ public:
+  // `unit` is what is counted, such as "runs".
+  explicit ProgressBar(std::string unit);
+  // Wipes the bar.
+  ~ProgressBar();
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+
+  // Cheap enough to call often, from one thread at a time. A `rate` of 0 means the average so far.
+  // A `remark`, such as why nothing moves, stands in place of rate and time left.
+  void Update(int64_t done, int64_t total, double rate = 0, const std::string& remark = "");
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::string unit_;
+  bool on_terminal_;
+  Clock::time_point started_ = Clock::now();
+  Clock::time_point shown_ = started_;
+  int64_t first_done_ = -1;
+  std::string remark_;
+};
+
+}  // namespace deme::cli

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/access/address.h"
+#include "core/base/status.h"
+
+namespace deme {
+
+// The name in every coordinator's certificate. Peers trust only their own cluster's authority, so
+// they can check this name whatever address they dial.
+inline constexpr char kCoordinatorTlsName[] = "deme-coordinator";
+
+enum class Role { kCoordinator, kWorker, kClient };
+
+// One role's share of a cluster's keys. Certificates and the private key are PEM text.
+struct Credentials {
+  Role role = Role::kClient;
+  std::string authority;
+  // The coordinator alone has these two.
+  std::string certificate;
+  std::string private_key;
+  // The coordinator has both.
+  std::string worker_secret;
+  std::string client_secret;
+};
+
+// How a process secures its connections.
+struct Access {
+  // With them, everything uses TLS and secrets, on loopback too.
+  std::optional<Credentials> credentials;
+  // Allows plain connections beyond loopback.
+  bool insecure = false;
+};
+
+// Refuses an address beyond loopback, unless `access` has credentials or is insecure.
+absl::Status CheckExposure(const Address& address, const Access& access);
+
+// A new cluster's coordinator credentials. Browsers may reach it by `names` (or IP addresses).
+absl::StatusOr<Credentials> MakeCredentials(const std::vector<std::string>& names, int valid_days);
+// What `role` may know of the coordinator's credentials.
+Credentials ShareFor(Role role, const Credentials& coordinator);
+// The host names and IP addresses in a PEM certificate.
+std::vector<std::string> CertificateNames(const std::string& certificate);
+
+std::string RoleName(Role role);
+std::string CredentialsText(const Credentials& credentials);
+// Fails unless the file is for `role`. Messages never quote the file.
+absl::StatusOr<Credentials> ReadCredentials(const std::filesystem::path& file, Role role);
+
+// `bytes` unpredictable bytes, in hexadecimal.
+std::string RandomToken(int bytes);
+// Takes a time that does not depend on where the two differ.
+bool SameSecret(const std::string& given, const std::string& expected);
+
+}  // namespace deme
