@@ -15,8 +15,9 @@ namespace deme {
 class Design {
  public:
   // Checks everything, since an experiment may come from the network: bounds, limits, the models'
-  // own rules and the conditions. Quick for any number of conditions.
-  static absl::StatusOr<Design> Create(v1::Experiment experiment);
+  // own rules and the conditions. Quick for any number of conditions. Fills in what is missing as
+  // the reader does, so `experiment()` is always complete and in canonical order.
+  static absl::StatusOr<Design> Create(const v1::Experiment& experiment);
 
   const v1::Experiment& experiment() const;
   int64_t conditions() const;

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace deme {
+
+// One key of an experiment file.
+struct KeyInfo {
+  // Dotted. `<species>` stands for a species' name, and `<n>` for a number from 0.
+  std::string path;
+  // One of: section, list, mapping, integer, number, boolean, text, choice, duration, colour, file.
+  // The keys within a section, list or mapping follow it.
+  std::string type;
+  // As written in a file; empty if there is none.
+  std::string default_value;
+  std::optional<double> min;
+  std::optional<double> max;
+  // An exclusive lower bound.
+  std::optional<double> above;
+  std::optional<int> max_items;
+  std::vector<std::string> choices;
+  // Names of keys and values stand in backticks.
+  std::string doc;
+};
+
+// Every key, in the order of the reference page.
+const std::vector<KeyInfo>& ExperimentKeys();
+
+}  // namespace deme
