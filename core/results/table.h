@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/base/status.h"
+
+namespace deme::results {
+
+// A missing value is `std::monostate`; a double is never NaN. A text lasts for the call that it is
+// passed to, and may come from a user.
+using Cell = std::variant<std::monostate, int64_t, double, std::string_view>;
+
+// Where a table goes: a CSV file, JSON, a terminal. An error stops the reading and is passed on.
+class RowSink {
+ public:
+  virtual ~RowSink() = default;
+
+  // Called once, before any row.
+  virtual absl::Status Begin(const std::vector<std::string>& columns) = 0;
+  // One cell per column.
+  virtual absl::Status Add(std::span<const Cell> row) = 0;
+};
+
+}  // namespace deme::results
