@@ -2,10 +2,14 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
+#include "coordinator/scheduling/ledger.h"
+#include "coordinator/store/database.h"
 #include "core/base/status.h"
 #include "core/run/stretch_source.h"
 #include "deme/v1/job.pb.h"
@@ -18,25 +22,72 @@ inline constexpr char kCheckpointName[] = "checkpoint.db";
 
 // Jobs and their results in one SQLite file. Safe to share between threads. Writes gather in a
 // transaction, which reads already see, until `Commit`.
-class Store {
+class Store final : public Ledger {
  public:
   // Creates the file if need be, and keeps it locked against other processes. A file that is in
   // use, damaged, or of a newer format gives FAILED_PRECONDITION and is left untouched.
   static absl::StatusOr<std::unique_ptr<Store>> Open(const std::filesystem::path& file);
-  // Never writes, so the folder may be read-only.
+  // Changes nothing, so the folder may be read-only.
   static absl::StatusOr<std::unique_ptr<Store>> OpenToRead(const std::filesystem::path& file);
-  ~Store();
 
   // In order of id.
   absl::StatusOr<std::vector<v1::Job>> Jobs();
-  // Valid while the store lives.
-  std::unique_ptr<StretchSource> Results(int64_t job);
+  // Valid while the store lives. A scan during which results are taken back gives ABORTED.
+  std::unique_ptr<StretchSource> Results(JobId job);
 
-  absl::Status PutJob(const v1::Job& job);
-  // A stretch's states replace those of the block's earlier stretches.
-  absl::Status PutStretch(int64_t job, const v1::Stretch& stretch);
+  // For copying a job. A stretch's states replace those of the block's earlier stretches.
+  absl::Status PutStretch(JobId job, const v1::Stretch& stretch) {
+    return PutStretch(job, stretch, {}, /*finishes=*/true);
+  }
+
   // On return, all earlier writes are on disk.
   absl::Status Commit();
+  // Forgets the writes since the last commit, as a crash would.
+  void Discard();
+  // The first error of a write. It discards the transaction, and all later writes give it again.
+  absl::Status Health();
+
+  absl::StatusOr<JobId> ReserveJob(const std::string& request_id) override;
+  absl::StatusOr<std::optional<JobId>> JobOfRequest(const std::string& request_id) override;
+  absl::Status PutJob(const v1::Job& job) override;
+  absl::Status PutStatus(const v1::JobStatus& status) override;
+  absl::Status DeleteJob(JobId job) override;
+  absl::StatusOr<std::vector<v1::JobStatus>> Statuses() override;
+  absl::StatusOr<v1::Experiment> ExperimentOf(JobId job) override;
+  absl::Status ShutOut(const std::string& worker, const std::string& reason) override;
+  absl::StatusOr<std::map<std::string, std::string>> ShutOutWorkers() override;
+
+  absl::Status PutStretch(JobId job, const v1::Stretch& stretch,
+                          const std::set<std::string>& workers, bool finishes) override;
+  absl::Status DropBlock(JobId job, const v1::Block& block) override;
+  absl::Status DropFailures(JobId job) override;
+  absl::StatusOr<int64_t> EndCondition(JobId job) override;
+  absl::StatusOr<std::vector<StoredBlock>> Blocks(JobId job, int64_t condition) override;
+  absl::StatusOr<v1::Stretch> LastStretch(JobId job, const v1::Block& block) override;
+  absl::StatusOr<v1::Stretch> LastStates(JobId job, const v1::Block& block) override;
+  absl::StatusOr<bool> HasContributed(JobId job, const std::string& worker) override;
+  absl::Status RollBack(JobId job, const std::string& worker) override;
+
+ private:
+  class JobResults;
+
+  explicit Store(Database database) : database_(std::move(database)) {}
+
+  // These three need `mutex_`.
+  absl::Status Write(const char* sql, Database::Values values);
+  absl::Status NoteFailure(absl::Status status);
+  // Drops what the block did from `step` on.
+  absl::Status Truncate(JobId job, int64_t condition, int64_t first_replicate, int64_t step);
+
+  // The sealed message in the first column of the query's first row.
+  absl::Status ReadMessage(const char* sql, Database::Values values,
+                           google::protobuf::MessageLite& message);
+
+  std::mutex mutex_;
+  Database database_;
+  absl::Status health_;
+  // Counts the times that each job's results were taken back, so that scans can notice.
+  std::map<JobId, int64_t> retractions_;
 };
 
 }  // namespace deme

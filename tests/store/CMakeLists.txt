@@ -1,0 +1,1 @@
+deme_test(store_test deme_store)

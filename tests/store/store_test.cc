@@ -1,0 +1,146 @@
+#include "coordinator/store/store.h"
+
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <iterator>
+
+namespace deme {
+namespace {
+
+namespace fs = std::filesystem;
+
+v1::Stretch MakeStretch(int64_t condition, int64_t replicate, int64_t first, int64_t end) {
+  v1::Stretch stretch;
+  stretch.mutable_block()->set_condition(condition);
+  stretch.mutable_block()->set_first_replicate(replicate);
+  stretch.mutable_block()->set_runs(1);
+  stretch.set_first_step(first);
+  stretch.set_end_step(end);
+  stretch.set_hashes("sixteen bytes...");
+  stretch.add_states(absl::StrCat("at ", end));
+  return stretch;
+}
+
+class StoreTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    fs::create_directories(folder_);
+    store_ = *Store::Open(file_);
+  }
+  void TearDown() override { fs::remove_all(folder_); }
+
+  void Put(const v1::Stretch& stretch, const std::string& worker, bool finishes = false) {
+    ASSERT_TRUE(store_->PutStretch(1, stretch, {worker}, finishes).ok());
+  }
+
+  std::string Listing(const ScanOptions& options = {.with_states = true}) {
+    std::string text;
+    const absl::Status status = store_->Results(1)->Scan(options, [&](const v1::Stretch& s) {
+      absl::StrAppend(&text, s.block().condition(), "/", s.block().first_replicate(), ":",
+                      s.first_step(), "-", s.end_step(),
+                      s.states().empty() ? "" : " " + s.states(0), ";");
+      return absl::OkStatus();
+    });
+    return status.ok() ? text : MessageOf(status);
+  }
+
+  std::string CloseAndRead() {
+    EXPECT_TRUE(store_ == nullptr || store_->Commit().ok());
+    store_.reset();
+    std::ifstream in(file_, std::ios::binary);
+    return {std::istreambuf_iterator<char>(in), {}};
+  }
+
+  void ExpectRefused(const std::string& bytes, const std::string& words) {
+    std::ofstream(file_, std::ios::binary) << bytes;
+    const absl::Status status = Store::Open(file_).status();
+    EXPECT_EQ(status.code(), absl::StatusCode::kFailedPrecondition);
+    EXPECT_NE(MessageOf(status).find(words), std::string::npos) << status;
+    EXPECT_TRUE(CloseAndRead() == bytes);
+  }
+
+  fs::path folder_ = fs::temp_directory_path() / absl::StrCat("deme-store-", getpid());
+  fs::path file_ = folder_ / "store.db";
+  std::unique_ptr<Store> store_;
+};
+
+TEST_F(StoreTest, ScansInOrderWithStatesOnTheLastStretch) {
+  Put(MakeStretch(1, 0, 0, 5), "a");
+  Put(MakeStretch(0, 3, 0, 5), "a");
+  Put(MakeStretch(0, 3, 5, 9), "b");
+  Put(MakeStretch(0, 1, 0, 2), "a");
+  EXPECT_EQ(Listing(), "0/1:0-2 at 2;0/3:0-5;0/3:5-9 at 9;1/0:0-5 at 5;");
+  EXPECT_EQ(Listing({.first_condition = 1}), "1/0:0-5;");
+  EXPECT_EQ(Listing({.first_replicate = 1, .end_replicate = 3}), "0/1:0-2;");
+}
+
+TEST_F(StoreTest, KeepsWhatWasCommittedAndNothingElse) {
+  Put(MakeStretch(0, 0, 0, 5), "a");
+  ASSERT_TRUE(store_->Commit().ok());
+  Put(MakeStretch(0, 0, 5, 9), "a");
+  store_.reset();
+  store_ = *Store::OpenToRead(file_);
+  EXPECT_EQ(Listing(), "0/0:0-5 at 5;");
+}
+
+TEST_F(StoreTest, RollsBackToJustBeforeAWorkersFirstContribution) {
+  Put(MakeStretch(0, 0, 0, 2), "good");
+  Put(MakeStretch(0, 0, 2, 4), "good");
+  Put(MakeStretch(0, 0, 4, 6), "bad");
+  Put(MakeStretch(0, 0, 6, 8), "good");
+  Put(MakeStretch(0, 1, 0, 8), "bad");
+  Put(MakeStretch(0, 2, 0, 8), "good");
+  ASSERT_TRUE(store_->RollBack(1, "bad").ok());
+  EXPECT_EQ(Listing(), "0/0:0-2;0/0:2-4 at 4;0/2:0-8 at 8;");
+  EXPECT_FALSE(*store_->HasContributed(1, "bad"));
+  EXPECT_TRUE(*store_->HasContributed(1, "good"));
+}
+
+TEST_F(StoreTest, AScanSpansPagesAndNoticesARollback) {
+  for (int replicate = 0; replicate < 1000; ++replicate) Put(MakeStretch(0, replicate, 0, 1), "a");
+  int visited = 0;
+  const auto count_in_order = [&](const v1::Stretch& stretch) {
+    EXPECT_EQ(stretch.block().first_replicate(), visited++);
+    return absl::OkStatus();
+  };
+  EXPECT_TRUE(store_->Results(1)->Scan({}, count_in_order).ok());
+  EXPECT_EQ(visited, 1000);
+  const auto roll_back = [&](const v1::Stretch&) { return store_->RollBack(1, "a"); };
+  EXPECT_EQ(store_->Results(1)->Scan({}, roll_back).code(), absl::StatusCode::kAborted);
+}
+
+TEST_F(StoreTest, NeverReusesAJobId) {
+  const JobId first = *store_->ReserveJob("request");
+  EXPECT_EQ(*store_->JobOfRequest("request"), first);
+  ASSERT_TRUE(store_->DeleteJob(first).ok());
+  EXPECT_GT(*store_->ReserveJob(""), first);
+  EXPECT_EQ(*store_->JobOfRequest(""), std::nullopt);
+}
+
+TEST_F(StoreTest, RefusesASecondWriter) {
+  EXPECT_NE(MessageOf(Store::Open(file_).status()).find("in use"), std::string::npos);
+}
+
+TEST_F(StoreTest, RefusesDamagedAndNewerFilesAndLeavesThemAlone) {
+  for (int replicate = 0; replicate < 1000; ++replicate) Put(MakeStretch(0, replicate, 0, 1), "a");
+  const std::string whole = CloseAndRead();
+  ExpectRefused("not a database at all, but somebody's notes", "damaged");
+  ExpectRefused(whole.substr(0, whole.size() / 2), "damaged");
+  ExpectRefused(std::string(whole).replace(whole.size() - 16384, 400, 400, '\xff'), "damaged");
+  constexpr size_t kUserVersionLowByte = 63;
+  ExpectRefused(std::string(whole).replace(kUserVersionLowByte, 1, "\x02"), "format version 2");
+}
+
+TEST_F(StoreTest, NoticesAFlippedBitInsideARecord) {
+  Put(MakeStretch(0, 0, 0, 1), "a");
+  std::string bytes = CloseAndRead();
+  bytes[bytes.find("sixteen")] ^= 1;
+  std::ofstream(file_, std::ios::binary) << bytes;
+  store_ = *Store::OpenToRead(file_);
+  EXPECT_NE(Listing().find("checksum"), std::string::npos);
+}
+
+}  // namespace
+}  // namespace deme
