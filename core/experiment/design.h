@@ -35,10 +35,11 @@ class Design {
   const std::vector<std::string>& columns() const;
   std::vector<std::string> Cells(int64_t condition) const;
 
- private:
+  // For the reader.
   struct Parts;
   explicit Design(std::shared_ptr<const Parts> parts);
 
+ private:
   std::shared_ptr<const Parts> parts_;
 };
 
