@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -27,13 +28,21 @@ struct World {
   int64_t day = 0;
   // In list order.
   std::vector<Creature> creatures;
-  // Indexed [creature][species]: the last day on which it avoids that species. Empty without
-  // memory.
+  // Indexed [creature][species]: the last day on which it avoids that species, or 0 if that has
+  // passed. Empty without memory.
   std::vector<uint32_t> avoids_until;
   // By species.
   std::vector<RunTally> totals;
+  // Of day 0 and of every day on which there were creatures.
   CourseHash hash;
 };
+
+// The hash of a run's whole course, including its length.
+inline CourseHash HashOfCourse(const World& world) {
+  CourseHash hash = world.hash;
+  hash.Add(std::array{world.day});
+  return hash;
+}
 
 // Who is who in a world. Only replays keep one.
 struct Register {

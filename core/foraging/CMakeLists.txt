@@ -1,1 +1,1 @@
-deme_library(deme_foraging deme_run)
+deme_library(deme_foraging deme_ecosystem deme_run)

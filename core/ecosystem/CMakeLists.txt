@@ -1,0 +1,1 @@
+deme_library(deme_ecosystem deme_math hwy::hwy)
