@@ -28,6 +28,8 @@ class Agenda {
 
   uint64_t Earliest() const { return Least(&moments_[starts_[levels_ - 1]]); }
 
+  void Prefetch(size_t item) const { __builtin_prefetch(&moments_[item]); }
+
   // `moment` is no later than the item's present one.
   void BringForward(size_t item, uint64_t moment) {
     moments_[item] = moment;

@@ -1,5 +1,6 @@
 #include "core/ecosystem/event_engine.h"
 
+#include <functional>
 #include <utility>
 
 namespace deme::ecosystem {
@@ -12,6 +13,7 @@ constexpr uint32_t kMealEnd = 1U << 31;
 uint64_t Moment(int32_t tick, uint32_t turn) { return static_cast<uint64_t>(tick) << 32 | turn; }
 int32_t TickOf(uint64_t moment) { return static_cast<int32_t>(moment >> 32); }
 uint32_t TurnOf(uint64_t moment) { return static_cast<uint32_t>(moment); }
+// Negative for the end of a meal, and `kNone` for `kNever`.
 int32_t WalkerOf(uint64_t arrival) { return static_cast<int32_t>(TurnOf(arrival)); }
 
 // The tick of a creature's first turn that is not before `moment`.
@@ -32,10 +34,14 @@ inline uint64_t EventEngine::Due(int32_t food) const {
   return std::min(table.second, Moment(TickOf(table.first) + rules_->meal_ticks, kMealEnd | food));
 }
 
-inline Point EventEngine::PositionAt(int32_t walker, int32_t tick) const {
-  const Walk& walk = walkers_[walker].walk;
-  return walk.PositionAfter(tick - walk.start_tick, tables_[walkers_[walker].food].position,
-                            rules_->reach);
+inline void EventEngine::Expect(uint64_t arrival, Table& table) {
+  const int32_t latecomer = WalkerOf(std::max(table.second, arrival));
+  table.second = std::min(table.second, std::max(table.first, arrival));
+  table.first = std::min(table.first, arrival);
+  // Whether there is one is unpredictable. If not, the list is empty, so the last walker, a dummy,
+  // takes the write.
+  const size_t place = std::min<size_t>(static_cast<uint32_t>(latecomer), targets_.size());
+  walkers_[place].next = std::exchange(table.latecomers, latecomer);
 }
 
 inline void EventEngine::QueuePick(int32_t walker, Point position, int32_t tick) {
@@ -47,10 +53,13 @@ inline void EventEngine::QueuePick(int32_t walker, Point position, int32_t tick)
   if (queries_.count == Queries::kCapacity) Pick();
 }
 
-inline void EventEngine::Seat(uint64_t arrival, int32_t food, int32_t partner) {
-  const int32_t eater = WalkerOf(arrival);
-  field_->creatures[eater].position = PositionAt(eater, TickOf(arrival));
-  field_->seats[eater] = {food, TickOf(arrival), partner};
+inline void EventEngine::TurnAway(int32_t list, int32_t food, uint64_t moment) {
+  while (list != kNone) {
+    const int32_t i = std::exchange(list, walkers_[list].next);
+    const int32_t tick = NextTurn(i, moment);
+    if (!field_->legs.empty()) ScriptLeg(i, tick);
+    QueuePick(i, walkers_[i].walk.PositionAt(tick, tables_[food].position, rules_->reach), tick);
+  }
 }
 
 DayEnd EventEngine::Forage(const Rules& rules, Field& field, Watch& watch) {
@@ -64,11 +73,14 @@ DayEnd EventEngine::Forage(const Rules& rules, Field& field, Watch& watch) {
   Wake();
   while (!cancelled_) {
     const uint64_t moment = agenda_.Earliest();
-    if (moment == Agenda::kNever) return DayEnd::kFinished;
+    if (moment == Agenda::kNever) {
+      Sleep();
+      return DayEnd::kFinished;
+    }
     if (TickOf(moment) > kMaxDayTicks) return DayEnd::kTooManyTicks;
     const int32_t food = (TurnOf(moment) & kMealEnd) != 0
                              ? static_cast<int32_t>(TurnOf(moment) - kMealEnd)
-                             : walkers_[WalkerOf(moment)].food;
+                             : targets_[WalkerOf(moment)];
     if (remembers_ && !company_.IsSeated(food)) {
       SeatFirstEater(food, moment);
     } else {
@@ -88,8 +100,9 @@ void EventEngine::Wake() {
   open_.Reset(food);
   if (remembers_) company_.Reset(food.size());
 
-  walkers_.resize(field_->creatures.size());
-  for (int32_t i = 0; i < std::ssize(walkers_); ++i) {
+  targets_.resize(field_->creatures.size());
+  walkers_.resize(targets_.size() + 1);
+  for (int32_t i = 0; i < std::ssize(targets_); ++i) {
     const Creature& creature = field_->creatures[i];
     walkers_[i].walk.stride = Stride(creature.speed, rules_->tick_rate);
     QueuePick(i, creature.position, 0);
@@ -98,26 +111,17 @@ void EventEngine::Wake() {
 }
 
 void EventEngine::Close(int32_t food, uint64_t moment) {
-  const Table& table = tables_[food];
-  const int32_t first = WalkerOf(table.first);
-  const int32_t second = moment == table.second ? WalkerOf(moment) : kNone;
-  Seat(table.first, food, second);
-  if (second != kNone) Seat(moment, food, first);
+  Table& table = tables_[food];
   agenda_.Set(food, Agenda::kNever);
   open_.Close(food);
   if (remembers_) company_.Close(food);
 
-  if (!field_->legs.empty()) {
-    for (int32_t i = table.walkers; i != kNone; i = walkers_[i].next) {
-      ScriptLeg(i, i == first ? TickOf(table.first) : NextTurn(i, moment));
-    }
+  int32_t list = table.latecomers;
+  const uint64_t second = std::exchange(table.second, moment);
+  if (second != moment && second != Agenda::kNever) {
+    walkers_[WalkerOf(second)].next = std::exchange(list, WalkerOf(second));
   }
-  for (int32_t next = table.walkers; next != kNone;) {
-    const int32_t i = std::exchange(next, walkers_[next].next);
-    if (i == first || i == second) continue;
-    const int32_t tick = NextTurn(i, moment);
-    QueuePick(i, PositionAt(i, tick), tick);
-  }
+  if (open_.count() > 0) TurnAway(list, food, moment);
 }
 
 void EventEngine::SeatFirstEater(int32_t food, uint64_t moment) {
@@ -125,33 +129,48 @@ void EventEngine::SeatFirstEater(int32_t food, uint64_t moment) {
   const int32_t eater = WalkerOf(moment);
   company_.Seat(food, field_->creatures[eater].species);
 
-  // Some may pick this very food again, so the list is put right before any of them picks.
+  // Some may pick this very food again, so its table is put right before any of them picks.
+  int32_t list = WalkerOf(std::exchange(table.second, Agenda::kNever));
+  if (list != kNone) walkers_[list].next = std::exchange(table.latecomers, kNone);
   int32_t leaving = kNone;
-  table.second = Agenda::kNever;
-  for (int32_t next = std::exchange(table.walkers, kNone); next != kNone;) {
-    const int32_t i = std::exchange(next, walkers_[next].next);
-    const bool leaves = i != eater && field_->Avoids(i, eater);
-    walkers_[i].next = std::exchange(leaves ? leaving : table.walkers, i);
-    if (leaves || i == eater) continue;
-    const Walk& walk = walkers_[i].walk;
-    const int32_t steps = walk.StepsToReach(Distance(walk.from, table.position), rules_->reach);
-    table.Expect(Moment(walk.start_tick + steps, i));
+  while (list != kNone) {
+    const int32_t i = std::exchange(list, walkers_[list].next);
+    if (field_->Avoids(i, eater)) {
+      walkers_[i].next = std::exchange(leaving, i);
+    } else {
+      const Walk& walk = walkers_[i].walk;
+      Expect(Moment(walk.ArrivalTick(Distance(walk.from, table.position), rules_->reach), i),
+             table);
+    }
   }
   agenda_.Set(food, Due(food));
+  TurnAway(leaving, food, moment);
+}
 
-  while (leaving != kNone) {
-    const int32_t i = std::exchange(leaving, walkers_[leaving].next);
-    const int32_t tick = NextTurn(i, moment);
+// Everyone's last target has closed: it ate there, or that was the last food.
+void EventEngine::Sleep() {
+  const float reach = rules_->reach;
+  for (int32_t i = 0; i < std::ssize(targets_); ++i) {
+    const Table& table = tables_[targets_[i]];
+    const int32_t first = WalkerOf(table.first);
+    const int32_t second = std::max(WalkerOf(table.second), kNone);
+    const int32_t tick = NextTurn(i, i == first ? table.first : table.second);
+    field_->creatures[i].position = walkers_[i].walk.PositionAt(tick, table.position, reach);
+    // If it is one of the two, this leaves the other.
+    const int32_t partner = first ^ second ^ i;
+    if (std::min(first ^ i, second ^ i, std::less<uint32_t>()) == 0) {
+      field_->seats[i] = {targets_[i], tick, partner};
+    }
     if (!field_->legs.empty()) ScriptLeg(i, tick);
-    QueuePick(i, PositionAt(i, tick), tick);
   }
 }
 
 void EventEngine::ScriptLeg(int32_t walker, int32_t end_tick) {
   const Walk& walk = walkers_[walker].walk;
   if (end_tick == walk.start_tick) return;
-  field_->legs[walker].push_back(
-      {walk.start_tick, end_tick, walk.from, PositionAt(walker, end_tick), walkers_[walker].food});
+  const int32_t food = targets_[walker];
+  const Point end = walk.PositionAt(end_tick, tables_[food].position, rules_->reach);
+  field_->legs[walker].push_back({walk.start_tick, end_tick, walk.from, end, food});
 }
 
 void EventEngine::Pick() {
@@ -159,28 +178,28 @@ void EventEngine::Pick() {
     work_since_pulse_ = 0;
     cancelled_ = cancelled_ || !watch_->Pulse();
   }
+  if (cancelled_) queries_.count = 0;
   const int count = queries_.count;
   if (count == 0) return;
-  if (open_.count() == 0 || cancelled_) {
-    for (int i = 0; i < count; ++i) {
-      field_->creatures[queued_walkers_[i]].position = {queries_.x[i], queries_.y[i]};
-    }
-    queries_.count = 0;
-    return;
-  }
 
   work_since_pulse_ += FindNearest(open_.grid(), queries_) + count * kWorkPerPick;
   if (remembers_) ApplyMemories();
+  if (!open_.grid().is_list()) {
+    for (int i = 0; i < count; ++i) {
+      __builtin_prefetch(&tables_[queries_.nearest[i]]);
+      agenda_.Prefetch(queries_.nearest[i]);
+    }
+  }
   const float reach = rules_->reach;
   for (int i = 0; i < count; ++i) {
+    const int32_t walker = queued_walkers_[i];
     const int32_t food = queries_.nearest[i];
-    const int32_t tick = queued_ticks_[i];
     Table& table = tables_[food];
-    Walker& walker = walkers_[queued_walkers_[i]];
-    const float distance = walker.walk.Begin({queries_.x[i], queries_.y[i]}, table.position, tick);
-    walker.food = food;
-    walker.next = std::exchange(table.walkers, queued_walkers_[i]);
-    table.Expect(Moment(tick + walker.walk.StepsToReach(distance, reach), queued_walkers_[i]));
+    Walk& walk = walkers_[walker].walk;
+    const float distance =
+        walk.Begin({queries_.x[i], queries_.y[i]}, table.position, queued_ticks_[i]);
+    targets_[walker] = food;
+    Expect(Moment(walk.ArrivalTick(distance, reach), walker), table);
     agenda_.BringForward(food, Due(food));
   }
   queries_.count = 0;

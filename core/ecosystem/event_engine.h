@@ -24,36 +24,34 @@ class EventEngine final : public Engine {
   DayEnd Forage(const Rules& rules, Field& field, Watch& watch) override;
 
  private:
-  struct Walker {
-    Walk walk;
-    int32_t food = kNone;
-    // The next one that is bound for the same food.
-    int32_t next = kNone;
-  };
-
-  struct Table {
-    // The moments of the two earliest arrivals.
+  struct alignas(32) Table {
+    // The moments of the two earliest arrivals. Once it has closed, `second` is when it did.
     uint64_t first = Agenda::kNever;
     uint64_t second = Agenda::kNever;
     Point position;
-    // The head of the list of those bound for it, including any eater.
-    int32_t walkers = kNone;
+    // The head of a list of the others who are bound for it.
+    int32_t latecomers = kNone;
+  };
 
-    void Expect(uint64_t arrival) {
-      second = std::min(second, std::max(first, arrival));
-      first = std::min(first, arrival);
-    }
+  struct alignas(32) Walker {
+    Walk walk;
+    // The next latecomer at the same food.
+    int32_t next = kNone;
   };
 
   void Wake();
   void Close(int32_t food, uint64_t moment);
   void SeatFirstEater(int32_t food, uint64_t moment);
-  void Seat(uint64_t arrival, int32_t food, int32_t partner);
+  // Writes the outcome into the field.
+  void Sleep();
+
+  void Expect(uint64_t arrival, Table& table);
   // The moment of the next event at `food`.
   uint64_t Due(int32_t food) const;
-
-  Point PositionAt(int32_t walker, int32_t tick) const;
+  // Ends the walks of a list of walkers at `moment`, and has them pick again.
+  void TurnAway(int32_t list, int32_t food, uint64_t moment);
   void ScriptLeg(int32_t walker, int32_t end_tick);
+
   // Queues a pick for `walker`'s turn in `tick`.
   void QueuePick(int32_t walker, Point position, int32_t tick);
   // Sends the queued walkers on their way.
@@ -68,6 +66,8 @@ class EventEngine final : public Engine {
   int64_t work_since_pulse_ = 0;
 
   std::vector<Walker> walkers_;
+  // By walker, and apart from them so that it stays in the cache.
+  std::vector<int32_t> targets_;
   std::vector<Table> tables_;
   Agenda agenda_;
   OpenFood open_;

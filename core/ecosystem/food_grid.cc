@@ -70,14 +70,36 @@ struct BoxScan {
   }
 };
 
+// A large grid outgrows the cache. Asking for all the first rings at once overlaps the waits.
+HWY_INLINE void PrefetchCells(const FoodGrid& grid, const Queries& queries) {
+  for (int i = 0; i < queries.count; ++i) {
+    const int left = std::max(grid.Column(queries.x[i]) - 1, 0);
+    const int middle = grid.Row(queries.y[i]);
+    for (int row = std::max(middle - 1, 0); row <= std::min(middle + 1, grid.rows - 1); ++row) {
+      const int32_t slot = grid.cell_starts[static_cast<size_t>(row) * grid.columns + left];
+      __builtin_prefetch(&grid.x[slot]);
+      __builtin_prefetch(&grid.y[slot]);
+      __builtin_prefetch(&grid.item[slot]);
+    }
+  }
+}
+
 }  // namespace
 
 int64_t FindNearestOnTarget(const FoodGrid& grid, Queries& queries) {
   int64_t work = 0;
   if (!grid.is_list()) {
+    PrefetchCells(grid, queries);
     for (int i = 0; i < queries.count; ++i) {
       const Point at = {queries.x[i], queries.y[i]};
       queries.nearest[i] = SearchRings(grid, at, BoxScan{grid, at, work});
+    }
+    return work;
+  }
+  // A few queries fill the lanes better with items, if there are many of those.
+  if (queries.count * (grid.slots + 64) <= 4 * grid.slots) {
+    for (int i = 0; i < queries.count; ++i) {
+      queries.nearest[i] = BoxScan{grid, {queries.x[i], queries.y[i]}, work}({0, 0, 0, 0}).item;
     }
     return work;
   }

@@ -78,10 +78,12 @@ void Night::DrawFates(const Rules& rules, RunSeed seed, int64_t day, const Field
     if (rules.movement_cost > 0) {
       score = std::max(share - MovementCost(rules, creature.speed, field.seats[i]), 0.0);
     }
-    // Everyone makes both draws, so that one's fate does not shift the next one's numbers.
-    const bool survives = random.Chance(rules.survival_slope * score);
-    const bool fertile = random.Chance(rules.birth_slope * (score - rules.birth_threshold));
-    fates_[i] = {score, survives, static_cast<bool>(survives & fertile)};
+    const double survival = std::min(rules.survival_slope * score, 1.0);
+    const double birth = std::min(rules.birth_slope * (score - rules.birth_threshold), 1.0);
+    // One draw decides both: among survivors it is still uniform, below `survival`.
+    const double draw = random.Uniform();
+    const bool survives = draw < survival;
+    fates_[i] = {score, survives, draw < survival * birth};
 
     DayTally& tally = tallies[creature.species];
     ++tally.foragers;

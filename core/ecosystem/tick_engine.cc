@@ -40,7 +40,8 @@ class Daytime {
   struct Forager {
     Walk walk;
     int32_t target = kNone;
-    int32_t steps = 0;
+    // The tick after that of its last step.
+    int32_t end_tick = 0;
     float distance = 0;
     bool seated = false;
   };
@@ -59,13 +60,12 @@ class Daytime {
       forager.target = Nearest(i, /*choosy=*/!field_.avoided.empty());
       if (forager.target == kNone) forager.target = Nearest(i, /*choosy=*/false);
       forager.distance = forager.walk.Begin(position, field_.food[forager.target], tick_);
-      forager.steps = 0;
-    } else if (forager.walk.InReachAfter(forager.steps, forager.distance, rules_.reach)) {
+    } else if (forager.walk.InReachAt(tick_, forager.distance, rules_.reach)) {
       Sit(i);
       return;
     }
-    ++forager.steps;
-    position = forager.walk.PositionAfter(forager.steps, field_.food[forager.target], rules_.reach);
+    forager.end_tick = tick_ + 1;
+    position = forager.walk.PositionAt(forager.end_tick, field_.food[forager.target], rules_.reach);
   }
 
   int32_t Nearest(int32_t i, bool choosy) const {
@@ -122,7 +122,7 @@ class Daytime {
     Forager& forager = foragers_[i];
     if (forager.target != kNone && !field_.legs.empty()) {
       const Walk& walk = forager.walk;
-      field_.legs[i].push_back({walk.start_tick, walk.start_tick + forager.steps, walk.from,
+      field_.legs[i].push_back({walk.start_tick, forager.end_tick, walk.from,
                                 field_.creatures[i].position, forager.target});
     }
     forager.target = kNone;

@@ -38,7 +38,9 @@ struct Walk {
     return distance;
   }
 
-  Point PositionAfter(int32_t steps, Point target, float reach) const {
+  // Where it is before its turn in `tick`. A step longer than `reach` stops at the target.
+  Point PositionAt(int32_t tick, Point target, float reach) const {
+    const int32_t steps = tick - start_tick;
     if (stride > reach && steps > 0 && steps * double{stride} >= Distance(from, target)) {
       return target;
     }
@@ -46,15 +48,16 @@ struct Walk {
     return {from.x + count * step.x, from.y + count * step.y};
   }
 
-  // Whether what is left of `distance` is less than `reach`. Both sides are exact in doubles.
-  bool InReachAfter(int32_t steps, float distance, float reach) const {
-    return steps * double{stride} > double{distance} - reach;
+  // Whether, before its turn in `tick`, what is left of `distance` is less than `reach`. Both sides
+  // are exact in doubles.
+  bool InReachAt(int32_t tick, float distance, float reach) const {
+    return (tick - start_tick) * double{stride} > double{distance} - reach;
   }
 
-  // The least positive number of steps for which that is so. The quotient of these floats cannot
+  // The first tick after `start_tick` in which that is so. The quotient of these floats cannot
   // round up to a whole number while it is below 2^28, which `kMaxWalkTicks` sees to.
-  int32_t StepsToReach(float distance, float reach) const {
-    return std::max(static_cast<int32_t>((double{distance} - reach) / stride), 0) + 1;
+  int32_t ArrivalTick(float distance, float reach) const {
+    return start_tick + std::max(static_cast<int32_t>((double{distance} - reach) / stride), 0) + 1;
   }
 };
 
