@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "coordinator/scheduling/options.h"
 #include "coordinator/store/store.h"
 #include "core/base/status.h"
 #include "core/run/stretch_source.h"
@@ -24,25 +23,6 @@ class WorkerLink {
   // The coordinator has dropped the worker. PERMISSION_DENIED and ALREADY_EXISTS are final; after
   // anything else the worker may come back.
   virtual void Close(const absl::Status& reason) = 0;
-};
-
-struct CoordinatorOptions {
-  // A worker that is silent for this long loses its leases.
-  double worker_timeout_seconds = 10;
-  // The share of tasks that a second worker computes again.
-  double audit_share = 0.01;
-};
-
-// Counts since the coordinator started.
-struct CoordinatorCounters {
-  int64_t tasks_leased = 0;
-  int64_t tasks_completed = 0;
-  int64_t tasks_retried = 0;
-  int64_t tasks_repeated = 0;
-  int64_t audits = 0;
-  int64_t audit_disagreements = 0;
-  int64_t workers_lost = 0;
-  int64_t commits = 0;
 };
 
 // Gives the scheduler a clock, a store and threads. Knows nothing of gRPC or HTTP. Every method may
@@ -81,6 +61,8 @@ class Coordinator {
   virtual absl::StatusOr<SessionId> Join(const v1::Hello& hello,
                                          std::shared_ptr<WorkerLink> link) = 0;
   virtual void Receive(SessionId session, v1::Report report) = 0;
+  // Part of a long message has arrived, behind which the worker's reports are held up.
+  virtual void Heard(SessionId session) = 0;
   // The connection has ended. Harmless after `WorkerLink::Close`.
   virtual void Disconnect(SessionId session) = 0;
 };

@@ -1,0 +1,139 @@
+#include "coordinator/scheduling/lease_book.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace deme {
+namespace {
+
+template <typename Map>
+auto* Find(Map& map, uint64_t id) {
+  const auto found = map.find(id);
+  return found == map.end() ? nullptr : &found->second;
+}
+
+bool IsUrgent(const LeaseBook::Task& task) {
+  return (task.assignment.task.has_piece() && !task.audited) || task.strikes > 0;
+}
+
+}  // namespace
+
+LeaseBook::Worker& LeaseBook::AddWorker(const v1::Hello& hello, double now) {
+  const SessionId session = ++last_id_;
+  Worker& worker = workers_[session] = {.session = session, .joined_at = now, .heard_at = now};
+  worker.status.set_name(hello.name());
+  worker.status.set_threads(hello.threads());
+  worker.status.set_instruction_set(hello.instruction_set());
+  worker.status.set_program_version(hello.program_version());
+  threads_ += worker.threads();
+  idle_.insert(session);
+  effects_.orders.try_emplace(session);
+  return worker;
+}
+
+void LeaseBook::RemoveWorker(Worker& worker) {
+  const SessionId session = worker.session;
+  threads_ -= worker.threads();
+  idle_.erase(session);
+  effects_.orders.erase(session);
+  workers_.erase(session);
+}
+
+LeaseBook::Task& LeaseBook::AddTask(JobId job, Assignment assignment) {
+  const TaskId id = ++last_id_;
+  tasks_of_job_[job].insert(id);
+  waiting_.insert(id);
+  return tasks_[id] = {.id = id, .job = job, .assignment = std::move(assignment)};
+}
+
+LeaseBook::Task LeaseBook::RemoveTask(Task& task, double now) {
+  while (!task.leases.empty()) Revoke(*task.leases.back(), now);
+  waiting_.erase(task.id);
+  std::set<TaskId>& siblings = tasks_of_job_.at(task.job);
+  siblings.erase(task.id);
+  if (siblings.empty()) tasks_of_job_.erase(task.job);
+  return std::move(tasks_.extract(task.id).mapped());
+}
+
+void LeaseBook::RemoveTasks(JobId job, const std::function<bool(const Task&)>& which, double now) {
+  for (const TaskId id : std::set<TaskId>(TasksOf(job))) {
+    if (Task& task = tasks_.at(id); which(task)) RemoveTask(task, now);
+  }
+}
+
+void LeaseBook::Grant(Task& task, Worker& worker, double expected_seconds, double now) {
+  const LeaseId id = ++last_id_;
+  const double budget = task.assignment.task.block().budget_seconds();
+  Lease& lease = leases_[id] = {
+      .id = id,
+      .task = &task,
+      .worker = &worker,
+      .leased_at = now,
+      .expected_seconds = expected_seconds,
+      .answer_seconds = budget > 0 ? std::min(budget, expected_seconds) : expected_seconds};
+  task.leases.push_back(&lease);
+  waiting_.erase(task.id);
+
+  const bool urgent = IsUrgent(task);
+  const auto overtaken = [&](const Lease* other) {
+    return urgent && !other->started_at && !IsUrgent(*other->task);
+  };
+  worker.leases.insert(std::ranges::find_if(worker.leases, overtaken), &lease);
+  NoteStarts(worker, now);
+
+  v1::Lease& order = *effects_.orders[worker.session].add_leases();
+  order.set_id(id);
+  order.set_attempt(++task.attempts);
+  order.set_urgent(urgent);
+  *order.mutable_task() = task.assignment.task;
+}
+
+void LeaseBook::Release(Lease& lease, double now) {
+  std::erase(lease.task->leases, &lease);
+  if (lease.task->leases.empty()) waiting_.insert(lease.task->id);
+  std::erase(lease.worker->leases, &lease);
+  NoteStarts(*lease.worker, now);
+  leases_.erase(LeaseId{lease.id});
+}
+
+void LeaseBook::Revoke(Lease& lease, double now) {
+  v1::Orders& orders = effects_.orders[lease.worker->session];
+  auto& unsent = *orders.mutable_leases();
+  const auto found = std::find_if(unsent.begin(), unsent.end(),
+                                  [&](const v1::Lease& order) { return order.id() == lease.id; });
+  if (found == unsent.end()) {
+    orders.add_revoked(lease.id);
+  } else {
+    unsent.erase(found);
+  }
+  Release(lease, now);
+}
+
+void LeaseBook::NoteStarts(Worker& worker, double now) {
+  const size_t running = std::min(worker.threads(), worker.leases.size());
+  for (size_t i = running; i > 0 && !worker.leases[i - 1]->started_at; --i) {
+    worker.leases[i - 1]->started_at = now;
+  }
+  if (running < worker.threads()) {
+    idle_.insert(worker.session);
+  } else {
+    idle_.erase(worker.session);
+  }
+}
+
+LeaseBook::Worker* LeaseBook::FindWorker(SessionId session) { return Find(workers_, session); }
+
+LeaseBook::Lease* LeaseBook::FindLease(const Worker& worker, LeaseId id) {
+  Lease* lease = Find(leases_, id);
+  return lease != nullptr && lease->worker == &worker ? lease : nullptr;
+}
+
+LeaseBook::Task* LeaseBook::FindTask(TaskId id) { return Find(tasks_, id); }
+
+const std::set<TaskId>& LeaseBook::TasksOf(JobId job) const {
+  static const std::set<TaskId> none;
+  const auto found = tasks_of_job_.find(job);
+  return found == tasks_of_job_.end() ? none : found->second;
+}
+
+}  // namespace deme

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// The scheduler's limits and time scales. Times are in seconds. None of them affects a result.
+namespace deme::limits {
+
+inline constexpr size_t kUnfinishedJobs = 1000;
+inline constexpr size_t kWorkers = 4096;
+inline constexpr uint32_t kThreadsPerWorker = 4096;
+inline constexpr size_t kNameBytes = 256;
+inline constexpr size_t kReasonBytes = 1000;
+
+// A block is sized to take this long, so that the cost of a message vanishes beside it...
+inline constexpr double kBlockTime = 1;
+// ...but shrinks to this near the end of a job, so that all workers finish together.
+inline constexpr double kShortestBlockTime = 0.01;
+// A block comes back after this long, finished or not. That bounds what a crash can cost.
+inline constexpr double kBlockBudget = 2;
+
+// A long round is cut into ever smaller pieces, down to this.
+inline constexpr double kShortestPieceTime = 0.02;
+// Runs are spread no more finely than keeps a job's pieces per second below this.
+inline constexpr double kPiecesPerSecond = 10000;
+// A spread run is saved at least this often.
+inline constexpr double kLongestSaveInterval = 4;
+
+// Each thread has a next task in hand, and more while they add up to less than this...
+inline constexpr double kPrefetchTime = 0.1;
+// ...up to this many.
+inline constexpr size_t kLeasesPerThread = 32;
+// No new tasks are made while this many per thread wait for a retry or an audit.
+inline constexpr size_t kWaitingTasksPerThread = 4;
+
+// An idle worker repeats a running task if it would finish this many times sooner.
+inline constexpr double kRepeatAdvantage = 1.5;
+// A task is overdue after twice its expected time plus this.
+inline constexpr double kOverdueMargin = 0.05;
+
+// A worker's measured speed is forgotten after this long, so that a slow spell does not brand it.
+inline constexpr double kSpeedMemory = 5;
+// A gap this long between ticks means that the coordinator stalled, not its workers.
+inline constexpr double kStall = 2;
+
+}  // namespace deme::limits

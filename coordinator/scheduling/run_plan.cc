@@ -1,0 +1,198 @@
+#include "coordinator/scheduling/run_plan.h"
+
+#include <algorithm>
+
+namespace deme {
+namespace {
+
+v1::Block MakeBlock(int64_t condition, int64_t first_replicate, int64_t runs) {
+  v1::Block block;
+  block.set_condition(condition);
+  block.set_first_replicate(first_replicate);
+  block.set_runs(runs);
+  return block;
+}
+
+// What is left of `block` after its first `runs`.
+v1::Block Rest(const v1::Block& block, int64_t runs) {
+  return MakeBlock(block.condition(), block.first_replicate() + runs, block.runs() - runs);
+}
+
+// What one run that has reached `end_step` adds to a job's `done`.
+int64_t Progress(const RunShape& shape, int64_t end_step) {
+  if (shape.counts_steps) return std::max<int64_t>(0, end_step - 1);
+  return end_step > shape.last_step ? 1 : 0;
+}
+
+}  // namespace
+
+RunPlan::RunPlan(JobId job, const Workload& workload, Ledger& ledger)
+    : job_(job), workload_(workload), ledger_(ledger), total_(workload.TotalProgress()) {}
+
+absl::Status RunPlan::Load() {
+  DEME_ASSIGN_OR_RETURN(stored_conditions_, ledger_.EndCondition(job_));
+  while (next_condition_ < stored_conditions_) DEME_RETURN_IF_ERROR(OpenNext());
+  return Front().status();
+}
+
+absl::StatusOr<const RunPlan::Waiting*> RunPlan::Front() {
+  while (waiting_.empty() && next_condition_ < workload_.conditions()) {
+    DEME_RETURN_IF_ERROR(OpenNext());
+  }
+  return waiting_.empty() ? nullptr : &waiting_.begin()->second;
+}
+
+v1::Block RunPlan::Take(BlockKey key, int64_t runs) {
+  const Waiting waiting = std::move(waiting_.extract(key).mapped());
+  waiting_runs_ -= waiting.block.runs();
+  Wait(Rest(waiting.block, runs), 0, waiting.singly);
+  return MakeBlock(key.first, key.second, runs);
+}
+
+absl::Status RunPlan::Record(const v1::Block& taken, const v1::Stretch& stretch,
+                             const std::set<std::string>& workers) {
+  const bool finishes = stretch.end_step() > condition(taken.condition()).shape.last_step;
+  DEME_RETURN_IF_ERROR(ledger_.PutStretch(job_, stretch, workers, finishes));
+  Wait(Rest(taken, stretch.block().runs()), 0);
+  Advance(stretch.block(), stretch.first_step(), stretch.end_step());
+  return Review(taken.condition());
+}
+
+absl::Status RunPlan::GiveUp(const v1::Block& taken, int64_t step, const std::string& cause) {
+  if (taken.runs() > 1) {
+    done_ -= taken.runs() * Progress(condition(taken.condition()).shape, step);
+    Wait(taken, 0, /*singly=*/true);
+    return ledger_.DropBlock(job_, taken);
+  }
+  v1::Stretch failure;
+  *failure.mutable_block() = taken;
+  failure.set_first_step(step);
+  failure.set_end_step(step);
+  failure.set_failure(cause);
+  DEME_RETURN_IF_ERROR(ledger_.PutStretch(job_, failure, {}, /*finishes=*/false));
+  CountFailure(taken, cause);
+  return Review(taken.condition());
+}
+
+void RunPlan::NoteStepWork(int64_t index, double work) {
+  double& mean = open_.at(index).step_work;
+  mean = mean == 0 ? work : (mean + work) / 2;
+}
+
+absl::Status RunPlan::OpenNext() {
+  const int64_t index = next_condition_++;
+  absl::StatusOr<Condition> opened = workload_.Open(index);
+  if (!opened.ok()) return WithContext(opened.status(), absl::StrCat("condition ", index));
+  OpenCondition& open = open_[index];
+  open.condition = *std::move(opened);
+  if (index < stored_conditions_) {
+    DEME_ASSIGN_OR_RETURN(const std::vector<StoredBlock> blocks, ledger_.Blocks(job_, index));
+    for (const StoredBlock& block : blocks) open.stored[block.first_replicate] = block;
+  }
+  typical_runs_ = open.condition.replicates;
+  if (open.condition.gauge) {
+    typical_runs_ =
+        std::min<int64_t>(typical_runs_, workload_.experiment().stop_when().min_replicates());
+  }
+  DEME_RETURN_IF_ERROR(Want(index, typical_runs_));
+  return Review(index);
+}
+
+absl::Status RunPlan::Want(int64_t index, int64_t replicates) {
+  OpenCondition& open = open_.at(index);
+  int64_t next = std::exchange(open.wanted, replicates);
+  unsettled_runs_ += replicates - next;
+  while (!open.stored.empty() && open.stored.begin()->first < replicates) {
+    const StoredBlock stored = open.stored.extract(open.stored.begin()).mapped();
+    const bool crosses_look = stored.first_replicate + stored.runs > replicates;
+    const bool cannot_go_on =
+        stored.end_step <= open.condition.shape.last_step && !stored.has_states && !stored.failed;
+    if (crosses_look || cannot_go_on) {
+      DEME_RETURN_IF_ERROR(ledger_.DropBlock(job_, MakeBlock(index, stored.first_replicate, 1)));
+      continue;
+    }
+    Wait(MakeBlock(index, next, stored.first_replicate - next), 0);
+    DEME_RETURN_IF_ERROR(Adopt(index, stored));
+    next = stored.first_replicate + stored.runs;
+  }
+  Wait(MakeBlock(index, next, replicates - next), 0);
+  return absl::OkStatus();
+}
+
+absl::Status RunPlan::Adopt(int64_t index, const StoredBlock& stored) {
+  const v1::Block block = MakeBlock(index, stored.first_replicate, stored.runs);
+  if (!stored.failed) {
+    Advance(block, 0, stored.end_step);
+    return absl::OkStatus();
+  }
+  DEME_ASSIGN_OR_RETURN(const v1::Stretch failure, ledger_.LastStretch(job_, block));
+  done_ += Progress(condition(index).shape, stored.end_step);
+  CountFailure(block, failure.failure());
+  return absl::OkStatus();
+}
+
+absl::Status RunPlan::Review(int64_t index) {
+  OpenCondition& open = open_.at(index);
+  while (open.settled == open.wanted) {
+    DEME_ASSIGN_OR_RETURN(const bool needs_more, NeedsMoreRuns(index));
+    if (needs_more) {
+      const int64_t next_look = open.wanted + workload_.experiment().stop_when().step();
+      DEME_RETURN_IF_ERROR(Want(index, std::min(open.condition.replicates, next_look)));
+      continue;
+    }
+    if (!open.has_failure) {
+      const RunShape& shape = open.condition.shape;
+      total_ -= (open.condition.replicates - open.wanted) * Progress(shape, shape.last_step + 1);
+      // Longer runs can make the rule stop sooner than it did before an extension.
+      for (const auto& [first_replicate, surplus] : open.stored) {
+        DEME_RETURN_IF_ERROR(ledger_.DropBlock(job_, MakeBlock(index, first_replicate, 1)));
+      }
+    }
+    open_.erase(index);
+    break;
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<bool> RunPlan::NeedsMoreRuns(int64_t index) {
+  OpenCondition& open = open_.at(index);
+  if (open.wanted == open.condition.replicates || open.has_failure) return false;
+  for (const int64_t first_replicate : std::exchange(open.ungauged, {})) {
+    DEME_ASSIGN_OR_RETURN(const v1::Stretch last,
+                          ledger_.LastStretch(job_, MakeBlock(index, first_replicate, 1)));
+    open.condition.gauge->Add(last);
+  }
+  return !open.condition.gauge->PreciseEnough();
+}
+
+void RunPlan::Wait(const v1::Block& block, int64_t step, bool singly) {
+  if (block.runs() == 0) return;
+  waiting_[KeyOf(block)] = {block, step, singly};
+  waiting_runs_ += block.runs();
+}
+
+void RunPlan::Advance(const v1::Block& block, int64_t first_step, int64_t end_step) {
+  OpenCondition& open = open_.at(block.condition());
+  const RunShape& shape = open.condition.shape;
+  done_ += block.runs() * (Progress(shape, end_step) - Progress(shape, first_step));
+  if (end_step <= shape.last_step) {
+    Wait(block, end_step);
+    return;
+  }
+  open.settled += block.runs();
+  unsettled_runs_ -= block.runs();
+  if (open.condition.gauge) open.ungauged.insert(block.first_replicate());
+}
+
+void RunPlan::CountFailure(const v1::Block& block, const std::string& cause) {
+  OpenCondition& open = open_.at(block.condition());
+  open.has_failure = true;
+  ++open.settled;
+  --unsettled_runs_;
+  if (++failed_runs_ == 1) {
+    first_failure_ = absl::StrCat("condition ", block.condition(), ", replicate ",
+                                  block.first_replicate(), ": ", cause);
+  }
+}
+
+}  // namespace deme

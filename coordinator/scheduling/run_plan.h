@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "coordinator/scheduling/ledger.h"
+#include "coordinator/scheduling/workload.h"
+
+namespace deme {
+
+// A block's condition and first replicate.
+using BlockKey = std::pair<int64_t, int64_t>;
+
+inline BlockKey KeyOf(const v1::Block& block) {
+  return {block.condition(), block.first_replicate()};
+}
+
+// Which of a job's runs remain, and from which step. It follows from the workload and the ledger
+// alone, so a restart, a resume, an extension and a rollback are all one thing: `Load` a new plan.
+// Conditions are opened as they are reached, and forgotten when they are settled.
+class RunPlan {
+ public:
+  struct Waiting {
+    v1::Block block;
+    // Runs at step 0 have not begun, and may be taken in smaller blocks.
+    int64_t step = 0;
+    // They crashed a worker together, so each goes alone.
+    bool singly = false;
+  };
+
+  RunPlan(JobId job, const Workload& workload, Ledger& ledger);
+  absl::Status Load();
+
+  // The earliest runs that are not out being computed; null if there are none for now.
+  absl::StatusOr<const Waiting*> Front();
+  // Takes the first `runs` of the waiting block at `key`.
+  v1::Block Take(BlockKey key, int64_t runs);
+
+  // What came of a block that was taken. Whatever remains of it waits again.
+  absl::Status Record(const v1::Block& taken, const v1::Stretch& stretch,
+                      const std::set<std::string>& workers);
+  // A block that cannot get past `step`. One run fails; several start again, each on its own.
+  absl::Status GiveUp(const v1::Block& taken, int64_t step, const std::string& cause);
+
+  // These three are for conditions with runs waiting or taken.
+  const Condition& condition(int64_t index) const { return open_.at(index).condition; }
+  // The measured work of one step of one run; 0 if unknown.
+  double step_work(int64_t index) const { return open_.at(index).step_work; }
+  void NoteStepWork(int64_t index, double work);
+
+  // Both guess at the conditions that are not open yet.
+  int64_t WaitingRuns() const { return waiting_runs_ + UnopenedRuns(); }
+  int64_t UnsettledRuns() const { return unsettled_runs_ + UnopenedRuns(); }
+
+  bool settled() const { return open_.empty() && next_condition_ == workload_.conditions(); }
+  int64_t done() const { return done_; }
+  int64_t total() const { return total_; }
+  int64_t failed_runs() const { return failed_runs_; }
+  const std::string& first_failure() const { return first_failure_; }
+
+ private:
+  struct OpenCondition {
+    Condition condition;
+    // Replicates below this are wanted. A stopping rule raises it look by look.
+    int64_t wanted = 0;
+    // Of those, the finished and the failed.
+    int64_t settled = 0;
+    bool has_failure = false;
+    double step_work = 0;
+    // Blocks found in the ledger that are not wanted yet, by first replicate.
+    std::map<int64_t, StoredBlock> stored;
+    // First replicates of finished blocks that the gauge has not seen.
+    std::set<int64_t> ungauged;
+  };
+
+  absl::Status OpenNext();
+  // Raises `wanted`, and accounts for the replicates that this adds.
+  absl::Status Want(int64_t index, int64_t replicates);
+  absl::Status Adopt(int64_t index, const StoredBlock& stored);
+  // Once all wanted runs are settled: asks for more, or closes the condition.
+  absl::Status Review(int64_t index);
+  absl::StatusOr<bool> NeedsMoreRuns(int64_t index);
+
+  void Wait(const v1::Block& block, int64_t step, bool singly = false);
+  void Advance(const v1::Block& block, int64_t first_step, int64_t end_step);
+  void CountFailure(const v1::Block& block, const std::string& cause);
+  int64_t UnopenedRuns() const {
+    return (workload_.conditions() - next_condition_) * typical_runs_;
+  }
+
+  JobId job_;
+  const Workload& workload_;
+  Ledger& ledger_;
+
+  int64_t next_condition_ = 0;
+  int64_t stored_conditions_ = 0;
+  std::map<int64_t, OpenCondition> open_;
+  std::map<BlockKey, Waiting> waiting_;
+
+  int64_t waiting_runs_ = 0;
+  int64_t unsettled_runs_ = 0;
+  int64_t typical_runs_ = 1;
+  int64_t done_ = 0;
+  int64_t total_;
+  int64_t failed_runs_ = 0;
+  std::string first_failure_;
+};
+
+}  // namespace deme

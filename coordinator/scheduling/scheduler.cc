@@ -1,0 +1,341 @@
+#include "coordinator/scheduling/scheduler.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "coordinator/scheduling/limits.h"
+
+namespace deme {
+namespace {
+
+absl::Status CheckHello(const v1::Hello& hello) {
+  const auto is_label = [](const std::string& text) {
+    const auto is_control = [](unsigned char c) { return c < ' ' || c == 0x7f; };
+    return text.size() <= limits::kNameBytes && std::ranges::none_of(text, is_control);
+  };
+  if (hello.name().empty() || !is_label(hello.name()) || !is_label(hello.instruction_set()) ||
+      !is_label(hello.program_version())) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a worker's name is 1 to ", limits::kNameBytes, " bytes of printable text"));
+  }
+  if (hello.threads() < 1 || hello.threads() > limits::kThreadsPerWorker) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a worker has 1 to ", limits::kThreadsPerWorker, " threads"));
+  }
+  return absl::OkStatus();
+}
+
+// A worker's text as one short line of ASCII, fit for logs and tables.
+std::string Tamed(const std::string& text) {
+  std::string line = text.substr(0, limits::kReasonBytes);
+  std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
+  return line;
+}
+
+absl::Status ShutOutError(const std::string& reason) {
+  return absl::PermissionDeniedError(absl::StrCat("this worker is shut out: ", reason));
+}
+
+}  // namespace
+
+Scheduler::Scheduler(Ledger& ledger, WorkloadFactory factory, const CoordinatorOptions& options)
+    : ledger_(ledger),
+      options_(options),
+      jobs_(ledger, std::move(factory), book_, effects_),
+      auditor_(options.audit_share, jobs_, book_, effects_, counters_) {}
+
+absl::Status Scheduler::Restore(double now) {
+  ticked_at_ = now;
+  DEME_ASSIGN_OR_RETURN(shut_out_, ledger_.ShutOutWorkers());
+  return jobs_.Restore(now);
+}
+
+absl::StatusOr<JobId> Scheduler::Submit(std::shared_ptr<const Workload> workload,
+                                        v1::JobStatus identity, const std::string& request_id,
+                                        double now) {
+  absl::StatusOr<JobId> job =
+      jobs_.Submit(std::move(workload), std::move(identity), request_id, now);
+  dispatcher_.DispatchToAll(now);
+  return job;
+}
+
+absl::Status Scheduler::Control(JobId job, v1::JobAction action, double now) {
+  absl::Status status = jobs_.Control(job, action, now);
+  dispatcher_.DispatchToAll(now);
+  return status;
+}
+
+absl::Status Scheduler::Continue(JobId job, std::shared_ptr<const Workload> workload, double now) {
+  absl::Status status = jobs_.Continue(job, std::move(workload), now);
+  dispatcher_.DispatchToAll(now);
+  return status;
+}
+
+absl::StatusOr<SessionId> Scheduler::Join(const v1::Hello& hello, double now) {
+  DEME_RETURN_IF_ERROR(CheckHello(hello));
+  if (shut_out_.contains(hello.name())) return ShutOutError(shut_out_.at(hello.name()));
+  if (Worker* earlier = FindWorker(hello.name())) {
+    effects_.dropped_workers[earlier->session] =
+        absl::AlreadyExistsError(absl::StrCat("another worker has joined as ", hello.name()));
+    RemoveWorker(*earlier, "was lost", now);
+  }
+  if (book_.workers().size() >= limits::kWorkers) {
+    return absl::ResourceExhaustedError(
+        absl::StrCat(limits::kWorkers, " workers are connected, which is the limit"));
+  }
+  Worker& worker = book_.AddWorker(hello, now);
+  effects_.notes.push_back(
+      {.text = absl::StrCat("worker ", hello.name(), " joined with ", hello.threads(),
+                            hello.threads() == 1 ? " thread" : " threads")});
+  dispatcher_.Dispatch({&worker}, now);
+  return worker.session;
+}
+
+void Scheduler::Receive(SessionId session, const v1::Report& report, double now) {
+  Worker* worker = book_.FindWorker(session);
+  if (worker == nullptr) return;
+  worker->heard_at = now;
+  const bool was_quiet = std::exchange(worker->quiet, false);
+
+  for (const v1::Progress& progress : report.running()) {
+    Lease* lease = book_.FindLease(*worker, progress.lease());
+    if (lease == nullptr) continue;
+    if (!lease->progressed_at || progress.pulses() != lease->pulses) lease->progressed_at = now;
+    lease->pulses = progress.pulses();
+    lease->done = progress.done();
+  }
+  for (const v1::Completion& completion : report.completions()) {
+    // A late or repeated result finds its lease gone, and so counts for nothing.
+    if (Lease* lease = book_.FindLease(*worker, completion.lease())) {
+      Complete(*lease, completion, now);
+    }
+    if (book_.FindWorker(session) == nullptr) {
+      dispatcher_.DispatchToAll(now);
+      return;
+    }
+  }
+
+  if (report.leaving()) {
+    effects_.dropped_workers[session] = absl::OkStatus();
+    RemoveWorker(*worker, "", now);
+    dispatcher_.DispatchToAll(now);
+  } else if (was_quiet || !report.completions().empty()) {
+    dispatcher_.Dispatch({worker}, now);
+  }
+}
+
+void Scheduler::Heard(SessionId session, double now) {
+  Worker* worker = book_.FindWorker(session);
+  if (worker == nullptr) return;
+  worker->heard_at = now;
+  for (Lease* lease : worker->leases) {
+    if (lease->progressed_at) lease->progressed_at = now;
+  }
+}
+
+void Scheduler::Disconnect(SessionId session, double now) {
+  Worker* worker = book_.FindWorker(session);
+  if (worker == nullptr) return;
+  RemoveWorker(*worker, "was lost", now);
+  dispatcher_.DispatchToAll(now);
+}
+
+void Scheduler::Complete(Lease& lease, const v1::Completion& completion, double now) {
+  if (!completion.has_result()) {
+    Strike(lease, absl::StrCat("reported: ", Tamed(completion.error())), now);
+    return;
+  }
+  Measure(lease, completion, now);
+  Worker& worker = *lease.worker;
+  LeaseBook::Task& held = *lease.task;
+  book_.Release(lease, now);
+  LeaseBook::Task task = book_.RemoveTask(held, now);
+  const JobId job = task.job;
+  const std::string name = worker.status.name();
+
+  if (task.audited) {
+    auditor_.Compare(std::move(task), completion.result(), name);
+  } else if (const absl::Status accepted = jobs_.FindActive(job)->work->Accept(
+                 task.assignment, completion.result(), name, now);
+             accepted.ok()) {
+    auditor_.Consider(std::move(task), completion.result(), worker);
+  } else if (absl::IsInvalidArgument(accepted)) {
+    ShutOut(name, absl::StrCat("it sent a malformed result: ", accepted.message()), now);
+  } else {
+    jobs_.Fail(job, accepted, now);
+  }
+  jobs_.EndIfSettled(job, now);
+}
+
+void Scheduler::Measure(const Lease& lease, const v1::Completion& completion, double now) {
+  Worker& worker = *lease.worker;
+  Pace& pace = jobs_.FindActive(lease.task->job)->work->pace();
+  const double turnaround = now - lease.leased_at;
+  const double seconds =
+      completion.run_seconds() >= 0 ? std::min(completion.run_seconds(), turnaround) : 0;
+  pace.Observe(worker.session, completion.result().work(), seconds, now);
+  pace.ObserveLatency(turnaround - std::max(completion.held_seconds(), seconds));
+  worker.speed = pace.RelativeRate(worker.session, now);
+  worker.status.set_tasks_done(worker.status.tasks_done() + 1);
+  worker.status.set_busy_seconds(worker.status.busy_seconds() + seconds);
+  ++counters_.tasks_completed;
+  dispatcher_.Settle(lease, seconds);
+
+  // A worker that always loses the race would otherwise never be measured.
+  for (const Lease* loser : lease.task->leases) {
+    if (loser == &lease || !Dispatcher::IsOverdue(*loser, now)) continue;
+    pace.Observe(loser->worker->session, completion.result().work(), now - *loser->started_at, now);
+    loser->worker->speed = pace.RelativeRate(loser->worker->session, now);
+    loser->worker->quiet = true;
+  }
+}
+
+void Scheduler::Strike(Lease& lease, const std::string& cause, double now) {
+  LeaseBook::Task& task = *lease.task;
+  v1::WorkerStatus& worker = lease.worker->status;
+  worker.set_tasks_failed(worker.tasks_failed() + 1);
+  book_.Revoke(lease, now);
+  if (!task.leases.empty()) return;
+
+  const JobId job = task.job;
+  JobWork& work = *jobs_.FindActive(job)->work;
+  const uint32_t max_attempts = work.experiment().max_attempts();
+  if (++task.strikes < max_attempts) {
+    ++counters_.tasks_retried;
+    task.isolated = task.strikes + 1 == max_attempts;
+    if (!task.audited) task.avoid = worker.name();
+    return;
+  }
+
+  const LeaseBook::Task lost = book_.RemoveTask(task, now);
+  if (!lost.audited) {
+    const std::string reason =
+        absl::StrCat("gave up after ", max_attempts, max_attempts == 1 ? " attempt" : " attempts",
+                     "; worker ", worker.name(), " ", cause);
+    effects_.notes.push_back({true, absl::StrCat("a task of job ", job, " ", reason)});
+    const auto is_of_same_run = [&](const LeaseBook::Task& other) {
+      return !other.audited && KeyOf(other.assignment.block) == KeyOf(lost.assignment.block);
+    };
+    book_.RemoveTasks(job, is_of_same_run, now);
+    if (const absl::Status status = work.GiveUp(lost.assignment, reason); !status.ok()) {
+      jobs_.Fail(job, status, now);
+    }
+  }
+  jobs_.EndIfSettled(job, now);
+}
+
+void Scheduler::RemoveWorker(Worker& worker, const std::string& cause, double now) {
+  if (!cause.empty()) ++counters_.workers_lost;
+  effects_.notes.push_back({!cause.empty(), absl::StrCat("worker ", worker.status.name(), " ",
+                                                         cause.empty() ? "left" : cause)});
+  // Those that had not started go first, lest they seem to start as the others end.
+  while (!worker.leases.empty()) {
+    Lease& lease = *worker.leases.back();
+    if (!cause.empty() && (lease.started_at || lease.progressed_at)) {
+      Strike(lease, absl::StrCat(cause, " while running it"), now);
+    } else {
+      book_.Release(lease, now);
+    }
+  }
+  for (auto& [job, active] : jobs_.active()) active.work->pace().Forget(worker.session);
+  book_.RemoveWorker(worker);
+}
+
+void Scheduler::SettleDispute(DisputeId dispute, const absl::StatusOr<v1::TaskResult>& truth,
+                              double now) {
+  const Auditor::Verdict verdict = auditor_.Judge(dispute, truth);
+  for (const std::string& name : verdict.wrong_workers) {
+    ShutOut(name, absl::StrCat("its result for a task of job ", verdict.job, " was wrong"), now);
+  }
+  if (!truth.ok() && jobs_.FindActive(verdict.job) != nullptr) {
+    jobs_.Fail(verdict.job,
+               WithContext(truth.status(), "two workers disagree on a task that fails here"), now);
+  }
+  jobs_.EndIfSettled(verdict.job, now);
+  dispatcher_.DispatchToAll(now);
+}
+
+void Scheduler::ShutOut(const std::string& name, const std::string& reason, double now) {
+  if (!shut_out_.emplace(name, reason).second) return;
+  effects_.notes.push_back({true, absl::StrCat("worker ", name, " is shut out: ", reason)});
+  if (Worker* worker = FindWorker(name)) {
+    effects_.dropped_workers[worker->session] = ShutOutError(reason);
+    RemoveWorker(*worker, "", now);
+  }
+  effects_.commit = true;
+  absl::Status status = ledger_.ShutOut(name, reason);
+  status.Update(jobs_.Distrust(name, now));
+  // No job may go on with results that could not be taken back.
+  while (!status.ok() && !jobs_.active().empty()) {
+    jobs_.Fail(jobs_.active().begin()->first, status, now);
+  }
+}
+
+Scheduler::Worker* Scheduler::FindWorker(const std::string& name) {
+  for (auto& [session, worker] : book_.workers()) {
+    if (worker.status.name() == name) return &worker;
+  }
+  return nullptr;
+}
+
+void Scheduler::Tick(double now) {
+  const double elapsed = now - std::exchange(ticked_at_, now);
+  if (elapsed > limits::kStall) {
+    for (const auto& [session, worker] : book_.workers()) Heard(session, now);
+  }
+  DropSilentWorkers(now);
+  StrikeStuckTasks(now);
+  auditor_.DropHopeless(now);
+  jobs_.Tick(now, std::min(elapsed, limits::kStall));
+  dispatcher_.DispatchToAll(now);
+}
+
+void Scheduler::DropSilentWorkers(double now) {
+  for (auto next = book_.workers().begin(); next != book_.workers().end();) {
+    Worker& worker = (next++)->second;
+    if (now - worker.heard_at <= options_.worker_timeout_seconds) continue;
+    const std::string cause =
+        absl::StrCat("was silent for ", options_.worker_timeout_seconds, " s");
+    effects_.dropped_workers[worker.session] =
+        absl::UnavailableError(absl::StrCat("this worker ", cause));
+    RemoveWorker(worker, cause, now);
+  }
+}
+
+void Scheduler::StrikeStuckTasks(double now) {
+  const auto timeout_of = [&](const Lease& lease) {
+    return jobs_.FindActive(lease.task->job)->work->experiment().task_timeout();
+  };
+  std::vector<LeaseId> stuck;
+  for (const auto& [id, lease] : book_.leases()) {
+    // Measured up to the worker's last word: its silence is no sign that the task is stuck.
+    if (lease.progressed_at && lease.worker->heard_at - *lease.progressed_at > timeout_of(lease)) {
+      stuck.push_back(id);
+    }
+  }
+  for (const LeaseId id : stuck) {
+    if (!book_.leases().contains(id)) continue;
+    Lease& lease = book_.leases().at(id);
+    Strike(lease, absl::StrCat("made no progress for ", timeout_of(lease), " s (task_timeout)"),
+           now);
+  }
+}
+
+Effects Scheduler::TakeEffects() { return std::exchange(effects_, {}); }
+
+std::vector<v1::WorkerStatus> Scheduler::Workers(double now) const {
+  std::vector<v1::WorkerStatus> statuses;
+  for (const auto& [session, worker] : book_.workers()) {
+    v1::WorkerStatus& status = statuses.emplace_back(worker.status);
+    status.set_connected_seconds(now - worker.joined_at);
+    status.set_tasks_held(worker.leases.size());
+  }
+  for (const auto& [name, reason] : shut_out_) {
+    v1::WorkerStatus& status = statuses.emplace_back();
+    status.set_name(name);
+    status.set_shut_out(reason);
+  }
+  return statuses;
+}
+
+}  // namespace deme

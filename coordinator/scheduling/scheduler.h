@@ -1,0 +1,79 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "coordinator/scheduling/auditor.h"
+#include "coordinator/scheduling/dispatcher.h"
+#include "coordinator/scheduling/effects.h"
+#include "coordinator/scheduling/job_table.h"
+#include "coordinator/scheduling/lease_book.h"
+#include "coordinator/scheduling/options.h"
+
+namespace deme {
+
+// All of the coordinator's decisions, as a state machine with no I/O, clock, threads or randomness.
+// Events come in with the time, in seconds; what must be remembered goes to the ledger; and what
+// must be done comes out of `TakeEffects`.
+class Scheduler {
+ public:
+  Scheduler(Ledger& ledger, WorkloadFactory factory, const CoordinatorOptions& options);
+  // Carries on from the ledger. It is the first event.
+  absl::Status Restore(double now);
+
+  absl::StatusOr<JobId> Submit(std::shared_ptr<const Workload> workload, v1::JobStatus identity,
+                               const std::string& request_id, double now);
+  absl::Status Control(JobId job, v1::JobAction action, double now);
+  absl::Status Continue(JobId job, std::shared_ptr<const Workload> workload, double now);
+
+  absl::StatusOr<SessionId> Join(const v1::Hello& hello, double now);
+  // These three ignore a session that has ended.
+  void Receive(SessionId session, const v1::Report& report, double now);
+  // Part of a long message has arrived, behind which the worker's reports are held up.
+  void Heard(SessionId session, double now);
+  void Disconnect(SessionId session, double now);
+
+  void SettleDispute(DisputeId dispute, const absl::StatusOr<v1::TaskResult>& truth, double now);
+  // Due about ten times a second.
+  void Tick(double now);
+  // Due before a periodic commit of the ledger.
+  absl::Status SaveProgress() { return jobs_.SaveProgress(); }
+
+  Effects TakeEffects();
+
+  absl::StatusOr<v1::JobStatus> Status(JobId job) const { return jobs_.Status(job); }
+  std::vector<v1::JobStatus> Jobs() const { return jobs_.Statuses(); }
+  std::vector<v1::WorkerStatus> Workers(double now) const;
+  const CoordinatorCounters& counters() const { return counters_; }
+
+ private:
+  using Worker = LeaseBook::Worker;
+  using Lease = LeaseBook::Lease;
+
+  void Complete(Lease& lease, const v1::Completion& completion, double now);
+  void Measure(const Lease& lease, const v1::Completion& completion, double now);
+  // Ends a lease that went wrong, and gives up on its task after too many of them.
+  void Strike(Lease& lease, const std::string& cause, double now);
+  // With a `cause`, the tasks that it was running each get a strike.
+  void RemoveWorker(Worker& worker, const std::string& cause, double now);
+  void ShutOut(const std::string& name, const std::string& reason, double now);
+  Worker* FindWorker(const std::string& name);
+  void DropSilentWorkers(double now);
+  void StrikeStuckTasks(double now);
+
+  Ledger& ledger_;
+  CoordinatorOptions options_;
+  Effects effects_;
+  CoordinatorCounters counters_;
+  LeaseBook book_{effects_};
+  JobTable jobs_;
+  Dispatcher dispatcher_{jobs_, book_, counters_};
+  Auditor auditor_;
+  // Reasons by worker name.
+  std::map<std::string, std::string> shut_out_;
+  double ticked_at_ = 0;
+};
+
+}  // namespace deme
