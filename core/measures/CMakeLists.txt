@@ -1,0 +1,1 @@
+deme_library(deme_measures deme_evolution deme_foraging deme_run deme_stats)
