@@ -9,6 +9,7 @@ std::vector<Command> AllCommands() {
   // On result folders.
 
   // Servers.
+  commands.push_back(CredentialsCommand());
 
   // Clients of a coordinator.
   return commands;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,6 +19,15 @@ Option SetOption(std::vector<std::string>* assignments);
 Option ThreadsOption(std::optional<int64_t>* threads);
 // `DefaultThreads()` if the flag was not given.
 absl::StatusOr<int> ChosenThreads(const std::optional<int64_t>& threads, int least = 1);
+
+// --log-level and --log-json.
+struct LogFlags {
+  std::string level = "info";
+  bool json = false;
+
+  void AddTo(Command& command);
+  absl::Status Apply() const;
+};
 
 // --credentials and --insecure.
 struct AccessFlags {

@@ -24,6 +24,8 @@ std::string TableText(const std::vector<std::string>& header,
 
 // A result, on standard output, as it is. A final line break is added if it lacks one.
 void Print(const std::string& text);
+// Whether `Print` has failed, other than through a reader that had seen enough.
+bool OutputWasLost();
 // A line for people, on standard error, made harmless.
 void Note(const std::string& text);
 

@@ -66,7 +66,7 @@ class Server {
   virtual void Get(const std::string& pattern, Handler handler) = 0;
   virtual void Post(const std::string& pattern, Handler handler) = 0;
   // A GET that anybody may ask, and that is answered however busy the other routes are.
-  virtual void Probe(const std::string& pattern, Handler handler) = 0;
+  virtual void Probe(const std::string& path, Handler handler) = 0;
 
   // Serves on threads of its own.
   virtual void Start() = 0;

@@ -22,6 +22,12 @@ struct Address {
   // Judged by the text alone, since what a name resolves to can change.
   bool IsLoopback() const;
   bool IsWildcard() const;
+  // Where others reach a server that listens here: a wildcard becomes this machine's name.
+  Address ToDial() const;
 };
+
+bool IsIpAddress(const std::string& text);
+bool IsHostName(const std::string& text);
+std::string MachineName();
 
 }  // namespace deme

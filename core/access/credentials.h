@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "core/access/address.h"
 #include "core/base/status.h"
@@ -39,12 +38,8 @@ struct Access {
 // Refuses an address beyond loopback, unless `access` has credentials or is insecure.
 absl::Status CheckExposure(const Address& address, const Access& access);
 
-// A new cluster's coordinator credentials. Browsers may reach it by `names` (or IP addresses).
-absl::StatusOr<Credentials> MakeCredentials(const std::vector<std::string>& names, int valid_days);
 // What `role` may know of the coordinator's credentials.
 Credentials ShareFor(Role role, const Credentials& coordinator);
-// The host names and IP addresses in a PEM certificate.
-std::vector<std::string> CertificateNames(const std::string& certificate);
 
 std::string RoleName(Role role);
 std::string CredentialsText(const Credentials& credentials);
@@ -53,6 +48,8 @@ absl::StatusOr<Credentials> ReadCredentials(const std::filesystem::path& file, R
 
 // `bytes` unpredictable bytes, in hexadecimal.
 std::string RandomToken(int bytes);
+// A secret for one `purpose`, from which `secret` cannot be worked out.
+std::string DerivedSecret(const std::string& secret, const std::string& purpose);
 // Takes a time that does not depend on where the two differ.
 bool SameSecret(const std::string& given, const std::string& expected);
 

@@ -1,0 +1,83 @@
+#include "cli/commands/common_options.h"
+
+#include "cli/terminal/logging.h"
+#include "worker/default_threads.h"
+
+namespace deme::cli {
+
+Option JsonOption(bool* json) { return {"--json", "", "Print JSON.", json}; }
+
+Option SetOption(std::vector<std::string>* assignments) {
+  return {"--set", "KEY=VALUE", "Override a key of the experiment, such as ecosystem.food=50.",
+          assignments};
+}
+
+Option ThreadsOption(std::optional<int64_t>* threads) {
+  return {"--threads", "N",
+          "Threads that compute. By default as many as the CPU affinity, cgroup quota and Slurm "
+          "allocation allow.",
+          threads};
+}
+
+absl::StatusOr<int> ChosenThreads(const std::optional<int64_t>& threads, int least) {
+  if (!threads) return DefaultThreads();
+  if (*threads < least || *threads > kMaxThreads) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--threads must be from ", least, " to ", kMaxThreads, ", not ", *threads));
+  }
+  return static_cast<int>(*threads);
+}
+
+void LogFlags::AddTo(Command& command) {
+  command.options.push_back({.name = "--log-level",
+                             .value_name = "LEVEL",
+                             .help = "One of debug, info, warning, error and off.",
+                             .target = &level,
+                             .variable = "DEME_LOG_LEVEL"});
+  command.options.push_back({.name = "--log-json",
+                             .help = "Log one JSON object a line.",
+                             .target = &json,
+                             .variable = "DEME_LOG_JSON"});
+}
+
+absl::Status LogFlags::Apply() const { return ConfigureLogging(level, json); }
+
+void AccessFlags::AddTo(Command& command) {
+  command.options.push_back({.name = "--credentials",
+                             .value_name = "FILE",
+                             .help = "This role's file from `deme credentials`.",
+                             .target = &credentials_file,
+                             .variable = "DEME_CREDENTIALS"});
+  command.options.push_back(
+      {"--insecure", "", "Allow addresses beyond loopback without credentials.", &insecure});
+}
+
+absl::StatusOr<Access> AccessFlags::Read(Role role) const {
+  Access access = {.insecure = insecure};
+  if (!credentials_file.empty()) {
+    DEME_ASSIGN_OR_RETURN(access.credentials, ReadCredentials(credentials_file, role));
+  }
+  return access;
+}
+
+void HttpFlags::AddTo(Command& command) {
+  command.options.push_back({"--http", "ADDR",
+                             absl::StrCat("Where to serve HTTP. By default ", kDefaultHttpAddress,
+                                          ", or any free port if that is taken."),
+                             &address});
+  command.options.push_back(
+      {"--allow-host", "NAME", "Another host name that browsers may use.", &allowed_hosts});
+}
+
+absl::StatusOr<std::unique_ptr<http::Server>> HttpFlags::Bind(const Access& access) const {
+  const absl::StatusOr<Address> parsed =
+      Address::Parse(address.empty() ? kDefaultHttpAddress : address);
+  DEME_RETURN_IF_ERROR(WithContext(parsed.status(), "--http"));
+  http::ServerOptions options = {*parsed, access, allowed_hosts};
+  absl::StatusOr<std::unique_ptr<http::Server>> server = http::Server::Bind(options);
+  if (!address.empty() || !absl::IsAlreadyExists(server.status())) return server;
+  options.address.port = 0;
+  return http::Server::Bind(options);
+}
+
+}  // namespace deme::cli

@@ -1,0 +1,1 @@
+deme_library(deme_http deme_access nlohmann_json::nlohmann_json PkgConfig::httplib Threads::Threads)

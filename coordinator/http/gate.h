@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "coordinator/http/server.h"
+
+namespace deme::http {
+
+inline constexpr char kSignInPath[] = "/sign-in";
+
+// What a request says about its sender, header by header.
+struct Visitor {
+  std::string method;
+  std::string path;
+  std::string host;
+  std::string origin;
+  std::string fetch_site;
+  std::string fetch_destination;
+  std::string authorization;
+  std::string cookie;
+  std::string accept;
+};
+
+// The access rules of the HTTP port.
+class Gate {
+ public:
+  explicit Gate(ServerOptions options);
+
+  // The answer for a visitor who may not pass.
+  std::optional<Response> Refusal(const Visitor& visitor) const;
+
+  bool asks_for_secret() const { return options_.access.credentials.has_value(); }
+  static Response SignInPage(bool after_failure);
+  // Takes the page's form.
+  Response SignIn(const std::string& form) const;
+
+ private:
+  bool ExpectsHost(const std::string& host_header) const;
+  bool KnowsSecret(const Visitor& visitor) const;
+
+  ServerOptions options_;
+  std::string cookie_secret_;
+};
+
+Response ErrorResponse(int http_status, const std::string& message);
+Response ErrorResponse(const absl::Status& status);
+
+}  // namespace deme::http
