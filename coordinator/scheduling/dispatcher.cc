@@ -71,7 +71,7 @@ void Dispatcher::DispatchToAll(double now) {
 }
 
 void Dispatcher::UpdateShares() {
-  const auto threads = static_cast<double>(book_.threads());
+  const double threads = book_.capacity();
   double priorities = 0;
   double runs = 0;
   for (const auto& [job, active] : jobs_.active()) {
@@ -156,9 +156,8 @@ void Dispatcher::RepeatStragglers(double now) {
   for (auto& [id, lease] : book_.leases()) {
     const auto is_overdue = [&](const Lease* rival) { return IsOverdue(*rival, now); };
     const Task& task = *lease.task;
-    // A task that may have crashed a worker is not let loose on two at once.
     const bool may_repeat =
-        task.strikes == 0 && task.leases.front() == &lease &&
+        !task.mistrusted && task.leases.front() == &lease &&
         (task.leases.size() == 1 ||
          (task.leases.size() == 2 && std::ranges::all_of(task.leases, is_overdue)));
     if (may_repeat && IsWorthRepeating(lease, *idle.front(), now)) {

@@ -26,6 +26,7 @@ LeaseBook::Worker& LeaseBook::AddWorker(const v1::Hello& hello, double now) {
   worker.status.set_instruction_set(hello.instruction_set());
   worker.status.set_program_version(hello.program_version());
   threads_ += worker.threads();
+  capacity_ += hello.threads();
   idle_.insert(session);
   effects_.orders.try_emplace(session);
   return worker;
@@ -33,10 +34,16 @@ LeaseBook::Worker& LeaseBook::AddWorker(const v1::Hello& hello, double now) {
 
 void LeaseBook::RemoveWorker(Worker& worker) {
   const SessionId session = worker.session;
+  SetSpeed(worker, 0);
   threads_ -= worker.threads();
   idle_.erase(session);
   effects_.orders.erase(session);
   workers_.erase(session);
+}
+
+void LeaseBook::SetSpeed(Worker& worker, double speed) {
+  capacity_ += (speed - worker.speed) * worker.status.threads();
+  worker.speed = speed;
 }
 
 LeaseBook::Task& LeaseBook::AddTask(JobId job, Assignment assignment) {
@@ -103,6 +110,7 @@ void LeaseBook::Revoke(Lease& lease, double now) {
                                   [&](const v1::Lease& order) { return order.id() == lease.id; });
   if (found == unsent.end()) {
     orders.add_revoked(lease.id);
+    if (lease.started_at) lease.worker->revoked_at = now;
   } else {
     unsent.erase(found);
   }

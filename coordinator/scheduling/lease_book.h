@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -39,8 +40,12 @@ class LeaseBook {
     uint32_t attempts = 0;
     // Attempts that ended in a crash, an error or a timeout.
     uint32_t strikes = 0;
+    // An attempt went wrong, so it is not let loose on two workers at once.
+    bool mistrusted = false;
     // Its next attempt has a worker to itself, so that no other task can be to blame.
     bool isolated = false;
+    // An isolated attempt was not counted, since a task that was just revoked may have crashed it.
+    bool pardoned = false;
     std::vector<Lease*> leases;
   };
 
@@ -49,6 +54,8 @@ class LeaseBook {
     v1::WorkerStatus status;
     double joined_at = 0;
     double heard_at = 0;
+    // When it was last told to drop a task that it was running.
+    std::optional<double> revoked_at;
     // Against other workers, on its latest job.
     double speed = 1;
     // A result is audited whenever this reaches 1, so the first always is.
@@ -82,6 +89,7 @@ class LeaseBook {
   Worker& AddWorker(const v1::Hello& hello, double now);
   // Its leases must have been released.
   void RemoveWorker(Worker& worker);
+  void SetSpeed(Worker& worker, double speed);
   Task& AddTask(JobId job, Assignment assignment);
   // Revokes its leases.
   Task RemoveTask(Task& task, double now);
@@ -108,6 +116,8 @@ class LeaseBook {
   // Those with a thread that has no lease.
   const std::set<SessionId>& idle_workers() const { return idle_; }
   size_t threads() const { return threads_; }
+  // Threads, with those of slow workers counting for less.
+  double capacity() const { return std::min(capacity_, static_cast<double>(threads_)); }
 
  private:
   void NoteStarts(Worker& worker, double now);
@@ -121,6 +131,7 @@ class LeaseBook {
   std::set<TaskId> waiting_;
   std::set<SessionId> idle_;
   size_t threads_ = 0;
+  double capacity_ = 0;
 };
 
 }  // namespace deme

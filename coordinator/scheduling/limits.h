@@ -38,6 +38,9 @@ inline constexpr double kRepeatAdvantage = 1.5;
 // A task is overdue after twice its expected time plus this.
 inline constexpr double kOverdueMargin = 0.05;
 
+// A worker stops a revoked task within this.
+inline constexpr double kRevocationTime = 1;
+
 // A worker's measured speed is forgotten after this long, so that a slow spell does not brand it.
 inline constexpr double kSpeedMemory = 5;
 // A gap this long between ticks means that the coordinator stalled, not its workers.

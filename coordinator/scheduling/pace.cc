@@ -41,7 +41,7 @@ double Pace::Rate(SessionId worker, double now) const {
 }
 
 double Pace::RelativeRate(SessionId worker, double now) const {
-  return mean_rate() > 0 ? Rate(worker, now) / mean_rate() : 1;
+  return mean_rate() > 0 ? std::clamp(Rate(worker, now) / mean_rate(), 1e-3, 1e3) : 1;
 }
 
 }  // namespace deme

@@ -175,7 +175,7 @@ void Scheduler::Measure(const Lease& lease, const v1::Completion& completion, do
       completion.run_seconds() >= 0 ? std::min(completion.run_seconds(), turnaround) : 0;
   pace.Observe(worker.session, completion.result().work(), seconds, now);
   pace.ObserveLatency(turnaround - std::max(completion.held_seconds(), seconds));
-  worker.speed = pace.RelativeRate(worker.session, now);
+  book_.SetSpeed(worker, pace.RelativeRate(worker.session, now));
   worker.status.set_tasks_done(worker.status.tasks_done() + 1);
   worker.status.set_busy_seconds(worker.status.busy_seconds() + seconds);
   ++counters_.tasks_completed;
@@ -185,7 +185,7 @@ void Scheduler::Measure(const Lease& lease, const v1::Completion& completion, do
   for (const Lease* loser : lease.task->leases) {
     if (loser == &lease || !Dispatcher::IsOverdue(*loser, now)) continue;
     pace.Observe(loser->worker->session, completion.result().work(), now - *loser->started_at, now);
-    loser->worker->speed = pace.RelativeRate(loser->worker->session, now);
+    book_.SetSpeed(*loser->worker, pace.RelativeRate(loser->worker->session, now));
     loser->worker->quiet = true;
   }
 }
@@ -195,6 +195,7 @@ void Scheduler::Strike(Lease& lease, const std::string& cause, double now) {
   v1::WorkerStatus& worker = lease.worker->status;
   worker.set_tasks_failed(worker.tasks_failed() + 1);
   book_.Revoke(lease, now);
+  task.mistrusted = true;
   if (!task.leases.empty()) return;
 
   const JobId job = task.job;
@@ -228,10 +229,13 @@ void Scheduler::RemoveWorker(Worker& worker, const std::string& cause, double no
   if (!cause.empty()) ++counters_.workers_lost;
   effects_.notes.push_back({!cause.empty(), absl::StrCat("worker ", worker.status.name(), " ",
                                                          cause.empty() ? "left" : cause)});
+  const bool in_doubt = worker.revoked_at && now - *worker.revoked_at < limits::kRevocationTime;
   // Those that had not started go first, lest they seem to start as the others end.
   while (!worker.leases.empty()) {
     Lease& lease = *worker.leases.back();
-    if (!cause.empty() && (lease.started_at || lease.progressed_at)) {
+    const bool pardon =
+        in_doubt && lease.task->isolated && !std::exchange(lease.task->pardoned, true);
+    if (!cause.empty() && !pardon && (lease.started_at || lease.progressed_at)) {
       Strike(lease, absl::StrCat(cause, " while running it"), now);
     } else {
       book_.Release(lease, now);

@@ -1,0 +1,227 @@
+#include "tests/simulation/cluster/simulated_cluster.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+#include <utility>
+
+#include "core/run/job_state.h"
+#include "tests/simulation/cluster/toy_model.h"
+
+namespace deme::simulation {
+namespace {
+
+constexpr double kTickSeconds = 0.1;
+constexpr int kTicksPerCommit = 20;
+constexpr double kRedialSeconds = 1;
+
+// The store is in memory, so only a fault of the scheduler can make it fail.
+void Require(const absl::Status& status) {
+  if (status.ok()) return;
+  std::cerr << status << '\n';
+  std::abort();
+}
+
+}  // namespace
+
+SimulatedCluster::SimulatedCluster(const ClusterTraits& traits)
+    : traits_(traits), random_({traits.seed, 0}, 1), store_(*Store::Open(":memory:")) {
+  StartCoordinator();
+  Tick();
+}
+
+SimulatedWorker& SimulatedCluster::AddWorker(WorkerTraits traits) {
+  if (traits.name.empty()) traits.name = absl::StrCat("w", workers_.size());
+  return workers_.emplace_back(*this, std::move(traits));
+}
+
+void SimulatedCluster::StartCoordinator() {
+  scheduler_.emplace(*store_, ToyWorkload, traits_.options);
+  Handle([](Scheduler& scheduler, double now) { Require(scheduler.Restore(now)); });
+}
+
+void SimulatedCluster::CrashCoordinator(double seconds) {
+  if (!up()) return;
+  scheduler_.reset();
+  store_->Discard();
+  ++life_;
+  for (const auto& [session, connection] : std::exchange(connections_, {}))
+    HangUp(connection, true);
+  timeline_.After(seconds, [this] { StartCoordinator(); });
+}
+
+void SimulatedCluster::Tick() {
+  timeline_.After(kTickSeconds, [this] { Tick(); });
+  if (!up()) return;
+  Handle([](Scheduler& scheduler, double now) { scheduler.Tick(now); });
+  if (++ticks_ % kTicksPerCommit == 0) {
+    Require(scheduler_->SaveProgress());
+    Require(store_->Commit());
+  }
+}
+
+void SimulatedCluster::Handle(const Event& event) {
+  event(*scheduler_, timeline_.now());
+  Effects effects = scheduler_->TakeEffects();
+  Require(store_->Health());
+  if (effects.commit) {
+    Require(store_->Commit());
+    ++commits_;
+  }
+  for (auto& [session, orders] : effects.orders) {
+    Spend(traits_.costs.message);
+    const std::shared_ptr<Connection>& connection = connections_.at(session);
+    SendDown(connection,
+             [worker = connection->worker, sent = std::move(orders)] { worker->Hear(sent); });
+  }
+  for (const auto& [session, reason] : effects.dropped_workers) {
+    HangUp(connections_.extract(session).mapped(), !absl::IsPermissionDenied(reason));
+  }
+  for (const auto& [id, task] : effects.disputes) {
+    const ToyResult truth = ComputeToy(task, 1, false);
+    timeline_.After(truth.seconds, [this, life = life_, dispute = id, truth] {
+      if (life != life_) return;
+      Handle([&](Scheduler& scheduler, double now) {
+        scheduler.SettleDispute(dispute, truth.result, now);
+      });
+    });
+  }
+}
+
+double SimulatedCluster::Spend(double seconds) {
+  coordinator_seconds_ += seconds;
+  return busy_until_ = std::max(busy_until_, timeline_.now()) + seconds;
+}
+
+double SimulatedCluster::Arrival(double& last_arrival) {
+  const double delay = random_.Chance(traits_.delay_chance) ? 3 * random_.Uniform() : 0;
+  return last_arrival = std::max(last_arrival, timeline_.now() + traits_.latency + delay);
+}
+
+void SimulatedCluster::SendDown(const std::shared_ptr<Connection>& connection,
+                                Timeline::Action action) {
+  connection->last_arrival_down =
+      std::max(connection->last_arrival_down, busy_until_ + traits_.latency);
+  timeline_.At(Arrival(connection->last_arrival_down), [connection, action = std::move(action)] {
+    connection->worker->OnConnection(connection, action);
+  });
+}
+
+void SimulatedCluster::SendUp(const std::shared_ptr<Connection>& connection, Event event,
+                              double cost) {
+  timeline_.At(Arrival(connection->last_arrival_up), [=, this, event = std::move(event)] {
+    timeline_.At(Spend(traits_.costs.message + cost), [=, this] {
+      if (connection->open && up()) Handle(event);
+    });
+  });
+}
+
+void SimulatedCluster::HangUp(const std::shared_ptr<Connection>& connection, bool may_return) {
+  connection->open = false;
+  SendDown(connection, [worker = connection->worker, may_return] {
+    worker->Reconnect(may_return ? kRedialSeconds : 1e9);
+  });
+}
+
+void SimulatedCluster::Dial(const std::shared_ptr<Connection>& connection, const v1::Hello& hello) {
+  timeline_.At(Arrival(connection->last_arrival_up), [=, this] {
+    if (!up()) return HangUp(connection, true);
+    Handle([&](Scheduler& scheduler, double now) {
+      const absl::StatusOr<SessionId> session = scheduler.Join(hello, now);
+      if (!session.ok()) return HangUp(connection, false);
+      connection->session = *session;
+      connections_[*session] = connection;
+    });
+  });
+}
+
+void SimulatedCluster::Report(const std::shared_ptr<Connection>& connection, v1::Report report) {
+  double cost = 0;
+  for (const v1::Completion& completion : report.completions()) {
+    const CoordinatorCosts& costs = traits_.costs;
+    const double share = completion.result().has_piece() ? costs.piece_share : costs.block_share;
+    cost += costs.task + share * completion.result().work();
+  }
+  const Event receive = [connection, sent = std::make_shared<v1::Report>(std::move(report))](
+                            Scheduler& scheduler, double now) {
+    scheduler.Receive(connection->session, *sent, now);
+  };
+  SendUp(connection, receive, cost);
+  if (random_.Chance(traits_.duplicate_chance)) SendUp(connection, receive, cost);
+}
+
+Mishap SimulatedCluster::MishapOf(const v1::Task& task) const {
+  const auto [seed, block] = IdentityOf(task);
+  const auto found = poison_.find(seed);
+  if (found == poison_.end() || block.condition() != 0) return Mishap::kNone;
+  const int64_t run = found->second.first - block.first_replicate();
+  return run >= 0 && run < block.runs() ? found->second.second : Mishap::kNone;
+}
+
+JobId SimulatedCluster::Submit(const v1::Experiment& experiment, const std::string& request_id) {
+  absl::StatusOr<JobId> job;
+  Handle([&](Scheduler& scheduler, double now) {
+    job = scheduler.Submit(*ToyWorkload(experiment), {}, request_id, now);
+  });
+  Require(job.status());
+  return *job;
+}
+
+absl::Status SimulatedCluster::Control(JobId job, v1::JobAction action) {
+  absl::Status status;
+  Handle([&](Scheduler& scheduler, double now) { status = scheduler.Control(job, action, now); });
+  return status;
+}
+
+absl::Status SimulatedCluster::Continue(JobId job, const v1::Experiment& experiment) {
+  absl::Status status;
+  Handle([&](Scheduler& scheduler, double now) {
+    status = scheduler.Continue(job, *ToyWorkload(experiment), now);
+  });
+  return status;
+}
+
+v1::JobStatus SimulatedCluster::Await(JobId job, double seconds) {
+  int64_t seen = -1;
+  timeline_.Run(seconds, [&] {
+    if (!up() || std::exchange(seen, commits_) == commits_) return false;
+    return !IsActive(scheduler_->Status(job)->state());
+  });
+  return *scheduler_->Status(job);
+}
+
+absl::Status SimulatedCluster::CheckResults(JobId job, const v1::Experiment& experiment) {
+  const int64_t end_step = experiment.evolution().generations() + 1;
+  const auto poison = poison_.find(experiment.seed());
+  // Each run's end, or nothing for a failed run.
+  using Ends = std::vector<std::optional<uint64_t>>;
+  std::vector<Ends> found(experiment.conditions_size());
+  int64_t step = 0;
+  DEME_RETURN_IF_ERROR(store_->Results(job)->Scan({}, [&](const v1::Stretch& stretch) {
+    Ends& ends = found.at(stretch.block().condition());
+    if (stretch.first_step() != step ||
+        std::cmp_not_equal(stretch.block().first_replicate(), ends.size())) {
+      return absl::InternalError(
+          absl::StrCat("a gap or overlap at ", stretch.block().ShortDebugString()));
+    }
+    const bool failed = !stretch.failure().empty();
+    step = failed ? 0 : stretch.end_step() % end_step;
+    for (int64_t run = 0; step == 0 && run < stretch.block().runs(); ++run) {
+      ends.push_back(failed ? std::nullopt : std::optional(EndOf(stretch, run)));
+    }
+    return absl::OkStatus();
+  }));
+  if (step != 0) return absl::InternalError("the last block is unfinished");
+  for (int condition = 0; condition < experiment.conditions_size(); ++condition) {
+    const std::vector<uint64_t> plain = ExpectedEnds(experiment, condition);
+    Ends expected(plain.begin(), plain.end());
+    if (condition == 0 && poison != poison_.end()) expected.at(poison->second.first).reset();
+    if (found[condition] != expected) {
+      return absl::InternalError(
+          absl::StrCat("condition ", condition, " has wrong or missing runs"));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace deme::simulation

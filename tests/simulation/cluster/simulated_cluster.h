@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "coordinator/scheduling/scheduler.h"
+#include "coordinator/store/store.h"
+#include "core/math/random.h"
+#include "tests/simulation/cluster/simulated_worker.h"
+#include "tests/simulation/cluster/timeline.h"
+
+namespace deme::simulation {
+
+// Seconds of the coordinator's one core.
+struct CoordinatorCosts {
+  double message = 0;
+  double task = 0;
+  // As a share of the work that a result stands for.
+  double block_share = 0;
+  double piece_share = 0;
+};
+
+struct ClusterTraits {
+  uint64_t seed = 1;
+  CoordinatorOptions options;
+  CoordinatorCosts costs;
+  // One way.
+  double latency = 1e-4;
+  // Task times vary by this share either way.
+  double jitter = 0.05;
+  // Chances per message.
+  double delay_chance = 0;
+  double duplicate_chance = 0;
+};
+
+// The real scheduler and store, with a simulated clock, network and workers.
+class SimulatedCluster {
+ public:
+  using Event = std::function<void(Scheduler&, double now)>;
+
+  explicit SimulatedCluster(const ClusterTraits& traits);
+
+  SimulatedWorker& AddWorker(WorkerTraits traits);
+  // Loses all that was not committed, and starts again after `seconds`.
+  void CrashCoordinator(double seconds);
+  // Replicate `replicate` of condition 0 of the job with this seed meets `mishap` on every worker.
+  void Poison(uint64_t seed, int64_t replicate, Mishap mishap) {
+    poison_[seed] = {replicate, mishap};
+  }
+  void CalmNetwork() { traits_.delay_chance = traits_.duplicate_chance = 0; }
+
+  // These three need the coordinator to be up.
+  JobId Submit(const v1::Experiment& experiment, const std::string& request_id = "");
+  absl::Status Control(JobId job, v1::JobAction action);
+  absl::Status Continue(JobId job, const v1::Experiment& experiment);
+  // Runs for `seconds` at most, until the job is neither queued nor running.
+  v1::JobStatus Await(JobId job, double seconds = 3600);
+
+  // Whether the store holds every run of `experiment` exactly once, with the right end, apart from
+  // a poisoned run, which must have failed.
+  absl::Status CheckResults(JobId job, const v1::Experiment& experiment);
+
+  bool up() const { return scheduler_.has_value(); }
+  Scheduler& scheduler() { return *scheduler_; }
+  Timeline& timeline() { return timeline_; }
+  std::deque<SimulatedWorker>& workers() { return workers_; }
+  double coordinator_seconds() const { return coordinator_seconds_; }
+
+  // For workers.
+  void Dial(const std::shared_ptr<Connection>& connection, const v1::Hello& hello);
+  void Report(const std::shared_ptr<Connection>& connection, v1::Report report);
+  void SendUp(const std::shared_ptr<Connection>& connection, Event event, double cost = 0);
+  Mishap MishapOf(const v1::Task& task) const;
+  double Jitter() { return 1 + traits_.jitter * (2 * random_.Uniform() - 1); }
+
+ private:
+  void StartCoordinator();
+  void Tick();
+  void Handle(const Event& event);
+  void SendDown(const std::shared_ptr<Connection>& connection, Timeline::Action action);
+  void HangUp(const std::shared_ptr<Connection>& connection, bool may_return);
+  double Arrival(double& last_arrival);
+  // Queues `seconds` of work on the coordinator's core, and gives the time at which it is done.
+  double Spend(double seconds);
+
+  ClusterTraits traits_;
+  Random random_;
+  Timeline timeline_;
+  std::unique_ptr<Store> store_;
+  std::optional<Scheduler> scheduler_;
+  // Counts crashes, so that what one coordinator began does not reach the next.
+  int life_ = 0;
+  int64_t ticks_ = 0;
+  // Counts commits: only they can come with a change of a job's state.
+  int64_t commits_ = 0;
+  double busy_until_ = 0;
+  double coordinator_seconds_ = 0;
+  std::map<SessionId, std::shared_ptr<Connection>> connections_;
+  std::deque<SimulatedWorker> workers_;
+  std::map<uint64_t, std::pair<int64_t, Mishap>> poison_;
+};
+
+}  // namespace deme::simulation

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "coordinator/scheduling/workload.h"
+
+// A model that takes simulated time and almost no real time. A run is one number, stirred at each
+// step, so a step that is lost, repeated or out of order changes its end.
+namespace deme::simulation {
+
+struct ToyJob {
+  uint64_t seed = 1;
+  int conditions = 1;
+  int replicates = 1;
+  int last_step = 10;
+  // With items, runs step together and can be spread, like an evolution's trials. Without, they go
+  // one by one, like an ecosystem's.
+  int items = 0;
+  // Above 1, an item is an island, which goes this many steps in a round.
+  int round_steps = 1;
+  double step_seconds = 0.01;
+};
+
+v1::Experiment ToyExperiment(const ToyJob& job);
+absl::StatusOr<std::shared_ptr<const Workload>> ToyWorkload(const v1::Experiment& experiment);
+
+// The end of each run of one condition, by a plain loop that also applies the stopping rule.
+std::vector<uint64_t> ExpectedEnds(const v1::Experiment& experiment, int64_t condition);
+uint64_t EndOf(const v1::Stretch& stretch, int64_t run);
+
+struct ToyResult {
+  v1::TaskResult result;
+  double seconds = 0;
+};
+
+// A `liar` gives a well-formed, wrong result.
+ToyResult ComputeToy(const v1::Task& task, double speed, bool liar);
+
+// The seed of the task's job, and the runs that the task has a part of.
+struct TaskIdentity {
+  uint64_t seed = 0;
+  v1::Block block;
+};
+TaskIdentity IdentityOf(const v1::Task& task);
+
+}  // namespace deme::simulation

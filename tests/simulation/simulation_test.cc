@@ -1,0 +1,155 @@
+// The scheduler in simulated time, where durations are exact and no machine's load matters.
+
+#include <gtest/gtest.h>
+
+#include "tests/simulation/cluster/fault_schedule.h"
+#include "tests/simulation/cluster/simulated_cluster.h"
+#include "tests/simulation/cluster/toy_model.h"
+
+namespace deme::simulation {
+namespace {
+
+TEST(FaultSchedules, CountEveryRunOnceAndEndWhenFaultsStop) {
+  for (uint64_t seed = 0; seed < 1000; ++seed) ASSERT_EQ(RunFaultSchedule(seed), absl::OkStatus());
+}
+
+const ToyJob kManyRuns = {.replicates = 4000, .last_step = 9, .step_seconds = 5e-4};
+const ToyJob kEndlessRun = {.last_step = 1000000, .step_seconds = 0.01};
+const ToyJob kOnePopulation = {.last_step = 999, .items = 64, .step_seconds = 0.01};
+
+double SecondsFor(const ToyJob& toy, const std::vector<WorkerTraits>& workers,
+                  const ClusterTraits& traits = {}) {
+  SimulatedCluster cluster(traits);
+  for (const WorkerTraits& worker : workers) cluster.AddWorker(worker);
+  cluster.timeline().Run(1);
+  const v1::Experiment experiment = ToyExperiment(toy);
+  const JobId job = cluster.Submit(experiment);
+  cluster.Await(job);
+  EXPECT_EQ(cluster.CheckResults(job, experiment), absl::OkStatus());
+  return cluster.timeline().now() - 1;
+}
+
+TEST(Throughput, FourWorkersShareManyRunsOrOnePopulation) {
+  EXPECT_LT(SecondsFor(kManyRuns, {{}, {}, {}, {}}), 20.0 / 4 * 1.05);
+  EXPECT_LT(SecondsFor(kOnePopulation, {{}, {}, {}, {}}), 10.0 / 4 * 1.2);
+}
+
+TEST(Throughput, ASlowWorkerDoesNoHarm) {
+  for (const ToyJob& toy : {kManyRuns, kOnePopulation}) {
+    EXPECT_LT(SecondsFor(toy, {{.speed = 0.1}, {}, {}}), 1.05 * SecondsFor(toy, {{}, {}}));
+  }
+}
+
+TEST(Throughput, PrefetchingHidesALongRoundTrip) {
+  const ToyJob tiny_conditions = {.conditions = 2000, .last_step = 9, .step_seconds = 5e-4};
+  for (const ToyJob& toy : {kManyRuns, tiny_conditions}) {
+    EXPECT_LT(SecondsFor(toy, {{}, {}}, {.latency = 0.01}), 1.05 * SecondsFor(toy, {{}, {}}));
+  }
+}
+
+TEST(Throughput, ARunIsNotSpreadOverASlowNetwork) {
+  EXPECT_LT(SecondsFor(kOnePopulation, {{}, {}}, {.latency = 0.01}), 10 * 1.1);
+}
+
+class SchedulerTest : public testing::Test {
+ protected:
+  void Run(double seconds) { cluster_.timeline().Run(seconds); }
+  v1::JobStatus Status(JobId job) { return *cluster_.scheduler().Status(job); }
+  double Now() { return cluster_.timeline().now(); }
+
+  SimulatedCluster cluster_{{}};
+};
+
+TEST_F(SchedulerTest, AJobWithoutWorkersSaysWhyAndSpendsNoneOfItsTimeout) {
+  v1::Experiment experiment = ToyExperiment(kEndlessRun);
+  experiment.set_timeout(5);
+  const JobId job = cluster_.Submit(experiment);
+  Run(60);
+  EXPECT_EQ(Status(job).state(), v1::JOB_STATE_QUEUED);
+  EXPECT_EQ(Status(job).reason(), "waiting for workers: none is connected");
+  cluster_.AddWorker({});
+  EXPECT_EQ(cluster_.Await(job).state(), v1::JOB_STATE_TIMED_OUT);
+  EXPECT_NEAR(Now(), 65, 0.2);
+}
+
+TEST_F(SchedulerTest, ASmallJobOvertakesAHugeOne) {
+  cluster_.AddWorker({.threads = 2});
+  cluster_.Submit(ToyExperiment({.replicates = 1000000}));
+  Run(100);
+  const JobId small = cluster_.Submit(ToyExperiment({.last_step = 50, .items = 64}));
+  EXPECT_EQ(cluster_.Await(small, 4).state(), v1::JOB_STATE_DONE);
+}
+
+TEST_F(SchedulerTest, JobsShareWorkersByPriority) {
+  cluster_.AddWorker({.threads = 4});
+  v1::Experiment experiment = ToyExperiment({.replicates = 1000000});
+  const JobId plain = cluster_.Submit(experiment);
+  experiment.set_priority(3);
+  const JobId favoured = cluster_.Submit(experiment);
+  Run(200);
+  EXPECT_NEAR(static_cast<double>(Status(favoured).done()) / Status(plain).done(), 3, 0.15);
+}
+
+TEST_F(SchedulerTest, WorkOfAKilledWorkerMovesAtOnceAndOfAFrozenOneWithinSeconds) {
+  SimulatedWorker& first = cluster_.AddWorker({});
+  cluster_.Submit(ToyExperiment(kEndlessRun));
+  Run(0.5);
+  SimulatedWorker& second = cluster_.AddWorker({});
+  Run(0.5);
+  ASSERT_EQ(second.running(), 0);
+  first.Crash(1);
+  Run(0.01);
+  EXPECT_EQ(second.running(), 1);
+  second.Freeze(1000);
+  EXPECT_TRUE(cluster_.timeline().Run(11, [&] { return first.running() == 1; }));
+}
+
+TEST_F(SchedulerTest, LeavingUsesUpNoAttempts) {
+  SimulatedWorker& worker = cluster_.AddWorker({});
+  v1::Experiment experiment = ToyExperiment({.last_step = 100});
+  experiment.set_max_attempts(1);
+  const JobId job = cluster_.Submit(experiment);
+  for (int i = 0; i < 10; ++i) {
+    Run(0.5);
+    ASSERT_EQ(worker.running(), 1);
+    worker.Leave(0.1);
+  }
+  EXPECT_EQ(cluster_.Await(job).state(), v1::JOB_STATE_DONE);
+}
+
+TEST_F(SchedulerTest, ACrashOfTheCoordinatorCostsSecondsOfALongRun) {
+  cluster_.AddWorker({});
+  const JobId job = cluster_.Submit(ToyExperiment({.last_step = 9999, .step_seconds = 0.01}));
+  Run(51);
+  cluster_.CrashCoordinator(0);
+  EXPECT_EQ(cluster_.Await(job).state(), v1::JOB_STATE_DONE);
+  EXPECT_LT(Now(), 100 + 6);
+}
+
+TEST_F(SchedulerTest, AnExtensionComputesOnlyWhatIsNew) {
+  cluster_.AddWorker({});
+  ToyJob toy = {.replicates = 10, .last_step = 99, .items = 64};
+  const JobId job = cluster_.Submit(ToyExperiment(toy));
+  cluster_.Await(job);
+  const double first_end = Now();
+  toy.replicates = 11;
+  toy.last_step = 109;
+  ASSERT_TRUE(cluster_.Continue(job, ToyExperiment(toy)).ok());
+  cluster_.Await(job);
+  EXPECT_NEAR(Now() - first_end, 10 * 0.1 + 1.1, 0.15);
+  EXPECT_EQ(cluster_.CheckResults(job, ToyExperiment(toy)), absl::OkStatus());
+}
+
+TEST_F(SchedulerTest, AWorkerThatSendsNonsenseIsShutOut) {
+  cluster_.AddWorker({.name = "garbler", .garbles = true});
+  cluster_.AddWorker({});
+  Run(1);
+  const JobId job = cluster_.Submit(ToyExperiment(kManyRuns));
+  cluster_.Await(job);
+  EXPECT_EQ(cluster_.CheckResults(job, ToyExperiment(kManyRuns)), absl::OkStatus());
+  EXPECT_EQ(cluster_.scheduler().Workers(0).back().name(), "garbler");
+  EXPECT_NE(cluster_.scheduler().Workers(0).back().shut_out(), "");
+}
+
+}  // namespace
+}  // namespace deme::simulation
