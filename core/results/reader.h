@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <limits>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/base/status.h"
 #include "core/experiment/design.h"
+#include "core/math/course_hash.h"
 #include "core/run/stretch_source.h"
 #include "deme/v1/task.pb.h"
 
@@ -33,6 +35,12 @@ struct StoredBlock {
   // Whether it is among the condition's unbroken finished replicates from 0, which are all that
   // statistics use: the runs that happen to end first are not a fair sample.
   bool counted = false;
+
+  // Of a run's course so far, counted from the block's first run. Requires a stretch.
+  std::string_view Hash(int64_t run) const {
+    return std::string_view(stretches.back().hashes())
+        .substr(run * CourseHash::kSize, CourseHash::kSize);
+  }
 };
 
 struct RunCounts {

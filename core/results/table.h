@@ -15,6 +15,9 @@ namespace deme::results {
 // passed to, and may come from a user.
 using Cell = std::variant<std::monostate, int64_t, double, std::string_view>;
 
+// One of `Design::Cells` as a number if that would be written the same way, and otherwise as text.
+Cell CellOf(const std::string& text);
+
 // Where a table goes: a CSV file, JSON, a terminal. An error stops the reading and is passed on.
 class RowSink {
  public:

@@ -30,6 +30,7 @@ enum class Table : uint8_t {
 // Such as "runs"; its file is that with ".csv".
 std::string TableName(Table table);
 
+std::vector<Table> AllTables();
 // The tables that a job of this design has.
 std::vector<Table> TablesOf(const Design& design);
 

@@ -1,0 +1,159 @@
+#pragma once
+
+// What the writers of the tables share.
+
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/results/reader.h"
+#include "core/results/table.h"
+#include "core/results/tables.h"
+#include "core/stats/estimate.h"
+
+namespace deme::results {
+
+using Columns = std::vector<std::string>;
+
+struct TableContext {
+  const Design& design;
+  RowSink& sink;
+  TableOptions options;
+};
+
+// A row in the making. NaN and an empty text make a missing cell.
+class Row {
+ public:
+  template <typename... Values>
+  void Put(const Values&... values) {
+    (PutOne(values), ...);
+  }
+  // Adds missing cells, or drops the last ones.
+  void Resize(size_t cells) { cells_.resize(cells); }
+  const std::vector<Cell>& cells() const { return cells_; }
+
+ private:
+  void PutOne(const Cell& cell) { cells_.push_back(cell); }
+  void PutOne(std::integral auto value) { cells_.emplace_back(static_cast<int64_t>(value)); }
+  void PutOne(double value) {
+    std::isnan(value) ? cells_.emplace_back() : cells_.emplace_back(value);
+  }
+  void PutOne(std::string_view text) {
+    text.empty() ? cells_.emplace_back() : cells_.emplace_back(text);
+  }
+  void PutOne(const std::string& text) { PutOne(std::string_view(text)); }
+  void PutOne(const stats::Interval& interval) { Put(interval.low, interval.high); }
+  void PutOne(const stats::Estimate& estimate) {
+    Put(estimate.n, estimate.mean, estimate.sd, estimate.interval);
+  }
+
+  std::vector<Cell> cells_;
+};
+
+// Writes a table whose rows start with their condition.
+class ConditionTable : public Reader {
+ public:
+  // `columns` follow the condition's.
+  ConditionTable(const TableContext& context, const Columns& columns);
+
+  absl::Status BeginJob() final { return context_.sink.Begin(columns_); }
+  absl::Status BeginCondition(const Condition& condition) final;
+
+ protected:
+  // Forgets the condition before.
+  virtual void Reset(const Condition& /*condition*/) {}
+
+  const v1::Experiment& experiment() const { return context_.design.experiment(); }
+  const TableContext& context() const { return context_; }
+
+  // Texts must last until `EndRow`, which leaves any remaining cells missing.
+  template <typename... Values>
+  void Put(const Values&... values) {
+    row_.Put(values...);
+  }
+  absl::Status EndRow();
+
+  template <typename... Values>
+  absl::Status AddRow(const Values&... values) {
+    Put(values...);
+    return EndRow();
+  }
+
+ private:
+  TableContext context_;
+  Columns columns_;
+  Row row_;
+  size_t condition_cells_ = 0;
+};
+
+// Writes runs.csv, with the model's columns in the middle.
+class RunsTable : public ConditionTable {
+ public:
+  // `steps` names the column for how far a run has got.
+  RunsTable(const TableContext& context, const char* steps, const Columns& columns);
+
+  absl::Status AddBlock(const Condition& condition, const StoredBlock& block) final;
+
+ protected:
+  // Fills the model's columns for a block that has a stretch.
+  virtual void PutRun(const StoredBlock& block, int run) = 0;
+
+ private:
+  size_t model_columns_;
+};
+
+// One recorded step of a block.
+struct StepRow {
+  int64_t step;
+  const v1::Stretch* stretch;
+  // An index into that stretch's `RecordedSteps`, and their number.
+  int row;
+  int rows;
+};
+
+// Those that a table shows of a course that ends on `last_step`. Where stretches happen to end
+// makes no difference.
+std::vector<StepRow> ReportedRows(const StoredBlock& block, int64_t last_step, int64_t every);
+
+// Writes summary.csv from one `Sums` per reported step.
+template <typename Sums>
+class SummaryTable : public ConditionTable {
+ public:
+  using ConditionTable::ConditionTable;
+
+  absl::Status AddBlock(const Condition& condition, const StoredBlock& block) final {
+    if (!block.counted && !context().options.live) return absl::OkStatus();
+    const std::vector<StepRow> rows =
+        ReportedRows(block, condition.last_step, experiment().record().every());
+    for (size_t i = 0; i < rows.size(); ++i) {
+      if (i == steps_.size()) steps_.emplace_back(rows[i].step, Sums());
+      Merge(rows[i], steps_[i].second);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status EndCondition(const Condition& /*condition*/, const RunCounts& /*counts*/) final {
+    for (const auto& [step, sums] : steps_) DEME_RETURN_IF_ERROR(AddRows(step, sums));
+    steps_.clear();
+    return absl::OkStatus();
+  }
+
+ protected:
+  virtual void Merge(const StepRow& row, Sums& sums) const = 0;
+  virtual absl::Status AddRows(int64_t step, const Sums& sums) = 0;
+
+ private:
+  std::vector<std::pair<int64_t, Sums>> steps_;
+};
+
+// `first` and then `second`.
+Columns Joined(Columns first, const Columns& second);
+
+// The columns that a `stats::Estimate` fills, each with `prefix` in front.
+Columns EstimateColumns(const std::string& prefix = "");
+
+}  // namespace deme::results
