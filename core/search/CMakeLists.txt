@@ -1,0 +1,1 @@
+deme_library(deme_search deme_math)

@@ -1,0 +1,63 @@
+#include "core/search/search.h"
+
+#include "core/search/algorithms.h"
+#include "core/search/ranking.h"
+
+namespace deme::search {
+
+std::unique_ptr<Search> Search::Create(const Settings& settings, std::vector<Member> members) {
+  switch (settings.algorithm) {
+    case Algorithm::kAfpo:
+      return MakeAfpo(settings, std::move(members));
+    case Algorithm::kMapElites:
+      return MakeMapElites(settings, std::move(members));
+    case Algorithm::kGa:
+      break;
+  }
+  return MakeGa(settings, std::move(members));
+}
+
+std::vector<Request> Search::Ask(int64_t generation, Random& random) {
+  std::vector<uint32_t> children(members_.size());
+  if (!members_.empty()) {
+    for (const uint32_t parent : ChooseParents(generation, random)) ++children[parent];
+  }
+
+  std::vector<Request> requests(Requests(generation));
+  for (uint32_t ticket = 0; ticket < requests.size(); ++ticket) requests[ticket].ticket = ticket;
+  ages_.assign(requests.size(), 0);
+  size_t next = 0;
+  for (size_t parent = 0; parent < members_.size(); ++parent) {
+    for (uint32_t child = 0; child < children[parent]; ++child, ++next) {
+      requests[next].parent = members_[parent].genotype;
+      ages_[next] = members_[parent].age + 1;
+    }
+  }
+  return requests;
+}
+
+void Search::Tell(std::vector<Result> results) {
+  std::vector<Member> offspring(results.size());
+  for (Result& result : results) {
+    const bool begins_line = result.innovative && settings_.protect_innovation;
+    offspring[result.ticket] = {.genotype = std::move(result.genotype),
+                                .fitness = result.fitness,
+                                .age = begins_line ? 0 : ages_[result.ticket],
+                                .niche = result.niche};
+  }
+  for (Member& member : members_) ++member.age;
+  Select(std::move(offspring));
+}
+
+std::vector<Member> Search::Best(uint32_t count) const {
+  // A valid member may rank below the invalid ones, so those are left out first.
+  std::vector<Member> valid;
+  for (const Member& member : members_) {
+    if (member.valid()) valid.push_back(member);
+  }
+  std::vector<Member> best;
+  for (const uint32_t index : BestFirst(valid, count)) best.push_back(std::move(valid[index]));
+  return best;
+}
+
+}  // namespace deme::search

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <vector>
+
+#include "core/math/random.h"
+
+namespace deme::search {
+
+// What is searched for. An algorithm hands these on, and never looks inside.
+class Genotype {
+ public:
+  virtual ~Genotype() = default;
+};
+
+inline constexpr float kNoFitness = std::numeric_limits<float>::quiet_NaN();
+
+// What a fitness counts as in selection.
+inline float Merit(float fitness) { return std::isnan(fitness) ? -100 : fitness; }
+
+struct Member {
+  std::shared_ptr<Genotype> genotype;
+  // `kNoFitness` after an invalid trial.
+  float fitness = kNoFitness;
+  // Generations since its line began.
+  uint32_t age = 0;
+  uint32_t niche = 0;
+
+  bool valid() const { return !std::isnan(fitness); }
+};
+
+// A wish for a mutated copy of `parent` or, without one, for a founder.
+struct Request {
+  // Counts from 0 in each generation.
+  uint32_t ticket = 0;
+  std::shared_ptr<Genotype> parent;
+};
+
+struct Result {
+  uint32_t ticket = 0;
+  std::shared_ptr<Genotype> genotype;
+  float fitness = kNoFitness;
+  // Whether it differs from its parent in structure, and not only in degree.
+  bool innovative = false;
+  // The cell of an archive that it belongs in.
+  uint32_t niche = 0;
+};
+
+enum class Algorithm { kGa, kAfpo, kMapElites };
+
+struct Settings {
+  Algorithm algorithm = Algorithm::kGa;
+  uint32_t population = 64;
+  // GA. There are fewer elites than the population.
+  uint32_t elites = 2;
+  uint32_t tournament = 3;
+  // AFPO. There are fewer newcomers than the population.
+  uint32_t newcomers = 1;
+  bool protect_innovation = false;
+  // MAP-Elites.
+  uint32_t niches = 1;
+  double tournament_growth = 0;
+};
+
+// A search alternates `Ask` and `Tell`, once for each generation. Between a `Tell` and the next
+// `Ask`, its members are its whole state. Among equals, the member with the lower index wins.
+class Search {
+ public:
+  // Starts a search or, given the members of an earlier one, carries it on.
+  static std::unique_ptr<Search> Create(const Settings& settings, std::vector<Member> members = {});
+
+  virtual ~Search() = default;
+
+  // In order of ticket. A parent's children are neighbours, and founders come last.
+  std::vector<Request> Ask(int64_t generation, Random& random);
+  // Takes one result for each request, in any order.
+  void Tell(std::vector<Result> results);
+  // Takes in members of another search, fewer than the population.
+  virtual void Admit(std::vector<Member> migrants) { Select(std::move(migrants)); }
+
+  const std::vector<Member>& members() const { return members_; }
+  // At most `count` valid members, the best first.
+  std::vector<Member> Best(uint32_t count) const;
+
+  // How many requests `Ask` gives for a generation.
+  virtual uint32_t Requests(int64_t /*generation*/) const { return settings_.population; }
+  // The most members that it ever holds.
+  virtual uint32_t Capacity() const { return settings_.population; }
+  // Whether a `Tell` could have left these members. Ask this of any that come from outside.
+  virtual bool Plausible() const { return members_.size() == Capacity(); }
+
+ protected:
+  Search(const Settings& settings, std::vector<Member> members)
+      : settings_(settings), members_(std::move(members)) {}
+
+  // An index into the members, of which there is at least one, for each child. Founders make up the
+  // rest of the generation's requests.
+  virtual std::vector<uint32_t> ChooseParents(int64_t generation, Random& random) const = 0;
+  // Decides who lives on, of the members and `offspring`.
+  virtual void Select(std::vector<Member> offspring) = 0;
+
+  Settings settings_;
+  std::vector<Member> members_;
+
+ private:
+  // For each ticket, the age of its line.
+  std::vector<uint32_t> ages_;
+};
+
+}  // namespace deme::search
