@@ -23,3 +23,4 @@ function(deme_proto_library name)
 endfunction()
 
 deme_proto_library(deme_proto FILES schema ecosystem evolution experiment task job worker)
+deme_proto_library(deme_evolution_proto FILES evolution_state LINK deme_proto)

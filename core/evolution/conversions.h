@@ -16,6 +16,8 @@ v1::Evolution FittedTo(const v1::Creature& creature, v1::Evolution settings);
 
 // Whether the grid has an allowed size and a code for each cell, and keeps the body rules.
 absl::Status CheckBody(const v1::Body& body);
+// The same, and whether its grid is that of `settings`.
+absl::Status CheckBody(const v1::Body& body, const v1::Evolution& settings);
 // Whether the physics version is known, the body passes `CheckBody`, and the brain has an allowed
 // shape with the right number of finite weights.
 absl::Status CheckCreature(const v1::Creature& creature);

@@ -1,0 +1,1 @@
+deme_library(deme_models deme_evolution deme_foraging)
