@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
-#include <limits>
 #include <vector>
 
 namespace deme::ecosystem {
@@ -12,7 +12,8 @@ namespace deme::ecosystem {
 // bringing a moment forward, by far the commonest change, takes a few operations and no branch.
 class Agenda {
  public:
-  static constexpr uint64_t kNever = std::numeric_limits<uint64_t>::max();
+  // Later than any moment.
+  static constexpr uint64_t kNever = (uint64_t{0x7000'0000} << 32) - 1;
 
   // Sets all to `kNever`.
   void Reset(size_t items) {
@@ -23,25 +24,35 @@ class Agenda {
       items = (std::max<size_t>(items, 1) + kWidth - 1) / kWidth;
       size += items * kWidth;
     } while (items > 1);
-    moments_.assign(size, kNever);
+    moments_.assign(size, Encode(kNever));
   }
 
-  uint64_t Earliest() const { return Least(&moments_[starts_[levels_ - 1]]); }
+  uint64_t Earliest() const { return Decode(Least(&moments_[starts_[levels_ - 1]])); }
+
+  // The earliest in the large branch that holds `item`: a moment that will soon come.
+  uint64_t EarliestNear(size_t item) const {
+    const int level = std::max(levels_ - 2, 0);
+    return Decode(moments_[starts_[level] + (item >> (level * std::countr_zero(kWidth)))]);
+  }
 
   void Prefetch(size_t item) const { __builtin_prefetch(&moments_[item]); }
+  void PrefetchForSet(size_t item) const {
+    const size_t first = item / kWidth * kWidth;
+    for (const size_t sibling : {first, first + kWidth / 2, first + kWidth - 1}) Prefetch(sibling);
+  }
 
   // `moment` is no later than the item's present one.
   void BringForward(size_t item, uint64_t moment) {
-    moments_[item] = moment;
+    moments_[item] = Encode(moment);
     for (int level = 1; level < levels_; ++level) {
       item /= kWidth;
-      uint64_t& least = moments_[starts_[level] + item];
-      least = std::min(least, moment);
+      double& least = moments_[starts_[level] + item];
+      least = std::min(Encode(moment), least);
     }
   }
 
   void Set(size_t item, uint64_t moment) {
-    moments_[item] = moment;
+    moments_[item] = Encode(moment);
     for (int level = 1; level < levels_; ++level) {
       item /= kWidth;
       moments_[starts_[level] + item] = Least(&moments_[starts_[level - 1] + item * kWidth]);
@@ -51,8 +62,14 @@ class Agenda {
  private:
   static constexpr size_t kWidth = 16;
 
+  // Moments are kept as the bits of positive, normal doubles, which sort the same way and have an
+  // instruction for the minimum.
+  static constexpr uint64_t kBias = uint64_t{1} << 52;
+  static double Encode(uint64_t moment) { return std::bit_cast<double>(moment + kBias); }
+  static uint64_t Decode(double code) { return std::bit_cast<uint64_t>(code) - kBias; }
+
   template <size_t kCount = kWidth>
-  static uint64_t Least(const uint64_t* moments) {
+  static double Least(const double* moments) {
     if constexpr (kCount == 1) {
       return *moments;
     } else {
@@ -61,7 +78,7 @@ class Agenda {
   }
 
   // Level by level, from the items up.
-  std::vector<uint64_t> moments_;
+  std::vector<double> moments_;
   std::array<size_t, 8> starts_{};
   int levels_ = 0;
 };

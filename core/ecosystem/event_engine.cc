@@ -1,6 +1,7 @@
 #include "core/ecosystem/event_engine.h"
 
 #include <functional>
+#include <numeric>
 #include <utility>
 
 namespace deme::ecosystem {
@@ -26,6 +27,9 @@ constexpr int64_t kWorkPerPick = 32;
 constexpr int64_t kWorkPerEvent = 256;
 constexpr int64_t kWorkPerPulse = 1 << 18;
 
+// About a megabyte with its eaters.
+constexpr size_t kFoodThatFitsInCache = 8192;
+
 }  // namespace
 
 inline uint64_t EventEngine::Due(int32_t food) const {
@@ -34,32 +38,26 @@ inline uint64_t EventEngine::Due(int32_t food) const {
   return std::min(table.second, Moment(TickOf(table.first) + rules_->meal_ticks, kMealEnd | food));
 }
 
-inline void EventEngine::Expect(uint64_t arrival, Table& table) {
-  const int32_t latecomer = WalkerOf(std::max(table.second, arrival));
-  table.second = std::min(table.second, std::max(table.first, arrival));
-  table.first = std::min(table.first, arrival);
-  // Whether there is one is unpredictable. If not, the list is empty, so the last walker, a dummy,
-  // takes the write.
-  const size_t place = std::min<size_t>(static_cast<uint32_t>(latecomer), targets_.size());
-  walkers_[place].next = std::exchange(table.latecomers, latecomer);
+inline int32_t EventEngine::FoodOf(uint64_t moment) const {
+  const uint32_t turn = TurnOf(moment);
+  return turn >= kMealEnd ? static_cast<int32_t>(turn - kMealEnd) : links_[turn].food;
 }
 
-inline void EventEngine::QueuePick(int32_t walker, Point position, int32_t tick) {
-  const int i = queries_.count++;
-  queries_.x[i] = position.x;
-  queries_.y[i] = position.y;
-  queued_walkers_[i] = walker;
-  queued_ticks_[i] = tick;
-  if (queries_.count == Queries::kCapacity) Pick();
+inline void EventEngine::Invite(int32_t walker, int32_t food, uint64_t arrival) {
+  Table& table = tables_[food];
+  links_[walker] = {food, std::exchange(table.guests, walker)};
+  ++table.guest_count;
+  const uint64_t first = std::min(table.first, arrival);
+  // The later of the two. Written with `max`, it compiles to an unpredictable branch.
+  table.second = std::min(table.second, table.first ^ arrival ^ first);
+  table.first = first;
 }
 
-inline void EventEngine::TurnAway(int32_t list, int32_t food, uint64_t moment) {
-  while (list != kNone) {
-    const int32_t i = std::exchange(list, walkers_[list].next);
-    const int32_t tick = NextTurn(i, moment);
-    if (!field_->legs.empty()) ScriptLeg(i, tick);
-    QueuePick(i, walkers_[i].walk.PositionAt(tick, tables_[food].position, rules_->reach), tick);
-  }
+inline void EventEngine::AddWork(int64_t work) {
+  work_since_pulse_ += work;
+  if (work_since_pulse_ < kWorkPerPulse) return;
+  work_since_pulse_ = 0;
+  cancelled_ = cancelled_ || !watch_->Pulse();
 }
 
 DayEnd EventEngine::Forage(const Rules& rules, Field& field, Watch& watch) {
@@ -78,16 +76,13 @@ DayEnd EventEngine::Forage(const Rules& rules, Field& field, Watch& watch) {
       return DayEnd::kFinished;
     }
     if (TickOf(moment) > kMaxDayTicks) return DayEnd::kTooManyTicks;
-    const int32_t food = (TurnOf(moment) & kMealEnd) != 0
-                             ? static_cast<int32_t>(TurnOf(moment) - kMealEnd)
-                             : targets_[WalkerOf(moment)];
+    const int32_t food = FoodOf(moment);
     if (remembers_ && !company_.IsSeated(food)) {
       SeatFirstEater(food, moment);
     } else {
       Close(food, moment);
     }
-    work_since_pulse_ += kWorkPerEvent;
-    Pick();
+    AddWork(kWorkPerEvent);
   }
   return DayEnd::kCancelled;
 }
@@ -100,28 +95,76 @@ void EventEngine::Wake() {
   open_.Reset(food);
   if (remembers_) company_.Reset(food.size());
 
-  targets_.resize(field_->creatures.size());
-  walkers_.resize(targets_.size() + 1);
-  for (int32_t i = 0; i < std::ssize(targets_); ++i) {
-    const Creature& creature = field_->creatures[i];
-    walkers_[i].walk.stride = Stride(creature.speed, rules_->tick_rate);
-    QueuePick(i, creature.position, 0);
+  const auto count = static_cast<int32_t>(field_->creatures.size());
+  walks_.resize(count);
+  links_.resize(count);
+  coming_moment_ = Agenda::kNever;
+  coming_food_ = 0;
+  LineUp();
+  for (int32_t first = 0; first < count && !cancelled_; first += kBatchSize) {
+    const int32_t* walkers = &pickers_[first];
+    const int32_t batch = queries_.count = std::min(count - first, kBatchSize);
+    for (int32_t i = 0; i < batch; ++i) {
+      const Creature& creature = field_->creatures[walkers[i]];
+      queries_.x[i] = creature.position.x;
+      queries_.y[i] = creature.position.y;
+      strides_[i] = Stride(creature.speed, rules_->tick_rate);
+      walks_[walkers[i]] = {.from = creature.position, .stride = strides_[i]};
+    }
+    Pick(walkers);
   }
-  Pick();
+}
+
+void EventEngine::LineUp() {
+  const FoodGrid& grid = open_.grid();
+  const std::vector<Creature>& creatures = field_->creatures;
+  pickers_.resize(creatures.size());
+  if (grid.is_list()) {
+    std::iota(pickers_.begin(), pickers_.end(), 0);
+    return;
+  }
+  cell_ends_.assign(grid.cell_starts.size(), 0);
+  for (const Creature& creature : creatures) ++cell_ends_[grid.CellAt(creature.position)];
+  std::partial_sum(cell_ends_.begin(), cell_ends_.end(), cell_ends_.begin());
+  for (int32_t i = 0; i < std::ssize(creatures); ++i) {
+    pickers_[--cell_ends_[grid.CellAt(creatures[i].position)]] = i;
+  }
+}
+
+void EventEngine::LookAhead(int32_t closed_food) {
+  const Table& table = tables_[coming_food_];
+  if (table.guest_count > 1) {
+    __builtin_prefetch(&links_[table.guests]);
+    __builtin_prefetch(&walks_[table.guests]);
+    open_.grid().PrefetchAround(table.position);
+  }
+  if (coming_moment_ != Agenda::kNever) {
+    coming_food_ = FoodOf(coming_moment_);
+    __builtin_prefetch(&tables_[coming_food_]);
+    agenda_.PrefetchForSet(coming_food_);
+    open_.Prefetch(coming_food_);
+  }
+  coming_moment_ = agenda_.EarliestNear(closed_food);
+  if (WalkerOf(coming_moment_) >= 0) __builtin_prefetch(&links_[WalkerOf(coming_moment_)]);
 }
 
 void EventEngine::Close(int32_t food, uint64_t moment) {
   Table& table = tables_[food];
+  table.second = moment;
   agenda_.Set(food, Agenda::kNever);
+  if (tables_.size() > kFoodThatFitsInCache) LookAhead(food);
   open_.Close(food);
   if (remembers_) company_.Close(food);
 
-  int32_t list = table.latecomers;
-  const uint64_t second = std::exchange(table.second, moment);
-  if (second != moment && second != Agenda::kNever) {
-    walkers_[WalkerOf(second)].next = std::exchange(list, WalkerOf(second));
+  const int32_t first = WalkerOf(table.first);
+  const int32_t second = WalkerOf(moment);
+  const int32_t late = table.guest_count - (second < 0 ? 1 : 2);
+  if (late == 0 || open_.count() == 0) return;
+  for (int32_t i = table.guests, count = 0; count < late; i = links_[i].next_guest) {
+    pickers_[count] = i;
+    count += static_cast<int>(i != first) & static_cast<int>(i != second);
   }
-  if (open_.count() > 0) TurnAway(list, food, moment);
+  TurnAway(late, food, moment);
 }
 
 void EventEngine::SeatFirstEater(int32_t food, uint64_t moment) {
@@ -129,93 +172,107 @@ void EventEngine::SeatFirstEater(int32_t food, uint64_t moment) {
   const int32_t eater = WalkerOf(moment);
   company_.Seat(food, field_->creatures[eater].species);
 
-  // Some may pick this very food again, so its table is put right before any of them picks.
-  int32_t list = WalkerOf(std::exchange(table.second, Agenda::kNever));
-  if (list != kNone) walkers_[list].next = std::exchange(table.latecomers, kNone);
-  int32_t leaving = kNone;
-  while (list != kNone) {
-    const int32_t i = std::exchange(list, walkers_[list].next);
-    if (field_->Avoids(i, eater)) {
-      walkers_[i].next = std::exchange(leaving, i);
+  int32_t leaving = 0;
+  for (int32_t next = std::exchange(table, {.position = table.position}).guests; next != kNone;) {
+    const int32_t i = std::exchange(next, links_[next].next_guest);
+    if (i != eater && field_->Avoids(i, eater)) {
+      pickers_[leaving++] = i;
     } else {
-      const Walk& walk = walkers_[i].walk;
-      Expect(Moment(walk.ArrivalTick(Distance(walk.from, table.position), rules_->reach), i),
-             table);
+      Invite(i, food, Moment(walks_[i].arrival_tick, i));
     }
   }
   agenda_.Set(food, Due(food));
   TurnAway(leaving, food, moment);
 }
 
-// Everyone's last target has closed: it ate there, or that was the last food.
-void EventEngine::Sleep() {
+void EventEngine::TurnAway(int32_t count, int32_t food, uint64_t moment) {
+  if (!field_->legs.empty()) {
+    for (int32_t i = 0; i < count; ++i) ScriptLeg(pickers_[i], NextTurn(pickers_[i], moment));
+  }
+  const Point target = tables_[food].position;
   const float reach = rules_->reach;
-  for (int32_t i = 0; i < std::ssize(targets_); ++i) {
-    const Table& table = tables_[targets_[i]];
-    const int32_t first = WalkerOf(table.first);
-    const int32_t second = std::max(WalkerOf(table.second), kNone);
-    const int32_t tick = NextTurn(i, i == first ? table.first : table.second);
-    field_->creatures[i].position = walkers_[i].walk.PositionAt(tick, table.position, reach);
-    // If it is one of the two, this leaves the other.
-    const int32_t partner = first ^ second ^ i;
-    if (std::min(first ^ i, second ^ i, std::less<uint32_t>()) == 0) {
-      field_->seats[i] = {targets_[i], tick, partner};
+  for (int32_t first = 0; first < count && !cancelled_; first += kBatchSize) {
+    const int32_t* walkers = &pickers_[first];
+    const int32_t batch = queries_.count = std::min(count - first, kBatchSize);
+    for (int32_t i = 0; i < batch; ++i) {
+      Walk& walk = walks_[walkers[i]];
+      const int32_t tick = NextTurn(walkers[i], moment);
+      const Point position = walk.PositionAt(tick, target, reach);
+      queries_.x[i] = position.x;
+      queries_.y[i] = position.y;
+      strides_[i] = walk.stride;
+      walk.from = position;
+      walk.start_tick = tick;
     }
-    if (!field_->legs.empty()) ScriptLeg(i, tick);
+    Pick(walkers);
   }
 }
 
-void EventEngine::ScriptLeg(int32_t walker, int32_t end_tick) {
-  const Walk& walk = walkers_[walker].walk;
-  if (end_tick == walk.start_tick) return;
-  const int32_t food = targets_[walker];
-  const Point end = walk.PositionAt(end_tick, tables_[food].position, rules_->reach);
-  field_->legs[walker].push_back({walk.start_tick, end_tick, walk.from, end, food});
-}
-
-void EventEngine::Pick() {
-  if (work_since_pulse_ > kWorkPerPulse) {
-    work_since_pulse_ = 0;
-    cancelled_ = cancelled_ || !watch_->Pulse();
-  }
-  if (cancelled_) queries_.count = 0;
+void EventEngine::Pick(const int32_t* walkers) {
   const int count = queries_.count;
-  if (count == 0) return;
-
-  work_since_pulse_ += FindNearest(open_.grid(), queries_) + count * kWorkPerPick;
-  if (remembers_) ApplyMemories();
+  AddWork(FindNearest(open_.grid(), queries_) + count * kWorkPerPick);
+  if (remembers_) ApplyMemories(walkers);
   if (!open_.grid().is_list()) {
     for (int i = 0; i < count; ++i) {
       __builtin_prefetch(&tables_[queries_.nearest[i]]);
       agenda_.Prefetch(queries_.nearest[i]);
     }
   }
-  const float reach = rules_->reach;
+  PlanWalks(count, strides_, queries_.squared_distance, rules_->reach, plans_);
   for (int i = 0; i < count; ++i) {
-    const int32_t walker = queued_walkers_[i];
+    const int32_t walker = walkers[i];
     const int32_t food = queries_.nearest[i];
-    Table& table = tables_[food];
-    Walk& walk = walkers_[walker].walk;
-    const float distance =
-        walk.Begin({queries_.x[i], queries_.y[i]}, table.position, queued_ticks_[i]);
-    targets_[walker] = food;
-    Expect(Moment(walk.ArrivalTick(distance, reach), walker), table);
+    Walk& walk = walks_[walker];
+    walk.share = plans_.share[i];
+    walk.arrival_tick = walk.start_tick + plans_.steps[i];
+    Invite(walker, food, Moment(walk.arrival_tick, walker));
     agenda_.BringForward(food, Due(food));
   }
-  queries_.count = 0;
 }
 
-void EventEngine::ApplyMemories() {
+void EventEngine::ApplyMemories(const int32_t* walkers) {
   for (int i = 0; i < queries_.count; ++i) {
-    const int32_t walker = queued_walkers_[i];
     const int32_t nearest = queries_.nearest[i];
-    if (!company_.IsSeated(nearest) || !field_->Avoids(walker, WalkerOf(tables_[nearest].first))) {
+    if (!company_.IsSeated(nearest) ||
+        !field_->Avoids(walkers[i], WalkerOf(tables_[nearest].first))) {
       continue;
     }
-    const int32_t other = company_.NearestWithout(
-        field_->avoided[walker], open_.grid(), {queries_.x[i], queries_.y[i]}, work_since_pulse_);
-    if (other != kNone) queries_.nearest[i] = other;
+    const Point at = {queries_.x[i], queries_.y[i]};
+    int64_t work = 0;
+    const int32_t other =
+        company_.NearestWithout(field_->avoided[walkers[i]], open_.grid(), at, work);
+    AddWork(work);
+    if (other == kNone) continue;
+    queries_.nearest[i] = other;
+    queries_.squared_distance[i] = SquaredDistance(at, tables_[other].position);
   }
+}
+
+// Everyone's last target has closed: it ate there, or that was the last food.
+void EventEngine::Sleep() {
+  const float reach = rules_->reach;
+  for (int32_t i = 0; i < std::ssize(links_); ++i) {
+    const int32_t food = links_[i].food;
+    const Table& table = tables_[food];
+    const int32_t first = WalkerOf(table.first);
+    const int32_t second = std::max(WalkerOf(table.second), kNone);
+    const int32_t tick = NextTurn(i, i == first ? table.first : table.second);
+    field_->creatures[i].position = walks_[i].PositionAt(tick, table.position, reach);
+    // If it is one of the two, this leaves the other.
+    const int32_t partner = first ^ second ^ i;
+    if (std::min(first ^ i, second ^ i, std::less<uint32_t>()) == 0) {
+      field_->seats[i] = {food, tick, partner};
+    }
+    if (!field_->legs.empty()) ScriptLeg(i, tick);
+  }
+}
+
+void EventEngine::ScriptLeg(int32_t walker, int32_t end_tick) {
+  const Walk& walk = walks_[walker];
+  if (end_tick == walk.start_tick) return;
+  const int32_t food = links_[walker].food;
+  const Point end = walk.PositionAt(end_tick, tables_[food].position, rules_->reach);
+  field_->legs[walker].push_back({walk.start_tick, end_tick, walk.from, end, food});
 }
 
 }  // namespace deme::ecosystem

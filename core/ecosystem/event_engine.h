@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -29,34 +28,38 @@ class EventEngine final : public Engine {
     uint64_t first = Agenda::kNever;
     uint64_t second = Agenda::kNever;
     Point position;
-    // The head of a list of the others who are bound for it.
-    int32_t latecomers = kNone;
+    // A list of all who are bound for it, eaters included: its head and its length.
+    int32_t guests = kNone;
+    int32_t guest_count = 0;
   };
 
-  struct alignas(32) Walker {
-    Walk walk;
-    // The next latecomer at the same food.
-    int32_t next = kNone;
+  // Apart from the walks, so that following a list stays in the cache.
+  struct Link {
+    int32_t food = kNone;
+    int32_t next_guest = kNone;
   };
 
   void Wake();
+  // Puts all walkers into `pickers_`, with neighbours together.
+  void LineUp();
+  // Has the memory for coming events fetched, one link of the chain at each event.
+  void LookAhead(int32_t closed_food);
   void Close(int32_t food, uint64_t moment);
   void SeatFirstEater(int32_t food, uint64_t moment);
+  // Ends the walks to `food` of those in `pickers_`, and has them pick again after `moment`.
+  void TurnAway(int32_t count, int32_t food, uint64_t moment);
+  // Sends those in `walkers` on their way, from the places in `queries_` and with `strides_`.
+  void Pick(const int32_t* walkers);
+  void ApplyMemories(const int32_t* walkers);
   // Writes the outcome into the field.
   void Sleep();
 
-  void Expect(uint64_t arrival, Table& table);
+  int32_t FoodOf(uint64_t moment) const;
+  void Invite(int32_t walker, int32_t food, uint64_t arrival);
   // The moment of the next event at `food`.
   uint64_t Due(int32_t food) const;
-  // Ends the walks of a list of walkers at `moment`, and has them pick again.
-  void TurnAway(int32_t list, int32_t food, uint64_t moment);
   void ScriptLeg(int32_t walker, int32_t end_tick);
-
-  // Queues a pick for `walker`'s turn in `tick`.
-  void QueuePick(int32_t walker, Point position, int32_t tick);
-  // Sends the queued walkers on their way.
-  void Pick();
-  void ApplyMemories();
+  void AddWork(int64_t work);
 
   const Rules* rules_ = nullptr;
   Field* field_ = nullptr;
@@ -65,17 +68,22 @@ class EventEngine final : public Engine {
   bool cancelled_ = false;
   int64_t work_since_pulse_ = 0;
 
-  std::vector<Walker> walkers_;
-  // By walker, and apart from them so that it stays in the cache.
-  std::vector<int32_t> targets_;
+  // By creature.
+  std::vector<Walk> walks_;
+  std::vector<Link> links_;
+
   std::vector<Table> tables_;
   Agenda agenda_;
   OpenFood open_;
   Company company_;
 
+  std::vector<int32_t> pickers_;
+  std::vector<int32_t> cell_ends_;
+  uint64_t coming_moment_ = Agenda::kNever;
+  int32_t coming_food_ = 0;
   Queries queries_;
-  std::array<int32_t, Queries::kCapacity> queued_walkers_{};
-  std::array<int32_t, Queries::kCapacity> queued_ticks_{};
+  Batch<float> strides_{};
+  WalkPlans plans_;
 };
 
 }  // namespace deme::ecosystem

@@ -11,75 +11,115 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 using Floats = hn::CappedTag<float, FoodGrid::kLanes>;
+using Integers = hn::RebindToSigned<Floats>;
 using Vector = hn::Vec<Floats>;
 
 HWY_INLINE Vector SquaredLength(Vector dx, Vector dy) {
   return hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy));
 }
 
-// Scans a list with one query in each lane.
-HWY_INLINE void ScanList(const FoodGrid& grid, Queries& queries, int first) {
+HWY_INLINE float Least(Vector values) { return hn::GetLane(hn::MinOfLanes(Floats(), values)); }
+HWY_INLINE float Greatest(Vector values) { return hn::GetLane(hn::MaxOfLanes(Floats(), values)); }
+
+// Keeps the better candidate in each lane. If items come in order, a tie needs no look.
+template <bool kInOrder>
+HWY_INLINE void Consider(Vector squared, Vector item, Vector& least, Vector& nearest) {
+  const Floats d;
+  if constexpr (!kInOrder) {
+    nearest =
+        hn::Min(nearest, hn::IfThenElse(hn::Eq(squared, least), item, hn::Set(d, FoodGrid::kGone)));
+  }
+  // Distances sort like their bits, and more of a core's units compare integers.
+  const auto bits = hn::BitCast(Integers(), squared);
+  const auto least_bits = hn::BitCast(Integers(), least);
+  nearest = hn::IfThenElse(hn::RebindMask(d, hn::Lt(bits, least_bits)), item, nearest);
+  least = hn::BitCast(d, hn::Min(bits, least_bits));
+}
+
+// Scans read past the end of a row. What lies there is other food or padding, so it does no harm.
+
+// Scans a box of cells with one query in each lane.
+template <bool kInOrder>
+HWY_INLINE Area ScanForMany(const FoodGrid& grid, const CellBox& box, Queries& queries, int first,
+                            int64_t& work) {
   const Floats d;
   const Vector x = hn::LoadU(d, &queries.x[first]);
   const Vector y = hn::LoadU(d, &queries.y[first]);
   Vector least = hn::Set(d, FoodGrid::kGone);
   Vector nearest = hn::Zero(d);
-  for (int32_t slot = 0; slot < grid.slots; ++slot) {
-    const Vector squared =
-        SquaredLength(hn::Sub(hn::Set(d, grid.x[slot]), x), hn::Sub(hn::Set(d, grid.y[slot]), y));
-    nearest = hn::IfThenElse(hn::Lt(squared, least), hn::Set(d, grid.item[slot]), nearest);
-    least = hn::Min(least, squared);
+  for (int row = box.bottom; row <= box.top; ++row) {
+    const int32_t end = grid.SlotAt(row, box.right + 1);
+    int32_t slot = grid.SlotAt(row, box.left);
+    work += int64_t{end - slot + 1} * FoodGrid::kLanes;
+    while (slot < end) {
+#pragma GCC unroll 4
+      for (int i = 0; i < (kInOrder ? 4 : 2); ++i, ++slot) {
+        Consider<kInOrder>(SquaredLength(hn::Sub(hn::Set(d, grid.x[slot]), x),
+                                         hn::Sub(hn::Set(d, grid.y[slot]), y)),
+                           hn::Set(d, grid.item[slot]), least, nearest);
+      }
+    }
   }
-  const hn::RebindToSigned<Floats> integers;
-  hn::StoreU(hn::ConvertTo(integers, nearest), integers, &queries.nearest[first]);
+  hn::StoreU(least, d, &queries.squared_distance[first]);
+  hn::StoreU(hn::ConvertTo(Integers(), nearest), Integers(), &queries.nearest[first]);
+  const Vector radius = hn::Mul(hn::Sqrt(least), hn::Set(d, kRadiusMargin));
+  return {{Least(hn::Sub(x, radius)), Least(hn::Sub(y, radius))},
+          {Greatest(hn::Add(x, radius)), Greatest(hn::Add(y, radius))}};
 }
 
-// Scans a box of cells for one query, with one item in each lane. What it reads past the end of a
-// row is other food or padding, so it does no harm.
-struct BoxScan {
-  const FoodGrid& grid;
-  Point at;
-  int64_t& work;
-
-  Candidate operator()(const CellBox& box) const {
-    const Floats d;
-    const auto lanes = static_cast<int32_t>(hn::Lanes(d));
-    const Vector x = hn::Set(d, at.x);
-    const Vector y = hn::Set(d, at.y);
-    const Vector gone = hn::Set(d, FoodGrid::kGone);
-    Vector least = gone;
-    Vector nearest = hn::Zero(d);
-    for (int row = box.bottom; row <= box.top; ++row) {
-      const int32_t* starts = &grid.cell_starts[static_cast<size_t>(row) * grid.columns];
-      const int32_t end = starts[box.right + 1];
-      int32_t slot = starts[box.left];
-      work += end - slot + lanes;
-      do {
-        const Vector squared = SquaredLength(hn::Sub(hn::LoadU(d, &grid.x[slot]), x),
-                                             hn::Sub(hn::LoadU(d, &grid.y[slot]), y));
-        const Vector item = hn::LoadU(d, &grid.item[slot]);
-        const Vector tied = hn::IfThenElse(hn::Eq(squared, least), item, gone);
-        nearest = hn::IfThenElse(hn::Lt(squared, least), item, hn::Min(nearest, tied));
-        least = hn::Min(least, squared);
-        slot += lanes;
-      } while (slot < end);
-    }
-    const Vector overall = hn::MinOfLanes(d, least);
-    nearest = hn::MinOfLanes(d, hn::IfThenElse(hn::Eq(least, overall), nearest, gone));
-    return {hn::GetLane(overall), static_cast<int32_t>(hn::GetLane(nearest))};
+// Scans a box of cells for one query, with one item in each lane.
+template <bool kInOrder>
+HWY_INLINE Area ScanForOne(const FoodGrid& grid, const CellBox& box, Queries& queries, int query,
+                           int64_t& work) {
+  const Floats d;
+  const auto lanes = static_cast<int32_t>(hn::Lanes(d));
+  const Point at = {queries.x[query], queries.y[query]};
+  const Vector gone = hn::Set(d, FoodGrid::kGone);
+  Vector least = gone;
+  Vector nearest = hn::Zero(d);
+  for (int row = box.bottom; row <= box.top; ++row) {
+    const int32_t end = grid.SlotAt(row, box.right + 1);
+    int32_t slot = grid.SlotAt(row, box.left);
+    work += end - slot + lanes;
+    do {
+      Consider<kInOrder>(SquaredLength(hn::Sub(hn::LoadU(d, &grid.x[slot]), hn::Set(d, at.x)),
+                                       hn::Sub(hn::LoadU(d, &grid.y[slot]), hn::Set(d, at.y))),
+                         hn::LoadU(d, &grid.item[slot]), least, nearest);
+      slot += lanes;
+    } while (slot < end);
   }
-};
+  const Vector overall = hn::MinOfLanes(d, least);
+  queries.nearest[query] =
+      static_cast<int32_t>(Least(hn::IfThenElse(hn::Eq(least, overall), nearest, gone)));
+  queries.squared_distance[query] = hn::GetLane(overall);
+  return Around(at, hn::GetLane(overall));
+}
 
-// A large grid outgrows the cache. Asking for all the first rings at once overlaps the waits.
-HWY_INLINE void PrefetchCells(const FoodGrid& grid, const Queries& queries) {
-  for (int i = 0; i < queries.count; ++i) {
-    const int left = std::max(grid.Column(queries.x[i]) - 1, 0);
-    const int middle = grid.Row(queries.y[i]);
-    for (int row = std::max(middle - 1, 0); row <= std::min(middle + 1, grid.rows - 1); ++row) {
-      const int32_t slot = grid.cell_starts[static_cast<size_t>(row) * grid.columns + left];
-      __builtin_prefetch(&grid.x[slot]);
-      __builtin_prefetch(&grid.y[slot]);
-      __builtin_prefetch(&grid.item[slot]);
+// Answers the queries from `first` to `end`, at most a vector of them.
+HWY_INLINE void SearchGrid(const FoodGrid& grid, Queries& queries, int first, int end,
+                           int64_t& work) {
+  // Those who were turned away from the same food are mostly close together, and share a search.
+  if (end - first > 1) {
+    const Floats d;
+    const auto spare = hn::Not(hn::FirstN(d, end - first));
+    const Vector x =
+        hn::IfThenElse(spare, hn::Set(d, queries.x[first]), hn::LoadU(d, &queries.x[first]));
+    const Vector y =
+        hn::IfThenElse(spare, hn::Set(d, queries.y[first]), hn::LoadU(d, &queries.y[first]));
+    const CellBox core = CellsOf(grid, {{Least(x), Least(y)}, {Greatest(x), Greatest(y)}});
+    if (core.right - core.left + core.top - core.bottom <= end - first - 2) {
+      hn::StoreU(x, d, &queries.x[first]);
+      hn::StoreU(y, d, &queries.y[first]);
+      RingSearch search(grid, core);
+      while (search.Widen(ScanForMany<false>(grid, search.box(), queries, first, work))) {
+      }
+      return;
+    }
+  }
+  for (int i = first; i < end; ++i) {
+    const Point at = {queries.x[i], queries.y[i]};
+    RingSearch search(grid, CellsOf(grid, {at, at}));
+    while (search.Widen(ScanForOne<false>(grid, search.box(), queries, i, work))) {
     }
   }
 }
@@ -87,25 +127,20 @@ HWY_INLINE void PrefetchCells(const FoodGrid& grid, const Queries& queries) {
 }  // namespace
 
 int64_t FindNearestOnTarget(const FoodGrid& grid, Queries& queries) {
-  int64_t work = 0;
-  if (!grid.is_list()) {
-    PrefetchCells(grid, queries);
-    for (int i = 0; i < queries.count; ++i) {
-      const Point at = {queries.x[i], queries.y[i]};
-      queries.nearest[i] = SearchRings(grid, at, BoxScan{grid, at, work});
-    }
-    return work;
-  }
-  // A few queries fill the lanes better with items, if there are many of those.
-  if (queries.count * (grid.slots + 64) <= 4 * grid.slots) {
-    for (int i = 0; i < queries.count; ++i) {
-      queries.nearest[i] = BoxScan{grid, {queries.x[i], queries.y[i]}, work}({0, 0, 0, 0}).item;
-    }
-    return work;
-  }
   const auto lanes = static_cast<int>(hn::Lanes(Floats()));
-  for (int first = 0; first < queries.count; first += lanes) ScanList(grid, queries, first);
-  return int64_t{grid.slots} * queries.count;
+  int64_t work = 0;
+  for (int first = 0; first < queries.count; first += lanes) {
+    const int end = std::min(first + lanes, queries.count);
+    if (!grid.is_list()) {
+      SearchGrid(grid, queries, first, end, work);
+    } else if ((end - first) * (grid.slots + 64) <= 7 * grid.slots) {
+      // Few queries and many items fill the lanes better the other way round.
+      for (int i = first; i < end; ++i) ScanForOne<true>(grid, {}, queries, i, work);
+    } else {
+      ScanForMany<true>(grid, {}, queries, first, work);
+    }
+  }
+  return work;
 }
 
 }  // namespace deme::ecosystem::HWY_NAMESPACE

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
+#include <cmath>
 #include <cstdint>
 #include <limits>
+#include <utility>
 #include <vector>
 
-#include "core/ecosystem/script.h"
+#include "core/ecosystem/walk.h"
 
 namespace deme::ecosystem {
 
@@ -22,6 +23,20 @@ struct FoodGrid {
   int Row(float at) const { return Cell(at - origin.y, rows); }
   int Cell(float offset, int count) const {
     return std::clamp(static_cast<int>(offset * cells_per_unit), 0, count - 1);
+  }
+  // The first slot of a cell. `column` may be one past the last.
+  int32_t SlotAt(int row, int column) const { return cell_starts[row * columns + column]; }
+  int CellAt(Point at) const { return Row(at.y) * columns + Column(at.x); }
+  // Has the first ring fetched into the cache.
+  [[gnu::always_inline]] void PrefetchAround(Point at) const {
+    const int middle = Row(at.y);
+    const int column = Column(at.x);
+    for (const int row : {std::max(middle - 1, 0), middle, std::min(middle + 1, rows - 1)}) {
+      const int32_t slot = SlotAt(row, column);
+      __builtin_prefetch(&x[slot]);
+      __builtin_prefetch(&y[slot]);
+      __builtin_prefetch(&item[slot]);
+    }
   }
   bool is_list() const { return columns == 1 && rows == 1; }
 
@@ -41,12 +56,14 @@ struct FoodGrid {
 
 // Places whose nearest open food is wanted.
 struct Queries {
-  static constexpr int kCapacity = 4 * FoodGrid::kLanes;
+  static_assert(kBatchSize % FoodGrid::kLanes == 0);
 
   int count = 0;
-  alignas(32) std::array<float, kCapacity> x{};
-  alignas(32) std::array<float, kCapacity> y{};
-  alignas(32) std::array<int32_t, kCapacity> nearest{};
+  alignas(32) Batch<float> x{};
+  alignas(32) Batch<float> y{};
+  // The answers.
+  alignas(32) Batch<int32_t> nearest{};
+  alignas(32) Batch<float> squared_distance{};
 };
 
 // Answers `queries`; among equally near items the earliest made wins. Some item must be open. Gives
@@ -61,30 +78,57 @@ struct CellBox {
   int top;
 };
 
-struct Candidate {
-  float squared_distance = FoodGrid::kGone;
-  int32_t item = kNone;
+struct Area {
+  Point low;
+  Point high;
 };
 
-// Searches ever wider rings of cells around `at`, until no nearer item can lie outside. `scan`
-// gives the best candidate in a box, or an even better one. There must be one in the grid.
-template <typename Scan>
-[[gnu::always_inline]] inline int32_t SearchRings(const FoodGrid& grid, Point at, Scan scan) {
-  const int column = grid.Column(at.x);
-  const int row = grid.Row(at.y);
-  for (int ring = 1;; ring *= 2) {
-    const CellBox box = {std::max(column - ring, 0), std::min(column + ring, grid.columns - 1),
-                         std::max(row - ring, 0), std::min(row + ring, grid.rows - 1)};
-    const Candidate best = scan(box);
-    if (best.squared_distance == FoodGrid::kGone) continue;
-    // Widened to cover the rounding of distances.
-    const float radius = __builtin_sqrtf(best.squared_distance) * 1.00001F;
-    const CellBox needed = {grid.Column(at.x - radius), grid.Column(at.x + radius),
-                            grid.Row(at.y - radius), grid.Row(at.y + radius)};
-    const bool covered = needed.left >= box.left && needed.right <= box.right &&
-                         needed.bottom >= box.bottom && needed.top <= box.top;
-    return covered ? best.item : scan(needed).item;
-  }
+[[gnu::always_inline]] inline CellBox CellsOf(const FoodGrid& grid, const Area& area) {
+  return {grid.Column(area.low.x), grid.Column(area.high.x), grid.Row(area.low.y),
+          grid.Row(area.high.y)};
 }
+
+// Widens a distance to cover its rounding.
+inline constexpr float kRadiusMargin = 1.00001F;
+
+// Where an item must lie to be within that squared distance.
+inline Area Around(Point at, float squared_distance) {
+  const float radius = std::sqrt(squared_distance) * kRadiusMargin;
+  return {{at.x - radius, at.y - radius}, {at.x + radius, at.y + radius}};
+}
+
+// Leads a search through ever wider rings of cells around `core`, until no nearer item can lie
+// outside. The grid must hold something to find.
+class RingSearch {
+ public:
+  RingSearch(const FoodGrid& grid, const CellBox& core) : grid_(grid), box_(core) { Grow(); }
+
+  // The cells to scan next.
+  const CellBox& box() const { return box_; }
+
+  // Whether to scan again. `area` is where anything better than the last scan's best must lie, and
+  // is infinite if that found nothing.
+  [[gnu::always_inline]] bool Widen(const Area& area) {
+    if (area.high.x == FoodGrid::kGone) {
+      Grow();
+      return true;
+    }
+    const CellBox scanned = std::exchange(box_, CellsOf(grid_, area));
+    // A negative margin on any side sets the sign bit.
+    return ((box_.left - scanned.left) | (scanned.right - box_.right) |
+            (box_.bottom - scanned.bottom) | (scanned.top - box_.top)) < 0;
+  }
+
+ private:
+  void Grow() {
+    box_ = {std::max(box_.left - rings_, 0), std::min(box_.right + rings_, grid_.columns - 1),
+            std::max(box_.bottom - rings_, 0), std::min(box_.top + rings_, grid_.rows - 1)};
+    rings_ *= 2;
+  }
+
+  const FoodGrid& grid_;
+  CellBox box_;
+  int rings_ = 1;
+};
 
 }  // namespace deme::ecosystem

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
-#include <tuple>
+#include <utility>
 
 #include "core/ecosystem/walk.h"
 
@@ -29,7 +29,7 @@ void OpenFood::Close(int32_t item) {
   grid_.x[slots_[item]] = FoodGrid::kGone;
   --count_;
   if (grid_.is_list()) {
-    if (count_ * 5 < grid_.slots * 4) CompactList();
+    if (count_ * 4 + 12 < grid_.slots * 3) CompactList();
   } else if (count_ * 2 < grid_.slots) {
     Rebuild();
   }
@@ -56,13 +56,10 @@ void OpenFood::Arrange() {
     for (int32_t slot = 0; slot < count_; ++slot) Put(slot, entries_[slot]);
   } else {
     ChooseCells();
-    const auto cell_of = [&](const Entry& entry) {
-      return grid_.Row(entry.position.y) * grid_.columns + grid_.Column(entry.position.x);
-    };
     starts.assign(static_cast<size_t>(grid_.columns) * grid_.rows + 1, 0);
-    for (const Entry& entry : entries_) ++starts[cell_of(entry)];
+    for (const Entry& entry : entries_) ++starts[grid_.CellAt(entry.position)];
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    for (const Entry& entry : entries_) Put(--starts[cell_of(entry)], entry);
+    for (const Entry& entry : entries_) Put(--starts[grid_.CellAt(entry.position)], entry);
   }
   EndAt(count_);
 }
@@ -129,22 +126,21 @@ void Company::Close(int32_t item) {
 int32_t Company::NearestWithout(uint64_t avoided, const FoodGrid& grid, Point at,
                                 int64_t& work) const {
   if (vacant_ == 0 && (present_ & ~avoided) == 0) return kNone;
-  return SearchRings(grid, at, [&](const CellBox& box) {
-    Candidate best;
+  std::pair<float, int32_t> best = {FoodGrid::kGone, kNone};
+  RingSearch search(grid, CellsOf(grid, {at, at}));
+  do {
+    const CellBox& box = search.box();
     for (int row = box.bottom; row <= box.top; ++row) {
-      const int32_t* starts = &grid.cell_starts[static_cast<size_t>(row) * grid.columns];
-      work += starts[box.right + 1] - starts[box.left] + 1;
-      for (int32_t slot = starts[box.left]; slot < starts[box.right + 1]; ++slot) {
-        const float squared = SquaredDistance(at, {grid.x[slot], grid.y[slot]});
-        const auto item = static_cast<int32_t>(grid.item[slot]);
-        if (std::tie(squared, item) < std::tie(best.squared_distance, best.item) &&
-            (seated_[item] & avoided) == 0) {
-          best = {squared, item};
-        }
+      const int32_t end = grid.SlotAt(row, box.right + 1);
+      int32_t slot = grid.SlotAt(row, box.left);
+      for (work += end - slot + 1; slot < end; ++slot) {
+        const std::pair candidate = {SquaredDistance(at, {grid.x[slot], grid.y[slot]}),
+                                     static_cast<int32_t>(grid.item[slot])};
+        if (candidate < best && (seated_[candidate.second] & avoided) == 0) best = candidate;
       }
     }
-    return best;
-  });
+  } while (search.Widen(Around(at, best.first)));
+  return best.second;
 }
 
 }  // namespace deme::ecosystem

@@ -18,6 +18,8 @@ class OpenFood {
   void Reset(std::span<const Point> food);
   void Close(int32_t item);
 
+  void Prefetch(int32_t item) const { __builtin_prefetch(&slots_[item]); }
+
   int32_t count() const { return count_; }
   const FoodGrid& grid() const { return grid_; }
 

@@ -18,7 +18,7 @@ class Daytime {
         awake_(field.creatures.size()),
         open_(field.food.size()) {
     for (size_t i = 0; i < foragers_.size(); ++i) {
-      foragers_[i].walk.stride = Stride(field.creatures[i].speed, rules.tick_rate);
+      foragers_[i].stride = Stride(field.creatures[i].speed, rules.tick_rate);
     }
   }
 
@@ -38,12 +38,15 @@ class Daytime {
 
  private:
   struct Forager {
-    Walk walk;
-    int32_t target = kNone;
-    // The tick after that of its last step.
-    int32_t end_tick = 0;
-    float distance = 0;
+    float stride = 0;
     bool seated = false;
+    int32_t target = kNone;
+    // Of the walk to the target.
+    Point from;
+    Point step;
+    float distance = 0;
+    int32_t start_tick = 0;
+    int32_t steps = 0;
   };
 
   struct Table {
@@ -59,13 +62,27 @@ class Daytime {
       if (open_ == 0) return;
       forager.target = Nearest(i, /*choosy=*/!field_.avoided.empty());
       if (forager.target == kNone) forager.target = Nearest(i, /*choosy=*/false);
-      forager.distance = forager.walk.Begin(position, field_.food[forager.target], tick_);
-    } else if (forager.walk.InReachAt(tick_, forager.distance, rules_.reach)) {
+      SetOut(forager, position);
+    } else if (IsInReach(forager.steps, forager.stride, forager.distance, rules_.reach)) {
       Sit(i);
       return;
     }
-    forager.end_tick = tick_ + 1;
-    position = forager.walk.PositionAt(forager.end_tick, field_.food[forager.target], rules_.reach);
+    const auto steps = static_cast<float>(++forager.steps);
+    position = {forager.from.x + steps * forager.step.x, forager.from.y + steps * forager.step.y};
+    if (forager.stride > rules_.reach &&
+        forager.steps * double{forager.stride} >= forager.distance) {
+      position = field_.food[forager.target];
+    }
+  }
+
+  void SetOut(Forager& forager, Point from) const {
+    const Point to = field_.food[forager.target];
+    forager.distance = Distance(from, to);
+    const float share = forager.distance > 0 ? forager.stride / forager.distance : 0;
+    forager.from = from;
+    forager.step = {(to.x - from.x) * share, (to.y - from.y) * share};
+    forager.start_tick = tick_;
+    forager.steps = 0;
   }
 
   int32_t Nearest(int32_t i, bool choosy) const {
@@ -121,9 +138,8 @@ class Daytime {
   void DropTarget(int32_t i) {
     Forager& forager = foragers_[i];
     if (forager.target != kNone && !field_.legs.empty()) {
-      const Walk& walk = forager.walk;
-      field_.legs[i].push_back({walk.start_tick, forager.end_tick, walk.from,
-                                field_.creatures[i].position, forager.target});
+      field_.legs[i].push_back({forager.start_tick, forager.start_tick + forager.steps,
+                                forager.from, field_.creatures[i].position, forager.target});
     }
     forager.target = kNone;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 
@@ -24,19 +25,12 @@ inline float Stride(float speed, double tick_rate) {
 // A straight walk in equal steps, the first of which is taken in `start_tick`.
 struct Walk {
   Point from;
-  Point step;
   float stride = 0;
+  // One step's share of the whole way; 0 if there is no way to go.
+  float share = 0;
   int32_t start_tick = 0;
-
-  // Sets out for `target`, and gives the distance to it.
-  float Begin(Point position, Point target, int32_t tick) {
-    const float distance = Distance(position, target);
-    const float scale = distance > 0 ? stride / distance : 0;
-    from = position;
-    step = {(target.x - position.x) * scale, (target.y - position.y) * scale};
-    start_tick = tick;
-    return distance;
-  }
+  // When it will sit down, unless it is turned away.
+  int32_t arrival_tick = 0;
 
   // Where it is before its turn in `tick`. A step longer than `reach` stops at the target.
   Point PositionAt(int32_t tick, Point target, float reach) const {
@@ -44,21 +38,31 @@ struct Walk {
     if (stride > reach && steps > 0 && steps * double{stride} >= Distance(from, target)) {
       return target;
     }
+    const Point step = {(target.x - from.x) * share, (target.y - from.y) * share};
     const auto count = static_cast<float>(steps);
     return {from.x + count * step.x, from.y + count * step.y};
   }
-
-  // Whether, before its turn in `tick`, what is left of `distance` is less than `reach`. Both sides
-  // are exact in doubles.
-  bool InReachAt(int32_t tick, float distance, float reach) const {
-    return (tick - start_tick) * double{stride} > double{distance} - reach;
-  }
-
-  // The first tick after `start_tick` in which that is so. The quotient of these floats cannot
-  // round up to a whole number while it is below 2^28, which `kMaxWalkTicks` sees to.
-  int32_t ArrivalTick(float distance, float reach) const {
-    return start_tick + std::max(static_cast<int32_t>((double{distance} - reach) / stride), 0) + 1;
-  }
 };
+
+// Whether `steps` leave less than `reach` of `distance`. Both sides are exact in doubles.
+inline bool IsInReach(int32_t steps, float stride, float distance, float reach) {
+  return steps * double{stride} > double{distance} - reach;
+}
+
+// Walkers are handled in batches of at most this many.
+inline constexpr int kBatchSize = 32;
+
+template <typename Number>
+using Batch = std::array<Number, kBatchSize>;
+
+struct WalkPlans {
+  alignas(32) Batch<float> share{};
+  // The least positive number that is in reach.
+  alignas(32) Batch<int32_t> steps{};
+};
+
+// Plans the first `count` walks of a batch.
+void PlanWalks(int count, const Batch<float>& stride, const Batch<float>& squared_distance,
+               float reach, WalkPlans& plans);
 
 }  // namespace deme::ecosystem

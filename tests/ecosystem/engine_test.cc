@@ -190,6 +190,16 @@ TEST(EventEngineTest, MatchesTheTickEngineOnTheGoldenRuns) {
   }
 }
 
+TEST(EventEngineTest, MatchesTheTickEngineInAWorldThatOutgrowsTheCache) {
+  Rules rules = DefaultRules();
+  rules.population = {4000, 4000, 4000, 4000};
+  rules.food = 9000;
+  rules.world_size = 900;
+  rules.tick_rate = 5;
+  rules.meal_ticks = 10;
+  ExpectSameDays(rules, {1, 0}, 1);
+}
+
 TEST(EventEngineTest, GivesTheGoldenHashesOnEveryTarget) {
   OnEveryTarget([] {
     for (const GoldenRun& run : GoldenRuns()) EXPECT_EQ(ComputeHash(run), run.hash) << run.name;
@@ -238,10 +248,12 @@ void ExpectBruteForceAnswers(Random& random, uint32_t width, uint32_t height, bo
   index.Reset(food);
   for (; !open.empty(); open.pop_back()) {
     Queries queries;
-    queries.count = open.size() % 8 == 0 ? OneOf(random, {1, 1, 2, 9}) : 0;
+    queries.count = open.size() % 8 == 0 ? OneOf(random, {1, 2, 5, 11}) : 0;
+    // Queries that lie close together share a search.
+    const bool close = random.Chance(0.5);
     for (int i = 0; i < queries.count; ++i) {
-      queries.x[i] = around(width);
-      queries.y[i] = around(height);
+      queries.x[i] = close && i > 0 ? queries.x[0] + around(0) / 4 : around(width);
+      queries.y[i] = close && i > 0 ? queries.y[0] + around(0) / 4 : around(height);
     }
     FindNearest(index.grid(), queries);
     for (int i = 0; i < queries.count; ++i) {
@@ -263,17 +275,28 @@ TEST(NearestFoodTest, AgreesWithBruteForceOnEveryTarget) {
   });
 }
 
-TEST(WalkTest, ArrivalIsTheFirstTickInReachHoweverLongTheWalk) {
-  Random random({4, 0}, 0);
-  for (int trial = 0; trial < 20'000; ++trial) {
-    const float reach = OneOf<float>(random, {1, 0.001, 0.7});
-    const auto steps = static_cast<float>(1 + random.Below(OneOf(random, {50, kMaxWalkTicks})));
-    const auto distance = static_cast<float>(2 + random.Below(40'000));
-    const Walk walk = {.stride = (distance - reach) / steps};
-    const int32_t tick = walk.ArrivalTick(distance, reach);
-    ASSERT_TRUE(walk.InReachAt(tick, distance, reach));
-    ASSERT_FALSE(walk.InReachAt(tick - 1, distance, reach));
-  }
+TEST(WalkTest, PlansTheFirstStepInReachHoweverLongTheWalk) {
+  OnEveryTarget([] {
+    Random random({4, 0}, 0);
+    for (int trial = 0; trial < 500; ++trial) {
+      const float reach = OneOf<float>(random, {1, 0.001, 0.7});
+      Batch<float> strides;
+      Batch<float> squares;
+      for (int i = 0; i < kBatchSize; ++i) {
+        // Walks that end as near to the reach as rounding allows.
+        const auto steps = static_cast<float>(1 + random.Below(OneOf(random, {50, kMaxWalkTicks})));
+        const auto distance = static_cast<float>(2 + random.Below(40'000));
+        strides[i] = (distance - reach) / steps;
+        squares[i] = distance * distance;
+      }
+      WalkPlans plans;
+      PlanWalks(kBatchSize, strides, squares, reach, plans);
+      for (int i = 0; i < kBatchSize; ++i) {
+        ASSERT_TRUE(IsInReach(plans.steps[i], strides[i], std::sqrt(squares[i]), reach));
+        ASSERT_FALSE(IsInReach(plans.steps[i] - 1, strides[i], std::sqrt(squares[i]), reach));
+      }
+    }
+  });
 }
 
 TEST(CheckpointTest, RefusesEveryDamagedOrShortenedCopy) {
