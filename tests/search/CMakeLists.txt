@@ -1,0 +1,1 @@
+deme_test(search_test deme_search)
