@@ -107,7 +107,7 @@ class Gatherer {
     block_->counted =
         status == RunStatus::kDone && block_->block.first_replicate() == counts_.counted;
     if (block_->counted) counts_.counted += runs;
-    // A job that was extended by more steps may hold runs that the rule no longer asks for.
+    // Deciding again here makes the digest follow from the runs alone, whatever else is stored.
     if (block_->counted && gauge_) {
       gauge_->Add(block_->stretches.back());
       decided_ =

@@ -1,0 +1,229 @@
+#include "core/results/compare.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+#include <utility>
+
+#include "core/measures/measure.h"
+#include "core/results/reader.h"
+#include "core/results/selector.h"
+
+namespace deme::results {
+namespace {
+
+constexpr int64_t kMaxPairs = 100000;
+
+// A baseline and a condition.
+using Pairs = std::vector<std::pair<int64_t, int64_t>>;
+
+absl::Status TooManyPairs() {
+  return absl::InvalidArgumentError(
+      absl::StrCat("that is more than ", kMaxPairs, " comparisons; choose some with --condition"));
+}
+
+absl::StatusOr<std::vector<int64_t>> Chosen(const Design& design,
+                                            const std::vector<std::string>& selectors) {
+  std::vector<int64_t> chosen;
+  if (selectors.empty()) {
+    if (design.conditions() > kMaxPairs) return TooManyPairs();
+    chosen.resize(design.conditions());
+    std::iota(chosen.begin(), chosen.end(), 0);
+  }
+  std::set<int64_t> seen;
+  for (const std::string& selector : selectors) {
+    DEME_ASSIGN_OR_RETURN(const std::vector<int64_t> conditions,
+                          SelectConditions(design, selector));
+    if (std::ssize(conditions) + std::ssize(chosen) > kMaxPairs) return TooManyPairs();
+    for (const int64_t condition : conditions) {
+      if (seen.insert(condition).second) chosen.push_back(condition);
+    }
+  }
+  return chosen;
+}
+
+absl::StatusOr<int64_t> OneCondition(const Design& design, const std::string& selector) {
+  DEME_ASSIGN_OR_RETURN(const std::vector<int64_t> conditions, SelectConditions(design, selector));
+  if (conditions.size() == 1) return conditions.front();
+  return absl::InvalidArgumentError(absl::StrCat("the baseline must be one condition, but `",
+                                                 selector, "` matches ", conditions.size()));
+}
+
+absl::StatusOr<Pairs> PairsWithin(const Design& design, const CompareRequest& request) {
+  DEME_ASSIGN_OR_RETURN(const std::vector<int64_t> chosen, Chosen(design, request.conditions));
+  const int64_t count = std::ssize(chosen);
+  Pairs pairs;
+  if (request.all_pairs) {
+    if (count * (count - 1) / 2 > kMaxPairs) return TooManyPairs();
+    for (int64_t i = 0; i < count; ++i) {
+      for (int64_t j = i + 1; j < count; ++j) pairs.emplace_back(chosen[i], chosen[j]);
+    }
+  } else {
+    int64_t baseline = count > 1 ? chosen.front() : 0;
+    if (!request.baseline.empty()) {
+      DEME_ASSIGN_OR_RETURN(baseline, OneCondition(design, request.baseline));
+    }
+    for (const int64_t condition : chosen) {
+      if (condition != baseline) pairs.emplace_back(baseline, condition);
+    }
+  }
+  if (!pairs.empty()) return pairs;
+  return absl::InvalidArgumentError(
+      "there is only one condition to compare; choose another, or give a second folder");
+}
+
+absl::StatusOr<Pairs> PairsBetween(const Design& first, const Design& second,
+                                   const CompareRequest& request) {
+  DEME_ASSIGN_OR_RETURN(const std::vector<int64_t> chosen, Chosen(second, request.conditions));
+  Pairs pairs;
+  if (!request.baseline.empty() || first.conditions() == 1) {
+    DEME_ASSIGN_OR_RETURN(const int64_t baseline,
+                          OneCondition(first, request.baseline.empty() ? "0" : request.baseline));
+    for (const int64_t condition : chosen) pairs.emplace_back(baseline, condition);
+  } else if (first.columns() == second.columns()) {
+    std::map<std::vector<std::string>, int64_t> by_cells;
+    for (const int64_t condition : chosen) by_cells.emplace(second.Cells(condition), condition);
+    for (int64_t baseline = 0; baseline < first.conditions() && !by_cells.empty(); ++baseline) {
+      if (auto match = by_cells.extract(first.Cells(baseline))) {
+        pairs.emplace_back(baseline, match.mapped());
+      }
+    }
+  }
+  if (!pairs.empty()) return pairs;
+  return absl::InvalidArgumentError(
+      "the folders have no conditions in common; choose one of the first with --baseline");
+}
+
+// One measure's value in each counted run, by replicate.
+struct Column {
+  Measure measure;
+  std::vector<double> values;
+};
+
+class ColumnReader final : public Reader {
+ public:
+  explicit ColumnReader(std::vector<Column>& columns) : columns_(columns) {}
+
+  absl::Status AddBlock(const Condition& /*condition*/, const StoredBlock& block) override {
+    for (Column& column : columns_) {
+      for (int64_t run = 0; block.counted && run < block.block.runs(); ++run) {
+        column.values.push_back(column.measure.value(block.stretches.back(), run));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  std::vector<Column>& columns_;
+};
+
+// Reads each condition of a job once.
+class Columns {
+ public:
+  Columns(const JobResults& job, const std::vector<std::string>& measures)
+      : job_(job), measures_(measures) {}
+
+  // In the order of the measures.
+  absl::StatusOr<const std::vector<Column>*> Of(int64_t condition) {
+    const auto [entry, is_new] = by_condition_.try_emplace(condition);
+    if (!is_new) return &entry->second;
+    DEME_ASSIGN_OR_RETURN(const v1::Model settings, job_.design.Settings(condition));
+    for (const std::string& name : measures_) {
+      DEME_ASSIGN_OR_RETURN(entry->second.emplace_back().measure, FindMeasure(settings, name));
+    }
+    ColumnReader reader(entry->second);
+    DEME_RETURN_IF_ERROR(
+        ReadResults(job_.design, job_.source, {&reader}, {condition, condition + 1}));
+    return &entry->second;
+  }
+
+ private:
+  const JobResults& job_;
+  const std::vector<std::string>& measures_;
+  std::map<int64_t, std::vector<Column>> by_condition_;
+};
+
+// Adds the species that these settings bring in at the start, by an event or by mutation.
+void AddCast(const v1::Ecosystem& settings, std::set<std::string>& cast) {
+  const auto add_positive = [&cast](const auto& entries) {
+    for (const auto& entry : entries) {
+      if (entry.value() > 0) cast.insert(entry.name());
+    }
+  };
+  add_positive(settings.population());
+  for (const v1::Ecosystem::Event& event : settings.events()) add_positive(event.add());
+  for (const v1::Ecosystem::Species& species : settings.species())
+    add_positive(species.mutates_to());
+}
+
+absl::StatusOr<std::vector<std::string>> DefaultMeasures(const Design& first, const Design& second,
+                                                         const Pairs& pairs) {
+  if (first.experiment().has_evolution()) return std::vector<std::string>{"best_fitness"};
+  std::set<std::string> cast;
+  for (const auto& [baseline, condition] : pairs) {
+    DEME_ASSIGN_OR_RETURN(const v1::Model a, first.Settings(baseline));
+    DEME_ASSIGN_OR_RETURN(const v1::Model b, second.Settings(condition));
+    AddCast(a.ecosystem(), cast);
+    AddCast(b.ecosystem(), cast);
+  }
+  const auto& known = second.experiment().ecosystem().species();
+  std::vector<std::string> measures;
+  for (const v1::Ecosystem::Species& species : first.experiment().ecosystem().species()) {
+    if (cast.contains(species.name()) &&
+        std::ranges::find(known, species.name(), &v1::Ecosystem::Species::name) != known.end()) {
+      measures.push_back("final_" + species.name());
+    }
+  }
+  if (measures.empty()) measures.emplace_back("total_population");
+  return measures;
+}
+
+void CorrectForMany(std::vector<ComparisonRow>& rows) {
+  std::vector<double> p_values;
+  for (const ComparisonRow& row : rows) p_values.push_back(row.comparison.p_value);
+  p_values = stats::HolmAdjusted(p_values);
+  for (size_t i = 0; i < rows.size(); ++i) rows[i].holm_p_value = p_values[i];
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<ComparisonRow>> CompareConditions(const JobResults& first,
+                                                             const JobResults* second,
+                                                             const CompareRequest& request) {
+  const JobResults& other = second != nullptr ? *second : first;
+  if (first.design.experiment().has_ecosystem() != other.design.experiment().has_ecosystem()) {
+    return absl::InvalidArgumentError("an ecosystem and an evolution cannot be compared");
+  }
+  if (request.all_pairs && (second != nullptr || !request.baseline.empty())) {
+    return absl::InvalidArgumentError("--all-pairs takes one folder and no --baseline");
+  }
+  DEME_ASSIGN_OR_RETURN(const Pairs pairs, second != nullptr
+                                               ? PairsBetween(first.design, other.design, request)
+                                               : PairsWithin(first.design, request));
+  std::vector<std::string> measures = request.measures;
+  if (measures.empty()) {
+    DEME_ASSIGN_OR_RETURN(measures, DefaultMeasures(first.design, other.design, pairs));
+  }
+  const bool paired =
+      !request.unpaired && first.design.experiment().seed() == other.design.experiment().seed();
+
+  Columns of_first(first, measures);
+  Columns of_second(other, measures);
+  std::vector<ComparisonRow> rows;
+  for (const auto& [baseline, condition] : pairs) {
+    DEME_ASSIGN_OR_RETURN(const std::vector<Column>* a, of_first.Of(baseline));
+    DEME_ASSIGN_OR_RETURN(const std::vector<Column>* b,
+                          (second != nullptr ? of_second : of_first).Of(condition));
+    for (size_t i = 0; i < measures.size(); ++i) {
+      const Measure& measure = (*a)[i].measure;
+      const stats::ComparisonMethod method{paired, measure.kind == Measure::Kind::kChance};
+      rows.push_back({baseline, condition, measure.name, method,
+                      stats::Compare((*a)[i].values, (*b)[i].values, method)});
+    }
+  }
+  CorrectForMany(rows);
+  return rows;
+}
+
+}  // namespace deme::results

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/base/status.h"
+#include "core/experiment/design.h"
+#include "core/run/stretch_source.h"
+#include "core/stats/comparison.h"
+
+namespace deme::results {
+
+struct JobResults {
+  const Design& design;
+  const StretchSource& source;
+};
+
+// Conditions are given as `SelectConditions` takes them.
+struct CompareRequest {
+  // By default `best_fitness`, or the final count of each species that was there.
+  std::vector<std::string> measures;
+  // One condition of the first job. By default a job's conditions are compared with its first, and
+  // those of a second job with the conditions of the first that have the same values.
+  std::string baseline;
+  // Of the second job, if there is one. All by default.
+  std::vector<std::string> conditions;
+  // Within one job: each of `conditions` with each other one.
+  bool all_pairs = false;
+  // Runs are paired by replicate if the seeds are equal, unless this is set.
+  bool unpaired = false;
+};
+
+struct ComparisonRow {
+  int64_t baseline = 0;
+  int64_t condition = 0;
+  std::string measure;
+  stats::ComparisonMethod method;
+  stats::Comparison comparison;
+  // Corrected for all the rows.
+  double holm_p_value = stats::kMissing;
+};
+
+// Uses each condition's unbroken finished replicates from 0. `second` may be null.
+absl::StatusOr<std::vector<ComparisonRow>> CompareConditions(const JobResults& first,
+                                                             const JobResults* second,
+                                                             const CompareRequest& request);
+
+}  // namespace deme::results

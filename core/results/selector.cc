@@ -1,0 +1,122 @@
+#include "core/results/selector.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+
+namespace deme::results {
+namespace {
+
+constexpr char kNameColumn[] = "condition_name";
+
+// A column's index, and the value wanted in it.
+using Demand = std::pair<size_t, std::string>;
+
+std::optional<size_t> NameColumn(const Design& design) {
+  const auto column = std::ranges::find(design.columns(), kNameColumn);
+  if (column == design.columns().end()) return std::nullopt;
+  return column - design.columns().begin();
+}
+
+std::vector<size_t> ColumnsEndingIn(const Design& design, const std::string& key) {
+  std::vector<size_t> columns;
+  for (size_t column = 0; column < design.columns().size(); ++column) {
+    if (absl::EndsWithIgnoreCase("." + design.columns()[column], "." + key)) {
+      columns.push_back(column);
+    }
+  }
+  return columns;
+}
+
+// The shortest end of a column's key that tells it from the others.
+std::string ShortKey(const Design& design, const std::string& column) {
+  for (size_t dot = column.rfind('.'); dot != std::string::npos && dot > 0;
+       dot = column.rfind('.', dot - 1)) {
+    std::string end = column.substr(dot + 1);
+    if (ColumnsEndingIn(design, end).size() == 1) return end;
+  }
+  return column;
+}
+
+bool SameValue(const std::string& cell, const std::string& wanted) {
+  double a = 0;
+  double b = 0;
+  return absl::EqualsIgnoreCase(cell, wanted) ||
+         (absl::SimpleAtod(cell, &a) && absl::SimpleAtod(wanted, &b) && a == b);
+}
+
+std::vector<int64_t> Matching(const Design& design, const std::vector<Demand>& demands) {
+  std::vector<int64_t> conditions;
+  for (int64_t condition = 0; condition < design.conditions(); ++condition) {
+    const std::vector<std::string> cells = design.Cells(condition);
+    const auto met = [&](const Demand& demand) {
+      return SameValue(cells[demand.first], demand.second);
+    };
+    if (std::ranges::all_of(demands, met)) conditions.push_back(condition);
+  }
+  return conditions;
+}
+
+absl::StatusOr<std::vector<Demand>> DemandsOf(const Design& design, const std::string& selector) {
+  std::vector<Demand> demands;
+  for (const auto part : absl::StrSplit(selector, ',')) {
+    std::pair<std::string, std::string> setting = absl::StrSplit(part, absl::MaxSplits('=', 1));
+    absl::StripAsciiWhitespace(&setting.first);
+    absl::StripAsciiWhitespace(&setting.second);
+    const std::vector<size_t> columns = ColumnsEndingIn(design, setting.first);
+    if (columns.size() != 1) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "`", setting.first, "` names ", columns.empty() ? "none" : "more than one",
+          " of the keys that vary: ",
+          design.columns().empty() ? "there are none" : absl::StrJoin(design.columns(), ", ")));
+    }
+    demands.emplace_back(columns.front(), std::move(setting.second));
+  }
+  return demands;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<int64_t>> SelectConditions(const Design& design,
+                                                      const std::string& selector) {
+  if (int64_t number = 0;
+      absl::SimpleAtoi(selector, &number) && number >= 0 && number < design.conditions()) {
+    return std::vector<int64_t>{number};
+  }
+  std::vector<int64_t> conditions;
+  if (const std::optional<size_t> names = NameColumn(design)) {
+    conditions = Matching(design, {{*names, selector}});
+  }
+  if (conditions.empty() && absl::StrContains(selector, '=')) {
+    DEME_ASSIGN_OR_RETURN(const std::vector<Demand> demands, DemandsOf(design, selector));
+    conditions = Matching(design, demands);
+  }
+  if (!conditions.empty()) return conditions;
+  const std::string example = ConditionLabel(design, 0);
+  return absl::InvalidArgumentError(absl::StrCat(
+      "no condition matches `", selector, "`; give a number from 0 to ", design.conditions() - 1,
+      example.empty() ? "" : absl::StrCat(", or such as `", example, "`")));
+}
+
+std::string ConditionLabel(const Design& design, int64_t condition) {
+  const std::vector<std::string> cells = design.Cells(condition);
+  const std::optional<size_t> names = NameColumn(design);
+  const auto& sweep = design.experiment().sweep();
+  std::vector<std::string> parts;
+  if (names) parts.push_back(sweep.empty() ? cells[*names] : kNameColumn + ("=" + cells[*names]));
+  for (size_t column = 0; column < cells.size(); ++column) {
+    const std::string& key = design.columns()[column];
+    // A name stands for the keys that its condition sets.
+    if (names && std::ranges::find(sweep, key, &v1::Axis::key) == sweep.end()) continue;
+    parts.push_back(absl::StrCat(ShortKey(design, key), "=", cells[column]));
+  }
+  return absl::StrJoin(parts, ",");
+}
+
+}  // namespace deme::results
