@@ -1,0 +1,213 @@
+#include <algorithm>
+#include <numeric>
+
+#include "core/experiment/design_parts.h"
+#include "core/experiment/formats/wording.h"
+#include "core/experiment/input_limits.h"
+#include "core/math/random.h"
+#include "core/measures/measure.h"
+
+namespace deme::input {
+namespace {
+
+using Parts = Design::Parts;
+
+// Trying a condition takes time in proportion to the size of its settings.
+constexpr int64_t kBytesOfTriedConditions = 8'000'000;
+constexpr int64_t kFewestTries = 64;
+constexpr int64_t kMostSpotChecks = 2048;
+
+absl::Status CheckMeasure(const Parts& parts, const std::string& key, std::string& name) {
+  name = PlainName(name);
+  const absl::StatusOr<Measure> measure = FindMeasure(parts.base, name);
+  if (measure.ok()) return absl::OkStatus();
+  std::vector<std::string> names;
+  for (const Measure& known : MeasuresOf(parts.base)) names.push_back(known.name);
+  return parts.places.Error(key, name.empty() ? "missing; choose " + ListOf(names, "or")
+                                              : Unknown("measure", name, names));
+}
+
+absl::Status CheckStopRule(Parts& parts) {
+  v1::StopRule& rule = *parts.experiment.mutable_stop_when();
+  DEME_RETURN_IF_ERROR(CheckMeasure(parts, "stop_when.measure", *rule.mutable_measure()));
+  if (!rule.has_half_width()) {
+    return parts.places.Error("stop_when.half_width",
+                              "missing; give the precision that is wanted, in the measure's unit");
+  }
+  if (parts.experiment.replicates() >= rule.min_replicates()) return absl::OkStatus();
+  return parts.places.Error(parts.places.Has("replicates") ? "replicates" : "stop_when",
+                            absl::StrCat("`replicates` is the maximum under `stop_when`, so it "
+                                         "must be at least `min_replicates`, which is ",
+                                         rule.min_replicates()));
+}
+
+absl::Status CheckSample(Parts& parts) {
+  v1::Sample& sample = *parts.experiment.mutable_sample();
+  if (parts.factors.empty()) {
+    return parts.places.Error("sample.factors",
+                              "missing; give model keys, each with `from` and `to`");
+  }
+  const bool is_sensitivity = sample.method() != v1::Sample::LATIN_HYPERCUBE;
+  if (is_sensitivity || sample.has_measure()) {
+    DEME_RETURN_IF_ERROR(CheckMeasure(parts, "sample.measure", *sample.mutable_measure()));
+  }
+  if (sample.levels() % 2 != 0)
+    return parts.places.Error("sample.levels", "must be an even number");
+  if (!is_sensitivity) return absl::OkStatus();
+  if (sample.size() < 2)
+    return parts.places.Error("sample.size", "must be at least 2 for this method");
+  if (parts.axes.empty() && parts.listed.empty()) return absl::OkStatus();
+  return parts.places.Error("sample.method",
+                            "`morris` and `sobol` cannot be combined with `sweep` or `conditions`");
+}
+
+absl::Status CountConditions(Parts& parts) {
+  std::vector<int64_t> sizes = {parts.plan ? parts.plan->points() : 1};
+  for (const Axis& axis : parts.axes) sizes.push_back(axis.size());
+  parts.conditions = std::max<int64_t>(1, std::ssize(parts.listed));
+  for (const int64_t size : sizes) {
+    if (size > kMaxConditions / parts.conditions) {
+      return parts.places.Error(
+          parts.axes.empty() ? "sample" : "sweep",
+          absl::StrCat("the design has more than ", kMaxConditions, " conditions"));
+    }
+    parts.conditions *= size;
+    parts.combinations *= size;
+  }
+  for (const auto& entry : parts.experiment.condition_replicates()) {
+    const auto condition = static_cast<int64_t>(*Decimal::Parse(entry.name())->ToWhole());
+    if (condition >= parts.conditions) {
+      return parts.places.Error("condition_replicates." + entry.name(),
+                                absl::StrCat("conditions run from 0 to ", parts.conditions - 1));
+    }
+    parts.replicates_by_condition[condition] = entry.value();
+  }
+  return absl::OkStatus();
+}
+
+int64_t GenerationsIn(const Parts& parts, const std::vector<Setting>& settings) {
+  static const KeyPath key = KeyPath::Known("evolution.generations");
+  const auto setting = std::ranges::find(settings, key, &Setting::key);
+  if (setting == settings.end()) return parts.base.evolution().generations();
+  return static_cast<int64_t>(std::get<uint64_t>(std::get<Value>(setting->changes[0].edit)));
+}
+
+// Summed over the combinations of one listed condition.
+int64_t SumOfGenerations(const Parts& parts, size_t listed) {
+  for (const Axis& axis : parts.axes) {
+    if (axis.key.text() != "evolution.generations") continue;
+    const auto at = [&](int64_t index) { return GenerationsIn(parts, {axis.At(index)}); };
+    int64_t sum = axis.range ? (at(0) + at(axis.size() - 1)) * axis.size() / 2 : 0;
+    for (int64_t i = 0; i < std::ssize(axis.values); ++i) sum += at(i);
+    return sum * (parts.combinations / axis.size());
+  }
+  return parts.combinations *
+         GenerationsIn(parts, parts.listed.empty() ? std::vector<Setting>() : parts.listed[listed]);
+}
+
+absl::Status CountRuns(Parts& parts) {
+  for (int64_t first = 0; first < parts.conditions; first += parts.combinations) {
+    parts.total_runs += parts.ListedReplicates(first) * parts.combinations;
+  }
+  const int64_t listed_runs = parts.total_runs;
+  for (const auto& [condition, replicates] : parts.replicates_by_condition) {
+    parts.total_runs += replicates - parts.ListedReplicates(condition);
+  }
+  if (std::max(parts.total_runs, listed_runs) > kMaxRuns) {
+    return parts.places.Error("replicates",
+                              absl::StrCat("the design has more than ", kMaxRuns, " runs"));
+  }
+  if (parts.base.has_ecosystem()) {
+    parts.total_progress = parts.total_runs;
+    return absl::OkStatus();
+  }
+  const bool is_swept = std::ranges::any_of(
+      parts.axes, [](const Axis& axis) { return axis.key.text() == "evolution.generations"; });
+  int64_t sum = 0;
+  for (int64_t first = 0; first < parts.conditions; first += parts.combinations) {
+    if (first == 0 || !is_swept) sum = SumOfGenerations(parts, first / parts.combinations);
+    parts.total_progress += parts.ListedReplicates(first) * sum;
+  }
+  for (const auto& [condition, replicates] : parts.replicates_by_condition) {
+    parts.total_progress += (replicates - parts.ListedReplicates(condition)) *
+                            GenerationsIn(parts, parts.SettingsOf(condition));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status NameColumns(Parts& parts) {
+  std::map<std::string, KeyPath> listed;
+  for (const std::vector<Setting>& settings : parts.listed) {
+    for (const Setting& setting : settings) listed.emplace(setting.key.text(), setting.key);
+  }
+  if (listed.size() > kMaxConditionKeys) {
+    return parts.places.Error(
+        "conditions", absl::StrCat("may set at most ", kMaxConditionKeys, " different keys"));
+  }
+  for (const auto& [text, key] : listed) parts.column_keys.push_back(key);
+  const auto add = [&](const KeyPath& key, const Place& place) {
+    const bool is_new = std::ranges::find(parts.column_keys, key) == parts.column_keys.end();
+    parts.column_keys.push_back(key);
+    return is_new ? absl::OkStatus()
+                  : place.Error(key.text(),
+                                "only one of `conditions`, `sweep` and `sample` may vary a key");
+  };
+  for (const Axis& axis : parts.axes) DEME_RETURN_IF_ERROR(add(axis.key, axis.place));
+  for (const Factor& factor : parts.factors) DEME_RETURN_IF_ERROR(add(factor.key, factor.place));
+
+  if (std::ranges::any_of(parts.experiment.conditions(), &v1::NamedCondition::has_name)) {
+    parts.columns.emplace_back("condition_name");
+  }
+  for (const KeyPath& key : parts.column_keys) parts.columns.push_back(key.text());
+  return absl::OkStatus();
+}
+
+// All of a small design. Of a large one: each listed condition, random corners of the sweep, where
+// rules that span keys are most often broken, and random conditions.
+std::vector<int64_t> ConditionsToTry(const Parts& parts) {
+  const int64_t budget = std::max(
+      kFewestTries, kBytesOfTriedConditions / static_cast<int64_t>(parts.base.ByteSizeLong()));
+  std::vector<int64_t> conditions;
+  if (parts.conditions <= budget) {
+    conditions.resize(parts.conditions);
+    std::iota(conditions.begin(), conditions.end(), 0);
+    return conditions;
+  }
+  const int64_t lists = parts.conditions / parts.combinations;
+  for (int64_t i = 0; i < std::min(lists, 16 * budget); ++i)
+    conditions.push_back(i * parts.combinations);
+  Random random({}, 0);
+  for (int64_t i = 0; i < std::min(budget, kMostSpotChecks) / 2; ++i) {
+    int64_t corner = random.Below(lists);
+    for (const Axis& axis : parts.axes)
+      corner = corner * axis.size() + random.Below(2) * (axis.size() - 1);
+    if (parts.plan) corner = corner * parts.plan->points() + random.Below(parts.plan->points());
+    conditions.push_back(corner);
+    conditions.push_back(random.Below(parts.conditions));
+  }
+  std::ranges::sort(conditions);
+  return conditions;
+}
+
+}  // namespace
+
+absl::StatusOr<Design> CompleteDesign(Parts parts) {
+  const v1::Experiment& experiment = parts.experiment;
+  parts.base.set_version(experiment.model_version());
+  if (experiment.has_ecosystem()) *parts.base.mutable_ecosystem() = experiment.ecosystem();
+  if (experiment.has_evolution()) *parts.base.mutable_evolution() = experiment.evolution();
+  if (experiment.has_stop_when()) DEME_RETURN_IF_ERROR(CheckStopRule(parts));
+  if (experiment.has_sample()) {
+    DEME_RETURN_IF_ERROR(CheckSample(parts));
+    parts.plan.emplace(experiment.sample(), experiment.seed());
+  }
+  DEME_RETURN_IF_ERROR(NameColumns(parts));
+  DEME_RETURN_IF_ERROR(CountConditions(parts));
+  DEME_RETURN_IF_ERROR(CountRuns(parts));
+  const std::vector<int64_t> tries = ConditionsToTry(parts);
+  Design design(std::make_shared<const Parts>(std::move(parts)));
+  for (const int64_t condition : tries) DEME_RETURN_IF_ERROR(design.Settings(condition).status());
+  return design;
+}
+
+}  // namespace deme::input

@@ -1,0 +1,208 @@
+#include "core/experiment/conditions_table.h"
+
+#include <algorithm>
+#include <map>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "core/experiment/design_reader.h"
+#include "core/experiment/formats/csv.h"
+#include "core/experiment/formats/document.h"
+#include "core/experiment/formats/encoding.h"
+#include "core/experiment/formats/wording.h"
+#include "core/experiment/input_limits.h"
+#include "core/experiment/value.h"
+
+namespace deme::input {
+namespace {
+
+constexpr int kMostRowsAboveHeader = 20;
+
+struct Column {
+  enum class Use { kBlank, kNotes, kName, kNumber, kWholeNumber, kOther };
+
+  Use use = Use::kBlank;
+  std::string key;
+
+  bool is_number() const { return use == Use::kNumber || use == Use::kWholeNumber; }
+};
+
+absl::StatusOr<Column> ReadColumn(const std::string& heading, const Place& place,
+                                  const KeyPath& model) {
+  const std::string name = PlainName(heading);
+  if (name.empty()) return Column();
+  if (name[0] == '#' || absl::StartsWith(name, "note") || absl::StartsWith(name, "comment")) {
+    return Column{Column::Use::kNotes};
+  }
+  if (name == "name" || name == "condition" || name == "condition_name")
+    return Column{Column::Use::kName, "name"};
+  if (name == "replicates") return Column{Column::Use::kWholeNumber, name};
+  DEME_ASSIGN_OR_RETURN(const KeyPath key, ResolveModelKey(model, heading, place));
+  if (!IsNumber(key.field())) return Column{Column::Use::kOther, key.text()};
+  return Column{IsWholeNumber(key.field()) ? Column::Use::kWholeNumber : Column::Use::kNumber,
+                key.text()};
+}
+
+struct Header {
+  char separator = ',';
+  int rows_above = 0;
+};
+
+// The separator and the row with the most known headings or, failing that, the most cells.
+Header FindHeader(const std::string& text, const Place& file, const KeyPath& model) {
+  Header best;
+  std::pair<int, size_t> best_score;
+  for (const char separator : {',', ';', '\t'}) {
+    CsvRows rows(text, separator, file);
+    for (int above = 0; above <= kMostRowsAboveHeader; ++above) {
+      const absl::StatusOr<CsvRow> row = rows.Next();
+      if (!row.ok() || row->cells.empty()) break;
+      std::pair<int, size_t> score;
+      for (const std::string& cell : row->cells) {
+        if (cell.empty() || ++score.second > kMaxConditionKeys) continue;
+        if (Decimal::Parse(cell)) continue;
+        const absl::StatusOr<Column> column = ReadColumn(cell, file, model);
+        score.first += column.ok() && !column->key.empty() ? 1 : 0;
+      }
+      if (score > best_score)
+        std::tie(best, best_score) = std::pair(Header{separator, above}, score);
+    }
+  }
+  return best;
+}
+
+absl::StatusOr<std::vector<Column>> ReadColumns(const CsvRow& header, const KeyPath& model) {
+  std::vector<Column> columns;
+  std::map<std::string, size_t> numbers;
+  for (const std::string& heading : header.cells) {
+    DEME_ASSIGN_OR_RETURN(const Column column, ReadColumn(heading, header.place, model));
+    columns.push_back(column);
+    if (!column.key.empty() && !numbers.emplace(column.key, columns.size()).second) {
+      return header.place.Error(column.key, absl::StrCat("heads both column ", numbers[column.key],
+                                                         " and column ", columns.size()));
+    }
+  }
+  if (numbers.empty())
+    return header.place.Error("", "expected a header with `name` and model keys");
+  // R and pandas write row numbers under a blank heading.
+  if (columns[0].use == Column::Use::kBlank) columns[0].use = Column::Use::kNotes;
+  return columns;
+}
+
+absl::StatusOr<Node> ReadRow(const CsvRow& row, const std::vector<Column>& columns) {
+  Node condition{.kind = Node::Kind::kMapping, .place = row.place};
+  for (size_t i = 0; i < std::max(row.cells.size(), columns.size()); ++i) {
+    const Column column = i < columns.size() ? columns[i] : Column();
+    if (i >= row.cells.size()) {
+      if (column.key.empty()) continue;
+      return row.place.Error(column.key, "the row ends before this column");
+    }
+    const std::string& cell = row.cells[i];
+    if (cell.empty() || column.use == Column::Use::kNotes) continue;
+    if (column.use == Column::Use::kBlank) {
+      return row.place.Error(
+          "",
+          absl::StrCat(Quote(cell), " in column ", i + 1,
+                       " has no heading; decimal commas need quotes, or semicolons between cells"));
+    }
+    Node value{.kind = Node::Kind::kScalar, .place = row.place, .text = cell};
+    if (column.use == Column::Use::kOther) {
+      DEME_ASSIGN_OR_RETURN(value, ParseValue(cell, row.place, column.key));
+    }
+    condition.Add(column.key, std::move(value));
+  }
+  return condition;
+}
+
+// As in 1,500 or 12.000.000.
+bool MayGroupThousands(const std::string& number, char mark) {
+  const std::vector<std::string> groups = absl::StrSplit(number, mark);
+  const auto is_group = [&](const std::string& group) {
+    return std::ranges::all_of(group, absl::ascii_isdigit) &&
+           (&group == &groups[0] ? !group.empty() && group.size() <= 3 && group[0] != '0'
+                                 : group.size() == 3);
+  };
+  return groups.size() > 1 && std::ranges::all_of(groups, is_group);
+}
+
+// Gives every number a decimal point, and refuses one that could be read in two ways.
+absl::Status SettleDecimalMarks(const std::vector<Column>& columns, char separator,
+                                Node& conditions) {
+  std::map<std::string, Column::Use> uses;
+  for (const Column& column : columns) {
+    if (column.is_number()) uses[column.key] = column.use;
+  }
+  std::vector<Node*> numbers;
+  std::map<char, bool> is_decimal;
+  for (Node& condition : conditions.items) {
+    for (Node& cell : condition.items) {
+      if (!uses.contains(cell.key)) continue;
+      numbers.push_back(&cell);
+      std::string joined = cell.text;
+      std::erase(joined, ' ');
+      if (MayGroupThousands(cell.text.substr(0, cell.text.find_first_of(".,")), ' '))
+        cell.text = joined;
+      for (const char mark : {'.', ','}) {
+        is_decimal[mark] |=
+            absl::StrContains(cell.text, mark) && !MayGroupThousands(cell.text, mark);
+      }
+    }
+  }
+  if (!is_decimal['.'] && !is_decimal[',']) is_decimal[separator == ';' ? ',' : '.'] = true;
+  for (Node* cell : numbers) {
+    for (const auto& [mark, other] : {std::pair('.', ','), std::pair(',', '.')}) {
+      const bool is_clear =
+          is_decimal[mark] && !is_decimal[other] && uses[cell->key] == Column::Use::kNumber;
+      if (is_clear || !MayGroupThousands(cell->text, mark)) continue;
+      return cell->place.Error(cell->key,
+                               cell->Describe() +
+                                   " could have decimals or thousands; write numbers without a "
+                                   "thousands separator, and all with the same decimal mark");
+    }
+    std::string pointed = cell->text;
+    std::ranges::replace(pointed, ',', '.');
+    if (Decimal::Parse(pointed)) cell->text = pointed;
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<Node> ReadConditionsTable(const std::string& bytes, const Place& file,
+                                         const KeyPath& model) {
+  DEME_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes, file));
+  const Header header = FindHeader(text, file, model);
+  CsvRows rows(text, header.separator, file);
+  CsvRow row;
+  for (int i = 0; i <= header.rows_above; ++i) {
+    DEME_ASSIGN_OR_RETURN(row, rows.Next());
+  }
+  if (row.cells.empty())
+    return file.Error("", "the file is empty; it needs a header and a row for each condition");
+  DEME_ASSIGN_OR_RETURN(const std::vector<Column> columns, ReadColumns(row, model));
+
+  Node conditions{.kind = Node::Kind::kList, .place = file};
+  for (size_t values = 0;;) {
+    DEME_ASSIGN_OR_RETURN(row, rows.Next());
+    if (row.cells.empty()) break;
+    DEME_ASSIGN_OR_RETURN(Node condition, ReadRow(row, columns));
+    values += condition.Weight() + columns.size() / 16;
+    if (values > kMaxFileValues)
+      return row.place.Error("",
+                             absl::StrCat("the file has more than ", kMaxFileValues, " values"));
+    // A row with nothing but notes is no condition.
+    if (!condition.items.empty()) conditions.items.push_back(std::move(condition));
+  }
+  if (conditions.items.empty()) return file.Error("", "has a header but no conditions");
+  const Node* last_name = conditions.items.back().Find("name");
+  if (last_name != nullptr &&
+      absl::StrContains(" total totals sum ", " " + PlainName(last_name->text) + " ")) {
+    return last_name->place.Error(
+        "name", "this looks like a row of totals; remove it, or rename the condition");
+  }
+  DEME_RETURN_IF_ERROR(SettleDecimalMarks(columns, header.separator, conditions));
+  return conditions;
+}
+
+}  // namespace deme::input

@@ -1,0 +1,109 @@
+#include "core/experiment/design.h"
+
+#include <algorithm>
+#include <span>
+
+#include "absl/strings/str_join.h"
+#include "core/experiment/design_parts.h"
+#include "core/experiment/formats/wording.h"
+#include "core/models/models.h"
+
+namespace deme {
+namespace {
+
+using input::Setting;
+
+input::Message& KindOf(v1::Model& model) {
+  if (model.has_ecosystem()) return *model.mutable_ecosystem();
+  return *model.mutable_evolution();
+}
+
+absl::Status ApplyAll(std::span<const Setting> settings, v1::Model& model) {
+  for (const Setting& setting : settings) {
+    for (const input::Change& change : setting.changes) {
+      DEME_RETURN_IF_ERROR(input::Apply(change, KindOf(model)));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Validate(const v1::Model& model) {
+  DEME_ASSIGN_OR_RETURN(const Model* rules, ModelFor(model));
+  return rules->Validate(model);
+}
+
+// Places a model's error at the setting that brings it about, or else in the base experiment.
+absl::Status Blame(const Design::Parts& parts, int64_t condition, std::span<const Setting> settings,
+                   const absl::Status& error) {
+  const std::string message = MessageOf(error);
+  const size_t colon = message.find(": ");
+  const std::string key = colon == std::string::npos ? "" : message.substr(0, colon);
+  const std::string cause = colon == std::string::npos ? message : message.substr(colon + 2);
+  for (size_t count = settings.size(); count > 0; --count) {
+    v1::Model without = parts.base;
+    if (ApplyAll(settings.first(count - 1), without).ok() && Validate(without) == error) continue;
+    std::vector<std::string> values;
+    for (const Setting& setting : settings) {
+      values.push_back(absl::StrCat(setting.key.text(), " is ", input::Excerpt(setting.label)));
+    }
+    return settings[count - 1].place.Error(
+        key, absl::StrCat(cause, " (in condition ", condition, ", where ",
+                          absl::StrJoin(values, ", "), ")"));
+  }
+  return parts.places.RuleError(key, cause);
+}
+
+}  // namespace
+
+Design::Design(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
+
+const v1::Experiment& Design::experiment() const { return parts_->experiment; }
+int64_t Design::conditions() const { return parts_->conditions; }
+int64_t Design::TotalRuns() const { return parts_->total_runs; }
+int64_t Design::TotalProgress() const { return parts_->total_progress; }
+const std::vector<std::string>& Design::columns() const { return parts_->columns; }
+
+int64_t Design::Replicates(int64_t condition) const {
+  const auto own = parts_->replicates_by_condition.find(condition);
+  if (own != parts_->replicates_by_condition.end()) return own->second;
+  return parts_->ListedReplicates(condition);
+}
+
+absl::StatusOr<v1::Model> Design::Settings(int64_t condition) const {
+  if (condition < 0 || condition >= conditions()) {
+    return absl::OutOfRangeError(absl::StrCat("there is no condition ", condition,
+                                              "; they run from 0 to ", conditions() - 1));
+  }
+  const std::vector<Setting> settings = parts_->SettingsOf(condition);
+  v1::Model model = parts_->base;
+  DEME_RETURN_IF_ERROR(ApplyAll(settings, model));
+  if (const absl::Status valid = Validate(model); !valid.ok()) {
+    return Blame(*parts_, condition, settings, valid);
+  }
+  return model;
+}
+
+std::vector<std::string> Design::Cells(int64_t condition) const {
+  std::vector<std::string> cells;
+  if (columns().size() > parts_->column_keys.size()) {
+    cells.push_back(
+        experiment().conditions(static_cast<int>(condition / parts_->combinations)).name());
+  }
+  const std::vector<Setting> settings = parts_->SettingsOf(condition);
+  std::optional<v1::Model> model;
+  for (const input::KeyPath& key : parts_->column_keys) {
+    const auto setting = std::ranges::find(settings, key, &Setting::key);
+    if (setting != settings.end()) {
+      cells.push_back(setting->label);
+      continue;
+    }
+    // Only other conditions set this key, so show the value that this one is left with.
+    if (!model) ApplyAll(settings, model.emplace(parts_->base)).IgnoreError();
+    const std::optional<input::Value> value =
+        key.shape() == input::Shape::kValue ? input::ValueAt(key, KindOf(*model)) : std::nullopt;
+    cells.push_back(value ? input::ValueNode(*value, key.field()).text : "");
+  }
+  return cells;
+}
+
+}  // namespace deme

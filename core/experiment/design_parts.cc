@@ -1,0 +1,90 @@
+#include "core/experiment/design_parts.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/match.h"
+
+namespace deme {
+namespace input {
+namespace {
+
+// Whole numbers each get an equal part of the unit interval, so the ends are no rarer than others.
+Value Scaled(double unit, const v1::Sample::Factor& range, const Field* field) {
+  const double span = range.to() - range.from();
+  if (IsWholeNumber(field)) {
+    return static_cast<uint64_t>(
+        std::min(range.from() + std::floor(unit * (span + 1)), range.to()));
+  }
+  return unit == 1 ? range.to() : std::min(range.from() + unit * span, range.to());
+}
+
+}  // namespace
+
+Setting NumberSetting(const KeyPath& key, const Place& place, const Value& number) {
+  return {key, place, ValueNode(number, key.field()).text, {{key, place, number}}};
+}
+
+Setting Axis::At(int64_t index) const {
+  if (!range) return values[index];
+  const Decimal number = *Decimal::Parse(range->At(index));
+  return NumberSetting(
+      key, place,
+      IsWholeNumber(key.field()) ? Value(*number.ToWhole()) : Value(*number.ToDouble()));
+}
+
+Place Places::Nearest(std::string key) const {
+  while (!key.empty() && !Has(key)) {
+    const size_t dot = key.rfind('.');
+    key.erase(dot == std::string::npos ? 0 : dot);
+  }
+  return Has(key) ? places_.at(key) : Place();
+}
+
+absl::Status Places::Error(const std::string& key, const std::string& cause) const {
+  return Nearest(key).Error(key, cause);
+}
+
+absl::Status Places::RuleError(const std::string& key, const std::string& cause) const {
+  const std::string section = key.substr(0, key.rfind('.') + 1);
+  for (auto given = places_.lower_bound(section);
+       !Has(key) && given != places_.end() && given->first.starts_with(section); ++given) {
+    if (absl::StrContains(cause, given->first.substr(section.size()))) {
+      return given->second.Error(key, cause);
+    }
+  }
+  return Error(key, cause);
+}
+
+}  // namespace input
+
+int64_t Design::Parts::ListedReplicates(int64_t condition) const {
+  if (listed.empty()) return experiment.replicates();
+  const v1::NamedCondition& named =
+      experiment.conditions(static_cast<int>(condition / combinations));
+  return named.has_replicates() ? named.replicates() : experiment.replicates();
+}
+
+std::vector<input::Setting> Design::Parts::SettingsOf(int64_t condition) const {
+  std::vector<input::Setting> settings;
+  if (!listed.empty()) settings = listed[condition / combinations];
+  int64_t rest = condition % combinations;
+  if (plan) {
+    const std::vector<double> point = plan->Point(rest % plan->points());
+    rest /= plan->points();
+    for (int i = 0; i < std::ssize(factors); ++i) {
+      const input::Factor& factor = factors[i];
+      settings.push_back(input::NumberSetting(
+          factor.key, factor.place,
+          input::Scaled(point[i], experiment.sample().factors(i), factor.key.field())));
+    }
+  }
+  for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+    settings.push_back(axis->At(rest % axis->size()));
+    rest /= axis->size();
+  }
+  std::ranges::sort(settings, std::less(), &input::Setting::key);
+  return settings;
+}
+
+}  // namespace deme

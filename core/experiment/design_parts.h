@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/experiment/change.h"
+#include "core/experiment/design.h"
+#include "core/experiment/formats/decimal.h"
+#include "core/experiment/sample_plan.h"
+
+namespace deme {
+namespace input {
+
+// One key of the model with the value that a condition gives it.
+struct Setting {
+  KeyPath key;
+  Place place;
+  // Its cell in tables.
+  std::string label;
+  std::vector<Change> changes;
+};
+
+// For a number within the key's bounds.
+Setting NumberSetting(const KeyPath& key, const Place& place, const Value& number);
+
+// One key of a sweep, with either values or a range.
+struct Axis {
+  KeyPath key;
+  Place place;
+  std::vector<Setting> values;
+  std::optional<DecimalRange> range;
+
+  int64_t size() const { return range ? range->size() : std::ssize(values); }
+  Setting At(int64_t index) const;
+};
+
+// One key of a sample.
+struct Factor {
+  KeyPath key;
+  Place place;
+};
+
+// Where the file gave each key.
+class Places {
+ public:
+  void Note(const KeyPath& key, const Place& place) { places_[key.text()] = place; }
+  bool Has(const std::string& key) const { return places_.contains(key); }
+  // At the key or, if the file leaves it out, at the nearest section around it.
+  absl::Status Error(const std::string& key, const std::string& cause) const;
+  // The same for a broken rule, but at another key that `cause` names if that alone was given.
+  absl::Status RuleError(const std::string& key, const std::string& cause) const;
+
+ private:
+  Place Nearest(std::string key) const;
+
+  std::map<std::string, Place> places_;
+};
+
+}  // namespace input
+
+// A condition's number counts through the sample's points fastest, then through the sweep's axes
+// from last to first, and then through the listed conditions.
+struct Design::Parts {
+  v1::Experiment experiment;
+  input::Places places;
+  // Those of `experiment.conditions`, `experiment.sweep` and `experiment.sample.factors`.
+  std::vector<std::vector<input::Setting>> listed;
+  std::vector<input::Axis> axes;
+  std::vector<input::Factor> factors;
+
+  // The rest follows from the above.
+  v1::Model base;
+  std::optional<SamplePlan> plan;
+  int64_t conditions = 1;
+  // For each listed condition, or in all if there is no list.
+  int64_t combinations = 1;
+  std::map<int64_t, int64_t> replicates_by_condition;
+  int64_t total_runs = 0;
+  int64_t total_progress = 0;
+  std::vector<std::string> columns;
+  // Those of the columns, apart from that of the conditions' names.
+  std::vector<input::KeyPath> column_keys;
+
+  // Under `replicates` and the list of conditions alone.
+  int64_t ListedReplicates(int64_t condition) const;
+  // In the order in which they apply.
+  std::vector<input::Setting> SettingsOf(int64_t condition) const;
+};
+
+namespace input {
+
+// Works out the rest of `parts`, and checks the rules that span keys.
+absl::StatusOr<Design> CompleteDesign(Design::Parts parts);
+
+}  // namespace input
+}  // namespace deme

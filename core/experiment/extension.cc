@@ -1,0 +1,200 @@
+#include "core/experiment/extension.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/experiment/design.h"
+#include "core/experiment/experiment_node.h"
+#include "core/experiment/fault.h"
+#include "core/experiment/formats/node_text.h"
+#include "core/experiment/formats/wording.h"
+#include "core/experiment/value.h"
+
+namespace deme {
+namespace {
+
+using input::Node;
+
+std::string LastStepKey(const v1::Experiment& experiment) {
+  return experiment.has_ecosystem() ? "ecosystem.days" : "evolution.generations";
+}
+
+int64_t LastStep(const v1::Experiment& experiment) {
+  return experiment.has_ecosystem() ? experiment.ecosystem().days()
+                                    : experiment.evolution().generations();
+}
+
+void SetLastStep(uint32_t step, v1::Experiment& experiment) {
+  if (experiment.has_ecosystem()) {
+    experiment.mutable_ecosystem()->set_days(step);
+  } else {
+    experiment.mutable_evolution()->set_generations(step);
+  }
+}
+
+absl::StatusOr<uint32_t> WithinBounds(int64_t count, const std::string& key) {
+  DEME_ASSIGN_OR_RETURN(const input::Value value,
+                        input::ReadValue(Node::Literal(std::to_string(count)),
+                                         input::KeyPath::Known(key).field(), key));
+  return static_cast<uint32_t>(std::get<uint64_t>(value));
+}
+
+absl::Status Shrinks(const std::string& key, const std::string& subject, int64_t from, int64_t to) {
+  return ToStatus(
+      {.key = key,
+       .cause = absl::StrCat(subject, " has ", from, " already, so it cannot continue with ", to)});
+}
+
+absl::Status RaiseReplicates(const Design& design, const Extension& extension,
+                             v1::Experiment& experiment) {
+  DEME_ASSIGN_OR_RETURN(const uint32_t count, WithinBounds(*extension.replicates, "replicates"));
+  if (extension.conditions.empty()) {
+    if (count < experiment.replicates())
+      return Shrinks("replicates", "the experiment", experiment.replicates(), count);
+    experiment.set_replicates(count);
+    for (v1::NamedCondition& condition : *experiment.mutable_conditions()) {
+      if (condition.has_replicates())
+        condition.set_replicates(std::max(count, condition.replicates()));
+    }
+    for (auto& entry : *experiment.mutable_condition_replicates())
+      entry.set_value(std::max(count, entry.value()));
+    return absl::OkStatus();
+  }
+  std::map<std::string, uint32_t> counts;
+  for (const auto& entry : experiment.condition_replicates()) counts[entry.name()] = entry.value();
+  for (const int64_t condition : extension.conditions) {
+    DEME_RETURN_IF_ERROR(design.Settings(condition).status());
+    if (count < design.Replicates(condition)) {
+      return Shrinks("replicates", absl::StrCat("condition ", condition),
+                     design.Replicates(condition), count);
+    }
+    counts[std::to_string(condition)] = count;
+  }
+  experiment.clear_condition_replicates();
+  for (const auto& [name, value] : counts) {
+    auto& entry = *experiment.add_condition_replicates();
+    entry.set_name(name);
+    entry.set_value(value);
+  }
+  return absl::OkStatus();
+}
+
+// Without the keys that may differ in an experiment that continues it.
+Node Essence(v1::Experiment experiment) {
+  experiment.clear_name();
+  experiment.clear_timeout();
+  experiment.clear_task_timeout();
+  experiment.clear_max_attempts();
+  experiment.clear_priority();
+  experiment.clear_replicates();
+  experiment.clear_condition_replicates();
+  for (v1::NamedCondition& condition : *experiment.mutable_conditions()) {
+    condition.clear_name();
+    condition.clear_replicates();
+  }
+  SetLastStep(0, experiment);
+  return input::ExperimentNode(experiment, input::Defaults::kWrite);
+}
+
+absl::Status CheckSame(const Node& stored, const Node& wanted, const std::string& key) {
+  if (stored.is_mapping() && wanted.is_mapping()) {
+    std::map<std::string, std::pair<const Node*, const Node*>> pairs;
+    for (const Node& item : stored.items) pairs[item.key].first = &item;
+    for (const Node& item : wanted.items) pairs[item.key].second = &item;
+    // The name of the file that something came from, and its old score, affect nothing.
+    if (stored.Find("rows") || stored.Find("brain")) {
+      pairs.erase("source");
+      pairs.erase("fitness");
+    }
+    const Node nothing;
+    for (const auto& [name, pair] : pairs) {
+      DEME_RETURN_IF_ERROR(CheckSame(pair.first ? *pair.first : nothing,
+                                     pair.second ? *pair.second : nothing,
+                                     input::JoinKey(key, name)));
+    }
+    return absl::OkStatus();
+  }
+  if (stored.is_list() && wanted.is_list() && stored.items.size() == wanted.items.size()) {
+    for (size_t i = 0; i < stored.items.size(); ++i) {
+      DEME_RETURN_IF_ERROR(CheckSame(stored.items[i], wanted.items[i], absl::StrCat(key, ".", i)));
+    }
+    return absl::OkStatus();
+  }
+  if (input::CompactJson(stored) == input::CompactJson(wanted)) return absl::OkStatus();
+  const auto show = [](const Node& node) {
+    return node.is_null() ? "absent" : input::Excerpt(input::CompactJson(node));
+  };
+  return ToStatus({.key = key,
+                   .cause = absl::StrCat("was ", show(stored), " and is now ", show(wanted),
+                                         "; results can be continued only with larger counts")});
+}
+
+absl::Status CheckReplicates(const Design& stored, const Design& wanted) {
+  const auto check = [&](int64_t condition) {
+    if (wanted.Replicates(condition) >= stored.Replicates(condition)) return absl::OkStatus();
+    return Shrinks("replicates", absl::StrCat("condition ", condition),
+                   stored.Replicates(condition), wanted.Replicates(condition));
+  };
+  std::set<int64_t> singled_out;
+  for (const Design* design : {&stored, &wanted}) {
+    for (const auto& entry : design->experiment().condition_replicates()) {
+      singled_out.insert(std::stoll(entry.name()));
+    }
+  }
+  for (const int64_t condition : singled_out) DEME_RETURN_IF_ERROR(check(condition));
+  // All other combinations of one listed condition have the same count, so one stands for them.
+  const int64_t combinations =
+      stored.conditions() / std::max(1, stored.experiment().conditions_size());
+  for (int64_t first = 0; first < stored.conditions(); first += combinations) {
+    int64_t condition = first;
+    while (singled_out.contains(condition) && condition + 1 < first + combinations) ++condition;
+    DEME_RETURN_IF_ERROR(check(condition));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Experiment> Extended(const v1::Experiment& experiment,
+                                        const Extension& extension) {
+  DEME_ASSIGN_OR_RETURN(const Design design, Design::Create(experiment));
+  v1::Experiment larger = design.experiment();
+  if (extension.replicates) {
+    DEME_RETURN_IF_ERROR(RaiseReplicates(design, extension, larger));
+  } else if (!extension.conditions.empty()) {
+    return absl::InvalidArgumentError(
+        "single conditions can only get more replicates; say how many");
+  } else if (!extension.last_step) {
+    return absl::InvalidArgumentError("say how many replicates, days or generations are wanted");
+  }
+  if (extension.last_step) {
+    const std::string key = LastStepKey(larger);
+    if (std::ranges::find(design.columns(), key) != design.columns().end()) {
+      return ToStatus(
+          {.key = key, .cause = "differs between conditions, so it cannot be extended"});
+    }
+    DEME_ASSIGN_OR_RETURN(const uint32_t step, WithinBounds(*extension.last_step, key));
+    SetLastStep(step, larger);
+  }
+  DEME_ASSIGN_OR_RETURN(const Design extended, Design::Create(larger));
+  DEME_RETURN_IF_ERROR(CheckContinues(design.experiment(), extended.experiment()));
+  return extended.experiment();
+}
+
+absl::Status CheckContinues(const v1::Experiment& stored, const v1::Experiment& wanted) {
+  DEME_ASSIGN_OR_RETURN(const Design before, Design::Create(stored));
+  DEME_ASSIGN_OR_RETURN(const Design after, Design::Create(wanted));
+  DEME_RETURN_IF_ERROR(CheckSame(Essence(before.experiment()), Essence(after.experiment()), ""));
+  if (LastStep(wanted) < LastStep(stored)) {
+    return Shrinks(LastStepKey(stored), "the experiment", LastStep(stored), LastStep(wanted));
+  }
+  if (LastStep(wanted) > LastStep(stored) && stored.has_stop_when()) {
+    return ToStatus(
+        {.key = LastStepKey(stored),
+         .cause = "cannot grow under `stop_when`, whose decisions were about the old last step"});
+  }
+  return CheckReplicates(before, after);
+}
+
+}  // namespace deme

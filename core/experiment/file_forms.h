@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "core/base/status.h"
+#include "core/experiment/formats/node.h"
+#include "deme/v1/evolution.pb.h"
+
+// Creatures, bodies and worlds, from their own files or from within an experiment. `key` stands in
+// messages. The readers pass over `source`, which notes the file that something came from.
+namespace deme::input {
+
+absl::StatusOr<v1::Creature> ReadCreatureNode(const Node& node, const std::string& key);
+Node CreatureNode(const v1::Creature& creature);
+
+// A list of rows, a drawing, or a mapping with either as `rows`.
+absl::StatusOr<v1::Body> ReadBodyNode(const Node& node, const std::string& key);
+// Evolution Gym's .npz, a .npy array, a creature file, or a drawing.
+absl::StatusOr<v1::Body> ReadBodyBytes(const std::string& bytes, const Place& file);
+Node BodyNode(const v1::Body& body);
+// Whether `text` is a drawing rather than the name of a file.
+bool IsDrawing(const std::string& text);
+
+// Evolution Gym's `objects`, or `rows` of `#` and `.` with an optional `start`.
+absl::StatusOr<v1::World> ReadWorldNode(const Node& node, const std::string& key);
+Node WorldNode(const v1::World& world);
+
+// Of any of the three.
+Node FileNode(const google::protobuf::Message& file);
+
+}  // namespace deme::input
