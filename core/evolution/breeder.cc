@@ -1,5 +1,9 @@
 #include "core/evolution/breeder.h"
 
+#include <bit>
+
+#include "core/evolution/draws.h"
+
 namespace deme::evolution {
 namespace {
 
@@ -28,9 +32,11 @@ void MutateWeights(const v1::Evolution::Mutation& mutation, Random random,
                    std::vector<float>& weights) {
   const uint32_t octaves = mutation.weight_octaves();
   const double sd = mutation.weight_sd() * (1U << random.Below(2 * octaves + 1)) / (1U << octaves);
-  const double rate = mutation.weight_rate();
-  for (float& weight : weights) {
-    if (random.Chance(rate)) weight += static_cast<float>(sd * random.Normal());
+  for (size_t first = 0; first < weights.size(); first += 32) {
+    for (uint32_t hits = ChanceBits(mutation.weight_rate(), random); hits != 0; hits &= hits - 1) {
+      const size_t i = first + std::countr_zero(hits);
+      if (i < weights.size()) weights[i] += static_cast<float>(sd * ZigguratNormal(random));
+    }
   }
 }
 
@@ -47,7 +53,7 @@ voxel::Genome Breeder::Founder(const Birth& birth) const {
   genome.weights.resize(rules_.trial.brain().weights());
   Random random = Stream(Purpose::kWeights, birth);
   for (float& weight : genome.weights) {
-    weight = static_cast<float>(rules_.mutation.initial_sd() * random.Normal());
+    weight = static_cast<float>(rules_.mutation.initial_sd() * ZigguratNormal(random));
   }
   return genome;
 }

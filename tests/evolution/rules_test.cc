@@ -3,13 +3,16 @@
 #include "core/evolution/rules.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <iostream>
 #include <map>
+#include <numbers>
 #include <numeric>
 #include <vector>
 
 #include "core/evolution/conversions.h"
+#include "core/evolution/draws.h"
 #include "core/evolution/genome_bytes.h"
 #include "core/evolution/run.h"
 #include "core/voxel/evaluator.h"
@@ -36,6 +39,43 @@ std::vector<float> Steps(const Genome& parent, const Genome& child) {
       steps.push_back(child.weights[i] - parent.weights[i]);
   }
   return steps;
+}
+
+void ExpectBinomial(int count, int draws, double chance) {
+  EXPECT_NEAR(count, draws * chance, 4 * std::sqrt(draws * chance * (1 - chance))) << chance;
+}
+
+TEST(Draws, TheZigguratIsNormalFromItsPeakToItsTails) {
+  constexpr int kDraws = 2'000'000;
+  constexpr int kBins = 36;
+  constexpr double kWidth = 0.25;
+  Random random({}, 0);
+  std::vector<int> counts(kBins);
+  for (int i = 0; i < kDraws; ++i) {
+    const double bin = (ZigguratNormal(random) + kBins * kWidth / 2) / kWidth;
+    if (bin >= 0 && bin < kBins) ++counts[static_cast<size_t>(bin)];
+  }
+  const auto below = [](int bin) {
+    return std::erfc((kBins / 2.0 - bin) * kWidth / std::numbers::sqrt2) / 2;
+  };
+  for (int bin = 0; bin < kBins; ++bin)
+    ExpectBinomial(counts[bin], kDraws, below(bin + 1) - below(bin));
+}
+
+TEST(Draws, ChanceBitsAreIndependentAndHaveTheirProbability) {
+  constexpr int kDraws = 50'000;
+  Random random({}, 0);
+  for (const double chance : {0.003, 0.15, 0.5, 0.9}) {
+    int set = 0;
+    int pairs = 0;
+    for (int i = 0; i < kDraws; ++i) {
+      const uint32_t bits = ChanceBits(chance, random);
+      set += std::popcount(bits);
+      pairs += std::popcount(bits & (bits >> 1) & 0x55555555);
+    }
+    ExpectBinomial(set, 32 * kDraws, chance);
+    ExpectBinomial(pairs, 16 * kDraws, chance * chance);
+  }
 }
 
 TEST(Founders, BodiesAreUniformAmongValidOnes) {
