@@ -1,0 +1,1 @@
+deme_test(stats_test deme_stats)
