@@ -119,13 +119,14 @@ void SoftBody::Actuate(std::span<const float> commands) {
 void SoftBody::Step() {
   std::ranges::fill(forces_, Point{});
   for (const Spring& spring : springs_) {
-    // Hooke's law and damping along the spring, arranged to need a single division.
+    // Hooke's law and damping along the spring, arranged so that the one division need not wait
+    // for the square root.
     const Point span = Span(spring.from, spring.to);
     const Point parting = masses_[spring.to].velocity - masses_[spring.from].velocity;
     const float square = Dot(span, span);
     const float damping = rules_.damping * Dot(span, parting);
     const float preload = spring.stiffness * spring.rest * std::sqrt(square);
-    const Point force = span * (spring.stiffness + (damping - preload) / square);
+    const Point force = span * (spring.stiffness + (damping - preload) * (1 / square));
     forces_[spring.from] += force;
     forces_[spring.to] -= force;
   }

@@ -31,7 +31,6 @@ struct Spring {
 struct Site {
   StoredPoints position;
   StoredPoints velocity;
-  StoredPoints force;
   Spring right;
   Spring down;
   Spring diagonals;

@@ -88,8 +88,8 @@ class TerrainContact {
   };
 
   struct Stride {
-    HWY_INLINE void operator()(Site& site) const {
-      const Points free = Accelerated(site, gravity);
+    HWY_INLINE void operator()(Site& site, Points force) const {
+      const Points free = Accelerated(site, force, gravity);
       const Points velocity = {Clamp(free.x, All(kMaxStride)), Clamp(free.y, All(kMaxStride))};
       site.velocity = velocity;
       site.position = *site.position + velocity;
