@@ -1,19 +1,18 @@
 #pragma once
 
-namespace httplib {
-class Server;
-}
+#include "coordinator/http/server.h"
+#include "core/run/stretch_source.h"
+#include "deme/v1/job.pb.h"
 
 namespace deme {
 
 class Coordinator;
-class Store;
 
-// Adds the page at / and its API under /api/v1/. Access is the server's business: every one of
-// these routes needs a client's rights. The second argument must outlive the server's threads.
-void AddDashboard(httplib::Server& server, Coordinator& coordinator);
+// Adds the page at / and its API under /api/v1/. The coordinator must outlive the server.
+void AddDashboard(http::Server& server, Coordinator& coordinator);
 
-// The same for the one job of a result folder, which nothing can change.
-void AddDashboard(httplib::Server& server, Store& folder);
+// The same for the job of a result folder, which nothing can change. It is job 1. `results` must
+// outlive the server.
+void AddDashboard(http::Server& server, v1::Job job, const StretchSource& results);
 
 }  // namespace deme

@@ -1,0 +1,121 @@
+#include "coordinator/dashboard/dashboard.h"
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "coordinator/dashboard/answer_cache.h"
+#include "coordinator/dashboard/job_routes.h"
+#include "coordinator/runtime/coordinator.h"
+#include "core/views/cluster_views.h"
+#include "web/assets.h"
+
+namespace deme {
+namespace {
+
+using dashboard::AnswerCache;
+using http::Request;
+using http::Response;
+
+constexpr int kCreated = 201;
+constexpr int kBadRequest = 400;
+
+void AddAsset(http::Server& server, const std::string& path, const std::string& content_type,
+              std::string_view text) {
+  server.Get(path, [content_type, text](const Request&) {
+    return Response{.content_type = content_type + "; charset=utf-8", .body = std::string(text)};
+  });
+}
+
+// Says which key and line a refused input is about.
+absl::StatusOr<Response> Answer(absl::StatusOr<std::string> body, int status = Response().status) {
+  if (body.ok()) return Response{.body = *std::move(body), .status = status};
+  if (!absl::IsInvalidArgument(body.status())) return body.status();
+  return Response{.body = views::FaultView(body.status()), .status = kBadRequest};
+}
+
+// A POST takes its turn with the views, since reading its body is work too.
+void AddPost(http::Server& server, const std::shared_ptr<AnswerCache>& cache,
+             const std::string& path,
+             std::function<absl::StatusOr<std::string>(const std::string&)> answer,
+             int status = Response().status) {
+  server.Post(path, [cache, path, answer = std::move(answer), status](const Request& request) {
+    return Answer(cache->Get(path, AnswerCache::Life::kNone, [&] { return answer(request.body); }),
+                  status);
+  });
+}
+
+// What a coordinator and a folder both have.
+std::shared_ptr<AnswerCache> AddReading(http::Server& server, const std::string& mode,
+                                        dashboard::JobSource source) {
+  AddAsset(server, "/", "text/html", web::DashboardPage());
+  AddAsset(server, "/app.js", "text/javascript", web::Script());
+  AddAsset(server, "/app.css", "text/css", web::Style());
+  server.Get("/api/v1/server",
+             [mode](const Request&) { return Response{.body = views::ServerView(mode)}; });
+  auto cache = std::make_shared<AnswerCache>();
+  AddPost(server, cache, "/api/v1/evaluate", views::EvaluationView);
+  dashboard::AddJobRoutes(server, std::move(source), cache);
+  return cache;
+}
+
+void AddControl(http::Server& server, Coordinator& coordinator, const std::string& name,
+                v1::JobAction action) {
+  server.Post("/api/v1/jobs/{job}/" + name,
+              [&coordinator, action](const Request& request) -> absl::StatusOr<Response> {
+                DEME_ASSIGN_OR_RETURN(const int64_t id, dashboard::JobIdOf(request));
+                DEME_RETURN_IF_ERROR(coordinator.Control(id, action));
+                DEME_ASSIGN_OR_RETURN(const v1::JobStatus status, coordinator.Status(id));
+                return Response{.body = views::StatusView(status)};
+              });
+}
+
+absl::StatusOr<std::string> Check(const std::string& body) {
+  DEME_ASSIGN_OR_RETURN(const views::Submission submission, views::ReadSubmission(body));
+  return views::SubmissionView(submission);
+}
+
+absl::StatusOr<std::string> Submit(Coordinator* coordinator, const std::string& body) {
+  DEME_ASSIGN_OR_RETURN(const views::Submission submission, views::ReadSubmission(body));
+  DEME_ASSIGN_OR_RETURN(const int64_t id,
+                        coordinator->Submit(submission.design.experiment(), submission.request_id));
+  DEME_ASSIGN_OR_RETURN(const v1::JobStatus status, coordinator->Status(id));
+  return views::StatusView(status);
+}
+
+}  // namespace
+
+void AddDashboard(http::Server& server, Coordinator& coordinator) {
+  const std::shared_ptr<AnswerCache> cache =
+      AddReading(server, "coordinator",
+                 {.job = [&coordinator](int64_t id) { return coordinator.Job(id); },
+                  .results = [&coordinator](int64_t id) { return coordinator.Results(id); }});
+  server.Get("/api/v1/jobs", [&coordinator](const Request&) {
+    return Response{.body = views::JobsView(coordinator.Jobs())};
+  });
+  server.Get("/api/v1/workers", [&coordinator](const Request&) {
+    return Response{.body = views::WorkersView(coordinator.Workers())};
+  });
+  server.Get("/api/v1/schema", [](const Request&) { return Answer(views::SchemaView()); });
+  AddPost(server, cache, "/api/v1/check", Check);
+  AddPost(server, cache, "/api/v1/jobs", std::bind_front(Submit, &coordinator), kCreated);
+  AddControl(server, coordinator, "cancel", v1::JOB_ACTION_CANCEL);
+  AddControl(server, coordinator, "pause", v1::JOB_ACTION_PAUSE);
+  AddControl(server, coordinator, "resume", v1::JOB_ACTION_RESUME);
+}
+
+void AddDashboard(http::Server& server, v1::Job job, const StretchSource& results) {
+  job.mutable_status()->set_id(1);
+  server.Get("/api/v1/jobs", [jobs = views::JobsView({job.status()})](const Request&) {
+    return Response{.body = jobs};
+  });
+  const auto only_job = [job = std::move(job)](int64_t id) -> absl::StatusOr<v1::Job> {
+    if (id == job.status().id()) return job;
+    return absl::NotFoundError("a result folder has only job 1");
+  };
+  const std::shared_ptr<const StretchSource> borrowed(&results, [](const StretchSource*) {});
+  AddReading(server, "folder", {only_job, [borrowed](int64_t) { return borrowed; }});
+}
+
+}  // namespace deme
