@@ -2,7 +2,7 @@
 
 #include <functional>
 #include <numeric>
-#include <utility>
+#include <span>
 
 namespace deme::ecosystem {
 namespace {
@@ -23,12 +23,14 @@ int32_t NextTurn(int32_t creature, uint64_t moment) {
 }
 
 // Work is counted in distances computed.
+constexpr int64_t kWorkPerItem = 8;
 constexpr int64_t kWorkPerPick = 32;
 constexpr int64_t kWorkPerEvent = 256;
 constexpr int64_t kWorkPerPulse = 1 << 18;
 
 // About a megabyte with its eaters.
 constexpr size_t kFoodThatFitsInCache = 8192;
+constexpr int32_t kSleepersAhead = 24;
 
 }  // namespace
 
@@ -40,17 +42,22 @@ inline uint64_t EventEngine::Due(int32_t food) const {
 
 inline int32_t EventEngine::FoodOf(uint64_t moment) const {
   const uint32_t turn = TurnOf(moment);
-  return turn >= kMealEnd ? static_cast<int32_t>(turn - kMealEnd) : links_[turn].food;
+  return turn >= kMealEnd ? static_cast<int32_t>(turn - kMealEnd) : targets_[turn];
 }
 
 inline void EventEngine::Invite(int32_t walker, int32_t food, uint64_t arrival) {
   Table& table = tables_[food];
-  links_[walker] = {food, std::exchange(table.guests, walker)};
-  ++table.guest_count;
+  targets_[walker] = food;
+  guest_pages_.Add(walker, table.guests);
   const uint64_t first = std::min(table.first, arrival);
   // The later of the two. Written with `max`, it compiles to an unpredictable branch.
   table.second = std::min(table.second, table.first ^ arrival ^ first);
   table.first = first;
+}
+
+inline void EventEngine::Reschedule(int32_t food, uint64_t moment) {
+  agenda_.Set(food, moment);
+  if (tables_.size() > kFoodThatFitsInCache) LookAhead(food);
 }
 
 inline void EventEngine::AddWork(int64_t work) {
@@ -91,20 +98,26 @@ void EventEngine::Wake() {
   const std::vector<Point>& food = field_->food;
   tables_.resize(food.size());
   for (size_t i = 0; i < food.size(); ++i) tables_[i] = {.position = food[i]};
+  guest_pages_.Reset();
   agenda_.Reset(food.size());
+  AddWork(std::ssize(food) * kWorkPerItem);
   open_.Reset(food);
+  AddWork(std::ssize(food) * kWorkPerItem);
   if (remembers_) company_.Reset(food.size());
 
   const auto count = static_cast<int32_t>(field_->creatures.size());
   walks_.resize(count);
-  links_.resize(count);
-  coming_moment_ = Agenda::kNever;
-  coming_food_ = 0;
+  targets_.resize(count);
+  outlooks_ = {};
+  AddWork(count * kWorkPerItem);
   LineUp();
   for (int32_t first = 0; first < count && !cancelled_; first += kBatchSize) {
     const int32_t* walkers = &pickers_[first];
     const int32_t batch = queries_.count = std::min(count - first, kBatchSize);
     for (int32_t i = 0; i < batch; ++i) {
+      const int32_t later = pickers_[std::min(first + i + kBatchSize, count - 1)];
+      __builtin_prefetch(&field_->creatures[later]);
+      __builtin_prefetch(&walks_[later]);
       const Creature& creature = field_->creatures[walkers[i]];
       queries_.x[i] = creature.position.x;
       queries_.y[i] = creature.position.y;
@@ -131,39 +144,38 @@ void EventEngine::LineUp() {
   }
 }
 
-void EventEngine::LookAhead(int32_t closed_food) {
-  const Table& table = tables_[coming_food_];
-  if (table.guest_count > 1) {
-    __builtin_prefetch(&links_[table.guests]);
-    __builtin_prefetch(&walks_[table.guests]);
+void EventEngine::LookAhead(int32_t last_food) {
+  Outlook& outlook = outlooks_[looks_++ % outlooks_.size()];
+  const Table& table = tables_[outlook.food];
+  if (table.guests.count > 1) {
+    for (const int32_t guest : table.guests.latest) __builtin_prefetch(&walks_[guest]);
     open_.grid().PrefetchAround(table.position);
   }
-  if (coming_moment_ != Agenda::kNever) {
-    coming_food_ = FoodOf(coming_moment_);
-    __builtin_prefetch(&tables_[coming_food_]);
-    agenda_.PrefetchForSet(coming_food_);
-    open_.Prefetch(coming_food_);
+  if (outlook.moment != Agenda::kNever) {
+    outlook.food = FoodOf(outlook.moment);
+    __builtin_prefetch(&tables_[outlook.food]);
+    agenda_.PrefetchForSet(outlook.food);
+    open_.Prefetch(outlook.food);
   }
-  coming_moment_ = agenda_.EarliestNear(closed_food);
-  if (WalkerOf(coming_moment_) >= 0) __builtin_prefetch(&links_[WalkerOf(coming_moment_)]);
+  outlook.moment = agenda_.EarliestNear(last_food);
+  if (WalkerOf(outlook.moment) >= 0) __builtin_prefetch(&targets_[WalkerOf(outlook.moment)]);
 }
 
 void EventEngine::Close(int32_t food, uint64_t moment) {
   Table& table = tables_[food];
   table.second = moment;
-  agenda_.Set(food, Agenda::kNever);
-  if (tables_.size() > kFoodThatFitsInCache) LookAhead(food);
+  Reschedule(food, Agenda::kNever);
   open_.Close(food);
   if (remembers_) company_.Close(food);
 
   const int32_t first = WalkerOf(table.first);
   const int32_t second = WalkerOf(moment);
-  const int32_t late = table.guest_count - (second < 0 ? 1 : 2);
-  if (late == 0 || open_.count() == 0) return;
-  for (int32_t i = table.guests, count = 0; count < late; i = links_[i].next_guest) {
-    pickers_[count] = i;
-    count += static_cast<int>(i != first) & static_cast<int>(i != second);
-  }
+  if (table.guests.count == (second < 0 ? 1U : 2U) || open_.count() == 0) return;
+  int32_t late = 0;
+  guest_pages_.Drain(table.guests, [&](int32_t i) {
+    pickers_[late] = i;
+    late += static_cast<int>(i != first) & static_cast<int>(i != second);
+  });
   TurnAway(late, food, moment);
 }
 
@@ -172,16 +184,18 @@ void EventEngine::SeatFirstEater(int32_t food, uint64_t moment) {
   const int32_t eater = WalkerOf(moment);
   company_.Seat(food, field_->creatures[eater].species);
 
+  size_t guests = 0;
+  guest_pages_.Drain(table.guests, [&](int32_t i) { pickers_[guests++] = i; });
+  table.first = table.second = Agenda::kNever;
   int32_t leaving = 0;
-  for (int32_t next = std::exchange(table, {.position = table.position}).guests; next != kNone;) {
-    const int32_t i = std::exchange(next, links_[next].next_guest);
+  for (const int32_t i : std::span(pickers_).first(guests)) {
     if (i != eater && field_->Avoids(i, eater)) {
       pickers_[leaving++] = i;
     } else {
       Invite(i, food, Moment(walks_[i].arrival_tick, i));
     }
   }
-  agenda_.Set(food, Due(food));
+  Reschedule(food, Due(food));
   TurnAway(leaving, food, moment);
 }
 
@@ -251,8 +265,10 @@ void EventEngine::ApplyMemories(const int32_t* walkers) {
 // Everyone's last target has closed: it ate there, or that was the last food.
 void EventEngine::Sleep() {
   const float reach = rules_->reach;
-  for (int32_t i = 0; i < std::ssize(links_); ++i) {
-    const int32_t food = links_[i].food;
+  for (int32_t i = 0; i < std::ssize(targets_); ++i) {
+    if (i + kSleepersAhead < std::ssize(targets_))
+      __builtin_prefetch(&tables_[targets_[i + kSleepersAhead]]);
+    const int32_t food = targets_[i];
     const Table& table = tables_[food];
     const int32_t first = WalkerOf(table.first);
     const int32_t second = std::max(WalkerOf(table.second), kNone);
@@ -270,7 +286,7 @@ void EventEngine::Sleep() {
 void EventEngine::ScriptLeg(int32_t walker, int32_t end_tick) {
   const Walk& walk = walks_[walker];
   if (end_tick == walk.start_tick) return;
-  const int32_t food = links_[walker].food;
+  const int32_t food = targets_[walker];
   const Point end = walk.PositionAt(end_tick, tables_[food].position, rules_->reach);
   field_->legs[walker].push_back({walk.start_tick, end_tick, walk.from, end, food});
 }

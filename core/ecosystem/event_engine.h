@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
 #include "core/ecosystem/agenda.h"
 #include "core/ecosystem/field.h"
+#include "core/ecosystem/guest_list.h"
 #include "core/ecosystem/open_food.h"
 #include "core/ecosystem/walk.h"
 
@@ -23,27 +25,26 @@ class EventEngine final : public Engine {
   DayEnd Forage(const Rules& rules, Field& field, Watch& watch) override;
 
  private:
-  struct alignas(32) Table {
+  struct alignas(64) Table {
     // The moments of the two earliest arrivals. Once it has closed, `second` is when it did.
     uint64_t first = Agenda::kNever;
     uint64_t second = Agenda::kNever;
     Point position;
-    // A list of all who are bound for it, eaters included: its head and its length.
-    int32_t guests = kNone;
-    int32_t guest_count = 0;
+    // Eaters included.
+    GuestList guests;
   };
 
-  // Apart from the walks, so that following a list stays in the cache.
-  struct Link {
-    int32_t food = kNone;
-    int32_t next_guest = kNone;
+  // Two coming events: one known by its moment alone, and one whose food has been looked up.
+  struct Outlook {
+    uint64_t moment = Agenda::kNever;
+    int32_t food = 0;
   };
 
   void Wake();
   // Puts all walkers into `pickers_`, with neighbours together.
   void LineUp();
   // Has the memory for coming events fetched, one link of the chain at each event.
-  void LookAhead(int32_t closed_food);
+  void LookAhead(int32_t last_food);
   void Close(int32_t food, uint64_t moment);
   void SeatFirstEater(int32_t food, uint64_t moment);
   // Ends the walks to `food` of those in `pickers_`, and has them pick again after `moment`.
@@ -58,6 +59,7 @@ class EventEngine final : public Engine {
   void Invite(int32_t walker, int32_t food, uint64_t arrival);
   // The moment of the next event at `food`.
   uint64_t Due(int32_t food) const;
+  void Reschedule(int32_t food, uint64_t moment);
   void ScriptLeg(int32_t walker, int32_t end_tick);
   void AddWork(int64_t work);
 
@@ -70,17 +72,19 @@ class EventEngine final : public Engine {
 
   // By creature.
   std::vector<Walk> walks_;
-  std::vector<Link> links_;
+  std::vector<int32_t> targets_;
 
   std::vector<Table> tables_;
+  GuestPages guest_pages_;
   Agenda agenda_;
   OpenFood open_;
   Company company_;
 
   std::vector<int32_t> pickers_;
   std::vector<int32_t> cell_ends_;
-  uint64_t coming_moment_ = Agenda::kNever;
-  int32_t coming_food_ = 0;
+  // Used in turn, so that what one asks for has a few events' time to arrive.
+  std::array<Outlook, 4> outlooks_;
+  size_t looks_ = 0;
   Queries queries_;
   Batch<float> strides_{};
   WalkPlans plans_;

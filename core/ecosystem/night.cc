@@ -11,6 +11,7 @@ namespace {
 
 // A share below this is remembered.
 constexpr double kFairShare = 0.5;
+constexpr size_t kFatesAhead = 16;
 
 double ShareOf(const Rules& rules, const Field& field, size_t creature) {
   const Seat& seat = field.seats[creature];
@@ -73,6 +74,9 @@ void Night::DrawFates(const Rules& rules, RunSeed seed, int64_t day, const Field
   fates_.resize(field.creatures.size());
   for (size_t i = 0; i < fates_.size(); ++i) {
     const Creature& creature = field.creatures[i];
+    // In a large world a partner is far away in memory.
+    const Seat& later = field.seats[std::min(i + kFatesAhead, fates_.size() - 1)];
+    __builtin_prefetch(&field.creatures[std::max(later.partner, 0)]);
     const double share = ShareOf(rules, field, i);
     double score = share;
     if (rules.movement_cost > 0) {

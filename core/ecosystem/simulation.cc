@@ -108,6 +108,7 @@ int64_t Simulation::NextBusyDay(const World& world) const {
 DayEnd Simulation::Forage(const World& morning, Watch& watch, bool scripted) {
   const int64_t day = morning.day + 1;
   const size_t count = morning.creatures.size();
+  if (!watch.Pulse()) return DayEnd::kCancelled;
   ScatterFood(rules_, morning.seed, day, field_.food);
   field_.creatures = morning.creatures;
   field_.seats.assign(count, {});

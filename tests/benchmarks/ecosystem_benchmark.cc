@@ -59,37 +59,47 @@ void EcosystemAgainstTickLoop(benchmark::State& state) {
 }
 BENCHMARK(EcosystemAgainstTickLoop)->Iterations(40)->Unit(benchmark::kMillisecond);
 
-Rules AtDefaultDensity(int64_t creatures, int64_t food_per_hundred) {
+// A world that is `scale` default ones in area, food and creatures.
+Rules Scaled(std::vector<uint32_t> population, uint32_t food, uint32_t scale) {
   Rules rules = DefaultRules();
-  rules.population.assign(4, creatures / 4);
-  rules.food = creatures * food_per_hundred / 100;
-  rules.world_size = std::lround(10 * std::sqrt(creatures));
+  for (uint32_t& count : population) count *= scale;
+  rules.population = std::move(population);
+  rules.food = food * scale;
+  rules.world_size = std::lround(100 * std::sqrt(scale));
   return rules;
 }
 
-// The cost of a creature-day in a large world, against that in a world of 100 creatures.
-void EcosystemAtEqualDensity(benchmark::State& state) {
-  const int64_t creatures = state.range(0);
-  const int64_t days = state.range(2);
-  Meter<EventEngine> small(AtDefaultDensity(100, state.range(1)), days);
-  Meter<EventEngine> large(AtDefaultDensity(creatures, state.range(1)), days);
+// The cost of a creature-day in a world that is larger by the argument, against a small one's.
+void EcosystemAtEqualDensity(benchmark::State& state, const std::vector<uint32_t>& population,
+                             uint32_t food, int64_t days) {
+  const auto scale = static_cast<int>(state.range(0));
+  Meter<EventEngine> small(Scaled(population, food, 1), days);
+  Meter<EventEngine> large(Scaled(population, food, scale), days);
   for (auto _ : state) {
     small.Run(1000);
-    large.Run(static_cast<int>(100'000 / creatures));
+    large.Run(1000 / scale);
   }
   state.counters["small_ns"] = small.NanosecondsPerCreatureDay();
   state.counters["large_ns"] = large.NanosecondsPerCreatureDay();
   state.counters["growth"] = large.NanosecondsPerCreatureDay() / small.NanosecondsPerCreatureDay();
 }
-BENCHMARK(EcosystemAtEqualDensity)
-    ->ArgNames({"creatures", "food_per_100", "days"})
-    ->Args({1000, 100, 10})
-    ->Args({10'000, 100, 10})
-    ->Args({100'000, 100, 10})
-    // A famine, in which crowds chase the last food.
-    ->Args({100'000, 25, 1})
+
+// From 100 creatures to 1,000, 10,000 and 100,000.
+BENCHMARK_CAPTURE(EcosystemAtEqualDensity, default, {25, 25, 25, 25}, 100, 10)
     ->Iterations(4)
-    ->Unit(benchmark::kMillisecond);
+    ->Unit(benchmark::kMillisecond)
+    ->Arg(10)
+    ->Arg(100)
+    ->Arg(1000);
+// With every seat needed, or too few, crowds chase the last food and each walker picks more often.
+BENCHMARK_CAPTURE(EcosystemAtEqualDensity, full, {60, 0, 140, 0}, 100, 10)
+    ->Iterations(4)
+    ->Unit(benchmark::kMillisecond)
+    ->Arg(500);
+BENCHMARK_CAPTURE(EcosystemAtEqualDensity, famine, {25, 25, 25, 25}, 25, 1)
+    ->Iterations(4)
+    ->Unit(benchmark::kMillisecond)
+    ->Arg(1000);
 
 }  // namespace
 }  // namespace deme::ecosystem
