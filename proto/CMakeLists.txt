@@ -24,3 +24,4 @@ endfunction()
 
 deme_proto_library(deme_proto FILES schema ecosystem evolution experiment task job worker)
 deme_proto_library(deme_evolution_proto FILES evolution_state LINK deme_proto)
+deme_proto_library(deme_service_proto GRPC FILES service LINK deme_proto gRPC::grpc++)

@@ -1,1 +1,1 @@
-deme_library(deme_worker deme_base)
+deme_library(deme_worker deme_models deme_rpc deme_voxel spdlog::spdlog Threads::Threads)

@@ -1,6 +1,10 @@
 deme_library(deme_commands
   deme_access
+  deme_client
+  deme_experiment
+  deme_folder
   deme_http
+  deme_service
   deme_terminal
   deme_worker
 )

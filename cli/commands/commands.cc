@@ -5,13 +5,27 @@ namespace deme::cli {
 std::vector<Command> AllCommands() {
   std::vector<Command> commands;
   // On one machine.
+  commands.push_back(RunCommand());
 
   // On result folders.
 
   // Servers.
+  commands.push_back(CoordinatorCommand());
+  commands.push_back(WorkerCommand());
   commands.push_back(CredentialsCommand());
 
   // Clients of a coordinator.
+  commands.push_back(SubmitCommand());
+  commands.push_back(WaitCommand());
+  commands.push_back(StatusCommand());
+  commands.push_back(FetchCommand());
+  commands.push_back(CancelCommand());
+  commands.push_back(PauseCommand());
+  commands.push_back(ResumeCommand());
+  commands.push_back(ExtendCommand());
+  commands.push_back(DeleteCommand());
+  commands.push_back(JobsCommand());
+  commands.push_back(WorkersCommand());
   return commands;
 }
 

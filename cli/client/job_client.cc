@@ -1,0 +1,151 @@
+#include "cli/client/job_client.h"
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+#include <utility>
+
+#include "core/rpc/channel.h"
+#include "core/rpc/fragments.h"
+#include "deme/v1/service.grpc.pb.h"
+
+namespace deme::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+using Stub = v1::JobService::Stub;
+
+// Of a read whose results were changed under it.
+constexpr int kMaxRestarts = 5;
+
+v1::JobRequest RequestFor(int64_t job) {
+  v1::JobRequest request;
+  request.set_job(job);
+  return request;
+}
+
+class GrpcJobClient final : public JobClient {
+ public:
+  explicit GrpcJobClient(ClientOptions options) : options_(std::move(options)) {}
+
+  absl::StatusOr<v1::JobStatus> Submit(const v1::SubmitJobRequest& request) override {
+    if (request.ByteSizeLong() > rpc::kMaxRequestBytes) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "with its files, an experiment may have at most ", rpc::kMaxRequestBytes >> 20, " MiB"));
+    }
+    return Ask(&Stub::SubmitJob, request);
+  }
+
+  absl::StatusOr<v1::JobStatus> Status(int64_t job, double wait_seconds) override {
+    v1::GetStatusRequest request;
+    request.set_job(job);
+    request.set_wait_seconds(wait_seconds);
+    return Ask(&Stub::GetStatus, request);
+  }
+
+  absl::StatusOr<v1::JobOverview> Overview(int64_t job) override {
+    return Ask(&Stub::GetOverview, RequestFor(job));
+  }
+
+  absl::StatusOr<v1::JobStatus> Control(int64_t job, v1::JobAction action) override {
+    v1::ControlJobRequest request;
+    request.set_job(job);
+    request.set_action(action);
+    absl::StatusOr<v1::JobStatus> status = Ask(&Stub::ControlJob, request);
+    // The try whose reply was lost may have deleted the job.
+    if (action == v1::JOB_ACTION_DELETE && reply_was_lost_ && absl::IsNotFound(status.status())) {
+      return v1::JobStatus();
+    }
+    return status;
+  }
+
+  absl::StatusOr<v1::JobStatus> Extend(const v1::ExtendJobRequest& request) override {
+    return Ask(&Stub::ExtendJob, request);
+  }
+
+  absl::StatusOr<v1::JobList> Jobs() override { return Ask(&Stub::ListJobs, v1::ListRequest()); }
+
+  absl::StatusOr<v1::WorkerList> Workers() override {
+    return Ask(&Stub::ListWorkers, v1::ListRequest());
+  }
+
+  absl::Status Fetch(int64_t job, const PartVisitor& visit) override {
+    absl::Status own;
+    DEME_RETURN_IF_ERROR(Persist([&](grpc::ClientContext& context) {
+      const auto reader = stub_->FetchJob(&context, RequestFor(job));
+      rpc::Inbox inbox;
+      v1::Fragment fragment;
+      v1::JobPart part;
+      while (own.ok() && reader->Read(&fragment)) {
+        const absl::StatusOr<bool> whole = inbox.Add(fragment, part);
+        own = whole.value_or(false) ? visit(part) : whole.status();
+      }
+      if (!own.ok()) context.TryCancel();
+      const grpc::Status status = reader->Finish();
+      return own.ok() ? status : grpc::Status::OK;
+    }));
+    return own;
+  }
+
+ private:
+  template <typename Request, typename Reply>
+  absl::StatusOr<Reply> Ask(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                         Reply*),
+                            const Request& request) {
+    Reply reply;
+    DEME_RETURN_IF_ERROR(Persist(
+        [&](grpc::ClientContext& context) { return (*stub_.*method)(&context, request, &reply); }));
+    return reply;
+  }
+
+  // Calls have no deadline: the channel's pings notice a coordinator that has gone.
+  absl::Status Persist(const std::function<grpc::Status(grpc::ClientContext&)>& call) {
+    Clock::time_point failing_since = Clock::now();
+    reply_was_lost_ = false;
+    int restarts = 0;
+    for (double pause = 0.05;; pause = std::min(2 * pause, 0.5)) {
+      const bool connected = stub_ != nullptr || Connect();
+      grpc::ClientContext context;
+      rpc::AddSecret(options_.access, context);
+      absl::Status status = rpc::Explain(call(context), options_.coordinator, options_.access);
+      if (absl::IsAborted(status) && ++restarts <= kMaxRestarts) continue;
+      if (!absl::IsUnavailable(status)) return status;
+
+      stub_.reset();
+      if (connected && !std::exchange(reply_was_lost_, true)) failing_since = Clock::now();
+      const double limit = ever_connected_ ? options_.outage_seconds : options_.patience_seconds;
+      if (Clock::now() - failing_since >= Seconds(limit)) return status;
+      if (options_.on_retry) options_.on_retry(status);
+      std::this_thread::sleep_for(Seconds(pause));
+    }
+  }
+
+  // If this fails, so does the next call, with the cause.
+  bool Connect() {
+    const std::shared_ptr<grpc::Channel> channel = rpc::Dial(options_.coordinator, options_.access);
+    stub_ = v1::JobService::NewStub(channel);
+    const auto deadline = std::chrono::system_clock::now() + std::chrono::seconds(30);
+    grpc_connectivity_state state = channel->GetState(/*try_to_connect=*/true);
+    while ((state == GRPC_CHANNEL_IDLE || state == GRPC_CHANNEL_CONNECTING) &&
+           channel->WaitForStateChange(state, deadline)) {
+      state = channel->GetState(/*try_to_connect=*/true);
+    }
+    ever_connected_ = ever_connected_ || state == GRPC_CHANNEL_READY;
+    return state == GRPC_CHANNEL_READY;
+  }
+
+  const ClientOptions options_;
+  std::unique_ptr<Stub> stub_;
+  bool ever_connected_ = false;
+  // Whether an earlier try of the latest call may have reached the coordinator.
+  bool reply_was_lost_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<JobClient> JobClient::Create(ClientOptions options) {
+  return std::make_unique<GrpcJobClient>(std::move(options));
+}
+
+}  // namespace deme::cli

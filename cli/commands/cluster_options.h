@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "cli/client/job_client.h"
+#include "cli/commands/common_options.h"
+#include "coordinator/scheduling/options.h"
+
+// Flags of the commands that are, or talk to, a coordinator.
+namespace deme::cli {
+
+// An error names `flag`.
+absl::StatusOr<Address> ParseAddress(const std::string& text, const std::string& flag);
+
+// Where the coordinator is, and how to get in.
+struct DialFlags {
+  std::string coordinator = kDefaultCoordinatorAddress;
+  AccessFlags access;
+
+  void AddTo(Command& command);
+  absl::StatusOr<ClientOptions> Read(Role role) const;
+};
+
+struct ClientFlags {
+  DialFlags dial;
+  std::string patience = "3s";
+
+  void AddTo(Command& command);
+  absl::StatusOr<ClientOptions> Read() const;
+  absl::StatusOr<std::unique_ptr<JobClient>> Connect() const;
+};
+
+Option JobOption(int64_t* job);
+
+// How a coordinator treats its workers, and tells scripts where it listens.
+struct CoordinatorFlags {
+  std::string worker_timeout = absl::StrCat(CoordinatorOptions().worker_timeout_seconds, "s");
+  double audit_share = CoordinatorOptions().audit_share;
+  std::string address_file;
+
+  void AddTo(Command& command);
+  absl::StatusOr<CoordinatorOptions> Read() const;
+  // The file appears whole, if it was asked for. `dashboard_url` may be empty.
+  absl::Status WriteAddresses(const Address& listening, const std::string& dashboard_url) const;
+};
+
+}  // namespace deme::cli

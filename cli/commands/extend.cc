@@ -1,0 +1,63 @@
+#include <memory>
+
+#include "cli/commands/cluster_options.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/job_output.h"
+#include "cli/terminal/output.h"
+
+namespace deme::cli {
+namespace {
+
+struct ExtendFlags {
+  int64_t job = 0;
+  std::optional<int64_t> replicates;
+  std::vector<int64_t> conditions;
+  std::optional<int64_t> generations;
+  std::optional<int64_t> days;
+  ClientFlags client;
+};
+
+absl::Status Extend(const ExtendFlags& flags) {
+  if (!flags.replicates && !flags.generations && !flags.days) {
+    return absl::InvalidArgumentError("say how far: --replicates N, --generations N or --days N");
+  }
+  if (!flags.conditions.empty() && !flags.replicates) {
+    return absl::InvalidArgumentError("--condition goes with --replicates");
+  }
+  if (flags.replicates.value_or(1) < 1 || flags.generations.value_or(1) < 1 ||
+      flags.days.value_or(1) < 1) {
+    return absl::InvalidArgumentError("a count is the new total, and so at least 1");
+  }
+  v1::ExtendJobRequest request;
+  request.set_job(flags.job);
+  request.set_replicates(flags.replicates.value_or(0));
+  request.mutable_conditions()->Add(flags.conditions.begin(), flags.conditions.end());
+  request.set_generations(flags.generations.value_or(0));
+  request.set_days(flags.days.value_or(0));
+  DEME_ASSIGN_OR_RETURN(const std::unique_ptr<JobClient> client, flags.client.Connect());
+  DEME_ASSIGN_OR_RETURN(const v1::JobStatus job, client->Extend(request));
+  Note(JobSentence(job));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Command ExtendCommand() {
+  auto flags = std::make_shared<ExtendFlags>();
+  Command command = {
+      .name = "extend",
+      .summary = "Give a job more replicates, generations or days.",
+      .examples = {"deme extend 7 --replicates 1000 --condition 3 --condition 4",
+                   "deme extend 8 --generations 500"},
+      .options = {JobOption(&flags->job),
+                  {"--replicates", "N", "The new total per condition.", &flags->replicates},
+                  {"--condition", "C", "Only this condition, by its number, gets those replicates.",
+                   &flags->conditions},
+                  {"--generations", "N", "The new length of an evolution.", &flags->generations},
+                  {"--days", "N", "The new length of an ecosystem run.", &flags->days}},
+      .run = [flags] { return Extend(*flags); }};
+  flags->client.AddTo(command);
+  return command;
+}
+
+}  // namespace deme::cli

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <unordered_map>
+
+#include "coordinator/runtime/coordinator.h"
+#include "core/access/credentials.h"
+#include "deme/v1/service.grpc.pb.h"
+
+namespace deme {
+
+// Links workers' streams to the coordinator. A stream needs no thread of its own.
+class WorkerService final : public v1::WorkerService::CallbackService {
+ public:
+  WorkerService(Coordinator& coordinator, const Access& access)
+      : coordinator_(coordinator), access_(access) {}
+
+  grpc::ServerBidiReactor<v1::Fragment, v1::Fragment>* Work(
+      grpc::CallbackServerContext* context) override;
+
+  // Ends all conversations, also future ones, with the first `farewell` that it is given.
+  void CloseAll(const absl::Status& farewell);
+
+ private:
+  class Conversation;
+
+  Coordinator& coordinator_;
+  const Access& access_;
+  std::mutex mutex_;
+  std::unordered_map<Conversation*, std::shared_ptr<Conversation>> conversations_;
+  std::optional<absl::Status> farewell_;
+};
+
+}  // namespace deme

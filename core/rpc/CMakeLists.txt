@@ -1,0 +1,1 @@
+deme_library(deme_rpc deme_access deme_service_proto)

@@ -1,0 +1,136 @@
+#include "worker/connection.h"
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <utility>
+
+#include "core/rpc/channel.h"
+#include "core/rpc/fragments.h"
+#include "deme/v1/service.grpc.pb.h"
+
+namespace deme {
+namespace {
+
+class GrpcConnection final : public Connection,
+                             public grpc::ClientBidiReactor<v1::Fragment, v1::Fragment> {
+ public:
+  GrpcConnection(const Address& address, const Access& access, const v1::Hello& hello,
+                 OrdersHandler take)
+      : address_(address),
+        access_(access),
+        take_(std::move(take)),
+        stub_(v1::WorkerService::NewStub(rpc::Dial(address, access))) {
+    rpc::AddSecret(access, context_);
+    stub_->async()->Work(&context_, this);
+    // Writes start outside gRPC's callbacks, so the call must be kept from ending under them.
+    AddHold();
+    v1::WorkerMessage message;
+    *message.mutable_hello() = hello;
+    Write(message);
+    StartRead(&incoming_);
+    StartCall();
+  }
+
+  ~GrpcConnection() override {
+    context_.TryCancel();
+    std::unique_lock lock(mutex_);
+    ended_.wait(lock, [this] { return outcome_.has_value(); });
+  }
+
+  void Send(v1::Report report) override {
+    v1::WorkerMessage message;
+    *message.mutable_report() = std::move(report);
+    Write(message);
+  }
+
+  bool accepted() override { return accepted_; }
+
+  std::optional<absl::Status> AwaitEnd(double seconds) override {
+    std::unique_lock lock(mutex_);
+    if (!ended_.wait_for(lock, std::chrono::duration<double>(seconds),
+                         [this] { return outcome_.has_value(); })) {
+      return std::nullopt;
+    }
+    if (!fault_.ok()) return fault_;
+    lock.unlock();
+    const absl::Status status = rpc::Explain(*outcome_, address_, access_);
+    if (absl::IsUnauthenticated(status) || absl::IsAlreadyExists(status)) {
+      return absl::PermissionDeniedError(status.message());
+    }
+    return status;
+  }
+
+ private:
+  void Write(const v1::WorkerMessage& message) {
+    const std::lock_guard lock(mutex_);
+    if (!writable_) return;
+    if (absl::Status status = outbox_.Push(message); !status.ok()) return Fail(std::move(status));
+    if (const v1::Fragment* next = outbox_.BeginWrite()) StartWrite(next);
+  }
+
+  void OnWriteDone(bool ok) override {
+    const std::lock_guard lock(mutex_);
+    writable_ = writable_ && ok;
+    outbox_.EndWrite();
+    if (!writable_) return;
+    if (const v1::Fragment* next = outbox_.BeginWrite()) StartWrite(next);
+  }
+
+  void OnReadDone(bool ok) override {
+    if (ok) {
+      v1::Orders orders;
+      const absl::StatusOr<bool> whole = inbox_.Add(incoming_, orders);
+      if (whole.value_or(false)) {
+        accepted_ = true;
+        take_(std::move(orders));
+      }
+      if (whole.ok()) return StartRead(&incoming_);
+      const std::lock_guard lock(mutex_);
+      Fail(whole.status());
+    }
+    {
+      const std::lock_guard lock(mutex_);
+      writable_ = false;
+    }
+    RemoveHold();
+  }
+
+  void OnDone(const grpc::Status& status) override {
+    const std::lock_guard lock(mutex_);
+    outcome_ = status;
+    ended_.notify_all();
+  }
+
+  // Needs `mutex_`.
+  void Fail(absl::Status fault) {
+    fault_ = std::move(fault);
+    writable_ = false;
+    context_.TryCancel();
+  }
+
+  const Address address_;
+  const Access access_;
+  const OrdersHandler take_;
+  const std::unique_ptr<v1::WorkerService::Stub> stub_;
+  grpc::ClientContext context_;
+  v1::Fragment incoming_;
+  rpc::Inbox inbox_;
+  std::atomic<bool> accepted_ = false;
+
+  std::mutex mutex_;
+  std::condition_variable ended_;
+  rpc::Outbox outbox_;
+  bool writable_ = true;
+  absl::Status fault_;
+  std::optional<grpc::Status> outcome_;
+};
+
+}  // namespace
+
+std::unique_ptr<Connection> Connection::Open(const Address& address, const Access& access,
+                                             const v1::Hello& hello, OrdersHandler take) {
+  return std::make_unique<GrpcConnection>(address, access, hello, std::move(take));
+}
+
+}  // namespace deme

@@ -1,0 +1,332 @@
+#include "worker/engine.h"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+namespace deme {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Lock = std::unique_lock<std::mutex>;
+
+constexpr auto kBusyHeartbeat = std::chrono::milliseconds(200);
+constexpr auto kIdleHeartbeat = std::chrono::seconds(1);
+// The longest that a result waits for others to share its report.
+constexpr auto kBatchDelay = std::chrono::milliseconds(20);
+// After an urgent task the next is usually one round trip away, sooner than a sleeping core wakes.
+constexpr auto kSpin = std::chrono::microseconds(400);
+constexpr auto kTimeToStop = std::chrono::seconds(2);
+// Leaves room in a message for other results.
+constexpr size_t kMaxResultBytes = size_t{1} << 30;
+
+double SecondsSince(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+struct HeldLease {
+  v1::Lease lease;
+  Clock::time_point received;
+};
+
+struct Finished {
+  v1::Completion completion;
+  Clock::time_point received;
+};
+
+// One thread's current task. On a cache line of its own, since pulses come every few microseconds.
+struct alignas(64) Slot final : Watch {
+  void Begin(const v1::Lease& next) {
+    busy = true;
+    lease = next.id();
+    started = Clock::now();
+    budget_seconds = next.task().block().budget_seconds();
+    pulses = 0;
+    done = 0;
+    dropped = false;
+  }
+
+  void Drop() {
+    if (busy && !dropped.exchange(true)) dropped_at = Clock::now();
+  }
+
+  bool Pulse() override {
+    pulses.store(pulses.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+    return !dropped.load(std::memory_order_relaxed);
+  }
+  bool BudgetSpent() override {
+    return budget_seconds > 0 && SecondsSince(started) >= budget_seconds;
+  }
+  void AddDone(int64_t amount) override { done.fetch_add(amount, std::memory_order_relaxed); }
+
+  // Written under the engine's lock.
+  bool busy = false;
+  uint64_t lease = 0;
+  Clock::time_point started;
+  Clock::time_point dropped_at;
+  double budget_seconds = 0;
+
+  std::atomic<uint64_t> pulses = 0;
+  std::atomic<int64_t> done = 0;
+  std::atomic<bool> dropped = false;
+};
+
+v1::Completion Compute(const Executor& executor, const v1::Lease& lease, Slot& slot) {
+  v1::Completion completion;
+  completion.set_lease(lease.id());
+  try {
+    absl::StatusOr<v1::TaskResult> result = executor(lease.task(), slot);
+    if (!result.ok()) {
+      completion.set_error(MessageOf(result.status()));
+    } else if (result->ByteSizeLong() > kMaxResultBytes) {
+      completion.set_error("the result has over 1 GiB");
+    } else {
+      *completion.mutable_result() = *std::move(result);
+    }
+  } catch (const std::bad_alloc&) {
+    completion.set_error("the worker ran out of memory");
+  }
+  completion.set_run_seconds(SecondsSince(slot.started));
+  return completion;
+}
+
+}  // namespace
+
+class Engine::State {
+ public:
+  State(int threads, Executor executor, Sink sink)
+      : executor_(std::move(executor)), sink_(std::move(sink)), slots_(threads) {}
+
+  static void Start(const std::shared_ptr<State>& self) {
+    for (Slot& slot : self->slots_) {
+      self->threads_.emplace_back([self, &slot] { self->Work(slot); });
+    }
+    self->timer_ = std::thread([self] { self->KeepTime(); });
+  }
+
+  void Stop() {
+    Lock lock(mutex_);
+    closed_ = true;
+    Forget(lock);
+    work_.notify_all();
+    tick_.notify_all();
+    settled_.wait_for(lock, kTimeToStop, [this] { return !AnyBusy(); });
+    for (size_t i = 0; i < slots_.size(); ++i) {
+      if (slots_[i].busy) threads_[i].detach();
+    }
+    lock.unlock();
+    for (std::thread& thread : threads_) {
+      if (thread.joinable()) thread.join();
+    }
+    timer_.join();
+  }
+
+  void Take(v1::Orders orders) {
+    Lock lock(mutex_);
+    if (closed_) return;
+    if (!orders.revoked().empty()) Revoke({orders.revoked().begin(), orders.revoked().end()});
+    const Clock::time_point now = Clock::now();
+    for (v1::Lease& lease : *orders.mutable_leases()) {
+      std::deque<HeldLease>& queue = lease.urgent() ? urgent_ : ordinary_;
+      queue.push_back({std::move(lease), now});
+    }
+    // Spinning threads are let go only after the unlock, lest they fall asleep on the mutex.
+    lock.unlock();
+    arrivals_.fetch_add(1, std::memory_order_relaxed);
+    for (int i = 0; i < orders.leases_size(); ++i) work_.notify_one();
+  }
+
+  void DropAll() {
+    Lock lock(mutex_);
+    Forget(lock);
+  }
+
+  void Leave() {
+    Lock lock(mutex_);
+    if (std::exchange(closed_, true)) return;
+    v1::Report report = MakeReport();
+    report.clear_running();
+    report.set_leaving(true);
+    Forget(lock);
+    lock.unlock();
+    sink_(std::move(report));
+  }
+
+  double IdleSeconds() {
+    const Lock lock(mutex_);
+    return AnyBusy() || Queued() > 0 ? 0 : SecondsSince(last_busy_);
+  }
+
+  double StuckSeconds() {
+    const Lock lock(mutex_);
+    double longest = 0;
+    for (const Slot& slot : slots_) {
+      if (slot.busy && slot.dropped) longest = std::max(longest, SecondsSince(slot.dropped_at));
+    }
+    return longest;
+  }
+
+ private:
+  void Work(Slot& slot) {
+    Lock lock(mutex_);
+    while (true) {
+      work_.wait(lock, [this] { return closed_ || Queued() > 0; });
+      if (closed_) return;
+      std::deque<HeldLease>& queue = urgent_.empty() ? ordinary_ : urgent_;
+      HeldLease held = std::move(queue.front());
+      queue.pop_front();
+      slot.Begin(held.lease);
+      lock.unlock();
+
+      v1::Completion completion = Compute(executor_, held.lease, slot);
+      held.lease.clear_task();
+
+      lock.lock();
+      slot.busy = false;
+      last_busy_ = Clock::now();
+      if (slot.dropped) {
+        settled_.notify_all();
+        continue;
+      }
+      Hand({std::move(completion), held.received}, held.lease.urgent(), lock);
+      if (held.lease.urgent() && Queued() == 0) Spin(lock);
+    }
+  }
+
+  // Only a report brings more leases, so results are held back only while plenty are queued.
+  void Hand(Finished finished, bool urgent, Lock& lock) {
+    finished_.push_back(std::move(finished));
+    if (urgent || finished_.size() * 4 >= Queued()) {
+      Report(lock);
+    } else if (finished_.size() == 1) {
+      batch_due_ = Clock::now() + kBatchDelay;
+      tick_.notify_one();
+    }
+  }
+
+  void Spin(Lock& lock) {
+    const uint64_t seen = arrivals_.load(std::memory_order_relaxed);
+    lock.unlock();
+    const Clock::time_point end = Clock::now() + kSpin;
+    while (arrivals_.load(std::memory_order_relaxed) == seen && Clock::now() < end) {
+      std::this_thread::yield();
+    }
+    lock.lock();
+  }
+
+  void KeepTime() {
+    Lock lock(mutex_);
+    while (!closed_) {
+      const Clock::time_point now = Clock::now();
+      Clock::time_point due = last_report_ + (AnyBusy() ? kBusyHeartbeat : kIdleHeartbeat);
+      if (!finished_.empty()) due = std::min(due, batch_due_);
+      if (due <= now && !reporting_) {
+        Report(lock);
+      } else {
+        // Starting a task does not wake this thread, so it never sleeps past a busy heartbeat.
+        tick_.wait_until(lock,
+                         due <= now ? now + kBatchDelay : std::min(due, now + kBusyHeartbeat));
+      }
+    }
+  }
+
+  // If another thread is in the sink, that one makes this report too, so that nobody waits.
+  void Report(Lock& lock) {
+    report_wanted_ = true;
+    if (std::exchange(reporting_, true)) return;
+    while (std::exchange(report_wanted_, false) && !closed_) {
+      v1::Report report = MakeReport();
+      lock.unlock();
+      sink_(std::move(report));
+      lock.lock();
+    }
+    reporting_ = false;
+    settled_.notify_all();
+  }
+
+  v1::Report MakeReport() {
+    v1::Report report;
+    for (const Slot& slot : slots_) {
+      if (!slot.busy || slot.dropped) continue;
+      v1::Progress& progress = *report.add_running();
+      progress.set_lease(slot.lease);
+      progress.set_pulses(slot.pulses);
+      progress.set_done(slot.done);
+    }
+    for (Finished& finished : finished_) {
+      finished.completion.set_held_seconds(SecondsSince(finished.received));
+      *report.add_completions() = std::move(finished.completion);
+    }
+    finished_.clear();
+    last_report_ = Clock::now();
+    return report;
+  }
+
+  void Revoke(const std::unordered_set<uint64_t>& ids) {
+    const auto revoked = [&ids](const HeldLease& held) { return ids.contains(held.lease.id()); };
+    std::erase_if(urgent_, revoked);
+    std::erase_if(ordinary_, revoked);
+    std::erase_if(finished_,
+                  [&ids](const Finished& one) { return ids.contains(one.completion.lease()); });
+    for (Slot& slot : slots_) {
+      if (ids.contains(slot.lease)) slot.Drop();
+    }
+  }
+
+  // Also waits out a report under way, since the next coordinator may use the same lease ids.
+  void Forget(Lock& lock) {
+    urgent_.clear();
+    ordinary_.clear();
+    finished_.clear();
+    for (Slot& slot : slots_) slot.Drop();
+    settled_.wait(lock, [this] { return !reporting_; });
+  }
+
+  size_t Queued() const { return urgent_.size() + ordinary_.size(); }
+  bool AnyBusy() const { return std::ranges::any_of(slots_, &Slot::busy); }
+
+  const Executor executor_;
+  const Sink sink_;
+  std::vector<std::thread> threads_;
+  std::thread timer_;
+  std::atomic<uint64_t> arrivals_ = 0;
+
+  std::mutex mutex_;
+  std::condition_variable work_;
+  std::condition_variable tick_;
+  // A report has been made, or a dropped task has stopped.
+  std::condition_variable settled_;
+  std::vector<Slot> slots_;
+  std::deque<HeldLease> urgent_;
+  std::deque<HeldLease> ordinary_;
+  std::vector<Finished> finished_;
+  Clock::time_point batch_due_;
+  Clock::time_point last_report_ = Clock::now();
+  Clock::time_point last_busy_ = Clock::now();
+  bool reporting_ = false;
+  bool report_wanted_ = false;
+  bool closed_ = false;
+};
+
+Engine::Engine(int threads, Executor executor, Sink sink)
+    : state_(std::make_shared<State>(threads, std::move(executor), std::move(sink))) {
+  State::Start(state_);
+}
+
+Engine::~Engine() { state_->Stop(); }
+
+void Engine::Take(v1::Orders orders) { state_->Take(std::move(orders)); }
+void Engine::DropAll() { state_->DropAll(); }
+void Engine::Leave() { state_->Leave(); }
+double Engine::IdleSeconds() const { return state_->IdleSeconds(); }
+double Engine::StuckSeconds() const { return state_->StuckSeconds(); }
+
+}  // namespace deme
