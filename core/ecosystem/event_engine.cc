@@ -50,8 +50,9 @@ inline void EventEngine::Invite(int32_t walker, int32_t food, uint64_t arrival) 
   targets_[walker] = food;
   guest_pages_.Add(walker, table.guests);
   const uint64_t first = std::min(table.first, arrival);
-  // The later of the two. Written with `max`, it compiles to an unpredictable branch.
-  table.second = std::min(table.second, table.first ^ arrival ^ first);
+  // Written with `max`, this compiles to an unpredictable branch.
+  const uint64_t later = table.first ^ arrival ^ first;
+  table.second = std::min(table.second, later);
   table.first = first;
 }
 
@@ -109,6 +110,8 @@ void EventEngine::Wake() {
   walks_.resize(count);
   targets_.resize(count);
   outlooks_ = {};
+  // Vectors divide by the unused ones too.
+  strides_.fill(1);
   AddWork(count * kWorkPerItem);
   LineUp();
   for (int32_t first = 0; first < count && !cancelled_; first += kBatchSize) {
@@ -266,18 +269,19 @@ void EventEngine::ApplyMemories(const int32_t* walkers) {
 void EventEngine::Sleep() {
   const float reach = rules_->reach;
   for (int32_t i = 0; i < std::ssize(targets_); ++i) {
-    if (i + kSleepersAhead < std::ssize(targets_))
+    if (i + kSleepersAhead < std::ssize(targets_)) {
       __builtin_prefetch(&tables_[targets_[i + kSleepersAhead]]);
+    }
     const int32_t food = targets_[i];
     const Table& table = tables_[food];
     const int32_t first = WalkerOf(table.first);
     const int32_t second = std::max(WalkerOf(table.second), kNone);
     const int32_t tick = NextTurn(i, i == first ? table.first : table.second);
     field_->creatures[i].position = walks_[i].PositionAt(tick, table.position, reach);
-    // If it is one of the two, this leaves the other.
-    const int32_t partner = first ^ second ^ i;
+    // Most are eaters, but which of the two is unpredictable. So this is one test for both, and
+    // cancelling `i` leaves the other.
     if (std::min(first ^ i, second ^ i, std::less<uint32_t>()) == 0) {
-      field_->seats[i] = {food, tick, partner};
+      field_->seats[i] = {food, tick, first ^ second ^ i};
     }
     if (!field_->legs.empty()) ScriptLeg(i, tick);
   }
