@@ -1,6 +1,7 @@
 deme_library(deme_commands
   deme_access
   deme_client
+  deme_dashboard
   deme_experiment
   deme_folder
   deme_http

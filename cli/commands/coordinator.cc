@@ -8,6 +8,7 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/new_folder.h"
 #include "cli/terminal/stop_signal.h"
+#include "coordinator/dashboard/dashboard.h"
 #include "coordinator/service/operator_routes.h"
 #include "coordinator/service/rpc_server.h"
 #include "core/base/version.h"
@@ -32,6 +33,7 @@ absl::Status ServeUntilStopped(const ServeFlags& flags, const RpcServerOptions& 
   DEME_ASSIGN_OR_RETURN(const std::unique_ptr<RpcServer> rpc,
                         RpcServer::Start(coordinator, options));
   AddOperatorRoutes(*web, coordinator);
+  AddDashboard(*web, coordinator);
   web->Start();
   spdlog::info("deme {} listens on {}, with its dashboard at {} and its data in {}",
                ProgramVersion(), rpc->address().Text(), web->url(), flags.data);
