@@ -8,6 +8,7 @@
 #include "cli/folder/contents.h"
 #include "cli/folder/manifest.h"
 #include "cli/folder/staging.h"
+#include "core/views/report.h"
 
 namespace deme::cli {
 
@@ -35,6 +36,8 @@ absl::StatusOr<results::Overview> WriteResults(const fs::path& folder, const v1:
   } else if (overview.digest.empty()) {
     return absl::DataLossError("the job is marked as done, but some of its runs are missing");
   }
+  DEME_ASSIGN_OR_RETURN(const std::string report, views::ReportHtml(design, job.status(), results));
+  DEME_RETURN_IF_ERROR(staging.Append(kReportName, report));
   DEME_RETURN_IF_ERROR(staging.Append(kManifestName, ManifestText(job, &overview)));
 
   DEME_ASSIGN_OR_RETURN(std::vector<std::string> stale, ListContents(folder));
