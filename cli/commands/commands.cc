@@ -8,6 +8,8 @@ std::vector<Command> AllCommands() {
   commands.push_back(RunCommand());
 
   // On result folders.
+  commands.push_back(VerifyCommand());
+  commands.push_back(CompareCommand());
 
   // Servers.
   commands.push_back(CoordinatorCommand());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <future>
@@ -165,9 +166,14 @@ class Pipeline final : public results::Reader {
     return Drain(size_t{4} * plan_.threads);
   }
 
+  // Passes on what is ready, and waits until at most `most_left` tasks are pending.
   absl::Status Drain(size_t most_left) {
-    while (queue_.size() > most_left) {
+    while (!queue_.empty()) {
       Pending& pending = queue_.front();
+      if (queue_.size() <= most_left &&
+          pending.stretches.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+        break;
+      }
       DEME_ASSIGN_OR_RETURN(const Stretches stretches, pending.stretches.get());
       CompareHashes(pending, stretches);
       if (pending.passed_on) DEME_RETURN_IF_ERROR(PassOn(stretches));
@@ -180,7 +186,7 @@ class Pipeline final : public results::Reader {
     constexpr size_t kSize = CourseHash::kSize;
     std::string hashes(pending.stored_hashes.size(), '\0');
     for (const v1::Stretch& stretch : stretches) {
-      if (stretch.end_step() != pending.end_step) continue;
+      if (!stretch.failure().empty() || stretch.end_step() != pending.end_step) continue;
       const int64_t run = stretch.block().first_replicate() - pending.block.first_replicate();
       hashes.replace(run * kSize, stretch.hashes().size(), stretch.hashes());
     }

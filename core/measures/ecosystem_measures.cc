@@ -143,7 +143,7 @@ std::vector<Measure> EcosystemMeasures(const v1::Ecosystem& settings) {
   AddRates(settings, list);
   list.AddEachPresent("mean_speed_", Kind::kFinalValue,
                       [](const SpeciesTotals& totals) { return totals.mean_speed; });
-  list.AddEachPresent("sd_speed_", Kind::kAggregate,
+  list.AddEachPresent("sd_speed_", Kind::kFinalValue,
                       [](const SpeciesTotals& totals) { return totals.sd_speed; });
   return list.Take();
 }
