@@ -1,0 +1,1 @@
+deme_test(results_test deme_folder deme_results)
