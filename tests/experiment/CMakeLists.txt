@@ -1,0 +1,1 @@
+deme_test(experiment_test deme_experiment)

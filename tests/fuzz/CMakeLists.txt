@@ -1,0 +1,1 @@
+deme_test(fuzz_corpus_test deme_experiment)

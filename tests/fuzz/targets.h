@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+// Each target reads any bytes, and gives what was wrong with the reader's behaviour, or nothing.
+// scripts/fuzz runs them under libFuzzer, and each has a folder of inputs in corpus/.
+namespace deme::fuzz {
+
+using Target = std::string (*)(const std::string& bytes);
+
+// "experiment", "conditions" or "attachments"; null for any other name.
+Target TargetNamed(const std::string& name);
+
+}  // namespace deme::fuzz
