@@ -3,10 +3,12 @@
 #include "coordinator/store/store.h"
 
 #include "coordinator/store/format.h"
+#include "coordinator/store/shared_locks.h"
 
 namespace deme {
 
 absl::StatusOr<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& file) {
+  DEME_RETURN_IF_ERROR(CheckLocksAreShared(file));
   DEME_ASSIGN_OR_RETURN(Database database, Database::Open(file, /*create=*/true));
   DEME_RETURN_IF_ERROR(PrepareToWrite(database));
   return std::unique_ptr<Store>(new Store(std::move(database)));
