@@ -18,7 +18,12 @@ pkg_check_modules(yaml-cpp REQUIRED IMPORTED_TARGET yaml-cpp)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
-# Its pkg-config file carries defines without which the library corrupts the heap.
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+# conda-forge's has only a CMake package, and Debian 12's only a pkg-config file. Either carries
+# defines without which the library corrupts the heap.
+find_package(httplib CONFIG QUIET)
+if(httplib_FOUND)
+  add_library(PkgConfig::httplib ALIAS httplib::httplib)
+else()
+  pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+endif()
 find_path(BOOST_MATH_INCLUDE_DIR boost/math/distributions/students_t.hpp REQUIRED)

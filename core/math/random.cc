@@ -1,16 +1,33 @@
 #include "core/math/random.h"
 
-#include <Random123/philox.h>
-
 #include <cmath>
 
 #include "core/math/elementary.h"
 
 namespace deme {
+namespace {
+
+using Block = std::array<uint64_t, 4>;
+
+// Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3" (2011). Their
+// library, Random123, is not on conda-forge.
+Block Philox(Block block, std::array<uint64_t, 2> key) {
+#pragma GCC unroll 10
+  for (int round = 0; round < 10; ++round) {
+    const __uint128_t first = __uint128_t{block[0]} * 0xD2E7470EE14C6C93;
+    const __uint128_t second = __uint128_t{block[2]} * 0xCA5A826395121157;
+    block = {static_cast<uint64_t>(second >> 64) ^ block[1] ^ key[0], static_cast<uint64_t>(second),
+             static_cast<uint64_t>(first >> 64) ^ block[3] ^ key[1], static_cast<uint64_t>(first)};
+    key[0] += 0x9E3779B97F4A7C15;
+    key[1] += 0xBB67AE8584CAA73B;
+  }
+  return block;
+}
+
+}  // namespace
 
 void Random::Refill() {
-  const r123::Philox4x64::ctr_type block = r123::Philox4x64()(
-      {{counter_[0], counter_[1], counter_[2], counter_[3]}}, {{run_.seed, run_.replicate}});
+  const Block block = Philox(counter_, {run_.seed, run_.replicate});
   for (size_t i = 0; i < block.size(); ++i) {
     words_[2 * i] = static_cast<uint32_t>(block[i]);
     words_[2 * i + 1] = static_cast<uint32_t>(block[i] >> 32);

@@ -32,6 +32,17 @@ TEST(Random, IsPhilox) {
   EXPECT_EQ(random.Bits(), 0x16554d9eU);
 }
 
+// As Random123 1.14 computes it for the key {1, 2} and the counter {1, 5, 4, 3}.
+TEST(Random, PlacesTheAddressInKeyAndCounter) {
+  Random random({1, 2}, 3, 4, 5);
+  for (int i = 0; i < 8; ++i) random.Bits();
+  for (const uint64_t word :
+       {0x41d94e6f9061cd6dUL, 0xbcbda23c3e03b2ddUL, 0xcc39c1f23415aca6UL, 0xdc761d52f04e781aUL}) {
+    EXPECT_EQ(random.Bits(), static_cast<uint32_t>(word));
+    EXPECT_EQ(random.Bits(), word >> 32);
+  }
+}
+
 TEST(Random, EveryPartOfTheAddressMatters) {
   std::set<uint32_t> firsts;
   for (uint64_t i = 0; i < 32; ++i) {

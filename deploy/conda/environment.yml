@@ -1,0 +1,31 @@
+# Everything that builds and tests deme, for people without root. See docs/installing.md.
+name: deme
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake>=3.25
+  - ninja
+  - nodejs>=18.18
+  - pkg-config
+  - cli11
+  - cpp-httplib
+  - libabseil
+  - libboost-headers
+  - libgrpc
+  - libhwy
+  - libprotobuf
+  - libsqlite
+  - libzip
+  - nlohmann_json
+  - openssl
+  - prometheus-cpp
+  - spdlog
+  - xxhash
+  - yaml-cpp
+  # For the tests and benchmarks.
+  - benchmark
+  - gmock
+  - gtest
