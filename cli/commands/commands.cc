@@ -6,6 +6,7 @@ std::vector<Command> AllCommands() {
   std::vector<Command> commands;
   // On one machine.
   commands.push_back(RunCommand());
+  commands.push_back(CheckCommand());
   commands.push_back(EvaluateCommand());
 
   // On result folders.

@@ -1,1 +1,1 @@
-deme_test(experiment_test deme_experiment)
+deme_test(experiment_test deme_estimate deme_experiment)

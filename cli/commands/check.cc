@@ -1,0 +1,158 @@
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands/commands.h"
+#include "cli/commands/common_options.h"
+#include "cli/estimate/estimate.h"
+#include "cli/terminal/json.h"
+#include "cli/terminal/output.h"
+#include "cli/terminal/units.h"
+#include "core/experiment/reader.h"
+#include "core/experiment/writer.h"
+#include "core/models/models.h"
+
+namespace deme::cli {
+namespace {
+
+constexpr double kSampleSeconds = 0.6;
+constexpr int64_t kMostListed = 100'000;
+
+struct CheckFlags {
+  std::string file;
+  std::vector<std::string> assignments;
+  std::optional<int64_t> threads;
+  int64_t list = 20;
+  bool no_estimate = false;
+  bool expand = false;
+  bool json = false;
+};
+
+struct Findings {
+  Design design;
+  int64_t listed = 0;
+  // Those that the experiment can keep busy.
+  int64_t threads = 1;
+  std::optional<Estimate> estimate;
+
+  double seconds() const { return estimate->cpu_seconds / static_cast<double>(threads); }
+};
+
+std::string Counted(int64_t count, const std::string& noun) {
+  return absl::StrCat(CountText(count), " ", noun, count == 1 ? "" : "s");
+}
+
+void PrintAsJson(const Findings& findings) {
+  const Design& design = findings.design;
+  nlohmann::ordered_json report = {{"name", design.experiment().name()},
+                                   {"model", ModelName(design.experiment())},
+                                   {"conditions", design.conditions()},
+                                   {"runs", design.TotalRuns()},
+                                   {"runs_are_maximum", design.experiment().has_stop_when()},
+                                   {"estimate", nullptr},
+                                   {"listed", nlohmann::ordered_json::array()}};
+  if (findings.estimate) {
+    report["estimate"] = {{"cpu_seconds", findings.estimate->cpu_seconds},
+                          {"threads", findings.threads},
+                          {"seconds", findings.seconds()},
+                          {"disk_bytes", std::round(findings.estimate->disk_bytes())}};
+  }
+  for (int64_t condition = 0; condition < findings.listed; ++condition) {
+    nlohmann::ordered_json row = {{"condition", condition},
+                                  {"replicates", design.Replicates(condition)}};
+    const std::vector<std::string> cells = design.Cells(condition);
+    for (size_t i = 0; i < cells.size(); ++i) row[design.columns()[i]] = cells[i];
+    report["listed"].push_back(std::move(row));
+  }
+  PrintJson(report);
+}
+
+void PrintConditions(const Design& design, int64_t listed) {
+  std::vector<std::string> header = {"condition"};
+  header.insert(header.end(), design.columns().begin(), design.columns().end());
+  header.emplace_back("replicates");
+  std::vector<std::vector<std::string>> rows;
+  for (int64_t condition = 0; condition < listed; ++condition) {
+    std::vector<std::string>& row = rows.emplace_back(design.Cells(condition));
+    row.insert(row.begin(), std::to_string(condition));
+    row.push_back(std::to_string(design.Replicates(condition)));
+  }
+  Print(TableText(header, rows));
+  if (const int64_t more = design.conditions() - listed; more > 0) {
+    Print(absl::StrCat("and ", CountText(more), " more (--list N shows more)"));
+  }
+  Print("\n");
+}
+
+void PrintAsText(const Findings& findings) {
+  const Design& design = findings.design;
+  if (!design.columns().empty() && findings.listed > 0) PrintConditions(design, findings.listed);
+  const bool may_stop = design.experiment().has_stop_when();
+  Print(absl::StrCat(Styled(Harmless(design.experiment().name()), Style::kBold), " is a valid ",
+                     ModelName(design.experiment()),
+                     " experiment: ", Counted(design.conditions(), "condition"), ", ",
+                     may_stop ? "at most " : "", Counted(design.TotalRuns(), "run")));
+  if (!findings.estimate) return;
+  const char* about = may_stop ? "at most about " : "about ";
+  Print(absl::StrCat("Time: ", about, DurationText(findings.seconds()), " on ",
+                     Counted(findings.threads, "thread"),
+                     findings.threads > 1
+                         ? " (" + DurationText(findings.estimate->cpu_seconds) + " on one)"
+                         : ""));
+  Print(absl::StrCat("Disk: ", about, BytesText(findings.estimate->disk_bytes()),
+                     ", plus the report"));
+}
+
+absl::Status Check(const CheckFlags& flags) {
+  DEME_ASSIGN_OR_RETURN(const int threads, ChosenThreads(flags.threads));
+  if (flags.list < 0 || flags.list > kMostListed) {
+    return absl::InvalidArgumentError(absl::StrCat("--list must be from 0 to ", kMostListed));
+  }
+  DEME_ASSIGN_OR_RETURN(const Design design, ReadExperimentFile(flags.file, flags.assignments));
+  if (flags.expand) {
+    Print(ExperimentJson(design.experiment()));
+    return absl::OkStatus();
+  }
+  Findings findings{design, std::min(flags.list, design.conditions()), threads};
+  // One search is spread over threads, but one ecosystem is not.
+  if (design.experiment().has_ecosystem())
+    findings.threads = std::min(findings.threads, design.TotalRuns());
+  if (!flags.no_estimate) {
+    DEME_ASSIGN_OR_RETURN(findings.estimate, EstimateCost(design, kSampleSeconds));
+    if (!findings.estimate)
+      Note("No estimate: a single day or generation takes more than a few seconds.");
+  }
+  if (flags.json) {
+    PrintAsJson(findings);
+  } else {
+    PrintAsText(findings);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Command CheckCommand() {
+  const auto flags = std::make_shared<CheckFlags>();
+  return {
+      .name = "check",
+      .summary = "Check an experiment, and show its conditions and its likely time and disk",
+      .examples = {"deme check examples/share-sweep.yaml",
+                   "deme check study.yaml --set replicates=1000 --threads 64",
+                   "deme check study.yaml --expand"},
+      .options = {{"FILE", "", "The experiment, in YAML or JSON", &flags->file, true},
+                  SetOption(&flags->assignments),
+                  {"--threads", "N", "Estimate the time for this many cores like this machine's",
+                   &flags->threads},
+                  {"--list", "N", "Show at most this many conditions", &flags->list},
+                  {"--no-estimate", "", "Try no runs", &flags->no_estimate},
+                  {"--expand", "",
+                   "Only print the experiment as JSON, with every default and file filled in",
+                   &flags->expand},
+                  JsonOption(&flags->json)},
+      .run = [flags] { return Check(*flags); },
+  };
+}
+
+}  // namespace deme::cli

@@ -1,0 +1,73 @@
+#include "cli/estimate/estimate.h"
+
+#include "core/models/models.h"
+#include "core/results/csv.h"
+#include "core/results/tables.h"
+#include "tests/experiment/reading.h"
+
+namespace deme::testing {
+namespace {
+
+// Every run of a design.
+class AllRuns final : public StretchSource {
+ public:
+  AllRuns(const Design& design, int64_t last_step) {
+    for (int64_t condition = 0; condition < design.conditions(); ++condition) {
+      v1::Task task;
+      v1::BlockTask& block = *task.mutable_block();
+      *block.mutable_model() = *design.Settings(condition);
+      *block.mutable_record() = design.experiment().record();
+      block.set_seed(design.experiment().seed());
+      block.mutable_block()->set_condition(condition);
+      block.mutable_block()->set_runs(design.Replicates(condition));
+      block.set_end_step(last_step + 1);
+      Watch watch;
+      stretches_.push_back(Execute(task, watch)->stretch());
+    }
+  }
+
+  absl::Status Scan(const ScanOptions& /*options*/, const Visitor& visit) const override {
+    for (const v1::Stretch& stretch : stretches_) DEME_RETURN_IF_ERROR(visit(stretch));
+    return absl::OkStatus();
+  }
+
+ private:
+  std::vector<v1::Stretch> stretches_;
+};
+
+double TrueTableBytes(const Design& design, int64_t last_step) {
+  const AllRuns runs(design, last_step);
+  double bytes = 0;
+  for (const results::Table table : results::TablesOf(design)) {
+    results::CsvSink sink([&](std::string_view piece) {
+      bytes += static_cast<double>(piece.size());
+      return absl::OkStatus();
+    });
+    EXPECT_TRUE(results::WriteTable(table, design, runs, sink).ok() && sink.Flush().ok());
+  }
+  return bytes;
+}
+
+TEST(Estimate, ScalesUpFromSomeRunsOfSomeConditions) {
+  const Design design = Read(
+      "replicates: 24\necosystem: {days: 10, food: 20}\nsweep.meal_time: {from: 1, to: 3, step: "
+      "0.2}");
+  const absl::StatusOr<std::optional<cli::Estimate>> estimate = cli::EstimateCost(design, 1000);
+  ASSERT_TRUE(estimate.ok() && estimate->has_value()) << estimate.status();
+  EXPECT_NEAR((*estimate)->table_bytes / TrueTableBytes(design, 10), 1, 0.1);
+  EXPECT_EQ((*estimate)->creature_bytes, 0);
+}
+
+TEST(Estimate, ScalesUpFromTheFirstStepsWhenTimeIsShort) {
+  for (const char* text : {"evolution: {generations: 150, population: 8, trial_time: 0.2, "
+                           "settle_time: 0, body: 33|44}",
+                           "ecosystem: {days: 150, population: {seeker: 20}, food: 10}"}) {
+    const Design design = Read(absl::StrCat("replicates: 2\n", text));
+    const absl::StatusOr<std::optional<cli::Estimate>> estimate = cli::EstimateCost(design, 0);
+    ASSERT_TRUE(estimate.ok() && estimate->has_value()) << estimate.status();
+    EXPECT_NEAR((*estimate)->table_bytes / TrueTableBytes(design, 150), 1, 0.3) << text;
+  }
+}
+
+}  // namespace
+}  // namespace deme::testing
