@@ -1,13 +1,13 @@
 #include "cli/help.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "cli/terminal/output.h"
 #include "core/base/version.h"
+#include "core/experiment/formats/wording.h"
 
 namespace deme::cli {
 namespace {
@@ -93,19 +93,6 @@ std::string TroffLine(const std::string& text) {
       "\n");
 }
 
-size_t EditDistance(const std::string& a, const std::string& b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 1; j <= b.size(); ++j) {
-      const size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
 }  // namespace
 
 bool IsRepeatable(const Option& option) {
@@ -119,10 +106,8 @@ std::string Spelling(const Option& option) {
 }
 
 std::string Suggestion(const std::string& given, const std::vector<std::string>& known) {
-  const auto distance = [&](const std::string& name) { return EditDistance(given, name); };
-  const auto nearest = std::ranges::min_element(known, {}, distance);
-  if (nearest == known.end() || distance(*nearest) > 2) return "";
-  return absl::StrCat("; did you mean ", *nearest, "?");
+  const std::string nearest = input::Nearest(given, known);
+  return nearest.empty() ? "" : absl::StrCat("; did you mean ", nearest, "?");
 }
 
 std::string ProgramHelp(const std::vector<Command>& commands) {
