@@ -1,0 +1,1 @@
+deme_test(access_test deme_http)

@@ -1,0 +1,1 @@
+deme_test(terminal_test deme_cli)

@@ -1,0 +1,1 @@
+deme_test(worker_test deme_worker)
