@@ -11,7 +11,7 @@
 
 namespace deme::voxel {
 
-// Creatures that this machine simulates at once. A batch is best a multiple of it.
+// Creatures that this machine simulates at once. A smaller batch takes as long.
 int LaneCount();
 // The instruction set that this machine runs trials with, such as "AVX2".
 std::string_view InstructionSet();

@@ -5,11 +5,12 @@
 
 #include <bit>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "core/voxel/contact.h"
 #include "core/voxel/evaluator.h"
-#include "core/voxel/scorekeeper.h"
+#include "core/voxel/roster.h"
 #include "core/voxel/simd/targets.h"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/voxel/kernel.cc"
@@ -30,16 +31,22 @@ class LaneKernel final : public Kernel {
         lattice_(rules),
         brains_(rules),
         penetration_(rules),
-        terrain_(rules, lattice_) {}
+        terrain_(rules, lattice_),
+        roster_(rules, kLanes),
+        sensed_(rules.brain.inputs) {}
 
   bool Run(const Ground* ground, std::span<const Trial> trials, Watch& watch) override {
     ground_ = ground;
-    waiting_ = trials;
+    unrecorded_ = 0;
+    roster_.Begin(ground, trials);
     if (ground != nullptr) terrain_.Use(*ground);
     for (int lane = 0; lane < kLanes; ++lane) Refill(lane);
     for (;;) {
-      for (uint32_t lanes = Bits(*busy_); lanes != 0;) lanes = Record(lanes);
-      if (!Any(*busy_)) return true;
+      do {
+        while (unrecorded_ != 0) Record();
+      } while (TakeTurns());
+      unrecorded_ = Bits(*busy_);
+      if (unrecorded_ == 0) return true;
       Control();
       for (int step = 0; step < rules_.substeps; ++step) {
         if (step % kStepsPerPulse == 0 && !watch.Pulse()) return false;
@@ -49,24 +56,63 @@ class LaneKernel final : public Kernel {
   }
 
  private:
-  struct Lane {
-    Trial trial;
-    Scorekeeper score;
-  };
-
   // Gives the lane the next trial, or an empty body if none is left.
   void Refill(int lane) {
-    busy_.Set(lane, !waiting_.empty());
-    if (waiting_.empty()) {
-      lattice_.Load(lane, rules_, {rules_.width, rules_.height}, {});
+    const std::optional<Contestant>& next = lanes_[lane] = roster_.Take();
+    busy_.Set(lane, next.has_value());
+    if (next) {
+      const Genome& genome = *next->trial.genome;
+      lattice_.Load(lane, rules_, genome.body, StartOf(genome.body, ground_));
+      brains_.Load(lane, genome.weights);
+      if (next->corners.empty()) {
+        unrecorded_ |= 1U << lane;
+      } else {
+        Restore(lane);
+      }
     } else {
-      const Trial trial = waiting_.front();
-      waiting_ = waiting_.subspan(1);
-      lanes_[lane] = Lane{trial, Scorekeeper(rules_, ground_)};
-      lattice_.Load(lane, rules_, trial.genome->body, StartOf(trial.genome->body, ground_));
-      brains_.Load(lane, trial.genome->weights);
+      lattice_.Load(lane, rules_, {rules_.width, rules_.height}, {});
     }
     if (ground_ != nullptr) terrain_.Load(lane);
+  }
+
+  void Save(int lane) {
+    std::vector<CornerState>& corners = lanes_[lane]->corners;
+    corners.resize(lattice_.size);
+    for (int index = 0; index < lattice_.size; ++index) {
+      const Site& site = lattice_.sites[index];
+      const Brains::Rests& rests = brains_.rests(index);
+      corners[index] = {site.position[lane], site.velocity[lane], rests.right[lane],
+                        rests.down[lane], rests.diagonals[lane]};
+    }
+  }
+
+  // The springs' preloads need nothing: they stay as loaded until the next commands.
+  void Restore(int lane) {
+    for (int index = 0; index < lattice_.size; ++index) {
+      const CornerState& corner = lanes_[lane]->corners[index];
+      lattice_.sites[index].position.Set(lane, corner.position);
+      lattice_.sites[index].velocity.Set(lane, corner.velocity);
+      Brains::Rests& rests = brains_.rests(index);
+      rests.right[lane] = corner.right_rest;
+      rests.down[lane] = corner.down_rest;
+      rests.diagonals[lane] = corner.diagonal_rest;
+    }
+  }
+
+  // Whether a running trial has had to give its lane to a waiting one.
+  bool TakeTurns() {
+    int64_t steps_left = 0;
+    int ahead = 0;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      if (!lanes_[lane]) return false;
+      steps_left += lanes_[lane]->score.steps_left();
+      if (lanes_[lane]->score.steps_left() < lanes_[ahead]->score.steps_left()) ahead = lane;
+    }
+    if (!roster_.NeedsLane(steps_left, lanes_[ahead]->score.steps_left())) return false;
+    Save(ahead);
+    roster_.PutBack(std::move(*lanes_[ahead]));
+    Refill(ahead);
+    return true;
   }
 
   // Fills in the observations, and gives the lanes that have not diverged.
@@ -100,30 +146,31 @@ class LaneKernel final : public Kernel {
     return hn::Not(diverged);
   }
 
-  // Checks and scores the present state of the given lanes. Gives those that began a new trial.
-  uint32_t Record(uint32_t lanes) {
+  // Checks and scores the unrecorded lanes, and refills those whose trial is over.
+  void Record() {
     const Mask sound = hn::And(Observe(), *busy_);
     const Mask convex = hn::AndNot(FindInverted(lattice_), sound);
     const uint32_t sound_lanes = Bits(sound);
     const uint32_t convex_lanes = Bits(convex);
     const uint32_t penetrated = Bits(penetration_.Find(lattice_, *centre_, *heading_, convex));
-    uint32_t begun = 0;
-    for (; lanes != 0; lanes &= lanes - 1) {
+    for (uint32_t lanes = std::exchange(unrecorded_, 0); lanes != 0; lanes &= lanes - 1) {
       const int lane = std::countr_zero(lanes);
       const uint32_t bit = 1U << lane;
       const Invalid invalid = (sound_lanes & bit) == 0    ? Invalid::kDiverged
                               : (convex_lanes & bit) == 0 ? Invalid::kInverted
                               : (penetrated & bit) != 0   ? Invalid::kPenetrated
                                                           : Invalid::kNo;
-      auto& [trial, score] = *lanes_[lane];
+      Scorekeeper& score = lanes_[lane]->score;
       score.Record({centre_[lane], velocity_[lane], heading_[lane], contact_[lane], work_[lane]},
                    invalid);
-      if (!score.over()) continue;
-      *trial.outcome = score.Result();
-      Refill(lane);
-      if (busy_[lane]) begun |= bit;
+      if (score.over()) {
+        *lanes_[lane]->trial.outcome = score.Result();
+        Refill(lane);
+      } else if (score.step() == rules_.settle_steps) {
+        Save(lane);
+        roster_.RememberSettled(*lanes_[lane]);
+      }
     }
-    return begun;
   }
 
   void Control() {
@@ -132,7 +179,8 @@ class LaneKernel final : public Kernel {
     for (int lane = 0; lane < kLanes; ++lane) {
       if (!busy_[lane] || lanes_[lane]->score.settling()) continue;
       awake.Set(lane, true);
-      lanes_[lane]->score.Sense([&](int input, float value) { inputs[input][lane] = value; });
+      lanes_[lane]->score.Sense(sensed_);
+      for (size_t i = 0; i < sensed_.size(); ++i) inputs[i][lane] = sensed_[i];
     }
     if (Any(*awake)) work_ = brains_.Control(*awake, lattice_);
   }
@@ -142,11 +190,14 @@ class LaneKernel final : public Kernel {
   Brains brains_;
   PenetrationCheck penetration_;
   TerrainContact terrain_;
+  Roster roster_;
+  std::vector<float> sensed_;
 
   const Ground* ground_ = nullptr;
-  std::span<const Trial> waiting_;
-  std::array<std::optional<Lane>, kLanes> lanes_;
+  std::array<std::optional<Contestant>, kLanes> lanes_;
   StoredMask busy_{};
+  // A bit for each lane whose scorekeeper has yet to see its present state.
+  uint32_t unrecorded_ = 0;
 
   // The parts of an `Observation`.
   StoredPoints centre_{};

@@ -240,7 +240,7 @@ ReferenceTrial::ReferenceTrial(const Rules& rules, const Ground* ground, const G
 bool ReferenceTrial::Advance(Watch& watch) {
   if (!score_.settling()) {
     std::vector<float> inputs(rules_.brain.inputs);
-    score_.Sense([&](int input, float value) { inputs[input] = value; });
+    score_.Sense(inputs);
     commands_ = Think(rules_.brain, genome_.weights, inputs);
     body_.Actuate(commands_);
   }

@@ -50,30 +50,27 @@ class Scorekeeper {
         now.centre.y < ground_->lowest_floor() - static_cast<float>(rules_->width + rules_->height);
   }
 
-  // Makes the next `Record` that of the step at which settling ends.
-  void SkipSettling() { step_ = rules_->settle_steps - 1; }
-
-  // Calls `take(index, value)` for each of the brain's inputs. Requires `!settling() && !over()`.
-  template <typename Take>
-  void Sense(Take take) const {
+  // Writes the brain's inputs. Requires `!settling() && !over()`.
+  void Sense(std::span<float> inputs) const {
     const float per_second = static_cast<float>(rules_->physics_rate) / kSensedSpeed;
     const auto [sine, cosine] = rules_->clock[step_ - rules_->settle_steps];
-    take(0, sine);
-    take(1, cosine);
-    take(2, now_.velocity.x * per_second);
-    take(3, now_.velocity.y * per_second);
-    take(4, now_.heading.x);
-    take(5, now_.heading.y);
-    take(6, now_.contact);
-    take(7, height_ / kSensedHeight);
+    inputs[0] = sine;
+    inputs[1] = cosine;
+    inputs[2] = now_.velocity.x * per_second;
+    inputs[3] = now_.velocity.y * per_second;
+    inputs[4] = now_.heading.x;
+    inputs[5] = now_.heading.y;
+    inputs[6] = now_.contact;
+    inputs[7] = height_ / kSensedHeight;
     for (int input = kBaseInputs; input < rules_->brain.inputs; ++input) {
       const float ahead =
           static_cast<float>(rules_->width) / 2 + static_cast<float>(input - kBaseInputs + 1);
-      take(input, -HeightAbove(now_.centre.x + ahead) / kSensedHeight);
+      inputs[input] = -HeightAbove(now_.centre.x + ahead) / kSensedHeight;
     }
   }
 
   int step() const { return step_; }
+  int steps_left() const { return rules_->total_steps - step_; }
   bool settling() const { return step_ < rules_->settle_steps; }
   bool fell() const { return fell_; }
   bool over() const { return invalid_ != Invalid::kNo || fell_ || step_ == rules_->total_steps; }

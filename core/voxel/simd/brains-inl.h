@@ -55,6 +55,13 @@ inline void Layer(const StoredFloats* weights, const StoredFloats* inputs, ptrdi
 
 class Brains {
  public:
+  // The rest lengths of the springs of a `Site`.
+  struct Rests {
+    StoredFloats right;
+    StoredFloats down;
+    StoredFloats diagonals;
+  };
+
   explicit Brains(const Rules& rules)
       : rules_(rules),
         weights_(rules.brain.weights()),
@@ -72,6 +79,7 @@ class Brains {
   }
 
   StoredFloats* inputs() { return inputs_.data(); }
+  Rests& rests(int corner) { return rests_[corner]; }
 
   // Sets all rest lengths, and gives `Observation::work` if the objective needs it. Muscles stay
   // passive outside the `awake` lanes.
@@ -94,12 +102,6 @@ class Brains {
   }
 
  private:
-  struct Rests {
-    StoredFloats right;
-    StoredFloats down;
-    StoredFloats diagonals;
-  };
-
   // The shares are 0, 1/2 or 1, so this rounds just as the reference's mean does.
   static HWY_INLINE Floats Blend(const StoredFloats* shares, Floats first, Floats second) {
     return *shares[0] * first + *shares[1] * second + (All(1) - *shares[0] - *shares[1]);

@@ -14,27 +14,22 @@
 HWY_BEFORE_NAMESPACE();
 namespace deme::voxel::HWY_NAMESPACE {
 
-// Counter-clockwise from the top left.
-struct Quadrilateral {
-  HWY_INLINE Quadrilateral(const Site* top, int stride)
-      : corners{*top[0].position, *top[stride].position, *top[stride + 1].position,
-                *top[1].position},
-        edges{corners[1] - corners[0], corners[2] - corners[1], corners[3] - corners[2],
-              corners[0] - corners[3]} {}
-
-  Points corners[4];
-  Points edges[4];
-};
-
 inline Mask FindInverted(const Lattice& lattice) {
+  const ptrdiff_t stride = lattice.stride;
+  const Site* top = lattice.sites.data();
+  const Layout* layout = lattice.layouts.data();
   Mask inverted = NoLanes();
-  for (int row = 0, index = 0; row < lattice.height; ++row, ++index) {
-    for (int column = 0; column < lattice.width; ++column, ++index) {
-      const Quadrilateral cell(&lattice.sites[index], lattice.stride);
-      const auto& edges = cell.edges;
-      const Floats least = hn::Min(hn::Min(Cross(edges[0], edges[1]), Cross(edges[1], edges[2])),
-                                   hn::Min(Cross(edges[2], edges[3]), Cross(edges[3], edges[0])));
-      inverted = hn::Or(inverted, hn::And(least <= All(0), *lattice.layouts[index].has_cell));
+  for (int row = lattice.height; row > 0; --row, ++top, ++layout) {
+    // The sides point down, and the upper and lower edges to the right.
+    Points left = *top[stride].position - *top[0].position;
+    for (const Site* const end = top + stride - 1; top != end; ++top, ++layout) {
+      const Points upper = *top[1].position - *top[0].position;
+      const Points lower = *top[stride + 1].position - *top[stride].position;
+      const Points right = *top[stride + 1].position - *top[1].position;
+      const Floats least = hn::Min(hn::Min(Cross(left, upper), Cross(left, lower)),
+                                   hn::Min(Cross(right, upper), Cross(right, lower)));
+      inverted = hn::Or(inverted, hn::And(least <= All(0), *layout->has_cell));
+      left = right;
     }
   }
   return inverted;
@@ -49,35 +44,37 @@ class PenetrationCheck {
  public:
   explicit PenetrationCheck(const Rules& rules)
       : max_penetration_(rules.max_penetration),
-        along_(static_cast<size_t>(rules.width + 1) * (rules.height + 1)),
-        clearance_(along_.size()) {}
+        places_(static_cast<size_t>(rules.width + 1) * (rules.height + 1)) {}
 
   // Exact for the `wanted` lanes, which must have no inverted cell.
   Mask Find(const Lattice& lattice, Points centre, Points heading, Mask wanted) {
-    for (int index = 0; index < lattice.size; ++index) {
-      const Points offset = *lattice.sites[index].position - centre;
-      const Mask present = *lattice.layouts[index].has_corner;
+    const Site* site = lattice.sites.data();
+    const Layout* layout = lattice.layouts.data();
+    for (Place& place : places_) {
+      const Points offset = *site++->position - centre;
       const Floats right = Dot(offset, heading);
       const Floats down = Cross(offset, heading);
-      along_[index][0] = hn::IfThenElse(present, right, All(INFINITY));
-      along_[index][1] = hn::IfThenElse(present, down, All(INFINITY));
-      along_[index][2] = hn::IfThenElse(present, hn::Neg(right), All(INFINITY));
-      along_[index][3] = hn::IfThenElse(present, hn::Neg(down), All(INFINITY));
-      clearance_[index] = All(INFINITY);
+      const Floats absence = hn::IfThenZeroElse(*layout++->has_corner, All(INFINITY));
+      place.along[0] = absence + right;
+      place.along[1] = absence + down;
+      place.along[2] = absence - right;
+      place.along[3] = absence - down;
     }
     const int stride = lattice.stride;
     const int last = lattice.size - 1;
-    Sweep(0, stride - 1, -1, lattice.width, stride, lattice.height);
-    Sweep(1, last, -stride, lattice.height, -1, lattice.width);
-    Sweep(2, last - lattice.width, 1, lattice.width, -stride, lattice.height);
-    Sweep(3, 0, stride, lattice.height, 1, lattice.width);
+    Sweep<0>(stride - 1, -1, lattice.width, stride, lattice.height);
+    Sweep<1>(last, -stride, lattice.height, -1, lattice.width);
+    Sweep<2>(last - lattice.width, 1, lattice.width, -stride, lattice.height);
+    Sweep<3>(0, stride, lattice.height, 1, lattice.width);
 
     const Floats least = All(kRoundingMargin - max_penetration_);
     Mask penetrated = NoLanes();
     for (int row = 0, index = 0; row < lattice.height; ++row, ++index) {
       for (int column = 0; column < lattice.width; ++column, ++index) {
+        const auto& gaps = places_[index].gaps;
+        const Floats gap = hn::Min(hn::Min(*gaps[0], *gaps[1]), hn::Min(*gaps[2], *gaps[3]));
         const Mask suspect =
-            hn::And(hn::And(wanted, *lattice.layouts[index].has_cell), *clearance_[index] < least);
+            hn::And(hn::And(wanted, *lattice.layouts[index].has_cell), gap < least);
         if (Any(suspect)) penetrated = hn::Or(penetrated, FindInCell(lattice, index, suspect));
       }
     }
@@ -88,29 +85,40 @@ class PenetrationCheck {
   // Far more than the two phases' rounding errors can differ by.
   static constexpr float kRoundingMargin = 0.005F;
 
+  // By axis.
+  struct Place {
+    // How far a corner is along the axis, or infinity where the body lacks it.
+    StoredFloats along[4];
+    // How much farther the nearest corner of the cone is than the cell below and right of it.
+    StoredFloats gaps[4];
+  };
+
   // Goes through the lattice line by line against an axis, from the corner `first`. Each cell takes
   // the cone that starts just beyond one of its corners, another corner for each axis, so that the
   // four cones fit around it like the sails of a pinwheel.
-  HWY_INLINE void Sweep(int axis, int first, int back, int lines, int across, int cells) {
-    // For each corner of the latest line, the least of it and its cone, and one more at each end.
-    StoredFloats cones[kMaxSide + 2];
-    for (int i = 0; i <= cells; ++i) cones[i] = *along_[first + i * across][axis];
-    cones[cells + 1] = All(INFINITY);
-    const int to_cell = std::min(back, 0) + std::min(across, 0);
-    for (int line = 1; line < lines; ++line) {
-      int index = first + line * back;
+  template <int kAxis>
+  HWY_INLINE void Sweep(int first, ptrdiff_t back, int lines, ptrdiff_t across, int cells) {
+    // For each corner of the latest line, the least of it and its cone.
+    StoredFloats cones[kMaxSide + 1];
+    const ptrdiff_t to_cell = std::min<ptrdiff_t>(back, 0) + std::min<ptrdiff_t>(across, 0);
+    Place* line = &places_[first];
+    for (int i = 0; i <= cells; ++i) cones[i] = *line[i * across].along[kAxis];
+    // Nothing lies beyond the first line of cells.
+    for (int i = 0; i < cells; ++i) line[i * across + to_cell].gaps[kAxis] = All(INFINITY);
+    while (--lines > 0) {
+      line += back;
+      Place* place = line;
       Floats before = All(INFINITY);
       Floats level = *cones[0];
-      Floats own = *along_[index][axis];
-      Floats reach = hn::Max(own, *along_[index + back][axis]);
-      for (int i = 0; i < cells; ++i, index += across) {
+      Floats own = *place->along[kAxis];
+      Floats reach = hn::Max(own, *place[back].along[kAxis]);
+      for (int i = 0; i < cells; ++i, place += across) {
         const Floats after = *cones[i + 1];
         const Floats beyond = hn::Min(hn::Min(before, level), after);
         cones[i] = hn::Min(own, beyond);
-        own = *along_[index + across][axis];
-        const Floats next_reach = hn::Max(own, *along_[index + across + back][axis]);
-        StoredFloats& clearance = clearance_[index + to_cell];
-        clearance = hn::Min(*clearance, beyond - hn::Max(reach, next_reach));
+        own = *place[across].along[kAxis];
+        const Floats next_reach = hn::Max(own, *place[across + back].along[kAxis]);
+        place[to_cell].gaps[kAxis] = beyond - hn::Max(reach, next_reach);
         before = level;
         level = after;
         reach = next_reach;
@@ -120,16 +128,23 @@ class PenetrationCheck {
   }
 
   Mask FindInCell(const Lattice& lattice, int index, Mask suspect) const {
-    const Quadrilateral cell(&lattice.sites[index], lattice.stride);
+    const Site* const top = &lattice.sites[index];
+    const Site* const bottom = top + lattice.stride;
+    const Points corners[4] = {*top[0].position, *bottom[0].position, *bottom[1].position,
+                               *top[1].position};
+    Points edges[4];
     Floats limits[4];
-    for (int i = 0; i < 4; ++i) limits[i] = All(max_penetration_) * Length(cell.edges[i]);
+    for (int i = 0; i < 4; ++i) {
+      edges[i] = corners[(i + 1) % 4] - corners[i];
+      limits[i] = All(max_penetration_) * Length(edges[i]);
+    }
     Mask penetrated = NoLanes();
     for (int corner = 0; corner < lattice.size; ++corner) {
       const Points position = *lattice.sites[corner].position;
       Mask inside = *lattice.layouts[corner].has_corner;
       HWY_UNROLL(4)
       for (int i = 0; i < 4; ++i) {
-        inside = hn::And(inside, Cross(cell.edges[i], position - cell.corners[i]) > limits[i]);
+        inside = hn::And(inside, Cross(edges[i], position - corners[i]) > limits[i]);
       }
       penetrated = hn::Or(penetrated, inside);
     }
@@ -137,10 +152,8 @@ class PenetrationCheck {
   }
 
   const float max_penetration_;
-  // By corner: how far it is along each axis, or infinity where the body lacks it.
-  std::vector<std::array<StoredFloats, 4>> along_;
-  // By cell: the least distance along an axis from it to that axis's cone.
-  std::vector<StoredFloats> clearance_;
+  // By corner.
+  std::vector<Place> places_;
 };
 
 }  // namespace deme::voxel::HWY_NAMESPACE
