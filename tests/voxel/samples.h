@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -58,6 +57,18 @@ inline std::vector<Genome> RandomGenomes(const TrialSettings& settings, int coun
     for (float& weight : genome.weights) weight = static_cast<float>(0.7 * random.Normal());
   }
   return genomes;
+}
+
+// A creature that gives each cell one command throughout: '+' to extend, '-' to contract, and any
+// other character for the middle length.
+inline Genome Posing(const Body& body, std::string_view pose) {
+  const BrainShape brain = {.outputs = body.size()};
+  Genome genome = {body, std::vector<float>(brain.weights())};
+  for (int cell = 0; cell < std::ssize(pose); ++cell) {
+    const int bias = brain.hidden_weights() + cell * (brain.hidden_units + 1) + brain.hidden_units;
+    genome.weights[bias] = pose[cell] == '+' ? 10.0F : pose[cell] == '-' ? -10.0F : 0;
+  }
+  return genome;
 }
 
 inline std::vector<Outcome> EvaluateAll(Evaluator& evaluator, std::span<const Genome> genomes) {

@@ -1,0 +1,136 @@
+// Each iteration times both sides of its ratios in turn, so that a change of load touches both.
+
+#include <benchmark/benchmark.h>
+
+#include <ctime>
+
+#include "core/evolution/conversions.h"
+#include "core/evolution/evolution_model.h"
+#include "core/voxel/reference.h"
+#include "tests/benchmarks/divider_bound.h"
+#include "tests/voxel/samples.h"
+
+namespace deme::voxel {
+namespace {
+
+// The processor time that trials have taken.
+class Cost {
+ public:
+  // `work` gives the number of trials that it ran.
+  template <typename Work>
+  void Add(Work work) {
+    const std::clock_t start = std::clock();
+    trials_ += static_cast<double>(work());
+    ticks_ += static_cast<double>(std::clock() - start);
+  }
+
+  double microseconds() const { return 1e6 * ticks_ / CLOCKS_PER_SEC / trials_; }
+
+ private:
+  double trials_ = 0;
+  double ticks_ = 0;
+};
+
+int DividerBound() {
+  constexpr int kRepeats = 40;
+  for (int i = 0; i < kRepeats; ++i) benchmark::DoNotOptimize(RunDividerBound());
+  return kRepeats * LaneCount();
+}
+
+// One default run from its seed to its record, as a worker computes it.
+v1::EvolutionRecord::Run WholeRun(int population, int generations, int64_t replicate) {
+  v1::BlockTask task;
+  task.mutable_model()->mutable_evolution()->set_population(population);
+  task.mutable_model()->mutable_evolution()->set_generations(generations);
+  task.set_seed(1);
+  task.mutable_block()->set_first_replicate(replicate);
+  task.mutable_block()->set_runs(1);
+  task.set_end_step(generations + 1);
+  Watch never;
+  return EvolutionModel().Advance(task, never).value().stretch().evolution().runs(0);
+}
+
+// Children of a champion. They have its share of short, invalid trials, much as its run had.
+std::vector<Genome> Brood(const v1::Creature& champion) {
+  Random random({1, 0}, 0);
+  std::vector<Genome> children(32, evolution::GenomeOf(champion));
+  for (Genome& child : children) {
+    for (float& weight : child.weights) {
+      if (random.Chance(0.15)) weight += static_cast<float>(0.2 * random.Normal());
+    }
+  }
+  return children;
+}
+
+void CreatureWholeRun(benchmark::State& state) {
+  Cost bound;
+  Cost run;
+  Cost scalar;
+  int64_t replicate = 0;
+  for (auto _ : state) {
+    v1::EvolutionRecord::Run record;
+    bound.Add(DividerBound);
+    run.Add([&] { return (record = WholeRun(64, 100, replicate++)).trials().total(); });
+    const std::vector<Genome> brood = Brood(record.best().creature());
+    scalar.Add([&] { return EvaluateByReference({}, brood).size(); });
+  }
+  state.SetLabel(std::string(InstructionSet()));
+  state.counters["bound_us"] = bound.microseconds();
+  state.counters["trial_us"] = run.microseconds();
+  state.counters["scalar_us"] = scalar.microseconds();
+  state.counters["times_bound"] = run.microseconds() / bound.microseconds();
+  state.counters["speed_up"] = scalar.microseconds() / run.microseconds();
+}
+BENCHMARK(CreatureWholeRun)->Iterations(7)->Unit(benchmark::kMillisecond);
+
+// Both sides run about as many trials.
+void CreatureSmallPopulation(benchmark::State& state) {
+  Cost small;
+  Cost large;
+  int64_t replicate = 0;
+  for (auto _ : state) {
+    for (int i = 0; i < 10; ++i) {
+      small.Add([&] { return WholeRun(12, 100, replicate++).trials().total(); });
+    }
+    large.Add([&] { return WholeRun(512, 20, replicate++).trials().total(); });
+  }
+  state.counters["small_us"] = small.microseconds();
+  state.counters["large_us"] = large.microseconds();
+  state.counters["share_of_large"] = large.microseconds() / small.microseconds();
+}
+BENCHMARK(CreatureSmallPopulation)->Iterations(2)->Unit(benchmark::kMillisecond);
+
+// The kernel with nothing to save on: every body is new, and every trial runs to its end.
+void CreatureFullTrials(benchmark::State& state, const Terrain& terrain) {
+  const TrialSettings settings = {.terrains = {terrain}};
+  std::vector<Genome> genomes;
+  Evaluator sieve(settings);
+  const std::vector<Genome> candidates = RandomGenomes(settings, 256, 1);
+  const std::vector<Outcome> outcomes = EvaluateAll(sieve, candidates);
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    if (outcomes[i].valid()) genomes.push_back(candidates[i]);
+  }
+
+  Cost bound;
+  Cost kernel;
+  Cost scalar;
+  for (auto _ : state) {
+    Evaluator evaluator(settings);
+    bound.Add(DividerBound);
+    kernel.Add([&] { return EvaluateAll(evaluator, genomes).size(); });
+    scalar.Add([&] { return EvaluateByReference(settings, std::span(genomes).first(16)).size(); });
+  }
+  state.counters["trial_us"] = kernel.microseconds();
+  state.counters["scalar_us"] = scalar.microseconds();
+  state.counters["times_bound"] = kernel.microseconds() / bound.microseconds();
+  state.counters["speed_up"] = scalar.microseconds() / kernel.microseconds();
+}
+BENCHMARK_CAPTURE(CreatureFullTrials, flat, Terrain{})
+    ->Iterations(8)
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(CreatureFullTrials, bumps, Terrain{.kind = Terrain::Kind::kBumps, .run_up = 0})
+    ->Iterations(8)
+    ->Unit(benchmark::kMillisecond);
+
+}  // namespace
+}  // namespace deme::voxel

@@ -1,0 +1,31 @@
+// Computes both simulations' golden hashes, and fails unless they are the pinned ones.
+
+#include <iostream>
+
+#include "core/voxel/reference.h"
+#include "tests/ecosystem/golden.h"
+#include "tests/voxel/golden.h"
+
+int main() {
+  int wrong = 0;
+  const auto report = [&wrong](const std::string& name, const std::string& hash,
+                               const std::string& pinned) {
+    std::cout << hash << "  " << name << (hash == pinned ? "" : "  SHOULD BE " + pinned) << '\n';
+    wrong += hash != pinned;
+  };
+
+  for (const auto& batch : deme::voxel::GoldenBatches()) {
+    const auto genomes = batch.genomes();
+    deme::voxel::Evaluator evaluator(batch.settings);
+    const std::string name = "creatures, " + batch.name + ", ";
+    report(name + std::string(deme::voxel::InstructionSet()),
+           HashOf(EvaluateAll(evaluator, genomes)), batch.hash);
+    report(name + "reference", HashOf(EvaluateByReference(batch.settings, genomes)), batch.hash);
+  }
+  for (const auto& run : deme::ecosystem::GoldenRuns()) {
+    report("ecosystem, " + run.name, ComputeHash(run), run.hash);
+  }
+
+  std::cout << (wrong == 0 ? "All hashes are the pinned ones.\n" : "Some hashes differ.\n");
+  return wrong == 0 ? 0 : 1;
+}

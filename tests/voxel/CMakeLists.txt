@@ -1,0 +1,1 @@
+deme_test(voxel_test deme_voxel)
