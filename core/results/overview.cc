@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <optional>
 
+#include "absl/strings/str_join.h"
 #include "core/measures/measure.h"
 #include "core/results/digest.h"
 #include "core/results/outcomes.h"
 #include "core/results/rounding.h"
+#include "core/results/selector.h"
 #include "core/results/table.h"
 
 namespace deme::results {
@@ -14,18 +16,14 @@ namespace {
 
 constexpr int64_t kConditionsShown = 12;
 constexpr int64_t kFailuresShown = 3;
-// Beyond these, a condition's number has to stand for the rest.
+// Beyond these, a condition's number has to stand for its keys.
 constexpr size_t kKeysShown = 3;
-constexpr int kSpeciesShown = 6;
 
 using Texts = std::vector<std::string>;
 
 void Append(Texts& texts, const Texts& more) {
   texts.insert(texts.end(), more.begin(), more.end());
 }
-
-// Every swept key starts with the model's name.
-std::string WithoutModel(const std::string& column) { return column.substr(column.find('.') + 1); }
 
 // A sample's values have many digits, and a whole section can be swept.
 std::string Shortened(const std::string& cell) {
@@ -42,7 +40,10 @@ std::string Shortened(const std::string& cell) {
 
 class OverviewReader final : public Reader {
  public:
-  OverviewReader(const Design& design, Overview& overview) : design_(design), overview_(overview) {}
+  OverviewReader(const Design& design, Overview& overview)
+      : design_(design), overview_(overview), keys_(LabelColumns(design)) {
+    keys_.resize(std::min(keys_.size(), kKeysShown));
+  }
 
   absl::Status BeginJob() override {
     overview_ = {.columns = Columns()};
@@ -90,6 +91,7 @@ class OverviewReader final : public Reader {
   }
 
   absl::Status EndJob() override {
+    DropEmptyColumns();
     NoteCount("More failed runs, in runs.csv", failures_ - kFailuresShown);
     NoteCount("More conditions, in outcomes.csv", conditions_with_runs_ - kConditionsShown);
     NoteCount("Conditions that used all their replicates without meeting stop_when", imprecise_);
@@ -104,13 +106,6 @@ class OverviewReader final : public Reader {
  private:
   const v1::Experiment& experiment() const { return design_.experiment(); }
   bool by_species() const { return experiment().has_ecosystem() && design_.conditions() == 1; }
-  size_t keys_shown() const { return std::min(design_.columns().size(), kKeysShown); }
-  int species_shown() const {
-    return std::min(experiment().ecosystem().species_size(), kSpeciesShown);
-  }
-  const std::string& species_name(int species) const {
-    return experiment().ecosystem().species(species).name();
-  }
   stats::Estimate Estimate(const std::string& measure) const {
     return (*outcomes_)[measure].tally.estimate();
   }
@@ -121,17 +116,14 @@ class OverviewReader final : public Reader {
     }
     Texts columns;
     if (design_.conditions() > 1) columns.emplace_back("condition");
-    for (size_t key = 0; key < keys_shown(); ++key) {
-      columns.push_back(WithoutModel(design_.columns()[key]));
-    }
+    for (const LabelColumn& key : keys_) columns.push_back(key.name);
     columns.emplace_back("n");
     if (experiment().has_evolution()) {
       Append(columns, {"first fitness", "best fitness", "95% interval", "median", "invalid"});
     } else {
-      for (int species = 0; species < species_shown(); ++species) {
-        columns.push_back(species_name(species));
-      }
-      columns.emplace_back("coexistence");
+      for (const auto& species : experiment().ecosystem().species())
+        columns.push_back(species.name());
+      Append(columns, {"coexistence", "established"});
     }
     return columns;
   }
@@ -151,7 +143,7 @@ class OverviewReader final : public Reader {
   void AddConditionRow(const Condition& condition, int64_t runs) {
     Texts& row = overview_.rows.emplace_back();
     if (design_.conditions() > 1) row.push_back(std::to_string(condition.index));
-    for (size_t key = 0; key < keys_shown(); ++key) row.push_back(Shortened(condition.cells[key]));
+    for (const LabelColumn& key : keys_) row.push_back(Shortened(condition.cells[key.index]));
     row.push_back(std::to_string(runs));
     if (experiment().has_evolution()) {
       const auto& [tally, values] = (*outcomes_)["best_fitness"];
@@ -159,10 +151,31 @@ class OverviewReader final : public Reader {
                    IntervalText(tally.estimate().interval), RoundedText(values.Quantile(0.5)),
                    PercentText(Estimate("invalid_share").mean)});
     } else {
-      for (int species = 0; species < species_shown(); ++species) {
-        row.push_back(RoundedText(Estimate("final_" + species_name(species)).mean));
+      AddSpeciesCells(row);
+    }
+  }
+
+  // A species that was never there gets an empty cell.
+  void AddSpeciesCells(Texts& row) const {
+    Texts newcomers;
+    for (const v1::Ecosystem::Species& species : experiment().ecosystem().species()) {
+      const std::string& name = species.name();
+      const bool was_there = Estimate("extinct_" + name).n > 0;
+      row.push_back(was_there ? RoundedText(Estimate("final_" + name).mean) : "");
+      if (const stats::Estimate chance = Estimate("established_" + name); chance.n > 0) {
+        newcomers.push_back(name + " " + PercentText(chance.mean));
       }
-      row.push_back(PercentText(Estimate("coexistence").mean));
+    }
+    Append(row, {PercentText(Estimate("coexistence").mean), absl::StrJoin(newcomers, ", ")});
+  }
+
+  void DropEmptyColumns() {
+    std::vector<Texts>& rows = overview_.rows;
+    for (auto column = std::ssize(overview_.columns) - 1; column >= 0 && !rows.empty(); --column) {
+      if (std::ranges::any_of(rows, [&](const Texts& row) { return !row[column].empty(); }))
+        continue;
+      overview_.columns.erase(overview_.columns.begin() + column);
+      for (Texts& row : rows) row.erase(row.begin() + column);
     }
   }
 
@@ -172,6 +185,7 @@ class OverviewReader final : public Reader {
 
   const Design& design_;
   Overview& overview_;
+  std::vector<LabelColumn> keys_;
   Digest digest_;
   // Only for a condition that may be shown.
   std::optional<Outcomes> outcomes_;

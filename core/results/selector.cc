@@ -34,11 +34,16 @@ std::vector<size_t> ColumnsEndingIn(const Design& design, const std::string& key
   return columns;
 }
 
-// The shortest end of a column's key that tells it from the others.
 std::string ShortKey(const Design& design, const std::string& column) {
+  // `seeker` or `shares.seeker` alone would not say what varies.
+  const auto& species = design.experiment().ecosystem().species();
+  const auto is_species = [&](const std::string& part) {
+    return std::ranges::find(species, part, &v1::Ecosystem::Species::name) != species.end();
+  };
   for (size_t dot = column.rfind('.'); dot != std::string::npos && dot > 0;
        dot = column.rfind('.', dot - 1)) {
     std::string end = column.substr(dot + 1);
+    if (is_species(end) || end.starts_with("shares.")) continue;
     if (ColumnsEndingIn(design, end).size() == 1) return end;
   }
   return column;
@@ -104,19 +109,27 @@ absl::StatusOr<std::vector<int64_t>> SelectConditions(const Design& design,
       example.empty() ? "" : absl::StrCat(", or such as `", example, "`")));
 }
 
-std::string ConditionLabel(const Design& design, int64_t condition) {
-  const std::vector<std::string> cells = design.Cells(condition);
+std::vector<LabelColumn> LabelColumns(const Design& design) {
   const std::optional<size_t> names = NameColumn(design);
   const auto& sweep = design.experiment().sweep();
-  std::vector<std::string> parts;
-  if (names) parts.push_back(sweep.empty() ? cells[*names] : kNameColumn + ("=" + cells[*names]));
-  for (size_t column = 0; column < cells.size(); ++column) {
+  std::vector<LabelColumn> columns;
+  for (size_t column = 0; column < design.columns().size(); ++column) {
     const std::string& key = design.columns()[column];
-    // A name stands for the keys that its condition sets.
-    if (names && std::ranges::find(sweep, key, &v1::Axis::key) == sweep.end()) continue;
-    parts.push_back(absl::StrCat(ShortKey(design, key), "=", cells[column]));
+    if (!names || column == names || std::ranges::find(sweep, key, &v1::Axis::key) != sweep.end()) {
+      columns.push_back({column, ShortKey(design, key)});
+    }
   }
-  return absl::StrJoin(parts, ",");
+  return columns;
+}
+
+std::string ConditionLabel(const Design& design, int64_t condition) {
+  const std::vector<std::string> cells = design.Cells(condition);
+  const std::vector<LabelColumn> columns = LabelColumns(design);
+  if (columns.size() == 1 && columns.front().name == kNameColumn)
+    return cells[columns.front().index];
+  return absl::StrJoin(columns, ",", [&](std::string* out, const LabelColumn& column) {
+    absl::StrAppend(out, column.name, "=", cells[column.index]);
+  });
 }
 
 }  // namespace deme::results

@@ -251,6 +251,18 @@ TEST(Tables, AndMeasuresAreAllInTheManual) {
   }
 }
 
+TEST(Overview, ShowsOnlyWhatTellsConditionsApart) {
+  const Overview overview = StoredJob(R"(
+ecosystem: {days: 1, food: 0, population: {seeker: 4}, events: [{day: 1, add: {titan: 1}}]}
+sweep: {ecosystem.species.titan.shares.seeker: {from: 0, to: 1, step: 0.05}})")
+                                .Summarise();
+  using Texts = std::vector<std::string>;
+  EXPECT_EQ(overview.columns, (Texts{"condition", "titan.shares.seeker", "n", "seeker", "titan",
+                                     "coexistence", "established"}));
+  EXPECT_EQ(overview.rows.at(1), (Texts{"1", "0.05", "1", "0", "0", "0%", "titan 0%"}));
+  EXPECT_EQ(overview.notes, Texts{"More conditions, in outcomes.csv: 9"});
+}
+
 TEST(Digest, IsTheDocumentedSha256) {
   Digest digest;
   digest.Add(0, 0, "0123456789abcdef");
