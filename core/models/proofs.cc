@@ -12,15 +12,18 @@ struct ProofTask {
   std::string model;
   v1::Model settings;
   int64_t last_step = 0;
+  std::string golden_hash;
 };
 
 std::vector<ProofTask> ProofTasks() {
-  ProofTask ecosystem{.model = "ecosystem", .last_step = 30};
+  ProofTask ecosystem{
+      .model = "ecosystem", .last_step = 30, .golden_hash = "2303b9644de304ceb4f5855746b87cd5"};
   ecosystem.settings.set_version(1);
   *ecosystem.settings.mutable_ecosystem() = DefaultEcosystem();
   ecosystem.settings.mutable_ecosystem()->set_days(ecosystem.last_step);
 
-  ProofTask evolution{.model = "evolution", .last_step = 2};
+  ProofTask evolution{
+      .model = "evolution", .last_step = 2, .golden_hash = "1e2b5b768dfad1c82d6e2f6620194a1c"};
   evolution.settings.set_version(1);
   evolution.settings.mutable_evolution()->set_population(16);
   evolution.settings.mutable_evolution()->set_generations(evolution.last_step);
@@ -49,16 +52,14 @@ absl::StatusOr<std::vector<v1::ModelProof>> ProveModels() {
 }
 
 absl::Status CheckProofs(const std::vector<v1::ModelProof>& proofs) {
-  static const absl::StatusOr<std::vector<v1::ModelProof>> own = ProveModels();
-  DEME_RETURN_IF_ERROR(own.status());
-  for (const v1::ModelProof& golden : *own) {
+  for (const ProofTask& fixed : ProofTasks()) {
     const auto proof = std::ranges::find_if(proofs, [&](const v1::ModelProof& offered) {
-      return offered.model() == golden.model() && offered.version() == golden.version();
+      return offered.model() == fixed.model && offered.version() == fixed.settings.version();
     });
     const std::string model =
-        absl::StrCat("version ", golden.version(), " of the ", golden.model(), " model");
+        absl::StrCat("version ", fixed.settings.version(), " of the ", fixed.model, " model");
     if (proof == proofs.end()) return absl::PermissionDeniedError(absl::StrCat("it lacks ", model));
-    if (proof->hash() != golden.hash()) {
+    if (Hex(proof->hash()) != fixed.golden_hash) {
       return absl::PermissionDeniedError(
           absl::StrCat("it does not reproduce the golden result of ", model));
     }

@@ -7,22 +7,12 @@
 
 #include "cli/commands/local_worker.h"
 #include "coordinator/runtime/coordinator.h"
-#include "core/base/version.h"
 #include "core/experiment/reader.h"
 #include "core/models/models.h"
+#include "tests/runtime/hello.h"
 
 namespace deme {
 namespace {
-
-v1::Hello HelloOf(const std::string& name, int threads) {
-  v1::Hello hello;
-  hello.set_protocol_version(kProtocolVersion);
-  hello.set_name(name);
-  hello.set_threads(threads);
-  const std::vector<v1::ModelProof> proofs = *ProveModels();
-  hello.mutable_proofs()->Assign(proofs.begin(), proofs.end());
-  return hello;
-}
 
 // Each run on its own, from start to end, without a scheduler.
 std::string PlainHashes(const Design& design) {

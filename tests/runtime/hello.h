@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/base/version.h"
+#include "core/models/models.h"
+
+namespace deme {
+
+inline v1::Hello HelloOf(const std::string& name, int threads) {
+  v1::Hello hello;
+  hello.set_protocol_version(kProtocolVersion);
+  hello.set_name(name);
+  hello.set_threads(threads);
+  const std::vector<v1::ModelProof> proofs = *ProveModels();
+  hello.mutable_proofs()->Assign(proofs.begin(), proofs.end());
+  return hello;
+}
+
+}  // namespace deme
