@@ -15,7 +15,7 @@ namespace {
 
 constexpr char kUsage[] =
     "usage: deme_simulate faults FIRST_SEED COUNT\n"
-    "       deme_simulate scaling RUN_S TRIAL_S MESSAGE_S TASK_S BLOCK_SHARE PIECE_SHARE\n";
+    "       deme_simulate scaling RUN_S TRIAL_S TASK_S BLOCK_SHARE PIECE_SHARE\n";
 
 int RunFaults(uint64_t first_seed, uint64_t count) {
   uint64_t failed = 0;
@@ -78,8 +78,8 @@ int Main(const std::vector<std::string>& words) {
   if (is("faults", 2)) {
     return RunFaults(static_cast<uint64_t>(numbers[0]), static_cast<uint64_t>(numbers[1]));
   }
-  if (is("scaling", 6)) {
-    return ProjectScaling(numbers[0], numbers[1], {numbers[2], numbers[3], numbers[4], numbers[5]});
+  if (is("scaling", 5)) {
+    return ProjectScaling(numbers[0], numbers[1], {numbers[2], numbers[3], numbers[4]});
   }
   std::fputs(kUsage, stderr);
   return 2;

@@ -69,7 +69,6 @@ void SimulatedCluster::Handle(const Event& event) {
     ++commits_;
   }
   for (auto& [session, orders] : effects.orders) {
-    Spend(traits_.costs.message);
     const std::shared_ptr<Connection>& connection = connections_.at(session);
     SendDown(connection,
              [worker = connection->worker, sent = std::move(orders)] { worker->Hear(sent); });
@@ -110,7 +109,7 @@ void SimulatedCluster::SendDown(const std::shared_ptr<Connection>& connection,
 void SimulatedCluster::SendUp(const std::shared_ptr<Connection>& connection, Event event,
                               double cost) {
   timeline_.At(Arrival(connection->last_arrival_up), [=, this, event = std::move(event)] {
-    timeline_.At(Spend(traits_.costs.message + cost), [=, this] {
+    timeline_.At(Spend(cost), [=, this] {
       if (connection->open && up()) Handle(event);
     });
   });

@@ -15,9 +15,8 @@
 
 namespace deme::simulation {
 
-// Seconds of the coordinator's one core.
+// Seconds of the coordinator's one core, messages included.
 struct CoordinatorCosts {
-  double message = 0;
   double task = 0;
   // As a share of the work that a result stands for.
   double block_share = 0;

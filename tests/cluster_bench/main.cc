@@ -1,0 +1,145 @@
+// Measures whole processes, and prints "NAME VALUE" lines for scripts/bench. Arguments choose
+// groups.
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <filesystem>
+#include <functional>
+#include <iostream>
+#include <set>
+#include <thread>
+
+#include "tests/cluster_bench/bench_cluster.h"
+#include "tests/cluster_bench/delay_proxy.h"
+
+namespace deme::bench {
+namespace {
+
+using std::chrono_literals::operator""ms;
+
+// Each is about 6 s of one core.
+const std::array<std::pair<std::string, std::string>, 2> kJobs = {{
+    {"runs", "{replicates: 1600, ecosystem: {}, record: {series: false}}"},
+    {"population", "{evolution: {population: 256, generations: 200}}"},
+}};
+
+void Print(const std::string& name, double value) {
+  std::cout << name << ' ' << value << std::endl;
+}
+
+// A busy machine only ever slows a trial down, so the best of a few is nearest the truth.
+struct Fastest {
+  double seconds = 1e9;
+  void Add(double more) { seconds = std::min(seconds, more); }
+};
+constexpr int kTrials = 2;
+
+double TwoWorkerSeconds(const std::string& experiment, std::chrono::milliseconds delay = 0ms) {
+  BenchCluster cluster;
+  const DelayProxy proxy(cluster.port(), std::max(delay, 10ms));
+  for (int i = 0; i < 2; ++i) cluster.AddWorker(1, delay > 0ms ? proxy.port() : cluster.port());
+  return cluster.Run(experiment).seconds;
+}
+
+// The third worker is a real one that is stopped for nine tenths of the time.
+double SecondsWithSlowWorker(const std::string& experiment) {
+  BenchCluster cluster;
+  for (int i = 0; i < 2; ++i) cluster.AddWorker();
+  const std::jthread throttle([slow = cluster.AddWorker().id()](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      kill(slow, SIGSTOP);
+      std::this_thread::sleep_for(18ms);
+      kill(slow, SIGCONT);
+      std::this_thread::sleep_for(2ms);
+    }
+  });
+  return cluster.Run(experiment).seconds;
+}
+
+void MeasureScaling() {
+  for (const auto& [name, experiment] : kJobs) {
+    Fastest one, two, workers, slow, distant;
+    for (int trial = 0; trial < kTrials; ++trial) {
+      one.Add(RunSeconds(experiment, 1));
+      two.Add(RunSeconds(experiment, 2));
+      workers.Add(TwoWorkerSeconds(experiment));
+      slow.Add(SecondsWithSlowWorker(experiment));
+      if (name == "runs") distant.Add(TwoWorkerSeconds(experiment, 10ms));
+    }
+    Print(name + "_two_threads", one.seconds / two.seconds);
+    Print(name + "_two_workers", workers.seconds / two.seconds);
+    Print(name + "_slow_worker", slow.seconds / workers.seconds);
+    if (name == "runs") Print("round_trip_throughput", workers.seconds / distant.seconds);
+  }
+}
+
+void MeasureWholeRun() {
+  // Seconds for a thousand replicates are milliseconds for one.
+  Print("whole_run_ms", RunSeconds("{replicates: 1000, ecosystem: {}}", 1));
+}
+
+void MeasureCoordinatorShare() {
+  const std::array<std::pair<std::string, std::string>, 2> jobs = {{
+      {"runs", "{replicates: 6000, ecosystem: {}, record: {series: false}}"},
+      {"population", "{evolution: {population: 4096, generations: 40}}"},
+  }};
+  for (const auto& [name, experiment] : jobs) {
+    BenchCluster cluster;
+    for (int i = 0; i < 2; ++i) cluster.AddWorker();
+    const BenchCluster::Cost cost = cluster.Run(experiment);
+    Print(name + "_coordinator_share", cost.coordinator_cpu / cost.worker_cpu);
+  }
+}
+
+void MeasureSwarm() {
+  constexpr int kWorkers = 500;
+  constexpr double kTasks = 100000;
+  // These workers give one result for every task, which an audit would rightly object to.
+  BenchCluster cluster({"--audit-share", "0"});
+  testing::Process& swarm = cluster.AddSwarm(kWorkers);
+  const BenchCluster::Cost cost = cluster.Run(
+      "{ecosystem: {days: 1}, record: {series: false},"
+      " sweep: {ecosystem.meal_time: {from: 0.00001, to: 1, step: 0.00001}}}");
+  Print("swarm_dropped",
+        swarm.HasExited() ? kWorkers : kWorkers - cluster.Workers().workers_size());
+  Print("swarm_tasks_per_second", kTasks / cost.seconds);
+  Print("swarm_seconds_per_task", cost.coordinator_cpu / kTasks);
+}
+
+void MeasureMemory() {
+  BenchCluster cluster;
+  const testing::Process& worker = cluster.AddWorker(2);
+  cluster.Run(
+      "{replicates: 1000000, ecosystem: {days: 1, food: 10, population: {seeker: 5, raider: 5}}}");
+  cluster.FetchLastJob();
+  Print("coordinator_megabytes", PeakMegabytes(cluster.coordinator()));
+  cluster.Run("{replicates: 4, evolution: {generations: 20}}");
+  Print("worker_megabytes", PeakMegabytes(worker));
+}
+
+}  // namespace
+}  // namespace deme::bench
+
+int main(int argc, char** argv) {
+  namespace bench = deme::bench;
+  namespace fs = std::filesystem;
+  const fs::path folder = fs::temp_directory_path() / ("deme-bench-" + std::to_string(getpid()));
+  bench::Require(fs::create_directory(folder), "making a scratch folder");
+  fs::current_path(folder);
+
+  const std::set<std::string> chosen(argv + 1, argv + argc);
+  const std::array<std::pair<const char*, void (*)()>, 5> groups = {{
+      {"whole", bench::MeasureWholeRun},
+      {"scaling", bench::MeasureScaling},
+      {"share", bench::MeasureCoordinatorShare},
+      {"swarm", bench::MeasureSwarm},
+      {"memory", bench::MeasureMemory},
+  }};
+  for (const auto& [name, measure] : groups) {
+    if (chosen.empty() || chosen.contains(name)) measure();
+  }
+  fs::remove_all(folder);
+}
