@@ -166,16 +166,19 @@ std::optional<CellWorld::Start> FindStart(const CellWorld& world, int width, int
     const bool inside = x >= 0 && x < world.width && y >= 0 && y <= world.height;
     return inside && is_clear(*world.start) ? world.start : std::nullopt;
   }
-  for (int support = width; support > 0; --support) {
-    // The first column is the last choice, so that a step backwards is not a fall.
-    for (int column = 1; column <= world.width; ++column) {
-      const int x = column % world.width;
-      for (int y = 1; y <= world.height; ++y) {
-        if (solids_in_row(x, y - 1) == support && is_clear({x, y})) return CellWorld::Start{x, y};
+  std::optional<CellWorld::Start> best;
+  int best_support = 0;
+  // The first column is the last choice, so that a step backwards is not a fall.
+  for (int column = 1; column <= world.width && best_support < width; ++column) {
+    const int x = column % world.width;
+    for (int y = 1; y <= world.height; ++y) {
+      if (const int support = solids_in_row(x, y - 1); support > best_support && is_clear({x, y})) {
+        best = {x, y};
+        best_support = support;
       }
     }
   }
-  return std::nullopt;
+  return best;
 }
 
 }  // namespace

@@ -132,12 +132,10 @@ class PenetrationCheck {
     const Site* const bottom = top + lattice.stride;
     const Points corners[4] = {*top[0].position, *bottom[0].position, *bottom[1].position,
                                *top[1].position};
-    Points edges[4];
+    const Points edges[4] = {corners[1] - corners[0], corners[2] - corners[1],
+                             corners[3] - corners[2], corners[0] - corners[3]};
     Floats limits[4];
-    for (int i = 0; i < 4; ++i) {
-      edges[i] = corners[(i + 1) % 4] - corners[i];
-      limits[i] = All(max_penetration_) * Length(edges[i]);
-    }
+    for (int i = 0; i < 4; ++i) limits[i] = All(max_penetration_) * Length(edges[i]);
     Mask penetrated = NoLanes();
     for (int corner = 0; corner < lattice.size; ++corner) {
       const Points position = *lattice.sites[corner].position;

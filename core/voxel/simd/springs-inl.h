@@ -55,7 +55,6 @@ HWY_INLINE void StepRow(Site* top, ptrdiff_t width, Pending* pending, const Move
   Points falling = Origin();
   for (const Site* const end = top + width; top != end; ++top, ++pending) {
     const Site* const bottom = top + stride;
-    const Site* const beyond = bottom + stride;
     const Points right = pending->right.Finish(top->right);
     Points on_top = on_next + right;
     on_next = *pending[1].force - right;
@@ -64,16 +63,16 @@ HWY_INLINE void StepRow(Site* top, ptrdiff_t width, Pending* pending, const Move
     const Points down = pending->down.Finish(top->down);
     on_top = on_top + down;
     const Points from_bottom = falling + down;
-    if (!kAboveLastRow) pending->down.Begin(bottom->down, bottom[0], beyond[0]);
+    if (!kAboveLastRow) pending->down.Begin(bottom->down, bottom[0], bottom[stride]);
 
     const Points rising = pending->rising.Finish(top->diagonals);
     pending->force = rising - from_bottom;
     on_next = on_next - rising;
-    if (!kAboveLastRow) pending->rising.Begin(bottom->diagonals, beyond[0], bottom[1]);
+    if (!kAboveLastRow) pending->rising.Begin(bottom->diagonals, bottom[stride], bottom[1]);
 
     falling = pending->falling.Finish(top->diagonals);
     on_top = on_top + falling;
-    if (!kAboveLastRow) pending->falling.Begin(bottom->diagonals, bottom[0], beyond[1]);
+    if (!kAboveLastRow) pending->falling.Begin(bottom->diagonals, bottom[0], bottom[stride + 1]);
     move(*top, on_top);
   }
   const Points down = pending->down.Finish(top->down);
