@@ -72,6 +72,11 @@ absl::StatusOr<int64_t> LeadingReplicate(const Design& design, const StretchSour
 
 absl::StatusOr<Run> FindRun(const Design& design, const StretchSource& source, int64_t condition,
                             int64_t replicate) {
+  if (replicate < 0 || replicate >= design.Replicates(condition)) {
+    return absl::NotFoundError(absl::StrCat("there is no replicate ", replicate,
+                                            "; they run from 0 to ",
+                                            design.Replicates(condition) - 1));
+  }
   RunReader reader(replicate);
   DEME_RETURN_IF_ERROR(results::ReadResults(design,
                                             SomeReplicates(source, replicate, replicate + 1),

@@ -5,6 +5,7 @@
 
 #include "core/base/number_text.h"
 #include "core/measures/measure.h"
+#include "core/views/camera.h"
 #include "core/views/champions.h"
 #include "core/views/json.h"
 
@@ -22,14 +23,12 @@ Json Flat(const std::vector<voxel::Point>& points) {
   return flat;
 }
 
-Json FrameJson(const voxel::Frame& frame) {
+Json FrameJson(const voxel::Frame& frame, double level) {
   Json::array_t commands;
   for (const float command : frame.commands) commands.emplace_back(ToDecimals(command, 1));
-  return {{"time", ToDecimals(frame.time, 4)},
-          {"corners", Flat(frame.corners)},
-          {"commands", std::move(commands)},
-          {"centre", Flat({frame.centre})},
-          {"distance", AsWritten(frame.distance)}};
+  return {{"time", ToDecimals(frame.time, 4)}, {"corners", Flat(frame.corners)},
+          {"commands", std::move(commands)},   {"centre", Flat({frame.centre})},
+          {"level", ToDecimals(level, 3)},     {"distance", AsWritten(frame.distance)}};
 }
 
 Json Portrait(const v1::Body& body, float fitness) {
@@ -79,7 +78,10 @@ absl::StatusOr<std::string> TrialView(const v1::Evolution& settings, const v1::C
                                       int64_t terrain) {
   DEME_ASSIGN_OR_RETURN(const voxel::Replay replay, ReplayCreature(settings, creature, terrain));
   Json frames = Json::array();
-  for (const voxel::Frame& frame : replay.frames) frames.push_back(FrameJson(frame));
+  const Camera camera = CameraFor(replay, creature.body());
+  for (size_t i = 0; i < replay.frames.size(); ++i) {
+    frames.push_back(FrameJson(replay.frames[i], camera.levels[i]));
+  }
   Json ground = Json::array();
   for (const std::vector<voxel::Point>& polygon : replay.ground) ground.push_back(Flat(polygon));
 
@@ -88,6 +90,8 @@ absl::StatusOr<std::string> TrialView(const v1::Evolution& settings, const v1::C
                    {"fitness", outcome.valid() ? Json(AsWritten(outcome.fitness)) : Json()},
                    {"invalid", std::string(voxel::CauseName(outcome.invalid))},
                    {"fell", replay.fell},
+                   {"origin", ToDecimals(camera.origin, 3)},
+                   {"headroom", ToDecimals(camera.headroom, 3)},
                    {"settled_frame", replay.settled_frame},
                    {"frames", std::move(frames)},
                    {"ground", std::move(ground)}});

@@ -197,8 +197,10 @@ class DayViews::Cursor {
       totals.add_died(species.died);
       totals.add_eaten(species.eaten);
     }
+    v1::Ecosystem so_far = settings_;
+    so_far.set_days(replay_.day());
     Json values = Json::object();
-    for (const Measure& measure : EcosystemMeasures(settings_)) {
+    for (const Measure& measure : EcosystemMeasures(so_far)) {
       values[measure.name] = ToSignificant(measure.value(stretch, 0));
     }
     return values;

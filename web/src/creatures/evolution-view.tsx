@@ -1,0 +1,147 @@
+import { useCallback, useRef, useState } from "preact/hooks";
+import { numberIn, rowsOf } from "../api/table";
+import type { EvolutionCondition, RunsPage, Table } from "../api/types";
+import { RunsCard } from "../job/runs-card";
+import type { Scope } from "../job/scope";
+import { ACCENT, ChartCard } from "../ui/chart";
+import { Card, Switch } from "../ui/controls";
+import { type Curve, curvesPlot } from "../ui/curves";
+import { fixed } from "../ui/format";
+import { indexIn, setQuery } from "../ui/route";
+import { Empty } from "../ui/states";
+import { BodyPicture } from "./materials";
+import { RunView } from "./run-view";
+
+const UNITS = {
+  distance: "Distance in voxels",
+  jump: "Jump height in voxels",
+  efficiency: "Distance per unit of work",
+};
+
+const SPANS = [
+  [true, "Last 500"],
+  [false, "All"],
+] as const;
+
+function curveOf(table: Table, name: string, colour: string, column: string, band?: string): Curve {
+  const points = rowsOf(table).map((row) => ({
+    x: numberIn(row, "generation"),
+    y: numberIn(row, column),
+    low: numberIn(row, `${band}ci_low`),
+    high: numberIn(row, `${band}ci_high`),
+  }));
+  return { name, colour, points };
+}
+
+function Charts({ condition }: { condition: EvolutionCondition }) {
+  const [onlyRecent, setOnlyRecent] = useState(false);
+  const table = (onlyRecent && condition.recent) || condition.summary;
+  const y = UNITS[condition.evolution.objective];
+  const fitness = useCallback(() => {
+    const curves = [
+      curveOf(table, "best so far", ACCENT, "mean", ""),
+      { ...curveOf(table, "mean", "#d9770b", "mean_mean", "mean_"), dashed: true },
+    ];
+    // Where elites survive, a generation's best is the best so far.
+    if (rowsOf(table).some((row) => row.best_mean !== row.mean)) {
+      curves.push(curveOf(table, "best", "#2f9e77", "best_mean", "best_"));
+    }
+    return curvesPlot(curves, { x: "Generation", y });
+  }, [table, y]);
+  const invalid = useCallback(() => {
+    const causes = Object.entries({
+      inverted: "#c2410c",
+      penetrated: "#7c3aed",
+      diverged: "#475569",
+    });
+    const curves = causes.map(([cause, colour]) => curveOf(table, cause, colour, `${cause}_share`));
+    return curvesPlot(curves, { x: "Generation", y: "Share of trials", share: true });
+  }, [table]);
+
+  const span = condition.recent && (
+    <Switch label="Generations shown" value={onlyRecent} options={SPANS} onChange={setOnlyRecent} />
+  );
+  const note =
+    condition.replicates > 1
+      ? "Means across replicates, with 95% intervals."
+      : "Of the one replicate.";
+  return (
+    <div class="columns wide-first">
+      <ChartCard title="Fitness" note={note} tools={span} draw={fitness} />
+      <ChartCard title="Invalid trials" note="By cause." draw={invalid} />
+    </div>
+  );
+}
+
+function Gallery({ page, current }: { page: RunsPage; current?: number }) {
+  return (
+    <div class="gallery">
+      {rowsOf(page).map((row) => {
+        const replicate = numberIn(row, "replicate");
+        const body = page.bodies[replicate];
+        const watch = () => {
+          setQuery({ replicate });
+          document.getElementById("champions")?.scrollIntoView({ block: "nearest" });
+        };
+        return (
+          <button
+            key={replicate}
+            aria-pressed={replicate === current}
+            disabled={!body}
+            onClick={watch}
+          >
+            <small>Replicate {replicate}</small>
+            {body && <BodyPicture body={body} size={72} />}
+            <strong>{fixed(numberIn(row, "best_fitness"))}</strong>
+            <small class={row.step_sensitive || row.failure ? "fault" : ""}>
+              {row.status !== "done"
+                ? (row.failure ?? row.status)
+                : `¼ step: ${row.fine_fitness === null ? "invalid" : fixed(numberIn(row, "fine_fitness"))}${row.step_sensitive ? " ⚠" : ""}`}
+            </small>
+          </button>
+        );
+      })}
+    </div>
+  );
+}
+
+export function EvolutionView({
+  scope,
+  condition,
+}: {
+  scope: Scope;
+  condition: EvolutionCondition;
+}) {
+  const { replicates, evolution } = condition;
+  // While a job runs the lead changes often, and the replay should not jump with it.
+  const leader = useRef<number | null>(null);
+  if (!scope.live || leader.current === null) leader.current = condition.best_replicate;
+  const replicate = indexIn(scope.query, "replicate", replicates) ?? leader.current ?? undefined;
+  const hasCurves = condition.summary.rows.length > 0;
+  return (
+    <>
+      {replicate === undefined ? (
+        <Card title="Champions">
+          <Empty title="No champion yet">
+            {scope.live
+              ? "Creatures appear here as soon as a worker has tried some."
+              : "No run of this condition has had a valid trial."}
+          </Empty>
+        </Card>
+      ) : (
+        <RunView scope={scope} settings={evolution} replicate={replicate} replicates={replicates} />
+      )}
+      {hasCurves && <Charts condition={condition} />}
+      {(hasCurves || condition.runs.failed > 0) && (
+        <RunsCard
+          title="Gallery"
+          note="Each run's champion with its fitness, and that at a quarter of the time step. ⚠ marks a score that is owed to the integrator."
+          scope={scope}
+          replicates={replicates}
+        >
+          {(page) => <Gallery page={page} current={replicate} />}
+        </RunsCard>
+      )}
+    </>
+  );
+}

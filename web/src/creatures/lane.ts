@@ -1,0 +1,160 @@
+import type { Frame, Point, Trial } from "../api/types";
+import { between, FONT } from "../ui/canvas";
+import { MATERIALS } from "./materials";
+
+const RULER_HEIGHT = 26;
+/** Of ground that shows above the ruler, in pixels. */
+const GROUND_DEPTH = 14;
+
+function pointsOf(flat: number[]): Point[] {
+  return Array.from({ length: flat.length / 2 }, (_, i) => [
+    flat[2 * i] ?? 0,
+    flat[2 * i + 1] ?? 0,
+  ]);
+}
+
+export const endOf = (trial: Trial): number => trial.frames.at(-1)?.time ?? 0;
+
+/** The picture at any time, between the frames on either side of it. */
+export function frameAt(trial: Trial, time: number): Frame {
+  const index = Math.max(
+    0,
+    trial.frames.findLastIndex((frame) => frame.time <= time),
+  );
+  const from = trial.frames[index] ?? trial.frames[0];
+  const to = trial.frames[index + 1] ?? from;
+  const part = to === from ? 0 : (time - from.time) / (to.time - from.time);
+  const mixed = (a: number[], b: number[]) =>
+    a.map((value, i) => between(value, b[i] ?? value, part));
+  return {
+    time,
+    corners: mixed(from.corners, to.corners),
+    commands: mixed(from.commands, to.commands),
+    centre: mixed(from.centre, to.centre) as Point,
+    distance: between(from.distance, to.distance, part),
+    level: between(from.level, to.level, part),
+  };
+}
+
+type Context = CanvasRenderingContext2D;
+type Projection = (point: Point) => Point;
+
+function trace(context: Context, points: Point[]): void {
+  points.forEach(([x, y], i) => (i === 0 ? context.moveTo(x, y) : context.lineTo(x, y)));
+  context.closePath();
+}
+
+function line(context: Context, from: Point, to: Point, colour: string, width: number): void {
+  context.beginPath();
+  context.moveTo(...from);
+  context.lineTo(...to);
+  context.strokeStyle = colour;
+  context.lineWidth = width;
+  context.stroke();
+}
+
+const mix = (a: Point, b: Point, part: number): Point => [
+  between(a[0], b[0], part),
+  between(a[1], b[1], part),
+];
+
+function drawBody(
+  context: Context,
+  trial: Trial,
+  frame: Frame,
+  project: Projection,
+  scale: number,
+): void {
+  const corners = pointsOf(frame.corners).map(project);
+  context.lineJoin = context.lineCap = "round";
+  trial.body.forEach((codes, row) =>
+    codes.forEach((code, column) => {
+      const material = MATERIALS[code];
+      if (!material) return;
+      const corner = (down: number, right: number): Point =>
+        corners[(row + down) * (codes.length + 1) + column + right] ?? [0, 0];
+      const [a, b, c, d] = [corner(0, 0), corner(0, 1), corner(1, 1), corner(1, 0)];
+      const command = frame.commands[row * codes.length + column] ?? 0;
+      context.beginPath();
+      trace(context, [a, b, c, d]);
+      context.fillStyle = material.colour;
+      context.fill();
+      context.fillStyle =
+        command < 0 ? `rgb(40 0 20 / ${-0.25 * command})` : `rgb(255 255 255 / ${0.28 * command})`;
+      context.fill();
+      context.strokeStyle = "#ffffffb0";
+      context.lineWidth = 1;
+      context.stroke();
+      if (!material.pulls) return;
+      const [from, to] =
+        material.pulls === "across"
+          ? [mix(a, d, 0.5), mix(b, c, 0.5)]
+          : [mix(a, b, 0.5), mix(d, c, 0.5)];
+      line(
+        context,
+        mix(from, to, 0.3),
+        mix(from, to, 0.7),
+        "white",
+        scale * (0.11 - 0.06 * command),
+      );
+    }),
+  );
+  context.lineCap = "butt";
+}
+
+export function drawLane(
+  context: Context,
+  trial: Trial,
+  time: number,
+  [width, height]: Point,
+  headroom: number,
+): void {
+  const frame = frameAt(trial, time);
+  const rulerTop = height - RULER_HEIGHT;
+  const scale = (rulerTop - GROUND_DEPTH) / headroom;
+  const project: Projection = ([x, y]) => [
+    width / 2 + (x - frame.centre[0]) * scale,
+    rulerTop - GROUND_DEPTH - (y - frame.level) * scale,
+  ];
+  const reach = width / 2 / scale;
+  const marks: [distance: number, x: number][] = [];
+  for (
+    let d = Math.floor(frame.centre[0] - trial.origin - reach);
+    marks.length < 2 * reach + 2;
+    d++
+  ) {
+    marks.push([d, project([trial.origin + d, 0])[0]]);
+  }
+
+  context.fillStyle = "#f5f8fc";
+  context.fillRect(0, 0, width, height);
+  for (const [distance, x] of marks) {
+    if (distance % 5 === 0)
+      line(context, [x, 0], [x, rulerTop], distance ? "#e3e9f1" : "#9aa7b8", 1);
+  }
+  // One path, so that no seams show between the polygons.
+  context.beginPath();
+  for (const polygon of trial.ground) trace(context, pointsOf(polygon).map(project));
+  context.fillStyle = "#aab5a4";
+  context.fill();
+  drawBody(context, trial, frame, project, scale);
+
+  context.fillStyle = "#eceff3";
+  context.fillRect(0, rulerTop, width, RULER_HEIGHT);
+  context.font = `11px ${FONT}`;
+  context.textAlign = "center";
+  context.fillStyle = "#4b5565";
+  for (const [distance, x] of marks) {
+    const major = distance % 5 === 0;
+    line(context, [x, rulerTop], [x, rulerTop + (major ? 8 : 4)], "#7d8898", 1);
+    if (major) context.fillText(String(distance), x, height - 5);
+  }
+  context.beginPath();
+  trace(context, [
+    [width / 2 - 5, rulerTop - 7],
+    [width / 2 + 5, rulerTop - 7],
+    [width / 2, rulerTop + 1],
+  ]);
+  context.fillStyle = "#1f2530";
+  context.fill();
+}

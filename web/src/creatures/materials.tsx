@@ -1,0 +1,64 @@
+import type { Body } from "../api/types";
+
+interface Material {
+  name: string;
+  colour: string;
+  /** A muscle has a bar along the way that it pulls, so that colour is not needed to tell. */
+  pulls?: "across" | "up";
+}
+
+/** By code. `deme render` uses the same colours. */
+export const MATERIALS: readonly (Material | undefined)[] = [
+  undefined,
+  { name: "Rigid", colour: "#343c4a" },
+  { name: "Soft", colour: "#c3cad4" },
+  { name: "Horizontal muscle", colour: "#f08c2e", pulls: "across" },
+  { name: "Vertical muscle", colour: "#8657d6", pulls: "up" },
+];
+
+export function BodyPicture({ body, size }: { body: Body; size: number }) {
+  const [rows, columns] = [body.length, body[0]?.length ?? 0];
+  const cells = body.flatMap((row, y) =>
+    row.map((code, x) => {
+      const material = MATERIALS[code];
+      const bar = material?.pulls === "up" ? "M.5 .28v.44" : "M.28 .5h.44";
+      return (
+        material && (
+          <g key={`${x} ${y}`} transform={`translate(${x} ${y})`}>
+            <rect x=".03" y=".03" width=".94" height=".94" rx=".1" fill={material.colour} />
+            {material.pulls && (
+              <path d={bar} stroke="white" stroke-width=".11" stroke-linecap="round" />
+            )}
+          </g>
+        )
+      );
+    }),
+  );
+  return (
+    <svg
+      class="body"
+      width={size}
+      height={size}
+      viewBox={`0 0 ${columns} ${rows}`}
+      aria-hidden="true"
+    >
+      {cells}
+    </svg>
+  );
+}
+
+export function MaterialKey() {
+  return (
+    <div class="key">
+      {MATERIALS.map(
+        (material, code) =>
+          material && (
+            <span key={code}>
+              <BodyPicture body={[[code]]} size={14} /> {material.name}
+            </span>
+          ),
+      )}
+      <span>A muscle darkens and its bar thickens as it contracts.</span>
+    </div>
+  );
+}
