@@ -5,6 +5,7 @@ deme_library(deme_commands
   deme_estimate
   deme_evolution
   deme_experiment
+  deme_film
   deme_folder
   deme_http
   deme_service

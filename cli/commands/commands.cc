@@ -10,6 +10,8 @@ std::vector<Command> AllCommands() {
   commands.push_back(EvaluateCommand());
 
   // On result folders.
+  commands.push_back(ViewCommand());
+  commands.push_back(RenderCommand());
   commands.push_back(VerifyCommand());
   commands.push_back(CompareCommand());
 
