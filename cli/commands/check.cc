@@ -43,6 +43,13 @@ std::string Counted(int64_t count, const std::string& noun) {
   return absl::StrCat(CountText(count), " ", noun, count == 1 ? "" : "s");
 }
 
+absl::StatusOr<int64_t> UsableThreads(const Design& design) {
+  DEME_ASSIGN_OR_RETURN(const v1::Model settings, design.Settings(0));
+  DEME_ASSIGN_OR_RETURN(const Model* model, ModelFor(settings));
+  const RunShape shape = model->Shape(settings, design.experiment().record());
+  return design.TotalRuns() * std::max<int64_t>(1, shape.round_items / shape.granule);
+}
+
 void PrintAsJson(const Findings& findings) {
   const Design& design = findings.design;
   nlohmann::ordered_json report = {{"name", design.experiment().name()},
@@ -114,10 +121,9 @@ absl::Status Check(const CheckFlags& flags) {
     Print(ExperimentJson(design.experiment()));
     return absl::OkStatus();
   }
-  Findings findings{design, std::min(flags.list, design.conditions()), threads};
-  // One search is spread over threads, but one ecosystem is not.
-  if (design.experiment().has_ecosystem())
-    findings.threads = std::min(findings.threads, design.TotalRuns());
+  DEME_ASSIGN_OR_RETURN(const int64_t usable_threads, UsableThreads(design));
+  Findings findings{design, std::min(flags.list, design.conditions()),
+                    std::min<int64_t>(threads, usable_threads)};
   if (!flags.no_estimate) {
     DEME_ASSIGN_OR_RETURN(findings.estimate, EstimateCost(design, kSampleSeconds));
     if (!findings.estimate)

@@ -45,6 +45,7 @@ absl::StatusOr<Change::File> FromBytes(const KeyPath& key, const std::string& by
                                        const Place& file) {
   if (Holds<v1::Body>(key)) return Shared(ReadBodyBytes(bytes, file));
   DEME_ASSIGN_OR_RETURN(const Node document, ParseDocument(bytes, file));
+  if (document.is_null()) return file.Error("", "the file is empty");
   return FromNode(key, document, "");
 }
 

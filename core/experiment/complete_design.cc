@@ -162,11 +162,22 @@ absl::Status NameColumns(Parts& parts) {
   return absl::OkStatus();
 }
 
+// Of one condition's settings.
+int64_t TypicalBytes(const Parts& parts) {
+  size_t listed = 0;
+  for (const v1::NamedCondition& condition : parts.experiment.conditions())
+    listed += condition.ByteSizeLong();
+  size_t bytes = parts.base.ByteSizeLong() + parts.experiment.sample().ByteSizeLong() +
+                 listed / std::max<size_t>(1, parts.listed.size());
+  for (const v1::Axis& axis : parts.experiment.sweep())
+    bytes += axis.ByteSizeLong() / std::max(1, axis.values_size());
+  return static_cast<int64_t>(bytes);
+}
+
 // All of a small design. Of a large one: each listed condition, random corners of the sweep, where
 // rules that span keys are most often broken, and random conditions.
 std::vector<int64_t> ConditionsToTry(const Parts& parts) {
-  const int64_t budget = std::max(
-      kFewestTries, kBytesOfTriedConditions / static_cast<int64_t>(parts.base.ByteSizeLong()));
+  const int64_t budget = std::max(kFewestTries, kBytesOfTriedConditions / TypicalBytes(parts));
   std::vector<int64_t> conditions;
   if (parts.conditions <= budget) {
     conditions.resize(parts.conditions);

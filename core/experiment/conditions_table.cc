@@ -7,6 +7,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "core/experiment/design_reader.h"
+#include "core/experiment/fault.h"
 #include "core/experiment/formats/csv.h"
 #include "core/experiment/formats/document.h"
 #include "core/experiment/formats/encoding.h"
@@ -32,8 +33,8 @@ absl::StatusOr<Column> ReadColumn(const std::string& heading, const Place& place
                                   const KeyPath& model) {
   const std::string name = PlainName(heading);
   if (name.empty()) return Column();
-  if (name[0] == '#' || absl::StartsWith(name, "note") || absl::StartsWith(name, "comment")) {
-    return Column{Column::Use::kNotes};
+  for (const char* start : {"#", "note", "comment", "remark", "description"}) {
+    if (name.starts_with(start)) return Column{Column::Use::kNotes};
   }
   if (name == "name" || name == "condition" || name == "condition_name")
     return Column{Column::Use::kName, "name"};
@@ -76,8 +77,14 @@ absl::StatusOr<std::vector<Column>> ReadColumns(const CsvRow& header, const KeyP
   std::vector<Column> columns;
   std::map<std::string, size_t> numbers;
   for (const std::string& heading : header.cells) {
-    DEME_ASSIGN_OR_RETURN(const Column column, ReadColumn(heading, header.place, model));
-    columns.push_back(column);
+    const absl::StatusOr<Column> read = ReadColumn(heading, header.place, model);
+    if (!read.ok()) {
+      // Passing over it would hide a misspelt key.
+      Fault fault = FaultOf(read.status());
+      fault.cause += " (a column is ignored if its heading starts with #)";
+      return ToStatus(fault);
+    }
+    const Column& column = columns.emplace_back(*read);
     if (!column.key.empty() && !numbers.emplace(column.key, columns.size()).second) {
       return header.place.Error(column.key, absl::StrCat("heads both column ", numbers[column.key],
                                                          " and column ", columns.size()));

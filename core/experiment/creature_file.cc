@@ -136,6 +136,7 @@ std::string CreatureJson(const v1::Creature& creature) {
 absl::StatusOr<v1::Creature> ReadCreature(const std::string& text, const std::string& file_name) {
   DEME_ASSIGN_OR_RETURN(const input::Node node,
                         input::ParseDocument(text, input::Place::In(file_name)));
+  if (node.is_null()) return node.place.Error("", "the file is empty");
   return input::ReadCreatureNode(node, "");
 }
 

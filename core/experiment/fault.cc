@@ -24,7 +24,8 @@ absl::Status ToStatus(const Fault& fault) {
   absl::Status status = absl::InvalidArgumentError(message + fault.cause);
   const std::vector<std::string> parts = {fault.file, absl::StrCat(fault.line), fault.key,
                                           fault.cause};
-  status.SetPayload(kPayload, absl::Cord(absl::StrJoin(parts, kSeparator)));
+  const std::string payload = absl::StrJoin(parts, kSeparator);
+  status.SetPayload(kPayload, absl::Cord(absl::string_view(payload)));
   return status;
 }
 

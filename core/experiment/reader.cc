@@ -102,7 +102,10 @@ class ExperimentReader {
 absl::StatusOr<Design> ReadText(const std::string& text, const std::string& file_name,
                                 const std::vector<std::string>& overrides, Loaders loaders) {
   DEME_ASSIGN_OR_RETURN(const Node root, ParseDocument(text, Place::In(file_name)));
-  return ExperimentReader(std::move(loaders), file_name).Read(root, overrides);
+  // A result folder's manifest stands for its experiment.
+  const Node* in_manifest = root.Find("status") != nullptr ? root.Find("experiment") : nullptr;
+  return ExperimentReader(std::move(loaders), file_name)
+      .Read(in_manifest != nullptr ? *in_manifest : root, overrides);
 }
 
 }  // namespace

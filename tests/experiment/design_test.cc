@@ -178,7 +178,7 @@ TEST(ConditionsCsv, ReadsAsSpreadsheetsSaveIt) {
            plain, "\ufeff" + plain, Utf16(plain, false), "Food, and more\n\n" + plain + ",,,\n \n",
            "sep=;\r\nName;Food;Meal time;Replicates;\r\n\"a, \"\"b\"\"\";2 "
            "000;1,125;;\r\n;;;;\r\nc;;0,5;3;",
-           "\treplicates\tmeal_time\tfood\tcondition\tNotes\n0\t\t1.125\t2e3\ta, "
+           "\treplicates\tmeal_time\tfood\tcondition\tRemarks\n0\t\t1.125\t2e3\ta, "
            "\"b\"\tx\n1\t3.0\t.5\t\t c \t\n",
            "name, food, meal_time, replicates\n\"a, \"\"b\"\"\", \"2000\", \"1,125\",\nc,, "
            "\"0,5\", 3"}) {

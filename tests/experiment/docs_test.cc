@@ -44,7 +44,8 @@ std::string KeyTable(const std::string& model) {
                               : key.default_value.empty() ? ""
                                                           : "`" + key.default_value + "`";
     absl::StrAppend(&table, "| `", key.path.substr(in_model ? model.size() + 1 : 0), "` | ",
-                    Values(key), " | ", usual, " | ", key.doc, " |\n");
+                    Values(key), " | ", usual, " | ",
+                    key.doc.empty() ? "One entry of the above." : key.doc, " |\n");
   }
   return table;
 }

@@ -22,7 +22,7 @@ v1::Creature SmallCreature() {
   creature.mutable_body()->set_cells(kCells);
   creature.set_inputs(10);
   creature.set_hidden_units(2);
-  creature.mutable_weights()->Resize(2 * 11 + 6 * 3, 0.5F);
+  for (int i = 0; i < 2 * 11 + 6 * 3; ++i) creature.add_weights(0.5F);
   creature.set_fitness(1.1F);
   return creature;
 }
@@ -78,6 +78,7 @@ TEST(CreatureFile, RefusesWithLineAndCause) {
               HasSubstr("a list of 36 weights, but found 40"));
   EXPECT_THAT(refusal("0.5", "NaN"), StartsWith("c.json:13: brain.weights.0: expected a number"));
   EXPECT_THAT(refusal("0.5", "1e39"), HasSubstr("too large"));
+  EXPECT_EQ(MessageOf(ReadCreature("", "c.json").status()), "c.json: the file is empty");
 }
 
 TEST(StartFrom, DecidesTheSizesThatAreNotGiven) {

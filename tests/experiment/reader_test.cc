@@ -100,6 +100,11 @@ TEST(Reader, KeepsNamesAndSeedsExact) {
   EXPECT_EQ(Read("ecosystem:\nseed: 18446744073709551615").experiment().seed(), ~uint64_t{0});
 }
 
+TEST(Reader, TakesAManifestForItsExperiment) {
+  const std::string json = Canonical(kClean);
+  EXPECT_EQ(Canonical(R"({"status": "done", "digest": "00", "experiment": )" + json + "}"), json);
+}
+
 TEST(Reader, ReadsDurations) {
   for (const auto& [text, seconds] : std::map<std::string, double>{{"90", 90},
                                                                    {"10m", 600},
