@@ -13,6 +13,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr char kStageName[] = ".staging";
+// Each takes milliseconds. For more files it is quicker to sync their whole file system once.
+constexpr size_t kMaxSingleSyncs = 200;
 
 std::error_code LastError() { return {errno, std::generic_category()}; }
 
@@ -36,10 +38,10 @@ bool WriteAll(int file, std::string_view bytes) {
   return true;
 }
 
-absl::Status Sync(const fs::path& path) {
+absl::Status Sync(const fs::path& path, int (*sync)(int) = fsync) {
   // Some file systems cannot sync a folder.
   const std::error_code error =
-      WithFile(path, O_RDONLY, [](int file) { return fsync(file) == 0 || errno == EINVAL; });
+      WithFile(path, O_RDONLY, [sync](int file) { return sync(file) == 0 || errno == EINVAL; });
   return error ? FileError("write", path, error) : absl::OkStatus();
 }
 
@@ -81,11 +83,12 @@ bool Staging::Has(const std::string& path) const {
 }
 
 absl::Status Staging::Publish(const std::string& seal, const std::vector<std::string>& stale) {
-  // All that can run out of room comes first. Syncing only now lets thousands of small files share
-  // a few commits of the file system's journal.
+  // All that can run out of room comes first.
+  const bool many = paths_.size() > kMaxSingleSyncs;
+  if (many) DEME_RETURN_IF_ERROR(Sync(stage_, syncfs));
   std::set<fs::path> subfolders;
   for (const std::string& path : paths_) {
-    DEME_RETURN_IF_ERROR(Sync(stage_ / path));
+    if (!many) DEME_RETURN_IF_ERROR(Sync(stage_ / path));
     subfolders.insert((folder_ / path).parent_path());
   }
   std::error_code error;

@@ -34,16 +34,19 @@ std::vector<size_t> ColumnsEndingIn(const Design& design, const std::string& key
   return columns;
 }
 
+// A species' name stays, with what is said of it: `seeker.speed`, `population.seeker`.
 std::string ShortKey(const Design& design, const std::string& column) {
-  // `seeker` or `shares.seeker` alone would not say what varies.
+  const std::vector<std::string> parts = absl::StrSplit(column, '.');
   const auto& species = design.experiment().ecosystem().species();
-  const auto is_species = [&](const std::string& part) {
-    return std::ranges::find(species, part, &v1::Ecosystem::Species::name) != species.end();
-  };
-  for (size_t dot = column.rfind('.'); dot != std::string::npos && dot > 0;
-       dot = column.rfind('.', dot - 1)) {
-    std::string end = column.substr(dot + 1);
-    if (is_species(end) || end.starts_with("shares.")) continue;
+  auto first = std::find_first_of(
+      parts.begin(), parts.end() - 1, species.begin(), species.end(),
+      [](const std::string& part, const auto& known) { return part == known.name(); });
+  if (first + 1 == parts.end() && first != parts.begin() &&
+      std::ranges::find(species, *first, &v1::Ecosystem::Species::name) != species.end()) {
+    --first;
+  }
+  for (; first != parts.begin(); --first) {
+    std::string end = absl::StrJoin(first, parts.end(), ".");
     if (ColumnsEndingIn(design, end).size() == 1) return end;
   }
   return column;
