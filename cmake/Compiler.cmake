@@ -22,7 +22,8 @@ if(DEME_WARNINGS_AS_ERRORS)
 endif()
 
 if(DEME_SANITIZE)
-  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -DNDEBUG")
+  # Unoptimised code compiles in half the time, and keeps the accesses that are to be checked.
+  set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1 -DNDEBUG")
   add_compile_options(-fsanitize=${DEME_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${DEME_SANITIZE})
 endif()
