@@ -167,9 +167,9 @@ absl::StatusOr<Verification> Verify(const fs::path& folder, const VerifyOptions&
                             kManifestName, " has ",
                             manifest.digest.empty() ? "none" : manifest.digest));
   }
-  if (!done) {
-    verification.notes.push_back(absl::StrCat("The job is unfinished, with ", before.failed_runs,
-                                              " failed runs, and has no digest."));
+  if (!done) verification.notes.emplace_back("The job is unfinished, so it has no digest.");
+  if (before.failed_runs > 0) {
+    verification.notes.push_back(absl::StrCat("Failed runs, not computed: ", before.failed_runs));
   }
   if (const std::string& suspect = stored.job.status().suspect(); !suspect.empty()) {
     verification.notes.push_back("The job is marked as suspect: " + suspect);

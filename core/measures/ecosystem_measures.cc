@@ -29,7 +29,7 @@ class MeasureList {
 
   // `value` takes an `EcosystemRun`.
   template <typename Value>
-  void Add(std::string name, Kind kind, Value value) {
+  void Add(std::string name, Kind kind, const Value& value) {
     measures_.push_back({std::move(name), kind, [value](const v1::Stretch& stretch, int64_t run) {
                            return value(EcosystemRun(stretch, run));
                          }});
@@ -37,7 +37,7 @@ class MeasureList {
 
   // `value` takes an `EcosystemRun` and a species.
   template <typename Value>
-  void AddEach(const char* prefix, Kind kind, Value value) {
+  void AddEach(const char* prefix, Kind kind, const Value& value) {
     for (int species = 0; species < settings_.species_size(); ++species) {
       Add(absl::StrCat(prefix, settings_.species(species).name()), kind,
           [value, species](const EcosystemRun& run) { return value(run, species); });
@@ -46,7 +46,7 @@ class MeasureList {
 
   // `value` takes the `SpeciesTotals` of a species that was there; any other has no value.
   template <typename Value>
-  void AddEachPresent(const char* prefix, Kind kind, Value value) {
+  void AddEachPresent(const char* prefix, Kind kind, const Value& value) {
     AddEach(prefix, kind, [value](const EcosystemRun& run, int species) {
       const SpeciesTotals totals = run.totals(species);
       return totals.was_there() ? value(totals) : kMissing;
