@@ -1,1 +1,1 @@
-deme_library(deme_store deme_run SQLite::SQLite3)
+deme_library(deme_store deme_run SQLite3::SQLite3)

@@ -4,6 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
+  - binutils
   - c-compiler
   - cxx-compiler
   - cmake>=3.25
@@ -12,6 +13,7 @@ dependencies:
   - pkg-config
   - cli11
   - cpp-httplib
+  - giflib
   - libabseil
   - libboost-headers
   - libgrpc
@@ -25,6 +27,7 @@ dependencies:
   - spdlog
   - xxhash
   - yaml-cpp
+  - zlib
   # For the tests and benchmarks.
   - benchmark
   - gmock
