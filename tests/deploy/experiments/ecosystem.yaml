@@ -1,0 +1,7 @@
+# Long enough to outlast the faults of a deployment test.
+seed: 11
+replicates: 5000
+ecosystem:
+  days: 200
+record:
+  series: false

@@ -1,0 +1,8 @@
+# Long enough to outlast the faults of a deployment test.
+seed: 12
+replicates: 4
+evolution:
+  population: 64
+  generations: 400
+record:
+  every: 20
