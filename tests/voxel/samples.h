@@ -23,8 +23,8 @@ inline Body DrawnBody(const std::vector<std::string_view>& rows) {
 // Rows with '#' for solid cells, top row first.
 inline Terrain DrawnWorld(const std::vector<std::string_view>& rows) {
   CellWorld world = {static_cast<int>(rows[0].size()), static_cast<int>(rows.size())};
-  for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-    for (const char cell : *row) world.solid.push_back(cell == '#');
+  for (int y = 0; y < world.height; ++y) {
+    for (const char cell : rows[world.height - 1 - y]) world.solid.push_back(cell == '#');
   }
   return {.world = world};
 }
