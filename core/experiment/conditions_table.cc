@@ -45,6 +45,14 @@ absl::StatusOr<Column> ReadColumn(const std::string& heading, const Place& place
                 key.text()};
 }
 
+// A quick test that spares most cells the cost of a message about an unknown key.
+bool MayBeHeading(const std::string& cell, const KeyPath& model) {
+  const std::string first = PlainName(cell.substr(0, cell.find_first_of(".[")));
+  return first == model.text() || first == "name" || first == "replicates" ||
+         first.starts_with("condition") ||
+         model.field()->message_type()->FindFieldByName(first) != nullptr;
+}
+
 struct Header {
   char separator = ',';
   int rows_above = 0;
@@ -62,7 +70,7 @@ Header FindHeader(const std::string& text, const Place& file, const KeyPath& mod
       std::pair<int, size_t> score;
       for (const std::string& cell : row->cells) {
         if (cell.empty() || ++score.second > kMaxConditionKeys) continue;
-        if (Decimal::Parse(cell)) continue;
+        if (!MayBeHeading(cell, model)) continue;
         const absl::StatusOr<Column> column = ReadColumn(cell, file, model);
         score.first += column.ok() && !column->key.empty() ? 1 : 0;
       }

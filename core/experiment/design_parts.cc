@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "absl/strings/match.h"
 
@@ -79,9 +80,9 @@ std::vector<input::Setting> Design::Parts::SettingsOf(int64_t condition) const {
           input::Scaled(point[i], experiment.sample().factors(i), factor.key.field())));
     }
   }
-  for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-    settings.push_back(axis->At(rest % axis->size()));
-    rest /= axis->size();
+  for (const input::Axis& axis : std::views::reverse(axes)) {
+    settings.push_back(axis.At(rest % axis.size()));
+    rest /= axis.size();
   }
   std::ranges::sort(settings, std::less(), &input::Setting::key);
   return settings;
