@@ -46,8 +46,17 @@ constexpr double kDigitAdvance = 6.2;
 constexpr double kPointAdvance = 3;
 
 std::string_view GlyphOf(char character) {
-  if (character == '.') return "0708";
+  if (character == '.') return "08";
   return character == '-' ? "1444" : kDigits[character - '0'];
+}
+
+// An octagon, which rounds a stroke's end.
+Polygon Dot(Spot at, double width) {
+  const double far = width / 2;
+  const double near = width / 5;
+  return {{at.x - near, at.y - far}, {at.x + near, at.y - far}, {at.x + far, at.y - near},
+          {at.x + far, at.y + near}, {at.x + near, at.y + far}, {at.x - near, at.y + far},
+          {at.x - far, at.y + near}, {at.x - far, at.y - near}};
 }
 
 double AdvanceOf(char character) { return character == '.' ? kPointAdvance : kDigitAdvance; }
@@ -71,10 +80,10 @@ Polygon Stroke(Spot from, Spot to, double width) {
   const double scale = width / 2 / std::max(std::hypot(to.x - from.x, to.y - from.y), 1e-9);
   const double x = (to.x - from.x) * scale;
   const double y = (to.y - from.y) * scale;
-  return {{from.x - x - y, from.y - y + x},
-          {from.x - x + y, from.y - y - x},
-          {to.x + x + y, to.y + y - x},
-          {to.x + x - y, to.y + y + x}};
+  return {{from.x - y, from.y + x},
+          {from.x + y, from.y - x},
+          {to.x + y, to.y - x},
+          {to.x - y, to.y + x}};
 }
 
 std::vector<Polygon> Numerals(std::string_view text, Spot at, double height) {
@@ -85,8 +94,10 @@ std::vector<Polygon> Numerals(std::string_view text, Spot at, double height) {
     const auto spot = [&](size_t i) {
       return Spot{at.x + (glyph[i] - '0') * unit, at.y + (glyph[i + 1] - '0') * unit};
     };
-    for (size_t i = 2; i < glyph.size(); i += 2)
-      strokes.push_back(Stroke(spot(i - 2), spot(i), unit));
+    for (size_t i = 0; i < glyph.size(); i += 2) {
+      strokes.push_back(Dot(spot(i), unit));
+      if (i > 0) strokes.push_back(Stroke(spot(i - 2), spot(i), unit));
+    }
     at.x += AdvanceOf(character) * unit;
   }
   return strokes;

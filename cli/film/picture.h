@@ -21,7 +21,6 @@ struct Spot {
 using Polygon = std::vector<Spot>;
 
 Polygon Box(double left, double top, double right, double bottom);
-// With square ends.
 Polygon Stroke(Spot from, Spot to, double width);
 
 // Digits, points and minus signs, with their top left corner at `at`.

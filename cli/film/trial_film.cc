@@ -104,7 +104,7 @@ class Scene {
       const Spot from = Between(a, across ? d : b, 0.5);
       const Spot to = Between(c, across ? b : d, 0.5);
       const double width = scale_ * (0.11 - 0.06 * command);
-      picture_.Fill({Stroke(Between(from, to, 0.32), Between(from, to, 0.68), width)}, kWhite);
+      picture_.Fill({Stroke(Between(from, to, 0.27), Between(from, to, 0.73), width)}, kWhite);
     }
   }
 

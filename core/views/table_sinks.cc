@@ -32,7 +32,7 @@ absl::Status JsonTable::Add(std::span<const results::Cell> row) {
   return absl::OkStatus();
 }
 
-Json JsonTable::TableOf(std::vector<Json> rows) const {
+Json JsonTable::RoundedTable(std::vector<Json> rows) const {
   for (Json& row : rows) {
     for (Json& cell : row) {
       if (cell.is_number_float()) cell = ToSignificant(cell.get<double>());
@@ -56,11 +56,11 @@ template <typename Steps>
 Json CurveTable::Joined(const Steps& steps) const {
   std::vector<Json> joined;
   for (const Step& step : steps) joined.insert(joined.end(), step.begin(), step.end());
-  return TableOf(std::move(joined));
+  return RoundedTable(std::move(joined));
 }
 
 Json CurveTable::Whole() const {
-  return recent_.empty() ? TableOf({}) : Joined(whole_.EndingOn(recent_.back()));
+  return recent_.empty() ? RoundedTable({}) : Joined(whole_.EndingOn(recent_.back()));
 }
 
 Json CurveTable::Recent() const {
@@ -78,7 +78,7 @@ Json ExtinctionTable::Curves() const {
     for (Json& point : curve.EndingOn(row)) kept.push_back(std::move(point));
     curve = Thinned<Json>(kMaxCurveSteps);
   }
-  return TableOf(std::move(kept));
+  return RoundedTable(std::move(kept));
 }
 
 }  // namespace deme::views

@@ -12,7 +12,7 @@
 
 namespace deme::views {
 
-// Gathers a table as {"columns": [...], "rows": [[...], ...]}, with rounded numbers.
+// Gathers a table as {"columns": [...], "rows": [[...], ...]}.
 class JsonTable : public results::RowSink {
  public:
   // Leaves out that many columns at the left: those that name the condition.
@@ -21,11 +21,12 @@ class JsonTable : public results::RowSink {
   absl::Status Begin(const std::vector<std::string>& columns) final;
   absl::Status Add(std::span<const results::Cell> row) final;
 
-  Json Table() const { return TableOf(rows_); }
+  Json Table() const { return {{"columns", columns_}, {"rows", rows_}}; }
 
  protected:
   virtual void Keep(Json row) { rows_.push_back(std::move(row)); }
-  Json TableOf(std::vector<Json> rows) const;
+  // With numbers rounded, for drawing.
+  Json RoundedTable(std::vector<Json> rows) const;
   const std::vector<Json>& rows() const { return rows_; }
 
  private:

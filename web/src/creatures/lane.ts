@@ -4,7 +4,7 @@ import { MATERIALS } from "./materials";
 
 const RULER_HEIGHT = 26;
 /** Of ground that shows above the ruler, in pixels. */
-const GROUND_DEPTH = 14;
+const GROUND_DEPTH = 22;
 
 function pointsOf(flat: number[]): Point[] {
   return Array.from({ length: flat.length / 2 }, (_, i) => [

@@ -12,7 +12,7 @@ export interface Lane {
   trial: Trial;
 }
 
-const LANE_HEIGHT = 200;
+const LANE_HEIGHT = 220;
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4].map((speed) => [speed, `×${speed}`] as const);
 /** The last frame stays this long before the trial starts again. */
 const HOLD_SECONDS = 1.5;

@@ -19,12 +19,12 @@ function scoresOf({ fitness, fine_fitness: fine, generation }: Champion): string
 
 function Lineage({ ancestors }: { ancestors: Ancestor[] }) {
   return (
-    <Card title="Lineage" note="Each change of body on the way to the champion.">
+    <Card title="Lineage" note="Changes of body on the way to the champion, with their fitness.">
       <ol class="lineage" tabIndex={0}>
         {ancestors.map(({ body, generation, fitness }, i) => (
           <li key={i}>
             <BodyPicture body={body} size={60} />
-            <strong>{fixed(fitness)}</strong>
+            <strong>{fitness === null ? "invalid" : fixed(fitness)}</strong>
             <small>gen. {number(generation)}</small>
           </li>
         ))}
@@ -51,7 +51,7 @@ export function RunView(props: {
   const trialOf = (name: string) => `${path}/creatures/${name}/trials/${terrain}`;
   const first = useAnswer<Trial>(run?.first ? trialOf("first") : null);
   const second = useAnswer<Trial>(run?.best ? trialOf(chosen) : null, {
-    stamp: run?.best?.fitness,
+    stamp: `${run?.best?.fitness} ${scope.live}`,
   });
 
   const elite = run?.archive.find((one) => nameOf(one) === chosen);

@@ -49,7 +49,7 @@ export function Census(props: {
       x: "Day",
       y: "Population",
       xEnd: Math.max(10, day.day),
-      height: 200,
+      height: 224,
     });
   }, [day, afterNight, species]);
 

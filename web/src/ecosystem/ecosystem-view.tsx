@@ -37,6 +37,10 @@ const withInterval = (column: string) => (row: Row) => ({
   high: numberIn(row, "ci_high"),
 });
 
+/** Until a first extinction every species has the same band, and they would only muddy each other. */
+const withIntervalOnceFalling = (row: Row) =>
+  row.survival === 1 ? { y: 1 } : withInterval("survival")(row);
+
 function withSpread(row: Row) {
   const [y, spread] = [numberIn(row, "mean_speed"), numberIn(row, "sd_speed")];
   return { y, low: y - spread, high: y + spread };
@@ -45,6 +49,7 @@ function withSpread(row: Row) {
 function Charts({ condition }: { condition: EcosystemCondition }) {
   const { summary, extinction, runs } = condition;
   const { species, days } = condition.ecosystem;
+  const shown = runs.done + runs.partial;
   const populations = useCallback(
     () =>
       curvesPlot(speciesCurves(summary, species, withInterval("mean")), {
@@ -56,7 +61,7 @@ function Charts({ condition }: { condition: EcosystemCondition }) {
   );
   const survival = useCallback(
     () =>
-      curvesPlot(speciesCurves(extinction, species, withInterval("survival")), {
+      curvesPlot(speciesCurves(extinction, species, withIntervalOnceFalling), {
         x: "Day",
         y: "Runs in which it lives on",
         xEnd: days,
@@ -74,13 +79,13 @@ function Charts({ condition }: { condition: EcosystemCondition }) {
     <div class="columns">
       <ChartCard
         title="Populations"
-        note={`Means of ${counted(runs.done + runs.partial, "run")}, with 95% intervals.`}
+        note={shown > 1 ? `Means of ${counted(shown, "run")}, with 95% intervals.` : "Of one run."}
         draw={populations}
       />
-      {runs.counted > 0 && (
+      {runs.counted > 1 && (
         <ChartCard
           title="Extinction"
-          note="Kaplan–Meier curves, with 95% intervals."
+          note="Kaplan–Meier curves, with 95% intervals from the first extinction."
           draw={survival}
         />
       )}
@@ -161,15 +166,6 @@ export function EcosystemView({
   );
   return (
     <>
-      {hasCurves ? (
-        <Charts condition={condition} />
-      ) : (
-        <Card title="Populations">
-          <Empty title="No results yet">
-            Charts appear once a run has results. The replay needs none.
-          </Empty>
-        </Card>
-      )}
       <div id="replay">
         <Card
           title="Replay"
@@ -183,6 +179,15 @@ export function EcosystemView({
           )}
         </Card>
       </div>
+      {hasCurves ? (
+        <Charts condition={condition} />
+      ) : (
+        <Card title="Populations">
+          <Empty title="No results yet">
+            Charts appear once a run has results. The replay needs none.
+          </Empty>
+        </Card>
+      )}
       {(hasCurves || condition.runs.failed > 0) && (
         <RunsCard
           title="Runs"

@@ -1,4 +1,4 @@
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { isAvailable, isReport } from "../api/client";
 import type { Day, EcosystemSettings } from "../api/types";
 import { mayAutoplay, useAnimation } from "../ui/canvas";
@@ -39,8 +39,11 @@ export function Replay({ run, settings }: { run: string; settings: EcosystemSett
   const dusk = (script?.ticks ?? 0) / tickRate;
   const dawn = dusk + NIGHT_SECONDS;
   const atEnd = day === lastDay && seconds >= dawn;
+  useEffect(() => {
+    if (atEnd) setPlaying(false);
+  }, [atEnd]);
   const goTo = (wanted: number) => setClock({ day: wanted, seconds: 0 });
-  useAnimation(element, playing && !!script && !atEnd, (elapsed) =>
+  useAnimation(element, playing && !!script, (elapsed) =>
     setClock((old) => {
       const now = old.seconds + elapsed * speed;
       if (old.day !== day) return old;
@@ -83,7 +86,7 @@ export function Replay({ run, settings }: { run: string; settings: EcosystemSett
       <div class="world">
         <World settings={settings} moment={moment} selection={selection} onSelect={setSelection} />
         <div class="caption">
-          <strong>Day {number(day)}</strong>{" "}
+          <strong>Day {number(day)}</strong> ·{" "}
           {script?.creatures.length === 0 ? "no creatures are left" : phase}
         </div>
         {!script && (
@@ -109,10 +112,10 @@ export function Replay({ run, settings }: { run: string; settings: EcosystemSett
       </div>
       <div class="transport">
         <PlayButton
-          playing={playing && !atEnd}
+          playing={playing}
           onClick={() => {
             if (atEnd) goTo(1);
-            setPlaying(atEnd || !playing);
+            setPlaying(!playing);
           }}
         />
         <button

@@ -60,7 +60,7 @@ class Painter {
       const { state, at } = activityOf(creature, this.moment);
       const faded = selection?.kind === "species" && selection.index !== creature.species;
       const dying = creature.survives ? 0 : night;
-      const awake = state === "sleeping" ? between(0.5, 1, night) : 1;
+      const awake = state === "sleeping" ? between(0.7, 1, night) : 1;
       this.context.globalAlpha = (faded ? 0.15 : awake) * (1 - dying);
       this.shape(creature.species, at, state === "sleeping" ? between(0.8, 1, night) : 1);
       if (state === "eating") this.ring(at, 1.8, FOOD_COLOUR, 1.25);

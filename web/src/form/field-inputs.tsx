@@ -60,7 +60,7 @@ export function FieldInput(props: {
 }
 
 export const isAboutAxis = (fault: Fault | undefined, axis: Axis): boolean =>
-  isAbout(fault?.key, `sweep.${axis.key}`);
+  isAbout(fault?.key, axis.key);
 
 export function SweepInputs(props: {
   fields: Field[];

@@ -12,6 +12,7 @@ export interface Field extends Key {
 export const RUN_GROUP = "Experiment";
 export const MODEL_GROUP = "Model";
 const MORE_GROUP = "More of the model";
+const PROPER_NAMES: Record<string, string> = { afpo: "AFPO", map_elites: "MAP-Elites" };
 const POPULATION = "ecosystem.population.";
 
 const FIRST_KEYS: Record<string, string[]> = {
@@ -46,7 +47,7 @@ function groupOf(path: string, model: Model): string {
   const first = Object.keys(FIRST_KEYS).find((group) => FIRST_KEYS[group]?.includes(path));
   if (first) return first;
   const [section = "", ...rest] = shortKey(path).split(".");
-  if (rest.length > 0) return sentence(section);
+  if (rest.length > 0) return PROPER_NAMES[section] ?? sentence(section);
   return path.startsWith(model) ? MORE_GROUP : "Scheduling";
 }
 

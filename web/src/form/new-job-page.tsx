@@ -65,7 +65,11 @@ function ModelForm({ schema, model }: { schema: Schema; model: Model }) {
   const [uploads, setUploads] = useState<Upload[]>([]);
   const submission = useSubmission(experimentText(model, fields, values, axes), uploads);
   const { fault } = submission;
-  const faulty = fields.find((field) => isAbout(fault?.key, field.path));
+  const sweepIsFaulty = axes.some((axis) => isAboutAxis(fault, axis));
+  // An error about a swept key is not about its field, unless that was changed too.
+  const faulty = fields.find(
+    ({ path }) => isAbout(fault?.key, path) && (!sweepIsFaulty || path in values),
+  );
 
   const input = (field: Field) => {
     const set = (value: string) => setValues((old) => ({ ...old, [field.path]: value }));
@@ -89,10 +93,7 @@ function ModelForm({ schema, model }: { schema: Schema; model: Model }) {
   const groups = [...new Set(fields.map((field) => field.group))];
 
   return (
-    <StartForm
-      submission={submission}
-      faultIsShown={!!faulty || axes.some((axis) => isAboutAxis(fault, axis))}
-    >
+    <StartForm submission={submission} faultIsShown={!!faulty || sweepIsFaulty}>
       {groups.filter(isOpenAtFirst).map((group) => (
         <Card key={group} title={group}>
           {inputs(group)}

@@ -40,7 +40,7 @@ function Outcomes({ table, runs }: { table: Table; runs: Condition["runs"] }) {
   ];
   const failed = runs.failed > 0 ? ` ${counted(runs.failed, "run")} failed.` : "";
   return (
-    <Card title="Outcomes" note={`Over the first ${counted(runs.counted, "replicate")}.${failed}`}>
+    <Card title="Outcomes" note={`Over ${counted(runs.counted, "replicate")}.${failed}`}>
       <DataTable label="Table of outcomes" columns={columns} rows={rowsOf(table)} />
     </Card>
   );

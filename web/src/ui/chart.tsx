@@ -32,6 +32,7 @@ function render(draw: Drawing, width: number): Element {
       style,
     });
     key?.setAttribute("x", String(width - 230));
+    key?.setAttribute("text-anchor", "start");
     if (key) plot.append(key);
   }
   return plot;

@@ -23,10 +23,7 @@ export interface CurveOptions {
   xEnd?: number;
   height?: number;
   steps?: boolean;
-  dots?: boolean;
   share?: boolean;
-  /** Whether the vertical axis may leave out zero. */
-  zoomed?: boolean;
 }
 
 const LABEL_GAP = 14;
@@ -41,7 +38,7 @@ function extent(values: (number | undefined)[]): [number, number] {
 }
 
 /** Each curve's name at the height where it ends, moved apart where they would overlap. */
-function endLabels(curves: Curve[], bottom: number, gap: number) {
+function endLabels(curves: Curve[], bottom: number, top: number, gap: number) {
   const labels = curves
     .map((curve) => ({ curve, y: curve.points.findLast(({ y }) => Number.isFinite(y))?.y ?? NaN }))
     .filter(({ y }) => Number.isFinite(y))
@@ -51,27 +48,31 @@ function endLabels(curves: Curve[], bottom: number, gap: number) {
     label.y = Math.max(label.y, lowest);
     lowest = label.y + gap;
   }
+  let highest = top;
+  for (const label of [...labels].reverse()) {
+    label.y = Math.min(label.y, highest);
+    highest = label.y - gap;
+  }
   return labels;
 }
 
 /** Lines with bands, named at their ends so that colour is not needed to tell them apart. */
 export function curvesPlot(curves: Curve[], options: CurveOptions): Plot.PlotOptions {
-  const { height = 300, steps, dots, share, zoomed } = options;
+  const { height = 300, steps, share } = options;
   const all = curves.flatMap(({ name, points }) => points.map((point) => ({ ...point, name })));
   const [left, right] = extent([...all.map(({ x }) => x), options.xEnd]);
-  const [least, most] = extent([...all.map(({ y }) => y), zoomed ? undefined : 0]);
+  const [least, most] = extent([...all.map(({ y }) => y), 0]);
   const [lowest, highest] = extent([least, most, ...all.flatMap(({ low, high }) => [low, high])]);
   // The band of two or three runs can be many times as wide as the curve is high.
   const room = (most - least || 1) / 2;
-  const floor = !zoomed && least >= 0 ? 0 : Math.max(lowest, least - room);
+  const floor = least >= 0 ? 0 : Math.max(lowest, least - room);
   const domain = share ? [0, 1] : [floor, Math.max(Math.min(highest, most + room), floor + room)];
   const [bottom = 0, top = 1] = domain;
   const gap = ((top - bottom) * LABEL_GAP) / (height - MARGINS.top - MARGINS.bottom);
-  const labels = endLabels(curves, bottom, gap);
-  const excess = Math.max(0, (labels.at(-1)?.y ?? top) - top);
+  const labels = endLabels(curves, bottom, top, gap);
   const curve = steps ? "step-after" : "linear";
   const longest = Math.max(...curves.map(({ name }) => Math.min(name.length, 20)));
-  const atEnd = { x: right, y: ({ y }: { y: number }) => y - excess };
+  const atEnd = { x: right, y: "y" };
 
   return {
     height,
@@ -81,7 +82,7 @@ export function curvesPlot(curves: Curve[], options: CurveOptions): Plot.PlotOpt
       labelAnchor: "center",
       labelArrow: "none",
       domain: [left, right],
-      ticks: Math.min(6, dots ? 6 : right - left),
+      ticks: Math.min(6, right - left),
     },
     y: {
       label: options.y,
@@ -100,7 +101,7 @@ export function curvesPlot(curves: Curve[], options: CurveOptions): Plot.PlotOpt
           y1: "low",
           y2: "high",
           fill: colour,
-          fillOpacity: 0.17,
+          fillOpacity: 0.13,
           curve,
           clip: true,
         }),
@@ -112,7 +113,7 @@ export function curvesPlot(curves: Curve[], options: CurveOptions): Plot.PlotOpt
           stroke: colour,
           strokeWidth: 2,
           strokeDasharray: dashed ? "4 4" : undefined,
-          marker: dots || points.length === 1 ? "circle" : undefined,
+          marker: points.length === 1 ? "circle" : undefined,
           curve,
         }),
       ),
