@@ -1,0 +1,1 @@
+deme_test(views_test deme_dashboard deme_film)

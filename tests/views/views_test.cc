@@ -1,0 +1,230 @@
+#include <gif_lib.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <nlohmann/json.hpp>
+#include <numeric>
+#include <thread>
+
+#include "cli/film/picture.h"
+#include "cli/film/trial_film.h"
+#include "coordinator/dashboard/answer_cache.h"
+#include "core/experiment/reader.h"
+#include "core/models/models.h"
+#include "core/views/champions.h"
+#include "core/views/cluster_views.h"
+#include "core/views/job_views.h"
+#include "core/views/limits.h"
+#include "core/views/report.h"
+#include "core/views/table_sinks.h"
+
+namespace deme::views {
+namespace {
+
+// An experiment computed here, in blocks of one run.
+class Job final : public StretchSource {
+ public:
+  // Runs stop before `end_step`, if that comes before their end.
+  explicit Job(const std::string& text, int64_t end_step = 1'000'000)
+      : design(*ReadExperiment(text)), views(design, *this) {
+    for (int64_t condition = 0; condition < design.conditions(); ++condition) {
+      v1::Task task;
+      v1::BlockTask& block = *task.mutable_block();
+      *block.mutable_model() = *design.Settings(condition);
+      *block.mutable_record() = design.experiment().record();
+      block.set_seed(design.experiment().seed());
+      const RunShape shape = (*ModelFor(block.model()))->Shape(block.model(), block.record());
+      block.set_end_step(std::min(end_step, shape.last_step + 1));
+      block.mutable_block()->set_condition(condition);
+      block.mutable_block()->set_runs(1);
+      for (int64_t run = 0; end_step > 0 && run < design.Replicates(condition); ++run) {
+        block.mutable_block()->set_first_replicate(run);
+        Watch watch;
+        stretches_.push_back(Execute(task, watch)->stretch());
+      }
+    }
+  }
+
+  absl::Status Scan(const ScanOptions& options, const Visitor& visit) const override {
+    for (const v1::Stretch& stretch : stretches_) {
+      const v1::Block& block = stretch.block();
+      if (block.condition() >= options.first_condition &&
+          block.condition() < options.end_condition &&
+          block.first_replicate() >= options.first_replicate &&
+          block.first_replicate() < options.end_replicate) {
+        DEME_RETURN_IF_ERROR(visit(stretch));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  Json Get(const std::string& path, const Query& query = {}) {
+    const absl::StatusOr<std::string> text = views.Get(path, query);
+    EXPECT_TRUE(text.ok()) << text.status();
+    return Json::parse(text.value_or("null"));
+  }
+
+  Design design;
+  JobViews views;
+
+ private:
+  std::vector<v1::Stretch> stretches_;
+};
+
+TEST(Thinned, KeepsEvenlySpacedItemsAndBothEnds) {
+  for (int count = 1; count < 300; ++count) {
+    Thinned<int> thinned(10);
+    for (int i = 0; i < count; ++i) thinned.Add(i);
+    const std::vector<int> items = thinned.EndingOn(count - 1);
+    ASSERT_LE(items.size(), 11u);
+    ASSERT_GE(std::ssize(items), std::min(count, 6));
+    EXPECT_EQ(items.front(), 0);
+    EXPECT_EQ(items.back(), count - 1);
+    for (int i = 1; i + 1 < std::ssize(items); ++i) EXPECT_EQ(items[i], i * items[1]);
+  }
+}
+
+TEST(Views, ThinALongRunAndGiveItsEndInFull) {
+  Job job("evolution: {population: 3, generations: 1500, settle_time: 0, trial_time: 0.1}");
+  const Json view = job.Get("conditions/0");
+  EXPECT_LE(view["summary"]["rows"].size(), kMaxCurveSteps + 1);
+  EXPECT_EQ(view["summary"]["rows"].back()[0], 1500);
+  EXPECT_EQ(view["recent"]["rows"].size(), 501u);
+  EXPECT_EQ(view["recent"]["rows"].front()[0], 1000);
+}
+
+TEST(Views, ShowARunThatIsPartWay) {
+  Job job("evolution: {population: 16, generations: 100}", 4);
+  EXPECT_EQ(job.Get("conditions/0")["summary"]["rows"].size(), 4u);
+  const Json best = job.Get("conditions/0/runs/0")["best"];
+  EXPECT_FALSE(best.contains("fine_fitness"));
+  const Json trial = job.Get("conditions/0/runs/0/creatures/best/trials/0");
+  EXPECT_EQ(trial["frames"].back()["distance"], best["fitness"]);
+}
+
+TEST(Views, PageRuns) {
+  Job job("{replicates: 30, ecosystem: {days: 1}}");
+  EXPECT_EQ(job.Get("conditions/0/runs")["rows"].size(), 24u);
+  const Json rows = job.Get("conditions/0/runs", {{"first", "24"}})["rows"];
+  EXPECT_EQ(rows.size(), 6u);
+  EXPECT_EQ(rows[0][0], 24);
+}
+
+TEST(Views, RefuseWhatDoesNotExist) {
+  for (const char* text : {"ecosystem: {days: 2}", "evolution: {population: 8, generations: 1}"}) {
+    Job job(text);
+    for (const char* path :
+         {"", "conditions/", "conditions/1", "conditions/-1", "conditions/0/x", "measures/x",
+          "sensitivity", "conditions/0/runs/1", "conditions/0/runs/0/days/0",
+          "conditions/0/runs/0/days/3", "conditions/0/runs/0/creatures",
+          "conditions/0/runs/0/creatures/x", "conditions/0/runs/0/creatures/best/trials/1"}) {
+      EXPECT_TRUE(absl::IsNotFound(job.views.Get(path).status())) << text << " " << path;
+    }
+  }
+}
+
+TEST(Days, AreTheSameHoweverTheyAreReached) {
+  const std::string days = "conditions/0/runs/0/days/";
+  Job walked("ecosystem: {days: 6}", 0);
+  for (const char* day : {"1", "2", "6", "3"}) walked.Get(days + day);
+  walked.Get(days + "3", {{"add", "2:food:50"}});
+  EXPECT_EQ(walked.Get(days + "4"), Job("ecosystem: {days: 6}", 0).Get(days + "4"));
+}
+
+TEST(Days, CountFoodEatenAgainstTheDaysSoFar) {
+  Job job("ecosystem: {days: 100, food: 4, population: {seeker: 1}}", 0);
+  EXPECT_EQ(job.Get("conditions/0/runs/0/days/1")["measures_after"]["food_eaten"], 0.25);
+}
+
+TEST(Days, AreBoundedInCost) {
+  Job far("ecosystem: {days: 400, food: 15000, population: {seeker: 0}}", 0);
+  EXPECT_LT(far.Get("conditions/0/runs/0/days/400").at("reached"), 400);
+  EXPECT_EQ(far.Get("conditions/0/runs/0/days/400")["day"], 400);
+
+  Job crowded("ecosystem: {population: {seeker: 1000000}}", 0);
+  EXPECT_TRUE(absl::IsOutOfRange(crowded.views.Get("conditions/0/runs/0/days/1").status()));
+  for (const char* add : {"1", "0:0:1", "401:0:1", "1:4:1", "1:-1:1", "1:food:999999"}) {
+    const absl::Status status =
+        far.views.Get("conditions/0/runs/0/days/1", {{"add", add}}).status();
+    EXPECT_TRUE(absl::IsInvalidArgument(status)) << add;
+  }
+}
+
+TEST(Report, IsSmallAndDoesNotDependOnTime) {
+  Job job("{ecosystem: {days: 200}, sweep: {ecosystem.food: {from: 80, to: 140, step: 1}}}");
+  v1::JobStatus status;
+  const std::string report = *ReportHtml(job.design, status, job);
+  EXPECT_LT(report.size(), 5'000'000u);
+  status.set_id(9);
+  status.set_running_seconds(3);
+  EXPECT_TRUE(report == *ReportHtml(job.design, status, job));
+}
+
+TEST(Submission, RefusesWhatIsNotOne) {
+  for (const std::string& body :
+       {std::string(), std::string("[]"), std::string(R"({"experiment": 1})"),
+        std::string(100'000, '[') + std::string(100'000, ']'),
+        std::string(R"({"experiment": "evolution: {start_from: a}", "files": 3})")}) {
+    EXPECT_TRUE(absl::IsInvalidArgument(ReadSubmission(body).status()));
+  }
+}
+
+TEST(AnswerCache, MakesAnAnswerOnceForAllWhoAsk) {
+  using Life = dashboard::AnswerCache::Life;
+  dashboard::AnswerCache cache;
+  std::atomic<int> made = 0;
+  const auto make = [&] { return std::to_string(++made); };
+  {
+    std::vector<std::jthread> browsers;
+    for (int i = 0; i < 8; ++i) {
+      browsers.emplace_back([&] { EXPECT_EQ(*cache.Get("a", Life::kLasting, make), "1"); });
+    }
+  }
+  EXPECT_EQ(*cache.Get("b", Life::kNone, make), "2");
+  EXPECT_EQ(*cache.Get("b", Life::kNone, make), "3");
+  const auto huge = [] { return std::string(dashboard::AnswerCache::kMaxBytes, ' '); };
+  EXPECT_TRUE(cache.Get("c", Life::kLasting, huge).ok());
+  EXPECT_EQ(*cache.Get("a", Life::kLasting, make), "4");
+}
+
+TEST(Film, CoversAPolygonsAreaWithoutSeams) {
+  film::Picture picture(20, 20, 0);
+  picture.Fill({{{2.5, 2}, {12.5, 2}, {12.5, 12}}, {{2.5, 2}, {12.5, 12}, {2.5, 12}}}, 0xff);
+  const std::vector<film::Colour>& pixels = picture.pixels();
+  EXPECT_NEAR(std::accumulate(pixels.begin(), pixels.end(), 0.0) / 0xff, 100, 0.1);
+  EXPECT_EQ(std::ranges::count(pixels, 0xff), 90);
+}
+
+int TakeBytes(GifFileType* gif, GifByteType* bytes, int count) {
+  auto& rest = *static_cast<std::string_view*>(gif->UserData);
+  const size_t taken = rest.copy(reinterpret_cast<char*>(bytes), count);
+  rest.remove_prefix(taken);
+  return static_cast<int>(taken);
+}
+
+TEST(Film, IsAGifThatLastsAsLongAsTheTrial) {
+  Job job("evolution: {population: 16, generations: 0, trial_time: 1, terrain: {kind: slope}}");
+  const v1::Creature creature = *CreatureNamed(*FindRun(job.design, job, 0, 0), "best");
+  const voxel::Replay replay = *ReplayCreature(job.design.Settings(0)->evolution(), creature, 0);
+  const std::string bytes = *film::TrialGif(replay, creature.body(), 200);
+
+  std::string_view rest = bytes;
+  GifFileType* gif = DGifOpen(&rest, TakeBytes, nullptr);
+  ASSERT_TRUE(gif != nullptr && DGifSlurp(gif) == GIF_OK);
+  ASSERT_EQ(gif->ImageCount, 61);
+  int hundredths = 0;
+  for (int frame = 0; frame < 60; ++frame) {
+    GraphicsControlBlock control;
+    DGifSavedExtensionToGCB(gif, frame, &control);
+    hundredths += control.DelayTime;
+  }
+  EXPECT_EQ(hundredths, 200);
+  EXPECT_NE(std::memcmp(gif->SavedImages[40].RasterBits, gif->SavedImages[50].RasterBits, 16'000),
+            0);
+  DGifCloseFile(gif, nullptr);
+}
+
+}  // namespace
+}  // namespace deme::views

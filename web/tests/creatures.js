@@ -1,0 +1,98 @@
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import { button, card, download, pointAndClick, see, until } from "./harness.js";
+
+const lane = (page, name) => page.getByRole("group", { name });
+const readout = (page, name) => lane(page, name).locator(".readout strong").textContent();
+const shown = (fitness) => Number(fitness).toFixed(2).replace("-", "−");
+const toEnd = (page) => page.getByRole("slider", { name: "Time" }).press("End");
+
+export function creatureTests(lab) {
+  it("plays two champions to their fitness, and takes one back as a file", async () => {
+    const id = await lab.finish({ replicates: 2, evolution: { population: 16, generations: 12 } });
+    const runs = await lab.table(id, "runs");
+    await lab.visit(`#/jobs/${id}`, async (page) => {
+      await card(page, "Gallery").getByRole("button", { name: "Replicate 1" }).click();
+      await see(lane(page, "First generation"), `Fitness ${shown(runs[1].first_fitness)}`);
+      await see(lane(page, "Best so far"), `Fitness ${shown(runs[1].best_fitness)}`);
+      await see(card(page, "Champions"), "at a quarter of the time step");
+      const picture = () =>
+        page
+          .locator("canvas")
+          .last()
+          .evaluate((canvas) => canvas.toDataURL());
+      const atRest = await picture();
+      await button(page, "Play").click();
+      await until(async () => (await picture()) !== atRest);
+      await toEnd(page);
+      assert.equal(await readout(page, "First generation"), shown(runs[1].first_fitness));
+      assert.equal(await readout(page, "Best so far"), shown(runs[1].best_fitness));
+
+      const champion = lab.write(
+        await download(page, page.getByRole("link", { name: "↓ Best" })),
+        "json",
+      );
+      await page.getByRole("link", { name: "Try a creature" }).click();
+      await page.getByLabel("Creature file").setInputFiles(lab.write("{}", "json"));
+      await see(page, "Could not load");
+      await page.getByLabel("Creature file").setInputFiles(champion);
+      await see(page, `Fitness ${shown(runs[1].best_fitness)}`);
+
+      await page.getByRole("link", { name: "New experiment" }).click();
+      await page.getByLabel("Generations", { exact: true }).fill("0");
+      await page.getByLabel("Population", { exact: true }).fill("3");
+      await page.getByLabel("Start from").setInputFiles(champion);
+      await until(async () =>
+        (await download(page, button(page, "Save as a file"))).includes("start_from"),
+      );
+      await button(page, "Start").click();
+      await see(page.locator(".badge"), "Done");
+      const [seeded] = await lab.table(/jobs\/(\d+)/.exec(page.url())[1], "runs");
+      assert(Number(seeded.first_fitness) >= Number(runs[1].best_fitness));
+    });
+  });
+
+  it("flags the champions that owe their score to the integrator", async () => {
+    const evolution = {
+      population: 16,
+      generations: 4,
+      physics: { physics_rate: 120 },
+      terrain: { kind: "gaps" },
+    };
+    const id = await lab.finish({ replicates: 24, evolution });
+    const flagged = (await lab.table(id, "runs")).filter((run) => run.step_sensitive === "1");
+    assert(flagged.length > 0);
+    await lab.visit(`#/jobs/${id}?replicate=${flagged[0].replicate}`, async (page) => {
+      await see(card(page, "Champions").getByRole("alert"), "owes its score to the integrator");
+      await see(card(page, "Gallery"), "Replicate 23");
+      assert.equal(
+        await card(page, "Gallery").getByRole("button", { name: "⚠" }).count(),
+        flagged.length,
+      );
+    });
+  });
+
+  it("plays a cell of the archive on its terrain", async () => {
+    const evolution = {
+      algorithm: "map_elites",
+      population: 16,
+      generations: 20,
+      terrain: { kind: "bumps" },
+    };
+    const id = await lab.finish({ evolution });
+    const [elite] = await lab.table(id, "archive");
+    await lab.visit(`#/jobs/${id}`, async (page) => {
+      await lane(page, "Best so far").waitFor();
+      await pointAndClick(page, card(page, "Archive").locator("[aria-label=rect] rect").first());
+      const name = `Archive cell ${elite.x}, ${elite.y}`;
+      await see(lane(page, name), `Fitness ${shown(elite.fitness)}`);
+      await toEnd(page);
+      assert.equal(await readout(page, name), shown(elite.fitness));
+      const lineage = await lab.table(id, "lineage");
+      assert.equal(
+        await card(page, "Lineage").getByRole("listitem").count(),
+        lineage.length > 1 ? lineage.length : 0,
+      );
+    });
+  });
+}
