@@ -16,11 +16,12 @@ class GrpcConnection final : public Connection,
                              public grpc::ClientBidiReactor<v1::Fragment, v1::Fragment> {
  public:
   GrpcConnection(const Address& address, const Access& access, const v1::Hello& hello,
-                 OrdersHandler take)
+                 OrdersHandler take, bool patient)
       : address_(address),
         access_(access),
         take_(std::move(take)),
-        stub_(v1::WorkerService::NewStub(rpc::Dial(address, access))) {
+        stub_(v1::WorkerService::NewStub(
+            rpc::Dial(address, access, patient ? rpc::Attempt::kLong : rpc::Attempt::kShort))) {
     rpc::AddSecret(access, context_);
     stub_->async()->Work(&context_, this);
     // Writes start outside gRPC's callbacks, so the call must be kept from ending under them.
@@ -129,8 +130,9 @@ class GrpcConnection final : public Connection,
 }  // namespace
 
 std::unique_ptr<Connection> Connection::Open(const Address& address, const Access& access,
-                                             const v1::Hello& hello, OrdersHandler take) {
-  return std::make_unique<GrpcConnection>(address, access, hello, std::move(take));
+                                             const v1::Hello& hello, OrdersHandler take,
+                                             bool patient) {
+  return std::make_unique<GrpcConnection>(address, access, hello, std::move(take), patient);
 }
 
 }  // namespace deme

@@ -15,8 +15,10 @@ class Connection {
   using OrdersHandler = std::function<void(v1::Orders)>;
 
   // Returns at once. `take` is called from other threads, one at a time, and must not block.
+  // A `patient` one suits a coordinator that was too slow (DEADLINE_EXCEEDED) the last time.
   static std::unique_ptr<Connection> Open(const Address& address, const Access& access,
-                                          const v1::Hello& hello, OrdersHandler take);
+                                          const v1::Hello& hello, OrdersHandler take,
+                                          bool patient = false);
   // Cuts the connection. `take` is not called afterwards.
   virtual ~Connection() = default;
 

@@ -35,6 +35,7 @@ class Worker {
       Disconnect();
       if (!end) return *exit_;
 
+      was_too_slow_ = absl::IsDeadlineExceeded(*end);
       if (absl::IsPermissionDenied(*end)) return *end;
       if (end->ok() && options_.exit_with_run) {
         spdlog::info("leaving, since the run has ended");
@@ -84,8 +85,9 @@ class Worker {
   // The lock makes a first result wait until there is a connection to send it on.
   void Connect() {
     const std::lock_guard lock(mutex_);
-    connection_ = Connection::Open(options_.coordinator, options_.access, options_.hello,
-                                   [this](v1::Orders orders) { engine_.Take(std::move(orders)); });
+    connection_ = Connection::Open(
+        options_.coordinator, options_.access, options_.hello,
+        [this](v1::Orders orders) { engine_.Take(std::move(orders)); }, was_too_slow_);
   }
 
   void Disconnect() {
@@ -100,6 +102,7 @@ class Worker {
   std::optional<absl::Status> exit_;
   // Why the last attempt failed, so that the log does not repeat it.
   std::string trouble_;
+  bool was_too_slow_ = false;
   bool ever_joined_ = false;
 
   // Only `Run` changes the connection; the engine's threads use it.

@@ -110,7 +110,7 @@ class GrpcJobClient final : public JobClient {
       rpc::AddSecret(options_.access, context);
       absl::Status status = rpc::Explain(call(context), options_.coordinator, options_.access);
       if (absl::IsAborted(status) && ++restarts <= kMaxRestarts) continue;
-      if (!absl::IsUnavailable(status)) return status;
+      if (!absl::IsUnavailable(status) && !absl::IsDeadlineExceeded(status)) return status;
 
       stub_.reset();
       if (connected && !std::exchange(reply_was_lost_, true)) failing_since = Clock::now();

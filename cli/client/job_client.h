@@ -20,7 +20,7 @@ struct ClientOptions {
 };
 
 // The job service from a client's side. A call that is cut off is made again, which all of them
-// allow. UNAVAILABLE and PERMISSION_DENIED say why the coordinator cannot be used.
+// allow. Errors say why the coordinator cannot be used.
 class JobClient {
  public:
   using PartVisitor = std::function<absl::Status(const v1::JobPart&)>;

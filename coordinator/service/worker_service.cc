@@ -46,11 +46,8 @@ class WorkerService::Conversation final
 
  private:
   void OnReadDone(bool ok) override {
-    const absl::Status status =
-        ok ? TakeFragment() : absl::UnavailableError("the stream has ended");
-    if (status.ok()) return ReadNext();
-    if (ok) spdlog::warn("turned away the worker at {}: {}", peer_, MessageOf(status));
-    Close(status);
+    if (!ok) return Close(absl::UnavailableError("the stream has ended"));
+    service_.deliveries_.Post([self = shared_from_this()] { self->Deliver(); });
   }
 
   void OnWriteDone(bool ok) override {
@@ -62,7 +59,17 @@ class WorkerService::Conversation final
   }
 
   void OnDone() override {
-    const std::shared_ptr<Conversation> keep_alive = shared_from_this();
+    service_.deliveries_.Post([self = shared_from_this()] { self->Depart(); });
+  }
+
+  void Deliver() {
+    const absl::Status status = TakeFragment();
+    if (status.ok()) return ReadNext();
+    spdlog::warn("turned away the worker at {}: {}", peer_, MessageOf(status));
+    Close(status);
+  }
+
+  void Depart() {
     std::unique_lock lock(service_.mutex_);
     service_.conversations_.erase(this);
     const bool sent_away = service_.farewell_.has_value();
@@ -110,7 +117,7 @@ class WorkerService::Conversation final
   Coordinator& coordinator_;
   const std::string peer_;
 
-  // Used by one read at a time.
+  // Used by one read or delivery at a time.
   v1::Fragment incoming_;
   rpc::Inbox inbox_;
   std::optional<Coordinator::SessionId> session_;

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "coordinator/runtime/coordinator.h"
+#include "coordinator/service/serial_queue.h"
 #include "core/access/credentials.h"
 #include "deme/v1/service.grpc.pb.h"
 
@@ -31,6 +32,9 @@ class WorkerService final : public v1::WorkerService::CallbackService {
   std::mutex mutex_;
   std::unordered_map<Conversation*, std::shared_ptr<Conversation>> conversations_;
   std::optional<absl::Status> farewell_;
+  // gRPC's few callback threads also answer pings and new connections, so they must never wait for
+  // the coordinator. A stream has at most one fragment here.
+  SerialQueue deliveries_;
 };
 
 }  // namespace deme

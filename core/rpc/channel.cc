@@ -10,18 +10,20 @@
 namespace deme::rpc {
 namespace {
 
-constexpr int kConnectTimeoutMs = 3000;
+constexpr int kShortAttemptMs = 3000;
+constexpr int kLongAttemptMs = 10000;
 // Together they notice a coordinator that is cut off or frozen within 10 s.
 constexpr int kPingIntervalMs = 3000;
 constexpr int kPingTimeoutMs = 7000;
 
 }  // namespace
 
-std::shared_ptr<grpc::Channel> Dial(const Address& address, const Access& access) {
+std::shared_ptr<grpc::Channel> Dial(const Address& address, const Access& access, Attempt attempt) {
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   // Despite its name, this is how long one attempt to connect may take.
-  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, kConnectTimeoutMs);
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS,
+                   attempt == Attempt::kShort ? kShortAttemptMs : kLongAttemptMs);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kPingIntervalMs);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kPingTimeoutMs);
   // Newer gRPC waits for a ping's answer by this setting instead.
@@ -65,6 +67,10 @@ absl::Status Explain(const grpc::Status& status, const Address& address, const A
     cause = "nothing listens there";
   } else if (absl::StrContains(cause, "DNS") || absl::StrContains(cause, "resolving")) {
     cause = "the name is unknown";
+  } else if (absl::StrContains(cause, "timed out before") ||
+             absl::StrContains(cause, "Handshake timed out")) {
+    return absl::DeadlineExceededError(
+        absl::StrCat("the coordinator at ", address.Text(), " does not answer in time"));
   } else if (absl::StrContains(cause, "failed to connect")) {
     DEME_RETURN_IF_ERROR(DiagnoseHandshake(address, access));
   }

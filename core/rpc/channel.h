@@ -12,14 +12,19 @@ namespace deme::rpc {
 inline constexpr char kSecretKey[] = "authorization";
 inline constexpr char kSecretPrefix[] = "Bearer ";
 
+// How long one attempt to connect may take. A short one soon finds a coordinator that has come
+// back, but one that is very busy needs longer.
+enum class Attempt { kShort, kLong };
+
 // A channel that shares nothing with earlier ones. Each attempt to reach a coordinator takes a new
 // one, so that neither gRPC's back-off nor its memory of DNS answers delays it.
-std::shared_ptr<grpc::Channel> Dial(const Address& address, const Access& access);
+std::shared_ptr<grpc::Channel> Dial(const Address& address, const Access& access,
+                                    Attempt attempt = Attempt::kLong);
 
 void AddSecret(const Access& access, grpc::ClientContext& context);
 
-// A call's status. If the coordinator could not be reached it says why, and if that will never
-// change it is PERMISSION_DENIED.
+// A call's status. If the coordinator could not be reached it says why: as PERMISSION_DENIED if
+// that will never change, DEADLINE_EXCEEDED if it is there but slow, and otherwise UNAVAILABLE.
 absl::Status Explain(const grpc::Status& status, const Address& address, const Access& access);
 
 grpc::Status ToGrpc(const absl::Status& status);

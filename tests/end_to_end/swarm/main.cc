@@ -36,10 +36,13 @@ class Drone {
  public:
   Drone(const Address& address, const v1::Hello& hello) {
     const std::lock_guard lock(opening_);
-    connection_ = Connection::Open(address, {}, hello, [this](const v1::Orders& orders) {
-      const std::lock_guard opened(opening_);
-      if (orders.leases_size() > 0) connection_->Send(Answer(orders));
-    });
+    connection_ = Connection::Open(
+        address, {}, hello,
+        [this](const v1::Orders& orders) {
+          const std::lock_guard opened(opening_);
+          if (orders.leases_size() > 0) connection_->Send(Answer(orders));
+        },
+        /*patient=*/true);
   }
 
   Connection& connection() { return *connection_; }

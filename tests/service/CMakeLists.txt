@@ -1,0 +1,1 @@
+deme_test(service_test deme_client deme_service deme_worker)
