@@ -57,6 +57,7 @@ void ProgressBar::Update(int64_t done, int64_t total, double rate, const std::st
   const Clock::time_point now = Clock::now();
   if (first_done_ < 0) first_done_ = done;
   const bool news = !remark.empty() && remark != remark_;
+  if (!news && !on_terminal_ && !remark.empty()) return;
   if (!news && now - shown_ < (on_terminal_ ? kBarInterval : kLineInterval)) return;
   shown_ = now;
   remark_ = remark;

@@ -7,7 +7,7 @@
 namespace deme::cli {
 
 // Progress with rate and time left, on standard error. Only a terminal gets a bar; anything else
-// gets a line every half minute, and each new remark.
+// gets a line every half minute, or each new remark once.
 class ProgressBar {
  public:
   // `unit` is what is counted, such as "runs".
