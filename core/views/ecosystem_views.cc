@@ -220,7 +220,7 @@ absl::StatusOr<std::string> BranchFile(const Design& design, const Branch& branc
   experiment.set_model_version(design.experiment().model_version());
   experiment.set_replicates(std::max<int64_t>(kBranchReplicates, branch.replicate + 1));
   *experiment.mutable_record() = design.experiment().record();
-  DEME_ASSIGN_OR_RETURN(const Design branched, Design::Create(std::move(experiment)));
+  DEME_ASSIGN_OR_RETURN(const Design branched, Design::Create(experiment));
   return absl::StrCat("# Replicate ", branch.replicate, " is the run that was replayed.\n",
                       ExperimentYaml(branched.experiment()));
 }

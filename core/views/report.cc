@@ -67,8 +67,9 @@ class Recorder {
     if (absl::IsNotFound(answer.status()) || absl::IsOutOfRange(answer.status())) {
       answer = FaultView(answer.status());
     }
-    if (answer.ok()) Keep(path, *std::move(answer));
-    return answer.status();
+    DEME_RETURN_IF_ERROR(answer.status());
+    Keep(path, *std::move(answer));
+    return absl::OkStatus();
   }
 
   absl::Status RecordSweep() {
