@@ -152,10 +152,10 @@ sweep: {days: [1, 2]})");
 }
 
 TEST(Conditions, CountProgressAsAPlainSumDoes) {
-  for (const char* text : {"sweep: {generations: {from: 3, to: 30, step: 4}, elites: [1, "
-                           "2]}\nconditions: [{replicates: 7}, {}]",
-                           "sweep: {generations: [5, 0, 9]}",
-                           "sweep: {elites: [1, 2]}\nconditions: [{generations: 4}, {}]"}) {
+  for (const char* text :
+       {"sweep.generations: {from: 3, to: 30, step: 4}\nconditions: [{replicates: 7}, {}]",
+        "sweep: {generations: [5, 0, 9], elites: [1, 2]}",
+        "sweep: {elites: [1, 2]}\nconditions: [{generations: 4}, {}]"}) {
     const Design design =
         Read(absl::StrCat("evolution:\nreplicates: 3\ncondition_replicates: {2: 11}\n", text));
     int64_t total = 0;
@@ -174,14 +174,18 @@ TEST(ConditionsCsv, ReadsAsSpreadsheetsSaveIt) {
   const std::string plain =
       "name,ecosystem.food,ecosystem.meal_time,replicates\n\"a, "
       "\"\"b\"\"\",2000,1.125,\nc,,0.5,3\n";
+  const std::string european =
+      "sep=;\r\nName;Food;Meal time;Replicates;\r\n"
+      "\"a, \"\"b\"\"\";2 000;1,125;;\r\n;;;;\r\nc;;0,5;3;";
+  const std::string tabbed =
+      "\treplicates\tmeal_time\tfood\tcondition\tRemarks\n"
+      "0\t\t1.125\t2e3\ta, \"b\"\tx\n1\t3.0\t.5\t\t c \t\n";
+  const std::string spaced =
+      "name, food, meal_time, replicates\n"
+      "\"a, \"\"b\"\"\", \"2000\", \"1,125\",\nc,, \"0,5\", 3";
   for (const std::string& csv : std::vector<std::string>{
            plain, "\ufeff" + plain, Utf16(plain, false), "Food, and more\n\n" + plain + ",,,\n \n",
-           "sep=;\r\nName;Food;Meal time;Replicates;\r\n\"a, \"\"b\"\"\";2 "
-           "000;1,125;;\r\n;;;;\r\nc;;0,5;3;",
-           "\treplicates\tmeal_time\tfood\tcondition\tRemarks\n0\t\t1.125\t2e3\ta, "
-           "\"b\"\tx\n1\t3.0\t.5\t\t c \t\n",
-           "name, food, meal_time, replicates\n\"a, \"\"b\"\"\", \"2000\", \"1,125\",\nc,, "
-           "\"0,5\", 3"}) {
+           european, tabbed, spaced}) {
     EXPECT_EQ(Canonical(kFromCsv, {{"c.csv", csv}}), listed) << csv;
   }
   EXPECT_EQ(Read(kFromCsv, {{"c.csv", "population\n\"{seeker: 1, titan: 2}\""}}).Cells(0)[0],

@@ -12,6 +12,16 @@ constexpr char kClean[] =
     "name: caf\u00e9\nreplicates: 10000\necosystem:\n  days: 10\n  meal_time: 0.001\n"
     "  population: {seeker: 8, titan: 3}\nrecord:\n  series: false\n";
 
+constexpr char kCleanAsJson[] =
+    "// JSON.\n{\n\t"
+    R"("record": {"series": false}, "replicates": 1e4, "name": "caf\u00e9",
+       "ecosystem": {"population": {"titan": 3, "seeker": 8.0}, "meal_time": 1e-3, "days": 10}})";
+
+constexpr char kCleanAsLooseJson[] =
+    "{\n\t"
+    R"("name": 'café', "replicates": 1e4, "record.series": false, "ecosystem": {
+       "days": 10, "meal_time": 0.001, "population": {"seeker": 8, "titan": 3,},},})";
+
 constexpr char kFox[] = R"(
 ecosystem:
   population: {fox: 2}
@@ -79,14 +89,8 @@ TEST(Reader, TakesFilesAsPeopleSaveThem) {
                                 with("ecosystem", "Ecosystem"),
                                 with("record:\n  series", "record.series"),
                                 with("{seeker: 8, titan: 3}", "{titan: 3, swift: 0, seeker: 8}"),
-                                "// JSON.\n{\n\t\"record\": {\"series\": false},\n\t\"ecosystem\": "
-                                "{\"population\": {\"titan\": 3, "
-                                "\"seeker\": 8.0}, \"meal_time\": 1e-3, \"days\": 10}, "
-                                "\"replicates\": 1e4, \"name\": \"caf\\u00e9\"}",
-                                "{\n\t\"name\": 'caf\u00e9', \"replicates\": 1e4, "
-                                "\"record.series\": false, \"ecosystem\": {\n"
-                                "\t\t\"days\": 10, \"meal_time\": 0.001, \"population\": "
-                                "{\"seeker\": 8, \"titan\": 3,},},}"}) {
+                                kCleanAsJson,
+                                kCleanAsLooseJson}) {
     EXPECT_EQ(Canonical(text), clean) << text;
   }
 }
