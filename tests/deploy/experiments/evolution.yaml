@@ -3,6 +3,6 @@ seed: 12
 replicates: 4
 evolution:
   population: 64
-  generations: 400
+  generations: 500
 record:
   every: 20
