@@ -187,7 +187,11 @@ absl::StatusOr<Node> Binder::ReadList(const KeyPath& key, const Node& node, Chan
 
 absl::StatusOr<Node> Binder::ReadFile(const KeyPath& key, const Node& node, Changes& changes) {
   File file;
-  if (node.is_scalar() && !(Holds<v1::Body>(key) && IsDrawing(node.text))) {
+  // A terrain's file is written `{file: PATH}`, so people write the others that way too.
+  const Node* name = node.is_mapping() && node.items.size() == 1 ? node.Find("file") : nullptr;
+  if (name != nullptr && name->is_scalar()) {
+    DEME_ASSIGN_OR_RETURN(file, LoadFile(key, *name));
+  } else if (node.is_scalar() && !(Holds<v1::Body>(key) && IsDrawing(node.text))) {
     DEME_ASSIGN_OR_RETURN(file, LoadFile(key, node));
   } else {
     DEME_ASSIGN_OR_RETURN(file.message, FromNode(key, node, key.text()));

@@ -143,6 +143,8 @@ TEST(Body, ReadsEveryForm) {
   EXPECT_EQ(Canonical("evolution:\n  body: |\n    3 1 4\n    2 . 2\n"), listed);
   EXPECT_EQ(Canonical("evolution: {body: [314, 2 0 2]}"), listed);
   EXPECT_EQ(Canonical("evolution:", {}, {"body=314|202"}), listed);
+  EXPECT_EQ(Canonical("evolution: {body: {file: b}}", {{"b", kGrid}}),
+            Canonical(kBodyFile, {{"b", kGrid}}));
   for (const std::string& bytes : std::vector<std::string>{
            kGrid, Npz({kGrid}), Npz({kGrid, joints}), Npz({kGrid, joints}, ZIP_CM_STORE),
            Npz({kGrid, Npy<char>("|O", "", {})}), Npy<float>(">f4", "2, 3", {3, 1, 4, 2, 0, 2}),
