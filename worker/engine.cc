@@ -279,6 +279,9 @@ class Engine::State {
     for (Slot& slot : slots_) {
       if (ids.contains(slot.lease)) slot.Drop();
     }
+    // A worker that has lost a race gets no more leases until it shows that it is not frozen.
+    last_report_ -= kIdleHeartbeat;
+    tick_.notify_one();
   }
 
   // Also waits out a report under way, since the next coordinator may use the same lease ids.

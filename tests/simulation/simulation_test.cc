@@ -104,6 +104,16 @@ TEST_F(SchedulerTest, WorkOfAKilledWorkerMovesAtOnceAndOfAFrozenOneWithinSeconds
   EXPECT_TRUE(cluster_.timeline().Run(11, [&] { return first.running() == 1; }));
 }
 
+TEST_F(SchedulerTest, AWorkerThatStallsBrieflyIsPutBackToWork) {
+  cluster_.AddWorker({});
+  SimulatedWorker& staller = cluster_.AddWorker({});
+  cluster_.Submit(ToyExperiment(kOnePopulation));
+  Run(1.25);
+  staller.Freeze(0.3);
+  Run(0.31);
+  EXPECT_TRUE(cluster_.timeline().Run(0.05, [&] { return staller.running() == 1; }));
+}
+
 TEST_F(SchedulerTest, LeavingUsesUpNoAttempts) {
   SimulatedWorker& worker = cluster_.AddWorker({});
   v1::Experiment experiment = ToyExperiment({.last_step = 100});

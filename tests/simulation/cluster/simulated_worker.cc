@@ -78,6 +78,7 @@ void SimulatedWorker::Hear(const v1::Orders& orders) {
     queue_.insert(std::ranges::find_if(queue_, overtaken), {lease, timeline_.now()});
   }
   StartLeases();
+  if (!orders.revoked().empty()) Send({});
 }
 
 void SimulatedWorker::StartLeases() {
