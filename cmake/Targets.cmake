@@ -29,6 +29,6 @@ function(deme_test name)
   target_link_libraries(${name} PRIVATE ${ARGN} GTest::gmock_main)
   # Optimising GoogleTest's macros triples the time to compile them.
   target_compile_options(${name} PRIVATE -O0)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES TIMEOUT 600)
 endfunction()

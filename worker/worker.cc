@@ -115,8 +115,9 @@ class Worker {
 
 absl::Status RunWorker(const WorkerOptions& options) {
   DEME_RETURN_IF_ERROR(CheckExposure(options.coordinator, options.access));
-  spdlog::info("worker {} has {} thread(s) and uses {}", options.hello.name(),
-               options.hello.threads(), options.hello.instruction_set());
+  spdlog::info("worker {} has {} {} and uses {}", options.hello.name(), options.hello.threads(),
+               options.hello.threads() == 1 ? "thread" : "threads",
+               options.hello.instruction_set());
   return Worker(options).Run();
 }
 
