@@ -16,7 +16,7 @@ namespace deme {
 using JobId = int64_t;
 
 // How far a block has got.
-struct StoredBlock {
+struct BlockProgress {
   int64_t first_replicate = 0;
   int64_t runs = 0;
   int64_t end_step = 0;
@@ -49,7 +49,7 @@ class Ledger {
   // One past the highest condition that has a block.
   virtual absl::StatusOr<int64_t> EndCondition(JobId job) = 0;
   // In order of replicate.
-  virtual absl::StatusOr<std::vector<StoredBlock>> Blocks(JobId job, int64_t condition) = 0;
+  virtual absl::StatusOr<std::vector<BlockProgress>> Blocks(JobId job, int64_t condition) = 0;
   // Without its states.
   virtual absl::StatusOr<v1::Stretch> LastStretch(JobId job, const v1::Block& block) = 0;
   // A stretch that holds only the block's latest states.

@@ -86,8 +86,8 @@ absl::Status RunPlan::OpenNext() {
   OpenCondition& open = open_[index];
   open.condition = *std::move(opened);
   if (index < stored_conditions_) {
-    DEME_ASSIGN_OR_RETURN(const std::vector<StoredBlock> blocks, ledger_.Blocks(job_, index));
-    for (const StoredBlock& block : blocks) open.stored[block.first_replicate] = block;
+    DEME_ASSIGN_OR_RETURN(const std::vector<BlockProgress> blocks, ledger_.Blocks(job_, index));
+    for (const BlockProgress& block : blocks) open.stored[block.first_replicate] = block;
   }
   typical_runs_ = open.condition.replicates;
   if (open.condition.gauge) {
@@ -103,7 +103,7 @@ absl::Status RunPlan::Want(int64_t index, int64_t replicates) {
   int64_t next = std::exchange(open.wanted, replicates);
   unsettled_runs_ += replicates - next;
   while (!open.stored.empty() && open.stored.begin()->first < replicates) {
-    const StoredBlock stored = open.stored.extract(open.stored.begin()).mapped();
+    const BlockProgress stored = open.stored.extract(open.stored.begin()).mapped();
     const bool crosses_look = stored.first_replicate + stored.runs > replicates;
     const bool cannot_go_on =
         stored.end_step <= open.condition.shape.last_step && !stored.has_states && !stored.failed;
@@ -119,7 +119,7 @@ absl::Status RunPlan::Want(int64_t index, int64_t replicates) {
   return absl::OkStatus();
 }
 
-absl::Status RunPlan::Adopt(int64_t index, const StoredBlock& stored) {
+absl::Status RunPlan::Adopt(int64_t index, const BlockProgress& stored) {
   const v1::Block block = MakeBlock(index, stored.first_replicate, stored.runs);
   if (!stored.failed) {
     Advance(block, 0, stored.end_step);

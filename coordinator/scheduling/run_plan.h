@@ -72,7 +72,7 @@ class RunPlan {
     bool has_failure = false;
     double step_work = 0;
     // Blocks found in the ledger that are not wanted yet, by first replicate.
-    std::map<int64_t, StoredBlock> stored;
+    std::map<int64_t, BlockProgress> stored;
     // First replicates of finished blocks that the gauge has not seen.
     std::set<int64_t> ungauged;
   };
@@ -80,7 +80,7 @@ class RunPlan {
   absl::Status OpenNext();
   // Raises `wanted`, and accounts for the replicates that this adds.
   absl::Status Want(int64_t index, int64_t replicates);
-  absl::Status Adopt(int64_t index, const StoredBlock& stored);
+  absl::Status Adopt(int64_t index, const BlockProgress& stored);
   // Once all wanted runs are settled: asks for more, or closes the condition.
   absl::Status Review(int64_t index);
   absl::StatusOr<bool> NeedsMoreRuns(int64_t index);

@@ -62,7 +62,7 @@ class Store final : public Ledger {
   absl::Status DropBlock(JobId job, const v1::Block& block) override;
   absl::Status DropFailures(JobId job) override;
   absl::StatusOr<int64_t> EndCondition(JobId job) override;
-  absl::StatusOr<std::vector<StoredBlock>> Blocks(JobId job, int64_t condition) override;
+  absl::StatusOr<std::vector<BlockProgress>> Blocks(JobId job, int64_t condition) override;
   absl::StatusOr<v1::Stretch> LastStretch(JobId job, const v1::Block& block) override;
   absl::StatusOr<v1::Stretch> LastStates(JobId job, const v1::Block& block) override;
   absl::StatusOr<bool> HasContributed(JobId job, const std::string& worker) override;

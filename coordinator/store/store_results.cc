@@ -153,9 +153,9 @@ absl::StatusOr<int64_t> Store::EndCondition(JobId job) {
   return database_.Integer("SELECT max(condition) + 1 FROM stretches WHERE job = ?", {job});
 }
 
-absl::StatusOr<std::vector<StoredBlock>> Store::Blocks(JobId job, int64_t condition) {
+absl::StatusOr<std::vector<BlockProgress>> Store::Blocks(JobId job, int64_t condition) {
   const std::lock_guard lock(mutex_);
-  std::vector<StoredBlock> blocks;
+  std::vector<BlockProgress> blocks;
   DEME_RETURN_IF_ERROR(database_.Run(
       R"sql(
         SELECT first_replicate, runs, max(end_step), max(failed),
