@@ -15,9 +15,11 @@ class Agenda {
   // Later than any moment.
   static constexpr uint64_t kNever = (uint64_t{0x7000'0000} << 32) - 1;
 
-  // Sets all to `kNever`.
-  void Reset(size_t items) {
+  // Starts afresh, with `moment_of(item)` for each.
+  template <typename MomentOf>
+  void SetAll(size_t count, MomentOf moment_of) {
     size_t size = 0;
+    size_t items = count;
     levels_ = 0;
     do {
       starts_[levels_++] = size;
@@ -25,6 +27,12 @@ class Agenda {
       size += items * kWidth;
     } while (items > 1);
     moments_.assign(size, Encode(kNever));
+    for (size_t item = 0; item < count; ++item) moments_[item] = Encode(moment_of(item));
+    for (int level = 1; level < levels_; ++level) {
+      double* least = &moments_[starts_[level]];
+      for (size_t i = starts_[level - 1]; i < starts_[level]; i += kWidth)
+        *least++ = Least(&moments_[i]);
+    }
   }
 
   uint64_t Earliest() const { return Decode(Least(&moments_[starts_[levels_ - 1]])); }

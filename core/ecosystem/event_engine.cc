@@ -100,7 +100,6 @@ void EventEngine::Wake() {
   tables_.resize(food.size());
   for (size_t i = 0; i < food.size(); ++i) tables_[i] = {.position = food[i]};
   guest_pages_.Reset();
-  agenda_.Reset(food.size());
   AddWork(std::ssize(food) * kWorkPerItem);
   open_.Reset(food);
   AddWork(std::ssize(food) * kWorkPerItem);
@@ -110,8 +109,6 @@ void EventEngine::Wake() {
   walks_.resize(count);
   targets_.resize(count);
   outlooks_ = {};
-  // Vectors divide by the unused ones too.
-  strides_.fill(1);
   AddWork(count * kWorkPerItem);
   LineUp();
   for (int32_t first = 0; first < count && !cancelled_; first += kBatchSize) {
@@ -124,11 +121,14 @@ void EventEngine::Wake() {
       const Creature& creature = field_->creatures[walkers[i]];
       queries_.x[i] = creature.position.x;
       queries_.y[i] = creature.position.y;
-      strides_[i] = Stride(creature.speed, rules_->tick_rate);
-      walks_[walkers[i]] = {.from = creature.position, .stride = strides_[i]};
+      walks_[walkers[i]] = {.from = creature.position,
+                            .stride = Stride(creature.speed, rules_->tick_rate)};
     }
-    Pick(walkers);
+    Pick<false>(walkers);
   }
+  agenda_.SetAll(food.size(), [this](size_t item) {
+    return tables_[item].guests.count == 0 ? Agenda::kNever : Due(static_cast<int32_t>(item));
+  });
 }
 
 void EventEngine::LineUp() {
@@ -217,14 +217,14 @@ void EventEngine::TurnAway(int32_t count, int32_t food, uint64_t moment) {
       const Point position = walk.PositionAt(tick, target, reach);
       queries_.x[i] = position.x;
       queries_.y[i] = position.y;
-      strides_[i] = walk.stride;
       walk.from = position;
       walk.start_tick = tick;
     }
-    Pick(walkers);
+    Pick<true>(walkers);
   }
 }
 
+template <bool kSchedules>
 void EventEngine::Pick(const int32_t* walkers) {
   const int count = queries_.count;
   AddWork(FindNearest(open_.grid(), queries_) + count * kWorkPerPick);
@@ -232,18 +232,17 @@ void EventEngine::Pick(const int32_t* walkers) {
   if (!open_.grid().is_list()) {
     for (int i = 0; i < count; ++i) {
       __builtin_prefetch(&tables_[queries_.nearest[i]]);
-      agenda_.Prefetch(queries_.nearest[i]);
+      if (kSchedules) agenda_.Prefetch(queries_.nearest[i]);
     }
   }
-  PlanWalks(count, strides_, queries_.squared_distance, rules_->reach, plans_);
+  const float reach = rules_->reach;
   for (int i = 0; i < count; ++i) {
     const int32_t walker = walkers[i];
     const int32_t food = queries_.nearest[i];
     Walk& walk = walks_[walker];
-    walk.share = plans_.share[i];
-    walk.arrival_tick = walk.start_tick + plans_.steps[i];
+    walk.Plan(std::sqrt(queries_.squared_distance[i]), reach);
     Invite(walker, food, Moment(walk.arrival_tick, walker));
-    agenda_.BringForward(food, Due(food));
+    if (kSchedules) agenda_.BringForward(food, Due(food));
   }
 }
 

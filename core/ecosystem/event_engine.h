@@ -49,7 +49,9 @@ class EventEngine final : public Engine {
   void SeatFirstEater(int32_t food, uint64_t moment);
   // Ends the walks to `food` of those in `pickers_`, and has them pick again after `moment`.
   void TurnAway(int32_t count, int32_t food, uint64_t moment);
-  // Sends those in `walkers` on their way, from the places in `queries_` and with `strides_`.
+  // Sends those in `walkers` on their way, from the places in `queries_`.
+  // At dawn it is quicker to schedule all food afterwards.
+  template <bool kSchedules>
   void Pick(const int32_t* walkers);
   void ApplyMemories(const int32_t* walkers);
   // Writes the outcome into the field.
@@ -86,8 +88,6 @@ class EventEngine final : public Engine {
   std::array<Outlook, 4> outlooks_;
   size_t looks_ = 0;
   Queries queries_;
-  Batch<float> strides_{};
-  WalkPlans plans_;
 };
 
 }  // namespace deme::ecosystem

@@ -14,7 +14,8 @@ using Floats = hn::CappedTag<float, FoodGrid::kLanes>;
 using Integers = hn::RebindToSigned<Floats>;
 using Vector = hn::Vec<Floats>;
 
-HWY_INLINE Vector SquaredLength(Vector dx, Vector dy) {
+template <typename Lanes>
+HWY_INLINE Lanes SquaredLength(Lanes dx, Lanes dy) {
   return hn::Add(hn::Mul(dx, dx), hn::Mul(dy, dy));
 }
 
@@ -22,16 +23,17 @@ HWY_INLINE float Least(Vector values) { return hn::GetLane(hn::MinOfLanes(Floats
 HWY_INLINE float Greatest(Vector values) { return hn::GetLane(hn::MaxOfLanes(Floats(), values)); }
 
 // Keeps the better candidate in each lane. If items come in order, a tie needs no look.
-template <bool kInOrder>
-HWY_INLINE void Consider(Vector squared, Vector item, Vector& least, Vector& nearest) {
-  const Floats d;
+template <bool kInOrder, typename Lanes>
+HWY_INLINE void Consider(Lanes squared, Lanes item, Lanes& least, Lanes& nearest) {
+  const hn::DFromV<Lanes> d;
+  const hn::RebindToSigned<decltype(d)> integers;
   if constexpr (!kInOrder) {
     nearest =
         hn::Min(nearest, hn::IfThenElse(hn::Eq(squared, least), item, hn::Set(d, FoodGrid::kGone)));
   }
   // Distances sort like their bits, and more of a core's units compare integers.
-  const auto bits = hn::BitCast(Integers(), squared);
-  const auto least_bits = hn::BitCast(Integers(), least);
+  const auto bits = hn::BitCast(integers, squared);
+  const auto least_bits = hn::BitCast(integers, least);
   nearest = hn::IfThenElse(hn::RebindMask(d, hn::Lt(bits, least_bits)), item, nearest);
   least = hn::BitCast(d, hn::Min(bits, least_bits));
 }
@@ -124,9 +126,41 @@ HWY_INLINE void SearchGrid(const FoodGrid& grid, Queries& queries, int first, in
   }
 }
 
+// Scans a list for a whole batch of queries, which is worth the widest vectors, two at a time.
+HWY_INLINE void ScanForBatch(const FoodGrid& grid, Queries& queries) {
+  const hn::CappedTag<float, kBatchSize / 2> d;
+  const hn::RebindToSigned<decltype(d)> integers;
+  const auto lanes = static_cast<int>(hn::Lanes(d));
+  for (int first = 0; first < kBatchSize; first += 2 * lanes) {
+    const auto x0 = hn::LoadU(d, &queries.x[first]);
+    const auto y0 = hn::LoadU(d, &queries.y[first]);
+    const auto x1 = hn::LoadU(d, &queries.x[first + lanes]);
+    const auto y1 = hn::LoadU(d, &queries.y[first + lanes]);
+    auto least0 = hn::Set(d, FoodGrid::kGone);
+    auto least1 = least0;
+    auto nearest0 = hn::Zero(d);
+    auto nearest1 = nearest0;
+    for (int32_t slot = 0; slot < grid.slots; ++slot) {
+      const auto x = hn::Set(d, grid.x[slot]);
+      const auto y = hn::Set(d, grid.y[slot]);
+      const auto item = hn::Set(d, grid.item[slot]);
+      Consider<true>(SquaredLength(hn::Sub(x, x0), hn::Sub(y, y0)), item, least0, nearest0);
+      Consider<true>(SquaredLength(hn::Sub(x, x1), hn::Sub(y, y1)), item, least1, nearest1);
+    }
+    hn::StoreU(least0, d, &queries.squared_distance[first]);
+    hn::StoreU(least1, d, &queries.squared_distance[first + lanes]);
+    hn::StoreU(hn::ConvertTo(integers, nearest0), integers, &queries.nearest[first]);
+    hn::StoreU(hn::ConvertTo(integers, nearest1), integers, &queries.nearest[first + lanes]);
+  }
+}
+
 }  // namespace
 
 int64_t FindNearestOnTarget(const FoodGrid& grid, Queries& queries) {
+  if (grid.is_list() && queries.count > kBatchSize * 3 / 4) {
+    ScanForBatch(grid, queries);
+    return int64_t{grid.slots} * kBatchSize;
+  }
   const auto lanes = static_cast<int>(hn::Lanes(Floats()));
   int64_t work = 0;
   for (int first = 0; first < queries.count; first += lanes) {

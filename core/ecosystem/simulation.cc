@@ -30,7 +30,7 @@ void AddToTotal(const DayTally& tally, int64_t day, RunTally& total) {
   total.eaten += tally.eaten;
   if (tally.population > 0) {
     total.extinct_day = 0;
-  } else if (tally.foragers > 0) {
+  } else if (tally.foragers > 0 && total.extinct_day == 0) {
     total.extinct_day = static_cast<uint32_t>(day);
   }
 }

@@ -32,6 +32,15 @@ struct Walk {
   // When it will sit down, unless it is turned away.
   int32_t arrival_tick = 0;
 
+  // For a target at `distance`. The steps agree exactly with `IsInReach`: a quotient of such
+  // numbers cannot round up to a whole number while it is below 2^28, which `kMaxWalkTicks` sees
+  // to.
+  void Plan(float distance, float reach) {
+    share = distance > 0 ? stride / distance : 0;
+    const double gap = std::max(double{distance} - reach, 0.0);
+    arrival_tick = start_tick + static_cast<int32_t>(gap / stride) + 1;
+  }
+
   // Where it is before its turn in `tick`. A step longer than `reach` stops at the target.
   Point PositionAt(int32_t tick, Point target, float reach) const {
     const int32_t steps = tick - start_tick;
@@ -54,15 +63,5 @@ inline constexpr int kBatchSize = 32;
 
 template <typename Number>
 using Batch = std::array<Number, kBatchSize>;
-
-struct WalkPlans {
-  alignas(32) Batch<float> share{};
-  // The least positive number that is in reach.
-  alignas(32) Batch<int32_t> steps{};
-};
-
-// Plans the first `count` walks of a batch.
-void PlanWalks(int count, const Batch<float>& stride, const Batch<float>& squared_distance,
-               float reach, WalkPlans& plans);
 
 }  // namespace deme::ecosystem

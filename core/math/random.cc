@@ -27,12 +27,14 @@ Block Philox(Block block, std::array<uint64_t, 2> key) {
 }  // namespace
 
 void Random::Refill() {
-  const Block block = Philox(counter_, {run_.seed, run_.replicate});
-  for (size_t i = 0; i < block.size(); ++i) {
-    words_[2 * i] = static_cast<uint32_t>(block[i]);
-    words_[2 * i + 1] = static_cast<uint32_t>(block[i] >> 32);
+  for (size_t first = 0; first < words_.size(); first += 8) {
+    const Block block = Philox(counter_, {run_.seed, run_.replicate});
+    for (size_t i = 0; i < block.size(); ++i) {
+      words_[first + 2 * i] = static_cast<uint32_t>(block[i]);
+      words_[first + 2 * i + 1] = static_cast<uint32_t>(block[i] >> 32);
+    }
+    ++counter_[0];
   }
-  ++counter_[0];
   used_ = 0;
 }
 

@@ -48,8 +48,9 @@ class Random {
 
   RunSeed run_;
   std::array<uint64_t, 4> counter_;
-  std::array<uint32_t, 8> words_{};
-  uint32_t used_ = 8;
+  // Four blocks at a time, whose multiplications overlap.
+  std::array<uint32_t, 32> words_{};
+  uint32_t used_ = 32;
   bool has_spare_normal_ = false;
   double spare_normal_ = 0;
 };

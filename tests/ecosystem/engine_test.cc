@@ -248,7 +248,7 @@ void ExpectBruteForceAnswers(Random& random, uint32_t width, uint32_t height, bo
   index.Reset(food);
   for (; !open.empty(); open.pop_back()) {
     Queries queries;
-    queries.count = open.size() % 8 == 0 ? OneOf(random, {1, 2, 5, 11}) : 0;
+    queries.count = open.size() % 8 == 0 ? OneOf(random, {1, 2, 5, 11, 27, kBatchSize}) : 0;
     // Queries that lie close together share a search.
     const bool close = random.Chance(0.5);
     for (int i = 0; i < queries.count; ++i) {
@@ -276,27 +276,17 @@ TEST(NearestFoodTest, AgreesWithBruteForceOnEveryTarget) {
 }
 
 TEST(WalkTest, PlansTheFirstStepInReachHoweverLongTheWalk) {
-  OnEveryTarget([] {
-    Random random({4, 0}, 0);
-    for (int trial = 0; trial < 500; ++trial) {
-      const float reach = OneOf<float>(random, {1, 0.001, 0.7});
-      Batch<float> strides;
-      Batch<float> squares;
-      for (int i = 0; i < kBatchSize; ++i) {
-        // Walks that end as near to the reach as rounding allows.
-        const auto steps = static_cast<float>(1 + random.Below(OneOf(random, {50, kMaxWalkTicks})));
-        const auto distance = static_cast<float>(2 + random.Below(40'000));
-        strides[i] = (distance - reach) / steps;
-        squares[i] = distance * distance;
-      }
-      WalkPlans plans;
-      PlanWalks(kBatchSize, strides, squares, reach, plans);
-      for (int i = 0; i < kBatchSize; ++i) {
-        ASSERT_TRUE(IsInReach(plans.steps[i], strides[i], std::sqrt(squares[i]), reach));
-        ASSERT_FALSE(IsInReach(plans.steps[i] - 1, strides[i], std::sqrt(squares[i]), reach));
-      }
-    }
-  });
+  Random random({4, 0}, 0);
+  for (int trial = 0; trial < 16000; ++trial) {
+    const float reach = OneOf<float>(random, {1, 0.001, 0.7});
+    // Walks that end as near to the reach as rounding allows.
+    const auto steps = static_cast<float>(1 + random.Below(OneOf(random, {50, kMaxWalkTicks})));
+    const auto distance = static_cast<float>(2 + random.Below(40'000));
+    Walk walk = {.stride = (distance - reach) / steps};
+    walk.Plan(distance, reach);
+    ASSERT_TRUE(IsInReach(walk.arrival_tick, walk.stride, distance, reach));
+    ASSERT_FALSE(IsInReach(walk.arrival_tick - 1, walk.stride, distance, reach));
+  }
 }
 
 TEST(CheckpointTest, RefusesEveryDamagedOrShortenedCopy) {

@@ -123,7 +123,7 @@ TEST(EcosystemModelTest, TheRecordAddsUp) {
   for (int total = 0; total < 16; ++total) {
     const int run = total / 4;
     const int species = total % 4;
-    ecosystem::RunTally tally = {.population = 25};
+    ecosystem::RunTally tally = {.population = 25, .extinct_day = 1};
     for (int day = 1; day <= 30; ++day) {
       const int i = layout.SeriesIndex(run, day, species);
       ASSERT_EQ(series.foragers(i), tally.population + (day == 4 && species == 3 ? 7 : 0));
@@ -131,13 +131,13 @@ TEST(EcosystemModelTest, TheRecordAddsUp) {
       ASSERT_EQ(series.population(i), tally.population);
       tally.creature_days += series.foragers(i);
       tally.born += series.born(i);
-      if (series.foragers(i) > 0) tally.extinct_day = tally.population == 0 ? day : 0;
+      if (tally.population > 0) tally.extinct_day = day + 1;
       squares[layout.SumsIndex(day, species)] += tally.population * tally.population;
       speeds[layout.SumsIndex(day, species)] += series.mean_speed(i);
     }
     EXPECT_EQ(record.totals().creature_days(total), tally.creature_days);
     EXPECT_EQ(record.totals().born(total), tally.born);
-    EXPECT_EQ(record.totals().extinct_day(total), tally.extinct_day);
+    EXPECT_EQ(record.totals().extinct_day(total), tally.population > 0 ? 0 : tally.extinct_day);
   }
   for (int i = 4; i < 31 * 4; ++i) {
     EXPECT_EQ(record.sums().population_squared(i), squares[i]);
@@ -191,6 +191,12 @@ TEST(EcosystemModelTest, ASpentBudgetLeavesOutLaterRuns) {
   const v1::Stretch stretch = ResultOf(TaskOf("", 10, 100), watch).stretch();
   EXPECT_EQ(stretch.end_step(), 11);
   EXPECT_LE(stretch.block().runs(), 3);
+}
+
+TEST(EcosystemModelTest, NewcomersThatDieAtOnceDoNotMoveTheDayOfExtinction) {
+  const v1::Stretch stretch =
+      StretchOf(TaskOf("food: 0 events { day: 6 add { name: 'seeker' value: 2 } }", 10));
+  EXPECT_EQ(stretch.ecosystem().totals().extinct_day(0), 1);
 }
 
 TEST(EcosystemModelTest, EmptyDaysAreSkippedUntilAnEvent) {
