@@ -89,7 +89,8 @@ absl::StatusOr<std::string> Submit(Coordinator* coordinator, const std::string& 
 void AddDashboard(http::Server& server, Coordinator& coordinator) {
   const std::shared_ptr<AnswerCache> cache =
       AddReading(server, "coordinator",
-                 {.job = [&coordinator](int64_t id) { return coordinator.Job(id); },
+                 {.status = [&coordinator](int64_t id) { return coordinator.Status(id); },
+                  .job = [&coordinator](int64_t id) { return coordinator.Job(id); },
                   .results = [&coordinator](int64_t id) { return coordinator.Results(id); }});
   server.Get("/api/v1/jobs", [&coordinator](const Request&) {
     return Response{.body = views::JobsView(coordinator.Jobs())};
@@ -110,12 +111,16 @@ void AddDashboard(http::Server& server, v1::Job job, const StretchSource& result
   server.Get("/api/v1/jobs", [jobs = views::JobsView({job.status()})](const Request&) {
     return Response{.body = jobs};
   });
-  const auto only_job = [job = std::move(job)](int64_t id) -> absl::StatusOr<v1::Job> {
-    if (id == job.status().id()) return job;
+  const auto only_status = [status = job.status()](int64_t id) -> absl::StatusOr<v1::JobStatus> {
+    if (id == status.id()) return status;
     return absl::NotFoundError("a result folder has only job 1");
   };
+  const auto only_job = [only_status, job = std::move(job)](int64_t id) -> absl::StatusOr<v1::Job> {
+    DEME_RETURN_IF_ERROR(only_status(id).status());
+    return job;
+  };
   const std::shared_ptr<const StretchSource> borrowed(&results, [](const StretchSource*) {});
-  AddReading(server, "folder", {only_job, [borrowed](int64_t) { return borrowed; }});
+  AddReading(server, "folder", {only_status, only_job, [borrowed](int64_t) { return borrowed; }});
 }
 
 }  // namespace deme

@@ -63,8 +63,8 @@ class JobRoutes {
 
   absl::StatusOr<Response> Status(const Request& request) {
     DEME_ASSIGN_OR_RETURN(const int64_t id, JobIdOf(request));
-    DEME_ASSIGN_OR_RETURN(const v1::Job job, source_.job(id));
-    return Response{.body = views::StatusView(job.status())};
+    DEME_ASSIGN_OR_RETURN(const v1::JobStatus status, source_.status(id));
+    return Response{.body = views::StatusView(status)};
   }
 
   absl::StatusOr<Response> View(const Request& request) {

@@ -14,6 +14,7 @@ namespace deme::dashboard {
 
 // Where jobs are read from: a coordinator or a result folder.
 struct JobSource {
+  std::function<absl::StatusOr<v1::JobStatus>(int64_t id)> status;
   std::function<absl::StatusOr<v1::Job>(int64_t id)> job;
   std::function<std::shared_ptr<const StretchSource>(int64_t id)> results;
 };

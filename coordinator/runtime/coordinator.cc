@@ -88,11 +88,10 @@ class ThreadedCoordinator final : public Coordinator {
 
   absl::Status Continue(int64_t job, const v1::Experiment& experiment) override {
     DEME_ASSIGN_OR_RETURN(const std::shared_ptr<const Workload> workload, MakeWorkload(experiment));
-    return Handle([&](double now) -> absl::Status {
-      DEME_ASSIGN_OR_RETURN(const v1::Job stored, JobLocked(job));
-      DEME_RETURN_IF_ERROR(CheckContinues(stored.experiment(), workload->experiment()));
-      return scheduler_.Continue(job, workload, now);
-    });
+    const std::lock_guard one_at_a_time(continuing_);
+    DEME_ASSIGN_OR_RETURN(const v1::Job stored, Job(job));
+    DEME_RETURN_IF_ERROR(CheckContinues(stored.experiment(), workload->experiment()));
+    return Handle([&](double now) { return scheduler_.Continue(job, workload, now); });
   }
 
   absl::StatusOr<v1::JobStatus> Status(int64_t job) override {
@@ -110,9 +109,15 @@ class ThreadedCoordinator final : public Coordinator {
     return status;
   }
 
-  absl::StatusOr<v1::Job> Job(int64_t job) override {
-    const std::lock_guard lock(mutex_);
-    return JobLocked(job);
+  absl::StatusOr<v1::Job> Job(int64_t id) override {
+    v1::Job job;
+    std::unique_lock lock(mutex_);
+    DEME_ASSIGN_OR_RETURN(*job.mutable_status(), StatusLocked(id));
+    DEME_ASSIGN_OR_RETURN(const std::string sealed, store_.SealedExperiment(id));
+    // A large experiment takes long to parse, and no job should wait for that.
+    lock.unlock();
+    DEME_ASSIGN_OR_RETURN(*job.mutable_experiment(), store_.UnsealExperiment(sealed));
+    return job;
   }
 
   std::vector<v1::JobStatus> Jobs() override {
@@ -231,7 +236,8 @@ class ThreadedCoordinator final : public Coordinator {
         !sleeper.wait_for(sleep_lock, stop, kTickInterval, [&] { return stop.stop_requested(); })) {
       Notify([&](double now) {
         scheduler_.Tick(now);
-        if (now - committed_at_ >= kCommitSeconds && scheduler_.SaveProgress().ok()) Commit();
+        const bool due = store_.Reclaim().value_or(false) || now - committed_at_ >= kCommitSeconds;
+        if (due && scheduler_.SaveProgress().ok()) Commit();
       });
     }
   }
@@ -254,14 +260,9 @@ class ThreadedCoordinator final : public Coordinator {
     return scheduler_.Status(job);
   }
 
-  absl::StatusOr<v1::Job> JobLocked(int64_t id) const {
-    v1::Job job;
-    DEME_ASSIGN_OR_RETURN(*job.mutable_status(), StatusLocked(id));
-    DEME_ASSIGN_OR_RETURN(*job.mutable_experiment(), store_.ExperimentOf(id));
-    return job;
-  }
-
   Store& store_;
+  // Keeps a job's experiment as it is while a larger one is checked against it.
+  std::mutex continuing_;
   std::mutex mutex_;
   Scheduler scheduler_;
   absl::Status health_;

@@ -32,6 +32,9 @@ constexpr char kTables[] = R"sql(
     PRIMARY KEY (job, condition, first_replicate, worker)) WITHOUT ROWID;
 
   CREATE TABLE shut_out (worker TEXT PRIMARY KEY, reason TEXT NOT NULL);
+
+  -- Deleted jobs whose results still take up space.
+  CREATE TABLE deleted (job INTEGER PRIMARY KEY);
 )sql";
 
 CourseHash Checksum(std::string_view bytes) {
@@ -70,7 +73,8 @@ absl::Status PrepareToWrite(Database& database) {
   DEME_RETURN_IF_ERROR(database.RunScript("PRAGMA locking_mode = EXCLUSIVE"));
   DEME_ASSIGN_OR_RETURN(const int64_t pages, database.Integer("PRAGMA page_count"));
   if (pages == 0) {
-    DEME_RETURN_IF_ERROR(database.RunScript("PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL"));
+    DEME_RETURN_IF_ERROR(
+        database.RunScript("PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL"));
   }
   DEME_RETURN_IF_ERROR(
       database.RunScript("PRAGMA synchronous = FULL; PRAGMA secure_delete = OFF;"

@@ -2,8 +2,14 @@
 
 #include "coordinator/store/store.h"
 
+#include <optional>
+#include <utility>
+
 #include "coordinator/store/format.h"
 #include "coordinator/store/shared_locks.h"
+
+// Rows or pages, so that one step of `Reclaim` changes a few megabytes at most.
+#define RECLAIM_STEP "256"
 
 namespace deme {
 
@@ -28,37 +34,75 @@ absl::Status Store::NoteFailure(absl::Status status) {
   return status;
 }
 
+absl::Status Store::CheckHealth() {
+  // A read that fails on the disk makes SQLite roll the writes back too.
+  if (health_.ok() && has_writes_ && !database_.InTransaction()) {
+    health_ = absl::DataLossError(absl::StrCat(
+        "the disk that holds ", database_.path(),
+        " failed or is full. What was saved is safe: see to the disk and start again"));
+  }
+  return health_;
+}
+
 absl::Status Store::Write(const char* sql, Database::Values values) {
-  DEME_RETURN_IF_ERROR(health_);
-  if (!database_.InTransaction()) DEME_RETURN_IF_ERROR(NoteFailure(database_.Run("BEGIN")));
+  DEME_RETURN_IF_ERROR(CheckHealth());
+  if (!std::exchange(has_writes_, true)) DEME_RETURN_IF_ERROR(NoteFailure(database_.Run("BEGIN")));
   return NoteFailure(database_.Run(sql, values));
 }
 
 absl::Status Store::Commit() {
   const std::lock_guard lock(mutex_);
-  if (!database_.InTransaction()) return health_;
-  return NoteFailure(database_.Run("COMMIT"));
+  DEME_RETURN_IF_ERROR(CheckHealth());
+  return std::exchange(has_writes_, false) ? NoteFailure(database_.Run("COMMIT")) : health_;
+}
+
+absl::StatusOr<bool> Store::Reclaim() {
+  const std::lock_guard lock(mutex_);
+  DEME_ASSIGN_OR_RETURN(const JobId job, database_.Integer("SELECT job FROM deleted"));
+  if (job == 0) return false;
+  for (const char* sql :
+       {"DELETE FROM states WHERE rowid IN"
+        " (SELECT rowid FROM states WHERE job = ?1 LIMIT " RECLAIM_STEP ")",
+        "DELETE FROM stretches WHERE rowid IN"
+        " (SELECT rowid FROM stretches WHERE job = ?1 LIMIT " RECLAIM_STEP ")",
+        "DELETE FROM contributions WHERE job = ?1 AND (condition, first_replicate, worker) IN"
+        " (SELECT condition, first_replicate, worker FROM contributions"
+        "  WHERE job = ?1 LIMIT " RECLAIM_STEP ")"}) {
+    DEME_RETURN_IF_ERROR(Write(sql, {job}));
+    if (database_.Changes() > 0) return true;
+  }
+  DEME_RETURN_IF_ERROR(Write("PRAGMA incremental_vacuum(" RECLAIM_STEP ")", {}));
+  DEME_ASSIGN_OR_RETURN(const int64_t free_pages, database_.Integer("PRAGMA freelist_count"));
+  if (free_pages == 0) DEME_RETURN_IF_ERROR(Write("DELETE FROM deleted WHERE job = ?", {job}));
+  return true;
 }
 
 void Store::Discard() {
   const std::lock_guard lock(mutex_);
+  has_writes_ = false;
   if (database_.InTransaction()) NoteFailure(database_.Run("ROLLBACK")).IgnoreError();
 }
 
 absl::Status Store::Health() {
   const std::lock_guard lock(mutex_);
-  return health_;
+  return CheckHealth();
+}
+
+absl::StatusOr<std::string> Store::ReadSealed(const char* sql, Database::Values values) {
+  const std::lock_guard lock(mutex_);
+  std::optional<std::string> sealed;
+  DEME_RETURN_IF_ERROR(database_.Run(sql, values, [&](const Row& row) {
+    sealed = row.Bytes(0);
+    return false;
+  }));
+  if (!sealed) return database_.Damaged("a record is missing");
+  return *std::move(sealed);
 }
 
 absl::Status Store::ReadMessage(const char* sql, Database::Values values,
                                 google::protobuf::MessageLite& message) {
-  const std::lock_guard lock(mutex_);
-  absl::Status read = database_.Damaged("a record is missing");
-  DEME_RETURN_IF_ERROR(database_.Run(sql, values, [&](const Row& row) {
-    read = Unseal(database_, row.Bytes(0), message);
-    return false;
-  }));
-  return read;
+  DEME_ASSIGN_OR_RETURN(const std::string sealed, ReadSealed(sql, values));
+  return Unseal(database_, sealed, message);
 }
 
 absl::StatusOr<JobId> Store::ReserveJob(const std::string& request_id) {
@@ -92,8 +136,7 @@ absl::Status Store::DeleteJob(JobId job) {
   const std::lock_guard lock(mutex_);
   ++retractions_[job];
   for (const char* sql : {"DELETE FROM jobs WHERE id = ?", "DELETE FROM experiments WHERE job = ?",
-                          "DELETE FROM stretches WHERE job = ?", "DELETE FROM states WHERE job = ?",
-                          "DELETE FROM contributions WHERE job = ?"}) {
+                          "INSERT INTO deleted VALUES (?)"}) {
     DEME_RETURN_IF_ERROR(Write(sql, {job}));
   }
   return absl::OkStatus();
@@ -111,11 +154,19 @@ absl::StatusOr<std::vector<v1::JobStatus>> Store::Statuses() {
   return statuses;
 }
 
-absl::StatusOr<v1::Experiment> Store::ExperimentOf(JobId job) {
+absl::StatusOr<std::string> Store::SealedExperiment(JobId job) {
+  return ReadSealed("SELECT body FROM experiments WHERE job = ?", {job});
+}
+
+absl::StatusOr<v1::Experiment> Store::UnsealExperiment(const std::string& sealed) const {
   v1::Experiment experiment;
-  DEME_RETURN_IF_ERROR(
-      ReadMessage("SELECT body FROM experiments WHERE job = ?", {job}, experiment));
+  DEME_RETURN_IF_ERROR(Unseal(database_, sealed, experiment));
   return experiment;
+}
+
+absl::StatusOr<v1::Experiment> Store::ExperimentOf(JobId job) {
+  DEME_ASSIGN_OR_RETURN(const std::string sealed, SealedExperiment(job));
+  return UnsealExperiment(sealed);
 }
 
 absl::StatusOr<std::vector<v1::Job>> Store::Jobs() {

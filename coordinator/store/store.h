@@ -32,6 +32,9 @@ class Store final : public Ledger {
 
   // In order of id.
   absl::StatusOr<std::vector<v1::Job>> Jobs();
+  // `ExperimentOf` in two halves: the quick one that reads, and the slow one that parses.
+  absl::StatusOr<std::string> SealedExperiment(JobId job);
+  absl::StatusOr<v1::Experiment> UnsealExperiment(const std::string& sealed) const;
   // Valid while the store lives. A scan during which results are taken back gives ABORTED.
   std::unique_ptr<StretchSource> Results(JobId job);
 
@@ -42,6 +45,9 @@ class Store final : public Ledger {
 
   // On return, all earlier writes are on disk.
   absl::Status Commit();
+  // Takes one small step towards giving back the space of deleted jobs, and says whether there was
+  // one to take. Committing after each keeps the journal small enough for a nearly full disk.
+  absl::StatusOr<bool> Reclaim();
   // Forgets the writes since the last commit, as a crash would.
   void Discard();
   // The first error of a write. It discards the transaction, and all later writes give it again.
@@ -73,19 +79,22 @@ class Store final : public Ledger {
 
   explicit Store(Database database) : database_(std::move(database)) {}
 
-  // These three need `mutex_`.
+  // These four need `mutex_`.
+  absl::Status CheckHealth();
   absl::Status Write(const char* sql, Database::Values values);
   absl::Status NoteFailure(absl::Status status);
   // Drops what the block did from `step` on.
   absl::Status Truncate(JobId job, int64_t condition, int64_t first_replicate, int64_t step);
 
   // The sealed message in the first column of the query's first row.
+  absl::StatusOr<std::string> ReadSealed(const char* sql, Database::Values values);
   absl::Status ReadMessage(const char* sql, Database::Values values,
                            google::protobuf::MessageLite& message);
 
   std::mutex mutex_;
   Database database_;
   absl::Status health_;
+  bool has_writes_ = false;
   // Counts the times that each job's results were taken back, so that scans can notice.
   std::map<JobId, int64_t> retractions_;
 };

@@ -73,6 +73,7 @@ class Store::JobResults final : public StretchSource {
           FROM stretches AS s
           WHERE job = ?1 AND (condition, first_replicate, first_step) > (?2, ?3, ?4)
             AND condition < ?5 AND first_replicate + runs > ?6 AND first_replicate < ?7
+            AND ?1 NOT IN deleted
           ORDER BY condition, first_replicate, first_step)sql",
         {job_, cursor.after[0], cursor.after[1], cursor.after[2], options.end_condition,
          options.first_replicate, options.end_replicate, int64_t{options.with_states}},

@@ -1,8 +1,10 @@
 #include "coordinator/store/store.h"
 
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <fstream>
 #include <iterator>
 
@@ -140,6 +142,60 @@ TEST_F(StoreTest, NoticesAFlippedBitInsideARecord) {
   std::ofstream(file_, std::ios::binary) << bytes;
   store_ = *Store::OpenToRead(file_);
   EXPECT_NE(Listing().find("checksum"), std::string::npos);
+}
+
+// Makes writes beyond `bytes` fail, as on a full disk.
+class FileSizeLimit {
+ public:
+  explicit FileSizeLimit(rlim_t bytes) {
+    std::signal(SIGXFSZ, SIG_IGN);
+    getrlimit(RLIMIT_FSIZE, &before_);
+    const rlimit limit = {bytes, before_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &limit);
+  }
+  ~FileSizeLimit() { setrlimit(RLIMIT_FSIZE, &before_); }
+
+ private:
+  rlimit before_;
+};
+
+class LargeStoreTest : public StoreTest {
+ protected:
+  void PutMegabytes(JobId job, int64_t condition, int megabytes) {
+    for (int replicate = 0; replicate < 10 * megabytes; ++replicate) {
+      v1::Stretch stretch = MakeStretch(condition, replicate, 0, 1);
+      stretch.mutable_hashes()->resize(100'000);
+      ASSERT_TRUE(store_->PutStretch(job, stretch, {"a"}, true).ok());
+    }
+  }
+};
+
+TEST_F(LargeStoreTest, AReadThatCostsTheUncommittedWritesFailsTheCommit) {
+  PutMegabytes(1, 0, 20);
+  ASSERT_TRUE(store_->Commit().ok());
+  // These nearly fill SQLite's cache, so that the scan makes it write some of them out.
+  PutMegabytes(2, 0, 15);
+  {
+    const FileSizeLimit full(1 << 20);
+    ASSERT_NE(Listing().find("cannot use"), std::string::npos);
+  }
+  EXPECT_FALSE(store_->Commit().ok());
+}
+
+TEST_F(LargeStoreTest, GivesBackADeletedJobsSpaceInSmallStepsAcrossARestart) {
+  PutMegabytes(1, 0, 20);
+  PutMegabytes(2, 0, 20);
+  ASSERT_TRUE(store_->Commit().ok());
+  ASSERT_TRUE(store_->DeleteJob(1).ok());
+  EXPECT_EQ(Listing(), "");
+  CloseAndRead();
+  store_ = *Store::Open(file_);
+  while (store_->Reclaim().value()) {
+    EXPECT_LT(fs::file_size(file_.string() + "-journal"), 10'000'000);
+    ASSERT_TRUE(store_->Commit().ok());
+  }
+  EXPECT_LT(fs::file_size(file_), 21'000'000);
+  EXPECT_EQ(store_->Blocks(2, 0)->size(), 200);
 }
 
 }  // namespace
