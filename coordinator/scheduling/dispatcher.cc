@@ -13,7 +13,8 @@ using Lease = LeaseBook::Lease;
 using Worker = LeaseBook::Worker;
 
 bool IsAvailable(const Worker& worker) {
-  return !worker.quiet && (worker.leases.empty() || !worker.leases.front()->task->isolated);
+  return !worker.quiet && worker.queued_bytes < limits::kQueuedBytesPerWorker &&
+         (worker.leases.empty() || !worker.leases.front()->task->isolated);
 }
 
 bool IsIdle(const Worker& worker) {

@@ -78,6 +78,8 @@ void LeaseBook::Grant(Task& task, Worker& worker, double expected_seconds, doubl
       .leased_at = now,
       .expected_seconds = expected_seconds,
       .answer_seconds = budget > 0 ? std::min(budget, expected_seconds) : expected_seconds};
+  lease.queued_bytes = task.assignment.task.ByteSizeLong();
+  worker.queued_bytes += lease.queued_bytes;
   task.leases.push_back(&lease);
   waiting_.erase(task.id);
 
@@ -95,7 +97,15 @@ void LeaseBook::Grant(Task& task, Worker& worker, double expected_seconds, doubl
   *order.mutable_task() = task.assignment.task;
 }
 
+void LeaseBook::NoteProgress(Lease& lease, const v1::Progress& progress, double now) {
+  if (!lease.progressed_at || progress.pulses() != lease.pulses) lease.progressed_at = now;
+  lease.pulses = progress.pulses();
+  lease.done = progress.done();
+  lease.worker->queued_bytes -= std::exchange(lease.queued_bytes, 0);
+}
+
 void LeaseBook::Release(Lease& lease, double now) {
+  lease.worker->queued_bytes -= lease.queued_bytes;
   std::erase(lease.task->leases, &lease);
   if (lease.task->leases.empty()) waiting_.insert(lease.task->id);
   std::erase(lease.worker->leases, &lease);

@@ -42,6 +42,8 @@ class LeaseBook {
     uint32_t strikes = 0;
     // An attempt went wrong, so it is not let loose on two workers at once.
     bool mistrusted = false;
+    // It gave an error of its own, for which no neighbour is to blame.
+    bool errs = false;
     // Its next attempt has a worker to itself, so that no other task can be to blame.
     bool isolated = false;
     // An isolated attempt was not counted, since a task that was just revoked may have crashed it.
@@ -64,6 +66,8 @@ class LeaseBook {
     bool quiet = false;
     // In the order in which it starts them.
     std::vector<Lease*> leases;
+    // The sum of theirs.
+    size_t queued_bytes = 0;
 
     size_t threads() const { return status.threads(); }
   };
@@ -80,6 +84,8 @@ class LeaseBook {
     std::optional<double> started_at;
     // Set once the worker has reported it running.
     std::optional<double> progressed_at;
+    // Until then, the size of its task.
+    size_t queued_bytes = 0;
     uint64_t pulses = 0;
     int64_t done = 0;
   };
@@ -96,6 +102,7 @@ class LeaseBook {
   void RemoveTasks(JobId job, const std::function<bool(const Task&)>& which, double now);
 
   void Grant(Task& task, Worker& worker, double expected_seconds, double now);
+  void NoteProgress(Lease& lease, const v1::Progress& progress, double now);
   // Ends a lease that its worker no longer holds.
   void Release(Lease& lease, double now);
   // Ends a lease, and tells its worker.

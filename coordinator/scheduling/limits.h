@@ -30,6 +30,9 @@ inline constexpr double kLongestSaveInterval = 4;
 inline constexpr double kPrefetchTime = 0.1;
 // ...up to this many.
 inline constexpr size_t kLeasesPerThread = 32;
+// A worker gets no more while its tasks that have yet to start are this large, which bounds both a
+// message and the queue of them.
+inline constexpr size_t kQueuedBytesPerWorker = size_t{256} << 20;
 // No new tasks are made while this many per thread wait for a retry or an audit.
 inline constexpr size_t kWaitingTasksPerThread = 4;
 
@@ -43,6 +46,8 @@ inline constexpr double kRevocationTime = 1;
 
 // A worker's measured speed is forgotten after this long, so that a slow spell does not brand it.
 inline constexpr double kSpeedMemory = 5;
+// One task counts as at most this many times slower than its worker has been.
+inline constexpr double kLargestSurprise = 3;
 // A gap this long between ticks means that the coordinator stalled, not its workers.
 inline constexpr double kStall = 2;
 

@@ -17,6 +17,8 @@ void Pace::Observe(SessionId worker, double work, double seconds, double now) {
   if (!plausible) return;
   seconds = std::max(seconds, 1e-6);
   Tally& tally = workers_[worker];
+  // One hiccup should not make a worker seem so slow that it is left without work.
+  if (tally.rate() > 0) seconds = std::min(seconds, limits::kLargestSurprise * work / tally.rate());
   tally.Add(work, seconds, 0.7);
   tally.updated = now;
   all_.Add(work, seconds, 0.95);

@@ -31,7 +31,14 @@ RunPlan::RunPlan(JobId job, const Workload& workload, Ledger& ledger)
 
 absl::Status RunPlan::Load() {
   DEME_ASSIGN_OR_RETURN(stored_conditions_, ledger_.EndCondition(job_));
-  while (next_condition_ < stored_conditions_) DEME_RETURN_IF_ERROR(OpenNext());
+  while (next_condition_ < stored_conditions_) {
+    DEME_RETURN_IF_ERROR(OpenNext());
+    // An extension leaves every condition of a sweep open, and settings are most of their size.
+    if (const auto open = open_.find(next_condition_ - 1); open != open_.end()) {
+      open->second.condition.settings = v1::Model();
+      open->second.parked = true;
+    }
+  }
   return Front().status();
 }
 
@@ -39,7 +46,13 @@ absl::StatusOr<const RunPlan::Waiting*> RunPlan::Front() {
   while (waiting_.empty() && next_condition_ < workload_.conditions()) {
     DEME_RETURN_IF_ERROR(OpenNext());
   }
-  return waiting_.empty() ? nullptr : &waiting_.begin()->second;
+  if (waiting_.empty()) return nullptr;
+  const Waiting& front = waiting_.begin()->second;
+  if (OpenCondition& open = open_.at(front.block.condition()); std::exchange(open.parked, false)) {
+    DEME_ASSIGN_OR_RETURN(Condition again, workload_.Open(front.block.condition()));
+    open.condition.settings = std::move(again.settings);
+  }
+  return &front;
 }
 
 v1::Block RunPlan::Take(BlockKey key, int64_t runs) {

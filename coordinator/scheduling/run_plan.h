@@ -46,7 +46,7 @@ class RunPlan {
   // A block that cannot get past `step`. One run fails; several start again, each on its own.
   absl::Status GiveUp(const v1::Block& taken, int64_t step, const std::string& cause);
 
-  // These three are for conditions with runs waiting or taken.
+  // These three are for conditions with runs at the front or taken.
   const Condition& condition(int64_t index) const { return open_.at(index).condition; }
   // The measured work of one step of one run; 0 if unknown.
   double step_work(int64_t index) const { return open_.at(index).step_work; }
@@ -70,6 +70,8 @@ class RunPlan {
     // Of those, the finished and the failed.
     int64_t settled = 0;
     bool has_failure = false;
+    // Its settings were let go until its turn comes.
+    bool parked = false;
     double step_work = 0;
     // Blocks found in the ledger that are not wanted yet, by first replicate.
     std::map<int64_t, BlockProgress> stored;

@@ -99,10 +99,7 @@ void Scheduler::Receive(SessionId session, const v1::Report& report, double now)
 
   for (const v1::Progress& progress : report.running()) {
     Lease* lease = book_.FindLease(*worker, progress.lease());
-    if (lease == nullptr) continue;
-    if (!lease->progressed_at || progress.pulses() != lease->pulses) lease->progressed_at = now;
-    lease->pulses = progress.pulses();
-    lease->done = progress.done();
+    if (lease != nullptr) book_.NoteProgress(*lease, progress, now);
   }
   for (const v1::Completion& completion : report.completions()) {
     // A late or repeated result finds its lease gone, and so counts for nothing.
@@ -127,9 +124,10 @@ void Scheduler::Receive(SessionId session, const v1::Report& report, double now)
 void Scheduler::Heard(SessionId session, double now) {
   Worker* worker = book_.FindWorker(session);
   if (worker == nullptr) return;
-  worker->heard_at = now;
+  // No report of progress could get through meanwhile, so that time is held against no task.
+  const double blocked = now - std::exchange(worker->heard_at, now);
   for (Lease* lease : worker->leases) {
-    if (lease->progressed_at) lease->progressed_at = now;
+    if (lease->progressed_at) *lease->progressed_at += blocked;
   }
 }
 
@@ -142,6 +140,7 @@ void Scheduler::Disconnect(SessionId session, double now) {
 
 void Scheduler::Complete(Lease& lease, const v1::Completion& completion, double now) {
   if (!completion.has_result()) {
+    lease.task->errs = true;
     Strike(lease, absl::StrCat("reported: ", Tamed(completion.error())), now);
     return;
   }
@@ -203,7 +202,7 @@ void Scheduler::Strike(Lease& lease, const std::string& cause, double now) {
   const uint32_t max_attempts = work.experiment().max_attempts();
   if (++task.strikes < max_attempts) {
     ++counters_.tasks_retried;
-    task.isolated = task.strikes + 1 == max_attempts;
+    task.isolated = !task.errs && task.strikes + 1 == max_attempts;
     if (!task.audited) task.avoid = worker.name();
     return;
   }

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "coordinator/scheduling/limits.h"
 #include "tests/simulation/cluster/fault_schedule.h"
 #include "tests/simulation/cluster/simulated_cluster.h"
 #include "tests/simulation/cluster/toy_model.h"
@@ -107,11 +108,23 @@ TEST_F(SchedulerTest, WorkOfAKilledWorkerMovesAtOnceAndOfAFrozenOneWithinSeconds
 TEST_F(SchedulerTest, AWorkerThatStallsBrieflyIsPutBackToWork) {
   cluster_.AddWorker({});
   SimulatedWorker& staller = cluster_.AddWorker({});
+  Run(1);
   cluster_.Submit(ToyExperiment(kOnePopulation));
   Run(1.25);
   staller.Freeze(0.3);
   Run(0.31);
   EXPECT_TRUE(cluster_.timeline().Run(0.05, [&] { return staller.running() == 1; }));
+}
+
+TEST_F(SchedulerTest, LargeTasksReachAWorkerAFewAtATime) {
+  SimulatedWorker& worker = cluster_.AddWorker({.threads = 6});
+  Run(1);
+  v1::Experiment experiment = ToyExperiment({.replicates = 6, .last_step = 1000000});
+  experiment.mutable_evolution()->add_terrain()->mutable_file()->mutable_solid()->resize(
+      limits::kQueuedBytesPerWorker / 4);
+  cluster_.Submit(experiment);
+  EXPECT_EQ(cluster_.scheduler().Workers(0).front().tasks_held(), 4);
+  EXPECT_TRUE(cluster_.timeline().Run(1.9, [&] { return worker.running() == 6; }));
 }
 
 TEST_F(SchedulerTest, LeavingUsesUpNoAttempts) {
