@@ -1,6 +1,7 @@
 // Each iteration times both sides of its ratios in turn, so that a change of load touches both.
 
 #include <benchmark/benchmark.h>
+#include <hwy/targets.h>
 
 #include <ctime>
 
@@ -12,6 +13,15 @@
 
 namespace deme::voxel {
 namespace {
+
+enum class Vectors { kWidest, kAtMostAvx2 };
+
+// Highway gives wider instruction sets lower bits.
+void Use(Vectors vectors) {
+  hwy::SetSupportedTargetsForTest(0);
+  if (vectors == Vectors::kWidest) return;
+  hwy::SetSupportedTargetsForTest(hwy::SupportedTargets() & ~(HWY_AVX2 - 1));
+}
 
 // The processor time that trials have taken.
 class Cost {
@@ -62,7 +72,8 @@ std::vector<Genome> Brood(const v1::Creature& champion) {
   return children;
 }
 
-void CreatureWholeRun(benchmark::State& state) {
+void CreatureWholeRun(benchmark::State& state, Vectors vectors) {
+  Use(vectors);
   Cost bound;
   Cost run;
   Cost scalar;
@@ -81,10 +92,16 @@ void CreatureWholeRun(benchmark::State& state) {
   state.counters["times_bound"] = run.microseconds() / bound.microseconds();
   state.counters["speed_up"] = scalar.microseconds() / run.microseconds();
 }
-BENCHMARK(CreatureWholeRun)->Iterations(7)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(CreatureWholeRun, avx2, Vectors::kAtMostAvx2)
+    ->Iterations(7)
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(CreatureWholeRun, widest, Vectors::kWidest)
+    ->Iterations(7)
+    ->Unit(benchmark::kMillisecond);
 
 // Both sides run about as many trials.
-void CreatureSmallPopulation(benchmark::State& state) {
+void CreatureSmallPopulation(benchmark::State& state, Vectors vectors) {
+  Use(vectors);
   Cost small;
   Cost large;
   int64_t replicate = 0;
@@ -98,7 +115,12 @@ void CreatureSmallPopulation(benchmark::State& state) {
   state.counters["large_us"] = large.microseconds();
   state.counters["share_of_large"] = large.microseconds() / small.microseconds();
 }
-BENCHMARK(CreatureSmallPopulation)->Iterations(2)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(CreatureSmallPopulation, avx2, Vectors::kAtMostAvx2)
+    ->Iterations(2)
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(CreatureSmallPopulation, widest, Vectors::kWidest)
+    ->Iterations(2)
+    ->Unit(benchmark::kMillisecond);
 
 // The kernel with nothing to save on: every body is new, and every trial runs to its end.
 void CreatureFullTrials(benchmark::State& state, const Terrain& terrain) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <list>
 
 #include "core/experiment/reader.h"
 #include "core/run/job_state.h"
@@ -33,12 +34,15 @@ void Require(bool condition, const std::string& what) {
   std::_Exit(1);
 }
 
-double RunSeconds(const std::string& experiment, int threads) {
+double RunSeconds(const std::string& experiment, int threads, int copies) {
   std::ofstream("experiment.yaml") << experiment;
   const double start = Now();
-  Process run(
-      {kDeme, "run", "experiment.yaml", "--out", "out", "--threads", std::to_string(threads)});
-  Require(run.Wait() == 0, "deme run");
+  std::list<Process> runs;
+  for (int copy = 0; copy < copies; ++copy) {
+    runs.emplace_back(Words{kDeme, "run", "experiment.yaml", "--out", absl::StrCat("out/", copy),
+                            "--threads", std::to_string(threads)});
+  }
+  for (Process& run : runs) Require(run.Wait() == 0, "deme run");
   const double seconds = Now() - start;
   std::filesystem::remove_all("out");
   return seconds;
@@ -56,7 +60,8 @@ BenchCluster::BenchCluster(const Words& flags) {
   coordinator_.emplace(command);
   Require(testing::Eventually([] { return std::filesystem::exists("address"); }),
           "deme coordinator");
-  address_ = Address::Parse(TextAfter("address", "DEME_COORDINATOR=")).value();
+  const std::string quoted = TextAfter("address", "DEME_COORDINATOR=");
+  address_ = Address::Parse(quoted.substr(1, quoted.size() - 2)).value();
   client_ = cli::JobClient::Create({.coordinator = address_, .patience_seconds = 10});
 }
 

@@ -15,8 +15,9 @@ inline const std::string kDeme = DEME_BUILD_FOLDER "/deme";
 // Ends the benchmark, since no later figure could be trusted.
 void Require(bool condition, const std::string& what);
 
-// Wall-clock seconds of a whole `deme run`, from its start to its finished folder.
-double RunSeconds(const std::string& experiment, int threads);
+// Wall-clock seconds of a whole `deme run`, from its start to its finished folder; or of
+// several `copies` at once.
+double RunSeconds(const std::string& experiment, int threads, int copies = 1);
 
 // The most memory that the process has had resident, in megabytes.
 double PeakMegabytes(const testing::Process& process);

@@ -12,6 +12,7 @@
 #include <set>
 #include <thread>
 
+#include "absl/strings/substitute.h"
 #include "tests/cluster_bench/bench_cluster.h"
 #include "tests/cluster_bench/delay_proxy.h"
 
@@ -35,7 +36,7 @@ struct Fastest {
   double seconds = 1e9;
   void Add(double more) { seconds = std::min(seconds, more); }
 };
-constexpr int kTrials = 2;
+constexpr int kTrials = 3;
 
 double TwoWorkerSeconds(const std::string& experiment, std::chrono::milliseconds delay = 0ms) {
   BenchCluster cluster;
@@ -61,14 +62,16 @@ double SecondsWithSlowWorker(const std::string& experiment) {
 
 void MeasureScaling() {
   for (const auto& [name, experiment] : kJobs) {
-    Fastest one, two, workers, slow, distant;
+    Fastest one, twins, two, workers, slow, distant;
     for (int trial = 0; trial < kTrials; ++trial) {
       one.Add(RunSeconds(experiment, 1));
+      twins.Add(RunSeconds(experiment, 1, 2));
       two.Add(RunSeconds(experiment, 2));
       workers.Add(TwoWorkerSeconds(experiment));
       slow.Add(SecondsWithSlowWorker(experiment));
       if (name == "runs") distant.Add(TwoWorkerSeconds(experiment, 10ms));
     }
+    Print(name + "_two_copies", 2 * one.seconds / twins.seconds);
     Print(name + "_two_threads", one.seconds / two.seconds);
     Print(name + "_two_workers", workers.seconds / two.seconds);
     Print(name + "_slow_worker", slow.seconds / workers.seconds);
@@ -120,6 +123,23 @@ void MeasureMemory() {
   Print("worker_megabytes", PeakMegabytes(worker));
 }
 
+// From the rise of a worker's peak, in worlds of the default density.
+void MeasureWorldMemory() {
+  BenchCluster cluster;
+  const testing::Process& worker = cluster.AddWorker();
+  const auto megabytes_after = [&](int side) {
+    const int food = side * side / 100;
+    cluster.Run(
+        absl::Substitute("{record: {series: false}, ecosystem: {days: 2, world_size: $0, food: $1,"
+                         " population: {seeker: $2, raider: $2, swift: $2, titan: $2}}}",
+                         side, food, food / 4));
+    return PeakMegabytes(worker);
+  };
+  const double empty = megabytes_after(100);
+  Print("bytes_per_creature_at_100k", (megabytes_after(3162) - empty) * 10);
+  Print("bytes_per_creature_at_400k", (megabytes_after(6324) - empty) * 2.5);
+}
+
 }  // namespace
 }  // namespace deme::bench
 
@@ -131,12 +151,13 @@ int main(int argc, char** argv) {
   fs::current_path(folder);
 
   const std::set<std::string> chosen(argv + 1, argv + argc);
-  const std::array<std::pair<const char*, void (*)()>, 5> groups = {{
+  const std::array<std::pair<const char*, void (*)()>, 6> groups = {{
       {"whole", bench::MeasureWholeRun},
       {"scaling", bench::MeasureScaling},
       {"share", bench::MeasureCoordinatorShare},
       {"swarm", bench::MeasureSwarm},
       {"memory", bench::MeasureMemory},
+      {"world", bench::MeasureWorldMemory},
   }};
   for (const auto& [name, measure] : groups) {
     if (chosen.empty() || chosen.contains(name)) measure();
