@@ -119,8 +119,11 @@ absl::StatusOr<v1::Stretch> Block::TakeStretch(Watch& watch) {
     Record::Run& record = *stretch.mutable_evolution()->mutable_runs(i);
     run.trials().WriteTo(*record.mutable_trials());
     const auto [first, best] = run.champions();
-    if (first.individual) entries.push_back({first, record.mutable_first()});
-    if (best.individual) entries.push_back({best, record.mutable_best()});
+    const auto is_news = [&](const auto& champion) {
+      return champion.individual && (at_end || champion.generation >= stretch.first_step());
+    };
+    if (is_news(first)) entries.push_back({first, record.mutable_first()});
+    if (is_news(best)) entries.push_back({best, record.mutable_best()});
     if (at_end && rules_.search.algorithm == search::Algorithm::kMapElites) {
       AddArchive(run, rules_, record);
     }

@@ -34,7 +34,8 @@ class RunChecker {
     if (run.has_first()) DEME_RETURN_IF_ERROR(CheckChampion(run.first(), 1));
     if (run.has_best()) DEME_RETURN_IF_ERROR(CheckChampion(run.best(), end));
     const float best = *run.best_so_far().rbegin();
-    if (!(run.has_best() ? run.best().creature().fitness() == best : std::isnan(best)) ||
+    const bool may_lack_best = std::isnan(best) || generations_.back() < rules_.last_generation;
+    if (!(run.has_best() ? run.best().creature().fitness() == best : may_lack_best) ||
         (run.has_first() && !AtMost(run.first().creature().fitness(), run.best_so_far(0)))) {
       return Refusal("the champions do not agree with the rows");
     }

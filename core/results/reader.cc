@@ -17,6 +17,24 @@ absl::Status Damaged(const v1::Block& block, const std::string& cause) {
                                           " do not fit the experiment: ", cause));
 }
 
+// Readers look for a run's champions in its latest stretch, which holds only those that are news.
+void CarryChampions(v1::EvolutionRecord& from, v1::EvolutionRecord& to) {
+  using Champion = v1::EvolutionRecord::Champion;
+  const auto carry = [](const Champion& earlier, Champion& later) {
+    *later.mutable_creature() = earlier.creature();
+    later.set_generation(earlier.generation());
+  };
+  for (int i = 0; i < to.runs_size(); ++i) {
+    v1::EvolutionRecord::Run& earlier = *from.mutable_runs(i);
+    v1::EvolutionRecord::Run& later = *to.mutable_runs(i);
+    if (earlier.has_first() && !later.has_first()) carry(earlier.first(), *later.mutable_first());
+    if (earlier.has_best() && !later.has_best()) carry(earlier.best(), *later.mutable_best());
+    // Clearing would keep their memory.
+    delete earlier.release_first();
+    delete earlier.release_best();
+  }
+}
+
 // Gathers stretches into blocks and blocks into conditions.
 class Gatherer {
  public:
@@ -41,7 +59,12 @@ class Gatherer {
       return absl::OkStatus();
     }
     if (stretch.end_step() > condition_->last_step) block_->status = RunStatus::kDone;
-    block_->stretches.push_back(stretch);
+    std::vector<v1::Stretch>& stretches = block_->stretches;
+    stretches.push_back(stretch);
+    if (stretches.size() > 1 && stretch.has_evolution()) {
+      CarryChampions(*stretches.end()[-2].mutable_evolution(),
+                     *stretches.back().mutable_evolution());
+    }
     return absl::OkStatus();
   }
 

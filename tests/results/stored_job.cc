@@ -100,6 +100,12 @@ void StoredJob::Interrupt(int64_t replicate, int64_t end_step, const std::string
   if (!failure.empty()) stretches_.insert(at, bare);
 }
 
+void StoredJob::InterruptInSteps(int64_t end_step) {
+  Interrupt(0, 1);
+  for (int64_t end = 2; end <= end_step; ++end)
+    stretches_.push_back(Advance(stretches_.back(), end));
+}
+
 std::string StoredJob::Csv(Table table) const { return CsvOf(*this, table, {}); }
 
 std::vector<TextRow> StoredJob::Rows(Table table, const TextRow& filter,

@@ -28,6 +28,9 @@ class StoredJob final : public StretchSource {
   // may be 0, and lets it fail there if there is a `failure`.
   void Interrupt(int64_t replicate, int64_t end_step, const std::string& failure = "");
 
+  // For a job of one run: cuts it short likewise, with a stretch for each step.
+  void InterruptInSteps(int64_t end_step);
+
   const Design& design() const { return design_; }
   std::vector<v1::Stretch>& stretches() { return stretches_; }
 
