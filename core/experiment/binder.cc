@@ -62,6 +62,26 @@ absl::StatusOr<Node> CanonicalFile(const KeyPath& key, const Message& message, c
   return node;
 }
 
+// `changes` are sorted, so a terrain's kind comes before its file. A complete experiment has `flat`
+// beside each file.
+absl::Status CheckKindOrFile(const std::vector<Change>& changes) {
+  std::string shaped_terrain;
+  for (const Change& change : changes) {
+    if (change.key.steps().empty() ||
+        change.key.field()->containing_type() != v1::Terrain::descriptor()) {
+      continue;
+    }
+    const std::string terrain = change.key.text().substr(0, change.key.text().rfind('.'));
+    if (change.key.field()->number() == v1::Terrain::kKindFieldNumber &&
+        std::get<Value>(change.edit) != Value(uint64_t{v1::Terrain::FLAT})) {
+      shaped_terrain = terrain;
+    } else if (std::holds_alternative<Change::File>(change.edit) && terrain == shaped_terrain) {
+      return change.place.Error(change.key.text(), "a terrain has a `kind` or a `file`, not both");
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 bool MeansNone(const Node& node) { return node.is_null() || PlainName(node.text) == "none"; }
@@ -89,6 +109,7 @@ absl::StatusOr<Binder::Bound> Binder::Read(const KeyPath& key, const Node& node)
     }
     last = &change;
   }
+  DEME_RETURN_IF_ERROR(CheckKindOrFile(bound.changes));
   return bound;
 }
 

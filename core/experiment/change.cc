@@ -81,8 +81,18 @@ void FollowFile(const Message& file, v1::Evolution& evolution) {
   evolution.set_height(body->height());
 }
 
+// A terrain has a kind or a file, so setting one takes the other away.
+void MakeWayFor(const Field* field, v1::Terrain& terrain) {
+  if (field->number() == v1::Terrain::kKindFieldNumber) terrain.clear_file();
+  if (field->number() == v1::Terrain::kFileFieldNumber) terrain.set_kind(v1::Terrain::FLAT);
+}
+
 void Edit(const Change& change, Message& section, const Field* field) {
   const auto& fields = *section.GetReflection();
+  if (section.GetDescriptor() == v1::Terrain::descriptor() &&
+      !std::holds_alternative<Change::Clear>(change.edit)) {
+    MakeWayFor(field, static_cast<v1::Terrain&>(section));
+  }
   if (const auto* value = std::get_if<Value>(&change.edit)) {
     SetValue(section, field, *value);
   } else if (const auto* file = std::get_if<Change::File>(&change.edit)) {

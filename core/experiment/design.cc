@@ -4,7 +4,9 @@
 #include <span>
 
 #include "absl/strings/str_join.h"
+#include "core/experiment/binder.h"
 #include "core/experiment/design_parts.h"
+#include "core/experiment/experiment_node.h"
 #include "core/experiment/formats/wording.h"
 #include "core/models/models.h"
 
@@ -30,6 +32,25 @@ absl::Status ApplyAll(std::span<const Setting> settings, v1::Model& model) {
 absl::Status Validate(const v1::Model& model) {
   DEME_ASSIGN_OR_RETURN(const Model* rules, ModelFor(model));
   return rules->Validate(model);
+}
+
+std::string InheritedLabel(const input::KeyPath& key, const input::Message& settings) {
+  if (key.shape() == input::Shape::kValue) {
+    const std::optional<input::Value> value = input::ValueAt(key, settings);
+    return value ? input::ValueNode(*value, key.field()).text : "";
+  }
+  const input::Node given = input::SettingsNode(settings);
+  const input::Node* node = &given;
+  for (const input::Step& step : std::span(key.steps()).subspan(1)) {
+    node = node->Find(input::NameOf(step.field));
+    if (node != nullptr && !step.name.empty()) node = node->Find(step.name);
+    if (node != nullptr && step.index != input::Step::kWhole) {
+      const size_t index = std::max(step.index, 0);
+      node = index < node->items.size() ? &node->items[index] : nullptr;
+    }
+    if (node == nullptr) return key.shape() == input::Shape::kFile ? "none" : "default";
+  }
+  return input::LabelOf(*node);
 }
 
 // Places a model's error at the setting that brings it about, or else in the base experiment.
@@ -99,9 +120,7 @@ std::vector<std::string> Design::Cells(int64_t condition) const {
     }
     // Only other conditions set this key, so show the value that this one is left with.
     if (!model) ApplyAll(settings, model.emplace(parts_->base)).IgnoreError();
-    const std::optional<input::Value> value =
-        key.shape() == input::Shape::kValue ? input::ValueAt(key, KindOf(*model)) : std::nullopt;
-    cells.push_back(value ? input::ValueNode(*value, key.field()).text : "");
+    cells.push_back(InheritedLabel(key, KindOf(*model)));
   }
   return cells;
 }

@@ -35,6 +35,9 @@ class Design {
   const std::vector<std::string>& columns() const;
   std::vector<std::string> Cells(int64_t condition) const;
 
+  // Where a condition of a sample lies in each factor's range, from 0 to 1, after any rounding.
+  std::vector<double> SamplePoint(int64_t condition) const;
+
   // For the reader.
   struct Parts;
   explicit Design(std::shared_ptr<const Parts> parts);

@@ -66,6 +66,18 @@ int64_t Design::Parts::ListedReplicates(int64_t condition) const {
   return named.has_replicates() ? named.replicates() : experiment.replicates();
 }
 
+std::vector<double> Design::SamplePoint(int64_t condition) const {
+  std::vector<double> point = parts_->plan->Point(condition % parts_->plan->points());
+  for (int i = 0; i < std::ssize(point); ++i) {
+    const v1::Sample::Factor& range = experiment().sample().factors(i);
+    const input::Value value = input::Scaled(point[i], range, parts_->factors[i].key.field());
+    if (const auto* whole = std::get_if<uint64_t>(&value)) {
+      point[i] = (static_cast<double>(*whole) - range.from()) / (range.to() - range.from());
+    }
+  }
+  return point;
+}
+
 std::vector<input::Setting> Design::Parts::SettingsOf(int64_t condition) const {
   std::vector<input::Setting> settings;
   if (!listed.empty()) settings = listed[condition / combinations];

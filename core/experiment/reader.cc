@@ -52,6 +52,12 @@ class ExperimentReader {
 
   absl::Status Set(const KeyPath& key, const Node& node) {
     DEME_ASSIGN_OR_RETURN(Binder::Bound bound, binder_.Read(key, node));
+    // However a file spells its counts, a species that it leaves out starts at 0.
+    const KeyPath population = KeyPath::Known("ecosystem.population");
+    const auto is_count = [&](const Change& change) { return change.key.IsWithin(population); };
+    if (key == KeyPath() && std::ranges::any_of(bound.changes, is_count)) {
+      DEME_RETURN_IF_ERROR(Apply({population, {}, Change::Reset()}, experiment()));
+    }
     for (Change& change : bound.changes) {
       DEME_RETURN_IF_ERROR(Apply(change, experiment()));
       parts_.places.Note(change.key, change.place);

@@ -150,6 +150,8 @@ Node ExperimentNode(const v1::Experiment& experiment, Defaults defaults) {
   return SectionNode(experiment, defaults == Defaults::kWrite ? nullptr : Fresh(experiment).get());
 }
 
+Node SettingsNode(const Message& settings) { return SectionNode(settings, Fresh(settings).get()); }
+
 }  // namespace input
 
 std::string ExperimentJson(const v1::Experiment& experiment) {

@@ -15,6 +15,7 @@ class Sensitivity final : public Reader {
  public:
   explicit Sensitivity(const TableContext& context)
       : sink_(context.sink),
+        design_(context.design),
         sample_(context.design.experiment().sample()),
         plan_(sample_, context.design.experiment().seed()) {}
 
@@ -70,7 +71,7 @@ class Sensitivity final : public Reader {
   std::vector<std::vector<double>> Points() const {
     std::vector<std::vector<double>> points;
     for (int64_t member = 0; member < plan_.group_size(); ++member) {
-      points.push_back(plan_.Point(group_ * plan_.group_size() + member));
+      points.push_back(design_.SamplePoint(group_ * plan_.group_size() + member));
     }
     return points;
   }
@@ -83,6 +84,7 @@ class Sensitivity final : public Reader {
   }
 
   RowSink& sink_;
+  const Design& design_;
   const v1::Sample& sample_;
   SamplePlan plan_;
   std::optional<MeasureTally> tally_;

@@ -371,5 +371,15 @@ TEST(Extension, NamesTheKeyThatPreventsContinuing) {
   EXPECT_EQ(key_at_fault({"condition_replicates.1=8"}), "replicates");
 }
 
+TEST(Conditions, ShowWhatTheyInheritOfListsAndFiles) {
+  const Design design = Read(R"(
+evolution: {terrain: gaps, body: "333|404"}
+conditions:
+  - {name: control}
+  - {name: other, evolution: {terrain: bumps, body: "33|44"}})");
+  EXPECT_THAT(design.Cells(0),
+              ::testing::UnorderedElementsAre("control", "333|404", "[{kind: gaps}]"));
+}
+
 }  // namespace
 }  // namespace deme::testing

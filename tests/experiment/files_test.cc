@@ -204,6 +204,16 @@ TEST(World, StartsWhereItsRobotIs) {
   EXPECT_EQ(Read("evolution:\nsweep.terrain: [flat, w.json]", files).Cells(1)[0], "{file: w.json}");
 }
 
+TEST(World, AndAKindReplaceEachOther) {
+  const Files files = {{"w.json", GymWorld("")}};
+  EXPECT_EQ(Canonical(kWorldFile, files, {"terrain.kind=gaps"}),
+            Canonical("evolution.terrain: gaps"));
+  EXPECT_EQ(Canonical("evolution.terrain: gaps", files, {"terrain.file=w.json"}),
+            Canonical(kWorldFile, files));
+  EXPECT_THAT(Refusal("evolution.terrain: {kind: gaps, file: w.json}", files),
+              HasSubstr("not both"));
+}
+
 TEST(World, RefusesPartsThatMoveByName) {
   const auto refusal = [](const std::string& world) {
     return Refusal(kWorldFile, {{"w.json", world}});

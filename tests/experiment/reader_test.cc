@@ -296,5 +296,11 @@ TEST(Create, ChecksAndCompletesAMessage) {
   EXPECT_EQ(FaultOf(Design::Create(experiment).status()).key, "evolution.body");
 }
 
+TEST(Population, LeavesOutTheSameSpeciesHoweverAFileSpellsIt) {
+  const std::string nested = Canonical("ecosystem: {population: {seeker: 50}}");
+  EXPECT_EQ(Canonical("ecosystem.population.seeker: 50"), nested);
+  EXPECT_EQ(Canonical("ecosystem: {population.seeker: 50}"), nested);
+}
+
 }  // namespace
 }  // namespace deme::testing
