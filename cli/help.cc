@@ -96,8 +96,7 @@ std::string TroffLine(const std::string& text) {
 }  // namespace
 
 bool IsRepeatable(const Option& option) {
-  return std::holds_alternative<std::vector<std::string>*>(option.target) ||
-         std::holds_alternative<std::vector<int64_t>*>(option.target);
+  return std::holds_alternative<std::vector<std::string>*>(option.target);
 }
 
 std::string Spelling(const Option& option) {

@@ -7,6 +7,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "cli/help.h"
+#include "core/experiment/formats/encoding.h"
 
 namespace deme::cli {
 namespace {
@@ -43,8 +44,7 @@ absl::Status Assign(const std::string& text, std::optional<int64_t>* target) {
   return Assign(text, &target->emplace());
 }
 
-template <typename T>
-absl::Status Assign(const std::string& text, std::vector<T>* target) {
+absl::Status Assign(const std::string& text, std::vector<std::string>* target) {
   return Assign(text, &target->emplace_back());
 }
 
@@ -69,7 +69,13 @@ absl::Status Fill(const Option& option, std::vector<std::string> values) {
   if (option.required && (values.empty() || values.back().empty())) {
     return absl::InvalidArgumentError(absl::StrCat(Spelling(option), " is missing"));
   }
+  // Text may go into a message, which holds only UTF-8. A path may be any bytes.
+  const bool is_text = option.value_name == "NAME" || option.value_name == "TEXT" ||
+                       option.value_name == "CONDITION";
   for (const std::string& value : values) {
+    if (is_text && !input::IsUtf8(value)) {
+      return absl::InvalidArgumentError(absl::StrCat(source, ": is not UTF-8 text"));
+    }
     DEME_RETURN_IF_ERROR(WithContext(
         std::visit([&](auto* target) { return Assign(value, target); }, option.target), source));
   }

@@ -6,6 +6,7 @@
 #include "cli/folder/folder.h"
 #include "core/evolution/conversions.h"
 #include "core/experiment/reader.h"
+#include "core/results/selector.h"
 
 namespace deme::cli {
 namespace {
@@ -20,7 +21,8 @@ absl::StatusOr<Design> ReadDesign(const std::string& path) {
 // Those of the chosen condition, or the defaults.
 absl::StatusOr<v1::Evolution> BaseSettings(const TrialFlags& flags) {
   if (flags.experiment.empty()) {
-    if (flags.condition) return absl::InvalidArgumentError("--condition needs --experiment");
+    if (!flags.condition.empty())
+      return absl::InvalidArgumentError("--condition needs --experiment");
     return v1::Evolution();
   }
   DEME_ASSIGN_OR_RETURN(const Design design, ReadDesign(flags.experiment));
@@ -37,7 +39,8 @@ void TrialFlags::AddTo(Command& command) {
                              "physics replace the defaults.",
                              &experiment});
   command.options.push_back(
-      {"--condition", "N", "Which condition, if the experiment has several.", &condition});
+      {"--condition", "CONDITION",
+       "Which one, if the experiment has several: a number, a name or KEY=VALUE.", &condition});
   command.options.push_back(SetOption(&assignments));
 }
 
@@ -46,8 +49,8 @@ absl::StatusOr<int64_t> TrialFlags::ChosenCondition(const Design& design) const 
     return absl::InvalidArgumentError(
         absl::StrCat(experiment, ": is an ecosystem, and a creature needs an evolution"));
   }
-  const int64_t chosen = condition.value_or(design.conditions() == 1 ? 0 : -1);
-  if (chosen >= 0 && chosen < design.conditions()) return chosen;
+  if (!condition.empty()) return results::SelectCondition(design, condition);
+  if (design.conditions() == 1) return 0;
   return absl::InvalidArgumentError(
       absl::StrCat(experiment, ": give --condition, from 0 to ", design.conditions() - 1));
 }

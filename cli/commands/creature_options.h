@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,7 +13,7 @@ namespace deme::cli {
 // --experiment, --condition and --set: the conditions under which a creature is tried.
 struct TrialFlags {
   std::string experiment;
-  std::optional<int64_t> condition;
+  std::string condition;
   std::vector<std::string> assignments;
 
   void AddTo(Command& command);

@@ -11,7 +11,7 @@ namespace {
 struct ExtendFlags {
   int64_t job = 0;
   std::optional<int64_t> replicates;
-  std::vector<int64_t> conditions;
+  std::vector<std::string> conditions;
   std::optional<int64_t> generations;
   std::optional<int64_t> days;
   ClientFlags client;
@@ -46,12 +46,13 @@ Command ExtendCommand() {
   auto flags = std::make_shared<ExtendFlags>();
   Command command = {
       .name = "extend",
-      .summary = "Give a job more replicates, generations or days.",
-      .examples = {"deme extend 7 --replicates 1000 --condition 3 --condition 4",
+      .summary = "Give a job more replicates, generations or days, and set it going.",
+      .examples = {"deme extend 7 --replicates 1000 --condition 3 --condition food=50",
                    "deme extend 8 --generations 500"},
       .options = {JobOption(&flags->job),
                   {"--replicates", "N", "The new total per condition.", &flags->replicates},
-                  {"--condition", "C", "Only this condition, by its number, gets those replicates.",
+                  {"--condition", "CONDITION",
+                   "Only these get those replicates: a number, a name or KEY=VALUE.",
                    &flags->conditions},
                   {"--generations", "N", "The new length of an evolution.", &flags->generations},
                   {"--days", "N", "The new length of an ecosystem run.", &flags->days}},

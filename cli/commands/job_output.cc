@@ -7,16 +7,12 @@
 #include "cli/terminal/json.h"
 #include "cli/terminal/output.h"
 #include "cli/terminal/units.h"
-#include "core/run/job_state.h"
+#include "core/views/status_json.h"
 
 namespace deme::cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-absl::Time SubmittedAt(const v1::JobStatus& job) {
-  return absl::UnixEpoch() + absl::Seconds(job.submitted_unix_seconds());
-}
 
 std::string SubmittedText(const v1::JobStatus& job) {
   return absl::FormatTime("%Y-%m-%d %H:%M", SubmittedAt(job), absl::LocalTimeZone());
@@ -43,39 +39,6 @@ std::string Field(const std::string& label, const std::string& value) {
   return value.empty() ? "" : absl::StrFormat("%-10s %s\n", label, value);
 }
 
-Json OrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
-Json JobJson(const v1::JobStatus& job) {
-  return {
-      {"id", job.id()},
-      {"name", job.name()},
-      {"model", job.model()},
-      {"state", JobStateName(job.state())},
-      {"done", job.done()},
-      {"total", job.total()},
-      {"unit", ProgressUnit(job)},
-      {"rate", job.rate()},
-      {"failed_runs", job.failed_runs()},
-      {"reason", OrNull(job.reason())},
-      {"suspect", OrNull(job.suspect())},
-      {"priority", job.priority()},
-      {"submitted", absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", SubmittedAt(job), absl::UTCTimeZone())},
-      {"running_seconds", job.running_seconds()}};
-}
-
-Json WorkerJson(const v1::WorkerStatus& worker) {
-  return {{"name", worker.name()},
-          {"threads", worker.threads()},
-          {"instruction_set", worker.instruction_set()},
-          {"program_version", worker.program_version()},
-          {"connected_seconds", worker.connected_seconds()},
-          {"busy_seconds", worker.busy_seconds()},
-          {"tasks_held", worker.tasks_held()},
-          {"tasks_done", worker.tasks_done()},
-          {"tasks_failed", worker.tasks_failed()},
-          {"shut_out", OrNull(worker.shut_out())}};
-}
-
 template <typename Item>
 void PrintList(const std::vector<Item>& items, Json (*to_json)(const Item&)) {
   Json list = Json::array();
@@ -84,10 +47,6 @@ void PrintList(const std::vector<Item>& items, Json (*to_json)(const Item&)) {
 }
 
 }  // namespace
-
-std::string ProgressUnit(const v1::JobStatus& job) {
-  return job.model() == "evolution" ? "generations" : "runs";
-}
 
 void ShowProgress(const v1::JobStatus& job, ProgressBar& bar) {
   bar.Update(job.done(), job.total(), job.rate(),
@@ -113,7 +72,7 @@ std::string JobSentence(const v1::JobStatus& job) {
 }
 
 void PrintJob(const v1::JobStatus& job, bool json) {
-  if (json) return PrintJson(JobJson(job));
+  if (json) return PrintJson(views::JobJson(job));
   Print(absl::StrCat(
       Field("job", absl::StrCat(job.id(), " (", Harmless(job.name()), ", ", job.model(), ")")),
       Field("state", StateText(job)), Field("reason", Harmless(job.reason())),
@@ -125,7 +84,7 @@ void PrintJob(const v1::JobStatus& job, bool json) {
 }
 
 void PrintJobs(const std::vector<v1::JobStatus>& jobs, bool json) {
-  if (json) return PrintList(jobs, JobJson);
+  if (json) return PrintList(jobs, views::JobJson);
   if (jobs.empty()) return Note("There are no jobs. `deme submit FILE` adds one.");
   std::vector<std::vector<std::string>> rows;
   for (const v1::JobStatus& job : jobs) {
@@ -139,7 +98,7 @@ void PrintJobs(const std::vector<v1::JobStatus>& jobs, bool json) {
 }
 
 void PrintWorkers(const std::vector<v1::WorkerStatus>& workers, bool json) {
-  if (json) return PrintList(workers, WorkerJson);
+  if (json) return PrintList(workers, views::WorkerJson);
   if (workers.empty()) return Note("There are no workers. `deme worker` starts one.");
   std::vector<std::vector<std::string>> rows;
   std::string shut_out;
@@ -165,8 +124,8 @@ void PrintWorkers(const std::vector<v1::WorkerStatus>& workers, bool json) {
 void PrintOutcome(const v1::JobStatus& job, const results::Overview& overview,
                   const std::string& folder, bool json) {
   if (json) {
-    Json outcome = JobJson(job);
-    outcome["digest"] = OrNull(overview.digest);
+    Json outcome = views::JobJson(job);
+    outcome["digest"] = views::TextOrNull(overview.digest);
     if (!folder.empty()) outcome["folder"] = folder;
     outcome["notes"] = overview.notes;
     return PrintJson(outcome);
@@ -175,10 +134,13 @@ void PrintOutcome(const v1::JobStatus& job, const results::Overview& overview,
   for (const std::string& note : overview.notes) text += Harmless(note) + "\n";
   if (!text.empty()) text += "\n";
   const bool partial = job.state() != v1::JOB_STATE_DONE;
+  // A job can end before the coordinator's clock has ticked.
+  const std::string time =
+      job.running_seconds() > 0 ? " in " + DurationText(job.running_seconds()) : "";
   Print(absl::StrCat(
       text,
-      Field("state", absl::StrCat(StateText(job), ", ", Fraction(job), " ", ProgressUnit(job),
-                                  " in ", DurationText(job.running_seconds()))),
+      Field("state",
+            absl::StrCat(StateText(job), ", ", Fraction(job), " ", ProgressUnit(job), time)),
       Field("suspect", Harmless(job.suspect())), Field("digest", overview.digest),
       Field("results", folder.empty() ? "" : Harmless(folder) + (partial ? " (partial)" : ""))));
 }

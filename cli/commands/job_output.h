@@ -6,13 +6,12 @@
 #include "cli/terminal/progress_bar.h"
 #include "core/base/status.h"
 #include "core/results/overview.h"
+#include "core/run/job_state.h"
 #include "deme/v1/job.pb.h"
 
 // Jobs and workers on the terminal, for people or as JSON.
 namespace deme::cli {
 
-// What the job's `done` and `total` count.
-std::string ProgressUnit(const v1::JobStatus& job);
 // Says why the job waits, if it does.
 void ShowProgress(const v1::JobStatus& job, ProgressBar& bar);
 // Whether the job will do no more unless it is resumed or extended. A paused one has not ended.

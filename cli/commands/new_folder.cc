@@ -10,6 +10,12 @@ absl::Status CheckVacant(const fs::path& folder) {
   std::error_code error;
   if (!fs::exists(fs::symlink_status(folder, error))) return absl::OkStatus();
   if (fs::is_directory(folder, error) && fs::is_empty(folder, error)) return absl::OkStatus();
+  if (const std::vector<fs::path> entries(fs::directory_iterator(folder, error), {});
+      entries.size() == 1 && entries[0].filename().string().starts_with(".")) {
+    return absl::AlreadyExistsError(absl::StrCat(folder.string(), " looks empty, but holds ",
+                                                 entries[0].filename().string(),
+                                                 "; remove that, or choose another --out"));
+  }
   return absl::AlreadyExistsError(
       absl::StrCat(folder.string(), " exists and is never overwritten; choose another --out"));
 }

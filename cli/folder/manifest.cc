@@ -12,16 +12,16 @@
 #include "core/experiment/writer.h"
 #include "core/models/models.h"
 #include "core/run/job_state.h"
+#include "core/views/status_json.h"
 
 namespace deme::cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
+using views::TextOrNull;
 
 // Far more than any experiment has. Printing deeper JSON could exhaust the stack.
 constexpr int kMaxDepth = 64;
-
-Json TextOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 // May throw the JSON library's exceptions.
 absl::StatusOr<Manifest> Parse(std::istream& file) {

@@ -1,11 +1,13 @@
 #include "coordinator/service/job_service.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "coordinator/service/guard.h"
 #include "core/experiment/extension.h"
 #include "core/results/overview.h"
+#include "core/results/selector.h"
 #include "core/rpc/channel.h"
 #include "core/rpc/fragments.h"
 #include "deme/v1/service.grpc.pb.h"
@@ -24,7 +26,14 @@ absl::StatusOr<Extension> ExtensionOf(const v1::ExtendJobRequest& request,
                                           ? "an ecosystem has days, not generations"
                                           : "an evolution has generations, not days");
   }
-  Extension extension = {.conditions = {request.conditions().begin(), request.conditions().end()}};
+  Extension extension;
+  DEME_ASSIGN_OR_RETURN(const Design design, Design::Create(experiment));
+  std::set<int64_t> chosen;
+  for (const std::string& selector : request.conditions()) {
+    DEME_ASSIGN_OR_RETURN(const auto conditions, results::SelectConditions(design, selector));
+    chosen.insert(conditions.begin(), conditions.end());
+  }
+  extension.conditions.assign(chosen.begin(), chosen.end());
   if (request.replicates() != 0) extension.replicates = request.replicates();
   if (request.generations() != 0) extension.last_step = request.generations();
   if (request.days() != 0) extension.last_step = request.days();

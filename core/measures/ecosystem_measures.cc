@@ -99,7 +99,7 @@ void AddRates(const v1::Ecosystem& settings, MeasureList& list) {
   list.AddEachPresent("food_share_", Kind::kAggregate, [offered](const SpeciesTotals& totals) {
     return Ratio(ecosystem::FromFixed(totals.eaten), offered);
   });
-  list.Add("food_eaten", Kind::kAggregate, [offered](const EcosystemRun& run) {
+  list.Add("food_share", Kind::kAggregate, [offered](const EcosystemRun& run) {
     double eaten = 0;
     for (int species = 0; species < std::ssize(run.populations()); ++species) {
       eaten += ecosystem::FromFixed(run.totals(species).eaten);

@@ -43,13 +43,6 @@ absl::StatusOr<std::vector<int64_t>> Chosen(const Design& design,
   return chosen;
 }
 
-absl::StatusOr<int64_t> OneCondition(const Design& design, const std::string& selector) {
-  DEME_ASSIGN_OR_RETURN(const std::vector<int64_t> conditions, SelectConditions(design, selector));
-  if (conditions.size() == 1) return conditions.front();
-  return absl::InvalidArgumentError(absl::StrCat("the baseline must be one condition, but `",
-                                                 selector, "` matches ", conditions.size()));
-}
-
 absl::StatusOr<Pairs> PairsWithin(const Design& design, const CompareRequest& request) {
   DEME_ASSIGN_OR_RETURN(const std::vector<int64_t> chosen, Chosen(design, request.conditions));
   const int64_t count = std::ssize(chosen);
@@ -62,7 +55,7 @@ absl::StatusOr<Pairs> PairsWithin(const Design& design, const CompareRequest& re
   } else {
     int64_t baseline = count > 1 ? chosen.front() : 0;
     if (!request.baseline.empty()) {
-      DEME_ASSIGN_OR_RETURN(baseline, OneCondition(design, request.baseline));
+      DEME_ASSIGN_OR_RETURN(baseline, SelectCondition(design, request.baseline));
     }
     for (const int64_t condition : chosen) {
       if (condition != baseline) pairs.emplace_back(baseline, condition);
@@ -78,8 +71,9 @@ absl::StatusOr<Pairs> PairsBetween(const Design& first, const Design& second,
   DEME_ASSIGN_OR_RETURN(const std::vector<int64_t> chosen, Chosen(second, request.conditions));
   Pairs pairs;
   if (!request.baseline.empty() || first.conditions() == 1) {
-    DEME_ASSIGN_OR_RETURN(const int64_t baseline,
-                          OneCondition(first, request.baseline.empty() ? "0" : request.baseline));
+    DEME_ASSIGN_OR_RETURN(
+        const int64_t baseline,
+        SelectCondition(first, request.baseline.empty() ? "0" : request.baseline));
     for (const int64_t condition : chosen) pairs.emplace_back(baseline, condition);
   } else if (first.columns() == second.columns()) {
     std::map<std::vector<std::string>, int64_t> by_cells;

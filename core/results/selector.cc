@@ -71,9 +71,31 @@ std::vector<int64_t> Matching(const Design& design, const std::vector<Demand>& d
   return conditions;
 }
 
+// A value such as `{seeker: 5, swift: 5}` has commas of its own.
+std::vector<std::string> SplitAtOuterCommas(const std::string& text) {
+  std::vector<std::string> parts(1);
+  int depth = 0;
+  for (const char c : text) {
+    if (c == '{' || c == '[') ++depth;
+    if (c == '}' || c == ']') --depth;
+    if (c == ',' && depth == 0) {
+      parts.emplace_back();
+    } else {
+      parts.back() += c;
+    }
+  }
+  return parts;
+}
+
+std::optional<int64_t> NumberOf(const Design& design, const std::string& text) {
+  int64_t number = 0;
+  if (!absl::SimpleAtoi(text, &number) || number < 0 || number >= design.conditions()) return {};
+  return number;
+}
+
 absl::StatusOr<std::vector<Demand>> DemandsOf(const Design& design, const std::string& selector) {
   std::vector<Demand> demands;
-  for (const auto part : absl::StrSplit(selector, ',')) {
+  for (const std::string& part : SplitAtOuterCommas(selector)) {
     std::pair<std::string, std::string> setting = absl::StrSplit(part, absl::MaxSplits('=', 1));
     absl::StripAsciiWhitespace(&setting.first);
     absl::StripAsciiWhitespace(&setting.second);
@@ -93,13 +115,22 @@ absl::StatusOr<std::vector<Demand>> DemandsOf(const Design& design, const std::s
 
 absl::StatusOr<std::vector<int64_t>> SelectConditions(const Design& design,
                                                       const std::string& selector) {
-  if (int64_t number = 0;
-      absl::SimpleAtoi(selector, &number) && number >= 0 && number < design.conditions()) {
-    return std::vector<int64_t>{number};
+  if (const std::string prefix = "condition="; selector.starts_with(prefix)) {
+    if (const auto number = NumberOf(design, selector.substr(prefix.size()))) {
+      return std::vector<int64_t>{*number};
+    }
   }
   std::vector<int64_t> conditions;
-  if (const std::optional<size_t> names = NameColumn(design)) {
+  const auto is_named = [&](const auto& listed) { return SameValue(listed.name(), selector); };
+  if (const std::optional<size_t> names = NameColumn(design);
+      names && std::ranges::any_of(design.experiment().conditions(), is_named)) {
     conditions = Matching(design, {{*names, selector}});
+  }
+  if (const std::optional<int64_t> number = NumberOf(design, selector)) {
+    if (conditions.empty() || conditions == std::vector{*number}) return std::vector{*number};
+    return absl::InvalidArgumentError(absl::StrCat(
+        "`", selector, "` is the number of one condition and the name of another; say `condition=",
+        selector, "` or `", kNameColumn, "=", selector, "`"));
   }
   if (conditions.empty() && absl::StrContains(selector, '=')) {
     DEME_ASSIGN_OR_RETURN(const std::vector<Demand> demands, DemandsOf(design, selector));
@@ -110,6 +141,14 @@ absl::StatusOr<std::vector<int64_t>> SelectConditions(const Design& design,
   return absl::InvalidArgumentError(absl::StrCat(
       "no condition matches `", selector, "`; give a number from 0 to ", design.conditions() - 1,
       example.empty() ? "" : absl::StrCat(", or such as `", example, "`")));
+}
+
+absl::StatusOr<int64_t> SelectCondition(const Design& design, const std::string& selector) {
+  DEME_ASSIGN_OR_RETURN(const std::vector<int64_t> conditions, SelectConditions(design, selector));
+  if (conditions.size() == 1) return conditions.front();
+  return absl::InvalidArgumentError(absl::StrCat("`", selector, "` matches ", conditions.size(),
+                                                 " conditions; choose one, such as `",
+                                                 ConditionLabel(design, conditions.front()), "`"));
 }
 
 std::vector<LabelColumn> LabelColumns(const Design& design) {

@@ -14,6 +14,9 @@ namespace deme::results {
 absl::StatusOr<std::vector<int64_t>> SelectConditions(const Design& design,
                                                       const std::string& selector);
 
+// The same, where it must stand for just one.
+absl::StatusOr<int64_t> SelectCondition(const Design& design, const std::string& selector);
+
 // One of `Design::columns`, under the shortest end of its key that tells it from the others.
 struct LabelColumn {
   size_t index;

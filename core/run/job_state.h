@@ -2,12 +2,22 @@
 
 #include <string>
 
+#include "absl/time/time.h"
 #include "deme/v1/job.pb.h"
 
 namespace deme {
 
 // As users see it: "queued", "timed_out".
 std::string JobStateName(v1::JobState state);
+
+// What the job's `done` and `total` count.
+inline std::string ProgressUnit(const v1::JobStatus& job) {
+  return job.model() == "evolution" ? "generations" : "runs";
+}
+
+inline absl::Time SubmittedAt(const v1::JobStatus& job) {
+  return absl::UnixEpoch() + absl::Seconds(job.submitted_unix_seconds());
+}
 
 // Whether the job takes work, or will once there are workers.
 inline bool IsActive(v1::JobState state) {

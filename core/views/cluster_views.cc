@@ -11,26 +11,12 @@
 #include "core/experiment/reader.h"
 #include "core/experiment/schema.h"
 #include "core/experiment/writer.h"
-#include "core/run/job_state.h"
 #include "core/views/creature_views.h"
 #include "core/views/json.h"
+#include "core/views/status_json.h"
 
 namespace deme::views {
 namespace {
-
-Json StatusJson(const v1::JobStatus& status) {
-  return {{"id", status.id()},
-          {"name", status.name()},
-          {"model", status.model()},
-          {"state", JobStateName(status.state())},
-          {"done", status.done()},
-          {"total", status.total()},
-          {"failed_runs", status.failed_runs()},
-          {"reason", status.reason()},
-          {"suspect", status.suspect()},
-          {"running_seconds", status.running_seconds()},
-          {"rate", status.rate()}};
-}
 
 Json OrNull(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
@@ -50,31 +36,20 @@ std::optional<std::string> TextIn(const Json& object, const std::string& key) {
 }  // namespace
 
 std::string ServerView(const std::string& mode) {
-  return JsonText({{"mode", mode}, {"version", ProgramVersion()}});
+  return JsonText({{"mode", mode}, {"program_version", ProgramVersion()}});
 }
 
-std::string StatusView(const v1::JobStatus& status) { return JsonText(StatusJson(status)); }
+std::string StatusView(const v1::JobStatus& status) { return JsonText(JobJson(status)); }
 
 std::string JobsView(const std::vector<v1::JobStatus>& jobs) {
   Json list = Json::array();
-  for (const v1::JobStatus& job : jobs) list.push_back(StatusJson(job));
+  for (const v1::JobStatus& job : jobs) list.emplace_back(JobJson(job));
   return JsonText({{"jobs", std::move(list)}});
 }
 
 std::string WorkersView(const std::vector<v1::WorkerStatus>& workers) {
   Json list = Json::array();
-  for (const v1::WorkerStatus& worker : workers) {
-    list.push_back({{"name", worker.name()},
-                    {"threads", worker.threads()},
-                    {"instruction_set", worker.instruction_set()},
-                    {"program_version", worker.program_version()},
-                    {"connected_seconds", worker.connected_seconds()},
-                    {"tasks_held", worker.tasks_held()},
-                    {"tasks_done", worker.tasks_done()},
-                    {"tasks_failed", worker.tasks_failed()},
-                    {"busy_seconds", worker.busy_seconds()},
-                    {"shut_out", worker.shut_out()}});
-  }
+  for (const v1::WorkerStatus& worker : workers) list.emplace_back(WorkerJson(worker));
   return JsonText({{"workers", std::move(list)}});
 }
 

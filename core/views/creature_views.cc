@@ -87,8 +87,9 @@ absl::StatusOr<std::string> TrialView(const v1::Evolution& settings, const v1::C
 
   const voxel::Outcome& outcome = replay.outcome;
   return JsonText({{"body", BodyRows(creature.body())},
-                   {"fitness", outcome.valid() ? Json(AsWritten(outcome.fitness)) : Json()},
-                   {"invalid", std::string(voxel::CauseName(outcome.invalid))},
+                   {"fitness", AsWritten(outcome.fitness)},
+                   {"valid", outcome.valid()},
+                   {"cause", outcome.valid() ? Json() : Json(voxel::CauseName(outcome.invalid))},
                    {"fell", replay.fell},
                    {"origin", ToDecimals(camera.origin, 3)},
                    {"headroom", ToDecimals(camera.headroom, 3)},

@@ -209,7 +209,9 @@ class LaneKernel final : public Kernel {
 
 Kernel* NewKernel(const Rules& rules) { return new LaneKernel(rules); }
 int LanesOfTarget() { return kLanes; }
-const char* NameOfTarget() { return hwy::TargetName(HWY_TARGET); }
+const char* NameOfTarget() {
+  return HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET);
+}
 
 }  // namespace deme::voxel::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -105,7 +105,7 @@ TEST(Tables, GiveRatesThatFollowFromTheSeries) {
   EXPECT_DOUBLE_EQ(outcome("birth_rate_seeker"), Sum(Numbers(days, "born")) / mornings);
   EXPECT_DOUBLE_EQ(outcome("lifespan_seeker"), mornings / died);
   EXPECT_NEAR(outcome("food_share_seeker"), eaten / 200, 1e-12);
-  EXPECT_NEAR(outcome("food_eaten"), eaten / 200 + outcome("food_share_raider"), 1e-12);
+  EXPECT_NEAR(outcome("food_share"), eaten / 200 + outcome("food_share_raider"), 1e-12);
   EXPECT_EQ(days[0].at("mean_feed_score"), "");
   EXPECT_EQ(job.Row(Table::kOutcomes, {{"measure", "final_seeker"}}).at("sd"), "");
   EXPECT_TRUE(job.Rows(Table::kOutcomes, {{"measure", "extinct_titan"}}).empty());
@@ -187,6 +187,18 @@ TEST(Tables, FlagAChampionThatOwesItsScoreToTheTimeStep) {
   }
   EXPECT_EQ(Numbers(job.Rows(Table::kRuns), "step_sensitive"), (Values{0, 0, 1, 0, 0, 0, 1, 0}));
   EXPECT_TRUE(job.Summarise().notes.at(0).ends_with("(step_sensitive): 2"));
+}
+
+TEST(Tables, OfAnUnfinishedSearchHaveChampionsThatWereStoredOnce) {
+  constexpr char kJob[] = "evolution: {population: 6, generations: 30, trial_time: 1}";
+  StoredJob stepwise(kJob);
+  stepwise.InterruptInSteps(25);
+  const auto holds_best = [](const v1::Stretch& s) { return s.evolution().runs(0).has_best(); };
+  ASSERT_FALSE(holds_best(stepwise.stretches().back()));
+  StoredJob at_once(kJob);
+  at_once.Interrupt(0, 25);
+  EXPECT_NE(at_once.Row(Table::kRuns, {}).at("champion"), "");
+  EXPECT_EQ(stepwise.Csv(Table::kRuns), at_once.Csv(Table::kRuns));
 }
 
 TEST(Tables, OfAnUnfinishedJobCountOnlyUnbrokenReplicates) {
@@ -309,7 +321,8 @@ TEST(Sensitivity, FindsTheOneFactorThatMatters) {
   const TextRow seekers = {{"factor", "ecosystem.population.seeker"}};
   const TextRow meals = {{"factor", "ecosystem.meal_time"}};
   StoredJob morris = job("morris");
-  EXPECT_NEAR(Number(morris.Row(Table::kSensitivity, seekers), "mu"), 300, 1);
+  EXPECT_NEAR(Number(morris.Row(Table::kSensitivity, seekers), "mu"), 300, 1e-9);
+  EXPECT_NEAR(Number(morris.Row(Table::kSensitivity, seekers), "sigma"), 0, 1e-4);
   EXPECT_EQ(morris.Row(Table::kSensitivity, meals).at("mu_star"), "0");
   morris.stretches().erase(morris.stretches().begin() + 4);
   EXPECT_EQ(morris.Row(Table::kSensitivity, meals).at("n"), "127");
@@ -318,6 +331,15 @@ TEST(Sensitivity, FindsTheOneFactorThatMatters) {
   EXPECT_NEAR(Number(sobol.Row(Table::kSensitivity, seekers), "first_order"), 1, 0.1);
   EXPECT_NEAR(Number(sobol.Row(Table::kSensitivity, seekers), "total"), 1, 0.1);
   EXPECT_EQ(sobol.Row(Table::kSensitivity, meals).at("total"), "0");
+}
+
+TEST(Sensitivity, MorrisDividesByTheStepAfterRounding) {
+  const StoredJob job(R"(
+ecosystem: {days: 0}
+sample: {size: 20, method: morris, measure: final_seeker,
+         factors: {ecosystem.population.seeker: {from: 0, to: 2}}})");
+  EXPECT_EQ(job.Row(Table::kSensitivity, {}).at("mu"), "2");
+  EXPECT_EQ(job.Row(Table::kSensitivity, {}).at("sigma"), "0");
 }
 
 TEST(Csv, KeepsTextAsTextAndNumbersAsNumbers) {

@@ -135,7 +135,7 @@ TEST(Days, AreTheSameHoweverTheyAreReached) {
 
 TEST(Days, CountFoodEatenAgainstTheDaysSoFar) {
   Job job("ecosystem: {days: 100, food: 4, population: {seeker: 1}}", 0);
-  EXPECT_EQ(job.Get("conditions/0/runs/0/days/1")["measures_after"]["food_eaten"], 0.25);
+  EXPECT_EQ(job.Get("conditions/0/runs/0/days/1")["measures_after"]["food_share"], 0.25);
 }
 
 TEST(Days, AreBoundedInCost) {

@@ -76,7 +76,7 @@ export function App() {
             </a>
           ))}
         </nav>
-        <small>{server.data && `Version ${server.data.version}`}</small>
+        <small>{server.data && `Version ${server.data.program_version}`}</small>
       </header>
       <ConnectionNotice />
       <main class="stack">

@@ -9,7 +9,7 @@ export interface Table {
 
 export interface Server {
   mode: "coordinator" | "folder" | "report";
-  version: string;
+  program_version: string;
 }
 
 export interface Job {
@@ -19,9 +19,12 @@ export interface Job {
   state: "queued" | "running" | "paused" | "done" | "failed" | "cancelled" | "timed_out";
   done: number;
   total: number;
+  unit: "runs" | "generations";
   failed_runs: number;
-  reason: string;
-  suspect: string;
+  reason: string | null;
+  suspect: string | null;
+  priority: number;
+  submitted: string;
   running_seconds: number;
   rate: number;
 }
@@ -36,7 +39,7 @@ export interface Worker {
   tasks_done: number;
   tasks_failed: number;
   busy_seconds: number;
-  shut_out: string;
+  shut_out: string | null;
 }
 
 export interface Experiment {
@@ -145,8 +148,9 @@ export interface Frame {
 
 export interface Trial {
   body: Body;
-  fitness: number | null;
-  invalid: string;
+  fitness: number;
+  valid: boolean;
+  cause: string | null;
   fell: boolean;
   /** Where distance is measured from. */
   origin: number;

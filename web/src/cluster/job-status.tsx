@@ -23,12 +23,10 @@ export function StateBadge({ state }: { state: Job["state"] }) {
   );
 }
 
-export const unitOf = (job: Job): string => (job.model === "ecosystem" ? "runs" : "generations");
-
 const isMoving = (job: Job): boolean => job.state === "running" && job.rate > 0;
 
 export const rateOf = (job: Job): string =>
-  isMoving(job) ? `${number(Number(job.rate.toPrecision(3)))} ${unitOf(job)}/s` : "";
+  isMoving(job) ? `${number(Number(job.rate.toPrecision(3)))} ${job.unit}/s` : "";
 
 export function timeOf(job: Job): string {
   if (isMoving(job)) return `${duration((job.total - job.done) / job.rate)} left`;
@@ -45,7 +43,7 @@ export function Progress({ job }: { job: Job }) {
         value={job.state === "done" ? job.total || 1 : job.done}
       />
       <span>
-        {number(job.done)} of {number(job.total)} {unitOf(job)}
+        {number(job.done)} of {number(job.total)} {job.unit}
       </span>
     </div>
   );

@@ -19,7 +19,7 @@ const HOLD_SECONDS = 1.5;
 const SCRUB_STEPS = 210;
 
 function verdictOn(trial: Trial): string {
-  if (trial.invalid) return `Invalid trial: ${trial.invalid} at ${fixed(endOf(trial))} s`;
+  if (trial.cause) return `Invalid trial: ${trial.cause} at ${fixed(endOf(trial))} s`;
   return `Fitness ${fixed(trial.fitness)}${trial.fell ? ", and it falls out of the world" : ""}`;
 }
 

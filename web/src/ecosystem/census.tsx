@@ -68,7 +68,7 @@ export function Census(props: {
         </div>
         <div>
           <dt>Food eaten so far</dt>
-          <dd>{percent(measures.food_eaten)}</dd>
+          <dd>{percent(measures.food_share)}</dd>
         </div>
       </dl>
       <DataTable label="Census" columns={columns} rows={indices} />
