@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
@@ -116,6 +118,12 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   // gRPC's own log repeats, in its own format, what we report anyway.
   setenv("GRPC_VERBOSITY", "NONE", /*replace=*/0);
+#ifdef __GLIBC__
+  // A large population is freed and made again in each generation. Handing its pages back to the
+  // system every time would cost a coordinator a fifth of its processor time.
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+#endif
 
   absl::Status status = deme::cli::ConfigureLogging("info", /*json=*/false);
   if (status.ok()) status = deme::cli::Dispatch({argv + 1, argv + argc});

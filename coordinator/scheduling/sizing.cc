@@ -62,7 +62,7 @@ int64_t ItemsPerPiece(const RunShape& shape, const Estimate& estimate, double th
 
 double SaveInterval(const RunShape& shape, const Estimate& estimate) {
   // Saving costs in proportion to the population, as a round does.
-  return std::clamp(10 * RoundSeconds(shape, estimate), 1.0, limits::kLongestSaveInterval);
+  return std::clamp(30 * RoundSeconds(shape, estimate), 1.0, limits::kLongestSaveInterval);
 }
 
 }  // namespace deme
