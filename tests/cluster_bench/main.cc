@@ -1,6 +1,7 @@
 // Measures whole processes, and prints "NAME VALUE" lines for scripts/bench. Arguments choose
 // groups.
 
+#include <sys/times.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -38,6 +39,13 @@ struct Fastest {
 };
 constexpr int kTrials = 3;
 
+double ChildrenCpuSeconds() {
+  tms used{};
+  times(&used);
+  return static_cast<double>(used.tms_cutime + used.tms_cstime) /
+         static_cast<double>(sysconf(_SC_CLK_TCK));
+}
+
 double TwoWorkerSeconds(const std::string& experiment, std::chrono::milliseconds delay = 0ms) {
   BenchCluster cluster;
   const DelayProxy proxy(cluster.port(), std::max(delay, 10ms));
@@ -63,16 +71,21 @@ double SecondsWithSlowWorker(const std::string& experiment) {
 void MeasureScaling() {
   for (const auto& [name, experiment] : kJobs) {
     Fastest one, twins, two, workers, slow, distant;
+    double busy_cores = 0;
     for (int trial = 0; trial < kTrials; ++trial) {
       one.Add(RunSeconds(experiment, 1));
       twins.Add(RunSeconds(experiment, 1, 2));
-      two.Add(RunSeconds(experiment, 2));
+      const double cpu_before = ChildrenCpuSeconds();
+      const double seconds = RunSeconds(experiment, 2);
+      two.Add(seconds);
+      busy_cores = std::max(busy_cores, (ChildrenCpuSeconds() - cpu_before) / seconds);
       workers.Add(TwoWorkerSeconds(experiment));
       slow.Add(SecondsWithSlowWorker(experiment));
       if (name == "runs") distant.Add(TwoWorkerSeconds(experiment, 10ms));
     }
     Print(name + "_two_copies", 2 * one.seconds / twins.seconds);
     Print(name + "_two_threads", one.seconds / two.seconds);
+    Print(name + "_busy_cores", busy_cores);
     Print(name + "_two_workers", workers.seconds / two.seconds);
     Print(name + "_slow_worker", slow.seconds / workers.seconds);
     if (name == "runs") Print("round_trip_throughput", workers.seconds / distant.seconds);
@@ -87,7 +100,7 @@ void MeasureWholeRun() {
 void MeasureCoordinatorShare() {
   const std::array<std::pair<std::string, std::string>, 2> jobs = {{
       {"runs", "{replicates: 6000, ecosystem: {}, record: {series: false}}"},
-      {"population", "{evolution: {population: 4096, generations: 40}}"},
+      {"population", "{evolution: {population: 4096, generations: 80}}"},
   }};
   for (const auto& [name, experiment] : jobs) {
     BenchCluster cluster;
@@ -95,6 +108,18 @@ void MeasureCoordinatorShare() {
     const BenchCluster::Cost cost = cluster.Run(experiment);
     Print(name + "_coordinator_share", cost.coordinator_cpu / cost.worker_cpu);
   }
+}
+
+// With two workers, most of a coordinator's time goes on waking up. What each further core costs it
+// shows when results of the usual shape come as fast as they can: here, all die on day 1.
+void MeasureCostOfResults() {
+  constexpr double kRuns = 1000 * 250;
+  BenchCluster cluster;
+  cluster.AddWorker();
+  const BenchCluster::Cost cost = cluster.Run(
+      "{replicates: 250, ecosystem: {food: 0}, record: {series: false},"
+      " sweep: {ecosystem.meal_time: {from: 0.001, to: 1, step: 0.001}}}");
+  Print("coordinator_seconds_per_run", cost.coordinator_cpu / kRuns);
 }
 
 void MeasureSwarm() {
@@ -151,10 +176,11 @@ int main(int argc, char** argv) {
   fs::current_path(folder);
 
   const std::set<std::string> chosen(argv + 1, argv + argc);
-  const std::array<std::pair<const char*, void (*)()>, 6> groups = {{
+  const std::array<std::pair<const char*, void (*)()>, 7> groups = {{
       {"whole", bench::MeasureWholeRun},
       {"scaling", bench::MeasureScaling},
       {"share", bench::MeasureCoordinatorShare},
+      {"results", bench::MeasureCostOfResults},
       {"swarm", bench::MeasureSwarm},
       {"memory", bench::MeasureMemory},
       {"world", bench::MeasureWorldMemory},
