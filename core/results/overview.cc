@@ -95,7 +95,7 @@ class OverviewReader final : public Reader {
     NoteCount("More failed runs, in runs.csv", failures_ - kFailuresShown);
     NoteCount("More conditions, in outcomes.csv", conditions_with_runs_ - kConditionsShown);
     NoteCount("Conditions that used all their replicates without meeting stop_when", imprecise_);
-    NoteCount("Champions that lose much of their score at a finer time step (step_sensitive)",
+    NoteCount("Champions that are invalid or much worse at a finer time step (step_sensitive)",
               step_sensitive_);
     if (complete_conditions_ == design_.conditions()) {
       DEME_ASSIGN_OR_RETURN(overview_.digest, digest_.Finish());

@@ -72,6 +72,19 @@ export function creatureTests(lab) {
     });
   });
 
+  it("says what a lane's fitness is when it is not the distance walked", async () => {
+    const evolution = {
+      population: 16,
+      generations: 2,
+      objective: "jump",
+      terrain: ["flat", "bumps"],
+    };
+    const id = await lab.finish({ evolution });
+    await lab.visit(`#/jobs/${id}`, (page) =>
+      see(lane(page, "Best so far"), "by jump height on this terrain"),
+    );
+  });
+
   it("plays a cell of the archive on its terrain", async () => {
     const evolution = {
       algorithm: "map_elites",

@@ -10,6 +10,8 @@ import { MaterialKey } from "./materials";
 export interface Lane {
   title: string;
   trial: Trial;
+  /** What the fitness is, where that is not the run's score in voxels walked. */
+  basis?: string;
 }
 
 const LANE_HEIGHT = 220;
@@ -18,9 +20,10 @@ const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4].map((speed) => [speed, `×${speed}`] as
 const HOLD_SECONDS = 1.5;
 const SCRUB_STEPS = 210;
 
-function verdictOn(trial: Trial): string {
+function verdictOn({ trial, basis = "" }: Lane): string {
   if (trial.cause) return `Invalid trial: ${trial.cause} at ${fixed(endOf(trial))} s`;
-  return `Fitness ${fixed(trial.fitness)}${trial.fell ? ", and it falls out of the world" : ""}`;
+  const fate = trial.fell ? ", and it falls out of the world" : "";
+  return `Fitness ${fixed(trial.fitness)}${basis}${fate}`;
 }
 
 function LaneView({ lane, time, headroom }: { lane: Lane; time: number; headroom: number }) {
@@ -42,7 +45,7 @@ function LaneView({ lane, time, headroom }: { lane: Lane; time: number; headroom
       />
       <div class="caption">
         <strong>{lane.title}</strong>
-        <small>{verdictOn(trial)}</small>
+        <small>{verdictOn(lane)}</small>
       </div>
       <div class="readout">
         <strong>{fixed(frameAt(trial, time).distance)}</strong>

@@ -11,6 +11,8 @@ import { Archive, nameOf } from "./archive";
 import { BodyPicture } from "./materials";
 import { type Lane, Player } from "./player";
 
+const BASES = { distance: "", jump: " by jump height", efficiency: " by distance per work" };
+
 function scoresOf({ fitness, fine_fitness: fine, generation }: Champion): string {
   const found = `The champion is from generation ${number(generation)} and scores ${fixed(fitness)}`;
   if (fine === undefined) return `${found}.`;
@@ -55,9 +57,11 @@ export function RunView(props: {
   });
 
   const elite = run?.archive.find((one) => nameOf(one) === chosen);
+  const basis =
+    BASES[settings.objective] + (settings.terrains.length > 1 ? " on this terrain" : "");
   const lanesWith = (trial: Trial): Lane[] => [
-    ...(first.data ? [{ title: "First generation's champion", trial: first.data }] : []),
-    { title: elite ? `Archive cell ${elite.x}, ${elite.y}` : "Best so far", trial },
+    ...(first.data ? [{ title: "First generation's champion", trial: first.data, basis }] : []),
+    { title: elite ? `Archive cell ${elite.x}, ${elite.y}` : "Best so far", trial, basis },
   ];
   const download = (name: string, text: string) => (
     <a
