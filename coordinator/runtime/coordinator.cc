@@ -235,6 +235,10 @@ class ThreadedCoordinator final : public Coordinator {
     while (
         !sleeper.wait_for(sleep_lock, stop, kTickInterval, [&] { return stop.stop_requested(); })) {
       Notify([&](double now) {
+        // The silence of a worker whose message waits here is the coordinator's own doing.
+        for (const auto& [session, link] : links_) {
+          if (link->HasBacklog()) scheduler_.Heard(session, now);
+        }
         scheduler_.Tick(now);
         const bool due = store_.Reclaim().value_or(false) || now - committed_at_ >= kCommitSeconds;
         if (due && scheduler_.SaveProgress().ok()) Commit();

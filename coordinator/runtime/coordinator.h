@@ -14,8 +14,8 @@
 
 namespace deme {
 
-// The coordinator's end of a connection to a worker. Both calls come with the coordinator's lock
-// held: they only queue, and neither block nor call back.
+// The coordinator's end of a connection to a worker. Calls come with the coordinator's lock held,
+// so they neither block nor call back.
 class WorkerLink {
  public:
   virtual ~WorkerLink() = default;
@@ -23,6 +23,8 @@ class WorkerLink {
   // The coordinator has dropped the worker. PERMISSION_DENIED and ALREADY_EXISTS are final; after
   // anything else the worker may come back.
   virtual void Close(const absl::Status& reason) = 0;
+  // Whether a message from the worker has arrived and still waits for its turn.
+  virtual bool HasBacklog() const { return false; }
 };
 
 // Gives the scheduler a clock, a store and threads. Knows nothing of gRPC or HTTP. Every method may

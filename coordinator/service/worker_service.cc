@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include <atomic>
 #include <utility>
 
 #include "coordinator/service/guard.h"
@@ -44,9 +45,12 @@ class WorkerService::Conversation final
     if (!std::exchange(finished_, true)) Finish(rpc::ToGrpc(reason));
   }
 
+  bool HasBacklog() const override { return undelivered_; }
+
  private:
   void OnReadDone(bool ok) override {
     if (!ok) return Close(absl::UnavailableError("the stream has ended"));
+    undelivered_ = true;
     service_.deliveries_.Post([self = shared_from_this()] { self->Deliver(); });
   }
 
@@ -64,6 +68,7 @@ class WorkerService::Conversation final
 
   void Deliver() {
     const absl::Status status = TakeFragment();
+    undelivered_ = false;
     if (status.ok()) return ReadNext();
     spdlog::warn("turned away the worker at {}: {}", peer_, MessageOf(status));
     Close(status);
@@ -116,6 +121,7 @@ class WorkerService::Conversation final
   WorkerService& service_;
   Coordinator& coordinator_;
   const std::string peer_;
+  std::atomic<bool> undelivered_ = false;
 
   // Used by one read or delivery at a time.
   v1::Fragment incoming_;

@@ -2,7 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <atomic>
 #include <deque>
+#include <future>
 #include <thread>
 
 #include "cli/commands/local_worker.h"
@@ -98,6 +100,29 @@ TEST_F(RuntimeTest, ReadersAndChangesOfMindLeaveResultsAlone) {
     ASSERT_TRUE(coordinator_->Await(job, 0.005).ok());
   }
   ExpectPlainResults(job, design);
+}
+
+TEST_F(RuntimeTest, AWorkerWhoseMessageWaitsAtTheCoordinatorIsNotSilent) {
+  struct Link : WorkerLink {
+    void Send(v1::Orders) override {}
+    void Close(const absl::Status&) override { closed.set_value(); }
+    bool HasBacklog() const override { return backlog; }
+    bool IsDropped() {
+      return closed.get_future().wait_for(std::chrono::minutes(1)) == std::future_status::ready;
+    }
+    std::atomic<bool> backlog = false;
+    std::promise<void> closed;
+  };
+  coordinator_ = *Coordinator::Start(*store_, {.worker_timeout_seconds = 0.3});
+  const auto waiting = std::make_shared<Link>();
+  const auto silent = std::make_shared<Link>();
+  waiting->backlog = true;
+  ASSERT_TRUE(coordinator_->Join(HelloOf("waiting", 1), waiting).ok());
+  ASSERT_TRUE(coordinator_->Join(HelloOf("silent", 1), silent).ok());
+  ASSERT_TRUE(silent->IsDropped());
+  EXPECT_EQ(coordinator_->Workers().size(), 1);
+  waiting->backlog = false;
+  EXPECT_TRUE(waiting->IsDropped());
 }
 
 TEST_F(RuntimeTest, RefusesAWorkerThatCannotProveItself) {
