@@ -133,8 +133,9 @@ TEST_F(Load, MemoryIsFlatOverAHundredJobs) {
     }
     return coordinator.ResidentBytes() + worker.ResidentBytes();
   };
+  // AddressSanitizer's allocator takes about 80 jobs to fill its caches.
+  const int64_t warm = memory_after(100);
   // Each job's population has 240 kB, so keeping them would take 24 MB.
-  const int64_t warm = memory_after(30);
   EXPECT_LT(memory_after(100) - warm, 12 << 20);
 }
 
