@@ -19,8 +19,10 @@ inline constexpr double kShortestBlockTime = 0.01;
 // A block comes back after this long, finished or not. That bounds what a crash can cost.
 inline constexpr double kBlockBudget = 2;
 
-// A long round is cut into ever smaller pieces, down to this.
+// A long round is cut into ever smaller pieces, down to this...
 inline constexpr double kShortestPieceTime = 0.02;
+// ...and a short one down to this for each thread that shares it, if that is less.
+inline constexpr double kPieceTimePerThread = 0.001;
 // Runs are spread no more finely than keeps a job's pieces per second below this.
 inline constexpr double kPiecesPerSecond = 10000;
 // A spread run is saved at least this often.

@@ -50,8 +50,11 @@ int64_t ItemsPerPiece(const RunShape& shape, const Estimate& estimate, double th
   const double part = estimate.relative_rate / threads;
   double items = static_cast<double>(round_items) * part;
   if (const double round = RoundSeconds(shape, estimate); round > 0) {
-    const double shortest = limits::kShortestPieceTime / round * estimate.relative_rate *
-                            static_cast<double>(shape.round_items);
+    // A few threads can afford finer pieces, which a short round needs for them to end together.
+    const double seconds = std::min(limits::kShortestPieceTime,
+                                    std::max(round / 32, threads * limits::kPieceTimePerThread));
+    const double shortest =
+        seconds / round * estimate.relative_rate * static_cast<double>(shape.round_items);
     items = std::min(items, std::max(shortest, static_cast<double>(uncut_items) * part / 2));
   }
   const double granules = items / static_cast<double>(shape.granule);
