@@ -149,9 +149,13 @@ void Dispatcher::Settle(const Lease& lease, double seconds) {
 }
 
 void Dispatcher::RepeatStragglers(double now) {
-  if (book_.workers().size() < 2) return;
+  if (book_.workers().size() < 2 || now < next_search_at_) return;
   const std::vector<Worker*> idle = IdleWorkers();
   if (idle.empty()) return;
+  // The search visits every lease, which a large cluster cannot afford after every report.
+  if (const size_t leases = book_.leases().size(); leases > limits::kLeasesSearchedFreely) {
+    next_search_at_ = now + static_cast<double>(leases) * limits::kSearchPausePerLease;
+  }
 
   std::vector<std::pair<double, Lease*>> stragglers;
   for (auto& [id, lease] : book_.leases()) {

@@ -45,6 +45,7 @@ class Dispatcher {
   // The virtual time of the job served last. A job that had nothing to run starts from here, so
   // that it cannot save up a claim on the whole cluster.
   double virtual_now_ = 0;
+  double next_search_at_ = 0;
 };
 
 }  // namespace deme

@@ -40,6 +40,9 @@ inline constexpr size_t kWaitingTasksPerThread = 4;
 
 // An idle worker repeats a running task if it would finish this many times sooner.
 inline constexpr double kRepeatAdvantage = 1.5;
+// With more leases than this, searches for such tasks are this far apart for each lease.
+inline constexpr size_t kLeasesSearchedFreely = 256;
+inline constexpr double kSearchPausePerLease = 1e-6;
 // A task is overdue after twice its expected time plus this.
 inline constexpr double kOverdueMargin = 0.05;
 
