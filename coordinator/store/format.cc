@@ -2,6 +2,8 @@
 
 #include <google/protobuf/io/coded_stream.h>
 
+#include <tuple>
+
 #include "core/math/course_hash.h"
 
 namespace deme {
@@ -100,7 +102,7 @@ absl::Status PrepareToRead(Database& database) {
 
 std::string Seal(const google::protobuf::MessageLite& message) {
   std::string sealed(CourseHash::kSize, '\0');
-  message.AppendToString(&sealed);
+  std::ignore = message.AppendToString(&sealed);  // It fails only far past the limit on a message.
   Checksum(std::string_view(sealed).substr(CourseHash::kSize))
       .bytes()
       .copy(sealed.data(), CourseHash::kSize);

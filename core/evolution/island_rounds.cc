@@ -146,7 +146,7 @@ absl::StatusOr<v1::TaskResult> ComputeIslands(const v1::EvolutionPiece& piece,
     }
   }
   for (const Island& island : islands) SaveIsland(island, *message.add_states());
-  message.SerializeToString(result.mutable_piece());
+  result.set_piece(message.SerializeAsString());
   return result;
 }
 

@@ -19,7 +19,7 @@ v1::PieceTask Rounds::TaskOf(v1::EvolutionPiece& piece) const {
   piece.set_generation(next_step());
   v1::PieceTask task;
   *task.mutable_model() = model_;
-  piece.SerializeToString(task.mutable_items());
+  task.set_items(piece.SerializeAsString());
   return task;
 }
 

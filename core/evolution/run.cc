@@ -1,5 +1,7 @@
 #include "core/evolution/run.h"
 
+#include <tuple>
+
 #include "core/evolution/island_state.h"
 #include "core/evolution/refusal.h"
 
@@ -73,7 +75,7 @@ std::string Run::Save() const {
 
   std::string bytes;
   bytes.reserve(state.ByteSizeLong() + CourseHash::kSize);
-  state.AppendToString(&bytes);
+  std::ignore = state.AppendToString(&bytes);  // It fails only far past the limit on a run.
   bytes.append(Checksum(bytes).bytes());
   return bytes;
 }

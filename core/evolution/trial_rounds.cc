@@ -124,7 +124,7 @@ absl::StatusOr<v1::TaskResult> ComputeTrials(const v1::EvolutionPiece& piece,
     message.add_codes(verdict.code());
   }
   v1::TaskResult result;
-  message.SerializeToString(result.mutable_piece());
+  result.set_piece(message.SerializeAsString());
   result.set_work(static_cast<double>(verdicts.size()));
   return result;
 }
