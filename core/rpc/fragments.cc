@@ -1,5 +1,6 @@
 #include "core/rpc/fragments.h"
 
+#include <tuple>
 #include <utility>
 
 namespace deme::rpc {
@@ -21,7 +22,7 @@ absl::Status Outbox::Push(const google::protobuf::MessageLite& message) {
     return absl::ResourceExhaustedError("the other side does not take its messages");
   }
   std::string& bytes = waiting_.emplace_back(size, '\0');
-  message.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(bytes.data()));
+  std::ignore = message.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(bytes.data()));
   waiting_bytes_ += size;
   return absl::OkStatus();
 }
