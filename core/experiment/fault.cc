@@ -3,9 +3,11 @@
 #include <vector>
 
 #include "absl/strings/cord.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "core/experiment/formats/encoding.h"
 
 namespace deme {
 namespace {
@@ -14,16 +16,23 @@ constexpr char kPayload[] = "deme/fault";
 // No UTF-8 text has this byte.
 constexpr char kSeparator[] = "\xff";
 
+// Paths and overrides may be any bytes, but a message holds only UTF-8.
+std::string AsUtf8(const std::string& bytes) {
+  return input::IsUtf8(bytes) ? bytes : absl::CHexEscape(bytes);
+}
+
 }  // namespace
 
 absl::Status ToStatus(const Fault& fault) {
-  std::string message = fault.file;
+  const std::string file = AsUtf8(fault.file);
+  const std::string key = AsUtf8(fault.key);
+  const std::string cause = AsUtf8(fault.cause);
+  std::string message = file;
   if (fault.line > 0) absl::StrAppend(&message, message.empty() ? "line " : ":", fault.line);
   if (!message.empty()) message += ": ";
-  if (!fault.key.empty()) absl::StrAppend(&message, fault.key, ": ");
-  absl::Status status = absl::InvalidArgumentError(message + fault.cause);
-  const std::vector<std::string> parts = {fault.file, absl::StrCat(fault.line), fault.key,
-                                          fault.cause};
+  if (!key.empty()) absl::StrAppend(&message, key, ": ");
+  absl::Status status = absl::InvalidArgumentError(message + cause);
+  const std::vector<std::string> parts = {file, absl::StrCat(fault.line), key, cause};
   const std::string payload = absl::StrJoin(parts, kSeparator);
   status.SetPayload(kPayload, absl::Cord(absl::string_view(payload)));
   return status;

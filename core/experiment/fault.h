@@ -16,7 +16,7 @@ struct Fault {
   std::string cause;
 };
 
-// INVALID_ARGUMENT with the message "file:line: key: cause".
+// INVALID_ARGUMENT with the message "file:line: key: cause". A part that is not UTF-8 is escaped.
 absl::Status ToStatus(const Fault& fault);
 
 // The reverse of `ToStatus`. Of any other error, the whole message is the cause.

@@ -249,6 +249,16 @@ TEST(Overrides, SetAnyKey) {
   EXPECT_THAT(Refusal("ecosystem:", {}, {"events.0.day=1"}), HasSubstr("has no item 0"));
 }
 
+TEST(Refusals, EscapeBytesThatAreNotUtf8) {
+  EXPECT_THAT(Refusal("ecosystem:", {}, {"sweep.x\xcb=[1"}),
+              StartsWith(R"(--set: sweep.x\xcb: not valid YAML)"));
+  const Fault fault =
+      FaultOf(ReadExperiment("ecosystem: {food: x}", {.file_name = "x\xff.yaml"}).status());
+  EXPECT_EQ(fault.file, R"(x\xff.yaml)");
+  EXPECT_EQ(fault.line, 1);
+  EXPECT_EQ(fault.key, "ecosystem.food");
+}
+
 TEST(Overrides, WinOverASweep) {
   const std::string sweep =
       "ecosystem:\nsweep: {food: [1, 2], population: [{seeker: 1}, {seeker: 2}]}";
