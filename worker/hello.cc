@@ -4,8 +4,9 @@
 
 #include "core/access/credentials.h"
 #include "core/base/version.h"
-#include "core/models/models.h"
-#include "core/voxel/evaluator.h"
+#include "core/model/proofs.h"
+#include "core/model/registry.h"
+#include "core/models/creatures/voxel/evaluator.h"
 
 namespace deme {
 

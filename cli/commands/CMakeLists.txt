@@ -2,7 +2,7 @@ deme_library(deme_commands
   deme_access
   deme_client
   deme_dashboard
-  deme_estimate
+  deme_local
   deme_evolution
   deme_experiment
   deme_film

@@ -5,13 +5,13 @@
 
 #include "cli/commands/commands.h"
 #include "cli/commands/common_options.h"
-#include "cli/estimate/estimate.h"
 #include "cli/terminal/json.h"
 #include "cli/terminal/output.h"
 #include "cli/terminal/units.h"
 #include "core/experiment/reader.h"
 #include "core/experiment/writer.h"
-#include "core/models/models.h"
+#include "core/folder/estimate.h"
+#include "core/model/registry.h"
 
 namespace deme::cli {
 namespace {
@@ -45,7 +45,7 @@ std::string Counted(int64_t count, const std::string& noun) {
 
 absl::StatusOr<int64_t> UsableThreads(const Design& design) {
   DEME_ASSIGN_OR_RETURN(const v1::Model settings, design.Settings(0));
-  DEME_ASSIGN_OR_RETURN(const Model* model, ModelFor(settings));
+  DEME_ASSIGN_OR_RETURN(const Simulator* model, SimulatorFor(settings));
   const RunShape shape = model->Shape(settings, design.experiment().record());
   return design.TotalRuns() * std::max<int64_t>(1, shape.round_items / shape.granule);
 }
@@ -53,7 +53,7 @@ absl::StatusOr<int64_t> UsableThreads(const Design& design) {
 void PrintAsJson(const Findings& findings) {
   const Design& design = findings.design;
   nlohmann::ordered_json report = {{"name", design.experiment().name()},
-                                   {"model", ModelName(design.experiment())},
+                                   {"model", ModelOf(design.experiment()).name},
                                    {"conditions", design.conditions()},
                                    {"runs", design.TotalRuns()},
                                    {"runs_are_maximum", design.experiment().has_stop_when()},
@@ -97,7 +97,7 @@ void PrintAsText(const Findings& findings) {
   if (!design.columns().empty() && findings.listed > 0) PrintConditions(design, findings.listed);
   const bool may_stop = design.experiment().has_stop_when();
   Print(absl::StrCat(Styled(Harmless(design.experiment().name()), Style::kBold), " is a valid ",
-                     ModelName(design.experiment()),
+                     ModelOf(design.experiment()).name,
                      " experiment: ", Counted(design.conditions(), "condition"), ", ",
                      may_stop ? "at most " : "", Counted(design.TotalRuns(), "run")));
   if (!findings.estimate) return;

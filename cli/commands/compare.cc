@@ -11,12 +11,12 @@
 #include "absl/strings/str_format.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/common_options.h"
-#include "cli/folder/folder.h"
 #include "cli/terminal/json.h"
 #include "cli/terminal/output.h"
+#include "core/folder/folder.h"
+#include "core/model/job_state.h"
 #include "core/results/rounding.h"
 #include "core/results/selector.h"
-#include "core/run/job_state.h"
 
 namespace deme::cli {
 namespace {

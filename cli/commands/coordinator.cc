@@ -6,12 +6,12 @@
 
 #include "cli/commands/cluster_options.h"
 #include "cli/commands/commands.h"
-#include "cli/commands/new_folder.h"
 #include "cli/terminal/stop_signal.h"
 #include "coordinator/dashboard/dashboard.h"
 #include "coordinator/service/operator_routes.h"
 #include "coordinator/service/rpc_server.h"
 #include "core/base/version.h"
+#include "core/folder/new_folder.h"
 
 namespace deme::cli {
 namespace {

@@ -3,9 +3,9 @@
 #include <filesystem>
 
 #include "cli/commands/common_options.h"
-#include "cli/folder/folder.h"
-#include "core/evolution/conversions.h"
 #include "core/experiment/reader.h"
+#include "core/folder/folder.h"
+#include "core/models/creatures/evolution/conversions.h"
 #include "core/results/selector.h"
 
 namespace deme::cli {

@@ -8,10 +8,10 @@
 #include "cli/terminal/json.h"
 #include "cli/terminal/output.h"
 #include "core/base/number_text.h"
-#include "core/evolution/conversions.h"
-#include "core/experiment/creature_file.h"
 #include "core/math/float_mode.h"
-#include "core/voxel/evaluator.h"
+#include "core/models/creatures/evolution/conversions.h"
+#include "core/models/creatures/files/creature_file.h"
+#include "core/models/creatures/voxel/evaluator.h"
 
 namespace deme::cli {
 namespace {

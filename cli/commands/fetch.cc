@@ -8,9 +8,9 @@
 #include "cli/commands/cluster_options.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/job_output.h"
-#include "cli/commands/new_folder.h"
-#include "cli/folder/folder.h"
 #include "cli/terminal/stop_signal.h"
+#include "core/folder/folder.h"
+#include "core/folder/new_folder.h"
 
 namespace deme::cli {
 namespace {

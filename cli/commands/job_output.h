@@ -5,8 +5,8 @@
 
 #include "cli/terminal/progress_bar.h"
 #include "core/base/status.h"
+#include "core/model/job_state.h"
 #include "core/results/overview.h"
-#include "core/run/job_state.h"
 #include "deme/v1/job.pb.h"
 
 // Jobs and workers on the terminal, for people or as JSON.

@@ -7,12 +7,12 @@
 #include "absl/strings/match.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/creature_options.h"
-#include "cli/film/trial_film.h"
-#include "cli/folder/folder.h"
 #include "cli/terminal/output.h"
 #include "core/base/number_text.h"
-#include "core/experiment/creature_file.h"
-#include "core/views/champions.h"
+#include "core/folder/folder.h"
+#include "core/models/creatures/files/creature_file.h"
+#include "core/models/creatures/film/trial_film.h"
+#include "core/models/creatures/results/champions.h"
 
 namespace deme::cli {
 namespace {

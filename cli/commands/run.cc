@@ -7,13 +7,13 @@
 #include "cli/commands/cluster_options.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/job_output.h"
-#include "cli/commands/local_worker.h"
-#include "cli/commands/new_folder.h"
-#include "cli/folder/folder.h"
 #include "cli/terminal/stop_signal.h"
+#include "coordinator/local/local_worker.h"
 #include "coordinator/service/rpc_server.h"
 #include "core/experiment/extension.h"
 #include "core/experiment/reader.h"
+#include "core/folder/folder.h"
+#include "core/folder/new_folder.h"
 #include "worker/hello.h"
 
 namespace deme::cli {

@@ -6,11 +6,11 @@
 
 #include "cli/commands/commands.h"
 #include "cli/commands/common_options.h"
-#include "cli/folder/verification.h"
 #include "cli/terminal/json.h"
 #include "cli/terminal/output.h"
 #include "cli/terminal/progress_bar.h"
 #include "cli/terminal/units.h"
+#include "core/folder/verification.h"
 
 namespace deme::cli {
 namespace {

@@ -3,10 +3,10 @@
 
 #include "cli/commands/commands.h"
 #include "cli/commands/common_options.h"
-#include "cli/folder/folder.h"
 #include "cli/terminal/output.h"
 #include "cli/terminal/stop_signal.h"
 #include "coordinator/dashboard/dashboard.h"
+#include "core/folder/folder.h"
 
 namespace deme::cli {
 namespace {

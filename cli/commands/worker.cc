@@ -6,7 +6,7 @@
 #include "cli/commands/commands.h"
 #include "cli/terminal/stop_signal.h"
 #include "cli/terminal/units.h"
-#include "core/models/models.h"
+#include "core/model/registry.h"
 #include "worker/hello.h"
 
 namespace deme::cli {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "coordinator/http/server.h"
-#include "core/run/stretch_source.h"
+#include "core/model/stretch_source.h"
 #include "deme/v1/job.pb.h"
 
 namespace deme {

@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "absl/strings/numbers.h"
+#include "core/model/job_state.h"
 #include "core/results/csv.h"
 #include "core/results/tables.h"
-#include "core/run/job_state.h"
 #include "core/views/cluster_views.h"
 #include "core/views/job_views.h"
 #include "core/views/report.h"

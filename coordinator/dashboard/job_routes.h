@@ -7,7 +7,7 @@
 #include "coordinator/dashboard/answer_cache.h"
 #include "coordinator/http/server.h"
 #include "core/base/status.h"
-#include "core/run/stretch_source.h"
+#include "core/model/stretch_source.h"
 #include "deme/v1/job.pb.h"
 
 namespace deme::dashboard {

@@ -1,2 +1,2 @@
-deme_library(deme_runtime deme_scheduling deme_store deme_models deme_experiment deme_measures
+deme_library(deme_runtime deme_scheduling deme_store deme_model deme_experiment 
              spdlog::spdlog Threads::Threads)

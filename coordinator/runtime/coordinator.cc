@@ -14,8 +14,9 @@
 #include "core/base/version.h"
 #include "core/experiment/extension.h"
 #include "core/math/float_mode.h"
-#include "core/models/models.h"
-#include "core/run/job_state.h"
+#include "core/model/job_state.h"
+#include "core/model/proofs.h"
+#include "core/model/registry.h"
 
 namespace deme {
 namespace {
@@ -71,7 +72,7 @@ class ThreadedCoordinator final : public Coordinator {
                                  const std::string& request_id) override {
     DEME_ASSIGN_OR_RETURN(const std::shared_ptr<const Workload> workload, MakeWorkload(experiment));
     v1::JobStatus identity;
-    identity.set_model(ModelName(experiment));
+    identity.set_model(ModelOf(experiment).name);
     identity.set_submitted_unix_seconds(
         Seconds(std::chrono::system_clock::now().time_since_epoch()).count());
     absl::StatusOr<int64_t> job;

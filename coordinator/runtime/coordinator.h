@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "coordinator/scheduling/options.h"
-#include "coordinator/store/store.h"
 #include "core/base/status.h"
-#include "core/run/stretch_source.h"
+#include "core/model/stretch_source.h"
+#include "core/store/store.h"
 #include "deme/v1/job.pb.h"
 #include "deme/v1/worker.pb.h"
 

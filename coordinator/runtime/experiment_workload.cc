@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "core/experiment/design.h"
-#include "core/models/models.h"
+#include "core/model/registry.h"
 
 namespace deme {
 namespace {
@@ -19,8 +19,8 @@ class ExperimentWorkload final : public Workload {
   absl::StatusOr<Condition> Open(int64_t index) const override {
     Condition condition{.replicates = design_.Replicates(index)};
     DEME_ASSIGN_OR_RETURN(condition.settings, design_.Settings(index));
-    DEME_ASSIGN_OR_RETURN(condition.model, ModelFor(condition.settings));
-    condition.shape = condition.model->Shape(condition.settings, experiment().record());
+    DEME_ASSIGN_OR_RETURN(condition.simulator, SimulatorFor(condition.settings));
+    condition.shape = condition.simulator->Shape(condition.settings, experiment().record());
     if (experiment().has_stop_when()) {
       DEME_ASSIGN_OR_RETURN(condition.gauge,
                             PrecisionGauge::Create(experiment().stop_when(), condition.settings));

@@ -1,1 +1,1 @@
-deme_library(deme_scheduling deme_run)
+deme_library(deme_scheduling deme_model)

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "coordinator/scheduling/limits.h"
-#include "core/run/job_state.h"
+#include "core/model/job_state.h"
 
 namespace deme {
 namespace {

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "coordinator/scheduling/lease_book.h"
-#include "coordinator/scheduling/ledger.h"
 #include "coordinator/scheduling/workload.h"
+#include "core/store/ledger.h"
 
 namespace deme {
 

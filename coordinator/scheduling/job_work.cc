@@ -56,7 +56,7 @@ absl::StatusOr<std::optional<Assignment>> JobWork::Next(SessionId worker, double
   if ((divisible || waiting->block.runs() == 1) && RoundThreads(key.first) > 1) {
     DEME_ASSIGN_OR_RETURN(const Assignment whole, TakeBlock(key, 1, waiting->step));
     DEME_ASSIGN_OR_RETURN(std::unique_ptr<SpreadRun> run,
-                          condition.model->Spread(whole.task.block()));
+                          condition.simulator->Spread(whole.task.block()));
     spread_.emplace(key, SpreadDriver(std::move(run), now));
     return CutPiece(key, worker, now);
   }
@@ -123,7 +123,7 @@ absl::Status JobWork::AcceptStretch(const v1::BlockTask& task, const v1::TaskRes
   const int64_t condition = task.block().condition();
   DEME_RETURN_IF_ERROR(CheckExtent(task, stretch));
   const absl::Status checked =
-      plan_.condition(condition).model->CheckRecord(task.model(), task.record(), stretch);
+      plan_.condition(condition).simulator->CheckRecord(task.model(), task.record(), stretch);
   if (!checked.ok()) return absl::InvalidArgumentError(checked.message());
 
   const int64_t run_steps = stretch.block().runs() * (stretch.end_step() - stretch.first_step());

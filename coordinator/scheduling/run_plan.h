@@ -7,8 +7,8 @@
 #include <string>
 #include <utility>
 
-#include "coordinator/scheduling/ledger.h"
 #include "coordinator/scheduling/workload.h"
+#include "core/store/ledger.h"
 
 namespace deme {
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/run/model.h"
+#include "core/model/simulator.h"
 
 // How large a task should be. These choices change the time that a job takes, never its results.
 namespace deme {

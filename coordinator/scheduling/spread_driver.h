@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "core/run/model.h"
+#include "core/model/simulator.h"
 
 namespace deme {
 

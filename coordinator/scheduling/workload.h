@@ -5,15 +5,15 @@
 #include <memory>
 
 #include "core/base/status.h"
-#include "core/measures/stop_rule.h"
-#include "core/run/model.h"
+#include "core/model/simulator.h"
+#include "core/model/stop_rule.h"
 #include "deme/v1/experiment.pb.h"
 
 namespace deme {
 
 struct Condition {
   v1::Model settings;
-  const Model* model = nullptr;
+  const Simulator* simulator = nullptr;
   RunShape shape;
   int64_t replicates = 0;
   // Only under a stopping rule.

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/base/version.h"
-#include "core/run/job_state.h"
+#include "core/model/job_state.h"
 
 namespace deme {
 namespace {

@@ -4,12 +4,12 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
-#include "core/experiment/file_forms.h"
 #include "core/experiment/formats/document.h"
 #include "core/experiment/formats/node_text.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/input_limits.h"
 #include "core/math/course_hash.h"
+#include "core/models/creatures/files/file_forms.h"
 
 namespace deme::input {
 namespace {

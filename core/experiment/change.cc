@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "core/foraging/species.h"
-#include "core/voxel/genome.h"
+#include "core/models/creatures/voxel/genome.h"
+#include "core/models/ecosystem/runs/species.h"
 
 namespace deme::input {
 namespace {

@@ -5,7 +5,8 @@
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/input_limits.h"
 #include "core/math/random.h"
-#include "core/measures/measure.h"
+#include "core/model/measure.h"
+#include "core/model/registry.h"
 
 namespace deme::input {
 namespace {
@@ -22,7 +23,7 @@ absl::Status CheckMeasure(const Parts& parts, const std::string& key, std::strin
   const absl::StatusOr<Measure> measure = FindMeasure(parts.base, name);
   if (measure.ok()) return absl::OkStatus();
   std::vector<std::string> names;
-  for (const Measure& known : MeasuresOf(parts.base)) names.push_back(known.name);
+  for (const Measure& known : ModelOf(parts.base).measures(parts.base)) names.push_back(known.name);
   return parts.places.Error(key, name.empty() ? "missing; choose " + ListOf(names, "or")
                                               : Unknown("measure", name, names));
 }

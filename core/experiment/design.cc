@@ -8,7 +8,7 @@
 #include "core/experiment/design_parts.h"
 #include "core/experiment/experiment_node.h"
 #include "core/experiment/formats/wording.h"
-#include "core/models/models.h"
+#include "core/model/registry.h"
 
 namespace deme {
 namespace {
@@ -30,7 +30,7 @@ absl::Status ApplyAll(std::span<const Setting> settings, v1::Model& model) {
 }
 
 absl::Status Validate(const v1::Model& model) {
-  DEME_ASSIGN_OR_RETURN(const Model* rules, ModelFor(model));
+  DEME_ASSIGN_OR_RETURN(const Simulator* rules, SimulatorFor(model));
   return rules->Validate(model);
 }
 

@@ -10,7 +10,7 @@
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/input_limits.h"
 #include "core/experiment/schema.h"
-#include "core/foraging/species.h"
+#include "core/models/ecosystem/runs/species.h"
 
 namespace deme::input {
 namespace {

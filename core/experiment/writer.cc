@@ -4,10 +4,10 @@
 
 #include "core/experiment/change.h"
 #include "core/experiment/experiment_node.h"
-#include "core/experiment/file_forms.h"
 #include "core/experiment/formats/document.h"
 #include "core/experiment/formats/node_text.h"
 #include "core/experiment/input_limits.h"
+#include "core/models/creatures/files/file_forms.h"
 
 namespace deme {
 namespace input {

@@ -1,1 +1,5 @@
-deme_library(deme_models deme_evolution deme_foraging)
+deme_add_folders()
+
+# Only programs link this, so that one of them can have a list of its own.
+add_library(deme_models OBJECT registry.cc)
+target_link_libraries(deme_models PUBLIC deme_creatures deme_ecosystem)

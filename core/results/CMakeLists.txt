@@ -1,2 +1,2 @@
-deme_library(deme_results deme_experiment deme_measures deme_models deme_run deme_stats
+deme_library(deme_results deme_experiment deme_creature_results deme_ecosystem_results deme_stats
              OpenSSL::Crypto)

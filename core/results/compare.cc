@@ -6,7 +6,8 @@
 #include <set>
 #include <utility>
 
-#include "core/measures/measure.h"
+#include "core/model/measure.h"
+#include "core/model/registry.h"
 #include "core/results/reader.h"
 #include "core/results/selector.h"
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/measures/ecosystem_measures.h"
+#include "core/models/ecosystem/runs/measures.h"
 #include "core/results/outcomes.h"
 
 namespace deme::results {

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/measures/ecosystem_measures.h"
+#include "core/model/registry.h"
+#include "core/models/ecosystem/runs/measures.h"
 
 namespace deme::results {
 
 Outcomes::Outcomes(const v1::Model& settings) {
-  for (Measure& measure : MeasuresOf(settings))
-    entries_.push_back({MeasureTally(std::move(measure))});
+  for (Measure& measure : ModelOf(settings).measures(settings))
+    entries_.push_back({MeasureStatistics(std::move(measure))});
 }
 
 void Outcomes::Add(const StoredBlock& block) {

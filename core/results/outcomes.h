@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/measures/tally.h"
+#include "core/model/measure_statistics.h"
 #include "core/results/reader.h"
 #include "core/stats/quantiles.h"
 #include "core/stats/survival.h"
@@ -14,7 +14,7 @@ namespace deme::results {
 class Outcomes {
  public:
   struct Entry {
-    MeasureTally tally;
+    MeasureStatistics tally;
     // Empty unless the measure is a final value.
     stats::Histogram values;
   };

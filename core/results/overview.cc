@@ -4,7 +4,8 @@
 #include <optional>
 
 #include "absl/strings/str_join.h"
-#include "core/measures/measure.h"
+#include "core/model/measure.h"
+#include "core/models/creatures/evolution/measures.h"
 #include "core/results/digest.h"
 #include "core/results/outcomes.h"
 #include "core/results/rounding.h"

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "core/math/course_hash.h"
-#include "core/measures/stop_rule.h"
-#include "core/models/models.h"
+#include "core/model/registry.h"
+#include "core/model/stop_rule.h"
 
 namespace deme::results {
 namespace {
@@ -84,7 +84,7 @@ class Gatherer {
     const int64_t index = block.condition();
     if (index < 0 || index >= design_.conditions()) return Damaged(block, "no such condition");
     DEME_ASSIGN_OR_RETURN(v1::Model settings, design_.Settings(index));
-    DEME_ASSIGN_OR_RETURN(model_, ModelFor(settings));
+    DEME_ASSIGN_OR_RETURN(model_, SimulatorFor(settings));
     if (design_.experiment().has_stop_when()) {
       DEME_ASSIGN_OR_RETURN(gauge_,
                             PrecisionGauge::Create(design_.experiment().stop_when(), settings));
@@ -145,7 +145,7 @@ class Gatherer {
   const std::vector<Reader*>& readers_;
 
   std::optional<Condition> condition_;
-  const Model* model_ = nullptr;
+  const Simulator* model_ = nullptr;
   int64_t replicates_ = 0;
   RunCounts counts_;
   std::unique_ptr<PrecisionGauge> gauge_;

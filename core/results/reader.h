@@ -9,7 +9,7 @@
 #include "core/base/status.h"
 #include "core/experiment/design.h"
 #include "core/math/course_hash.h"
-#include "core/run/stretch_source.h"
+#include "core/model/stretch_source.h"
 #include "deme/v1/task.pb.h"
 
 namespace deme::results {

@@ -3,7 +3,8 @@
 #include <optional>
 
 #include "core/experiment/sample_plan.h"
-#include "core/measures/tally.h"
+#include "core/model/measure_statistics.h"
+#include "core/model/registry.h"
 #include "core/stats/sensitivity.h"
 
 namespace deme::results {
@@ -87,7 +88,7 @@ class Sensitivity final : public Reader {
   const Design& design_;
   const v1::Sample& sample_;
   SamplePlan plan_;
-  std::optional<MeasureTally> tally_;
+  std::optional<MeasureStatistics> tally_;
   int64_t group_ = -1;
   std::vector<double> outcomes_;
   // Elementary effects, or a Sobol group's outcomes.

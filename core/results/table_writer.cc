@@ -1,7 +1,7 @@
 #include "core/results/table_writer.h"
 
 #include "core/math/course_hash.h"
-#include "core/run/steps.h"
+#include "core/model/steps.h"
 
 namespace deme::results {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "absl/strings/match.h"
-#include "core/results/ecosystem_tables.h"
-#include "core/results/evolution_tables.h"
+#include "core/models/creatures/results/tables.h"
+#include "core/models/ecosystem/results/tables.h"
 #include "core/results/outcome_tables.h"
 #include "core/results/sensitivity_table.h"
 

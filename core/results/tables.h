@@ -7,9 +7,9 @@
 
 #include "core/base/status.h"
 #include "core/experiment/design.h"
+#include "core/model/stretch_source.h"
 #include "core/results/reader.h"
 #include "core/results/table.h"
-#include "core/run/stretch_source.h"
 
 namespace deme::results {
 

@@ -5,13 +5,13 @@
 #include <utility>
 
 #include "core/base/version.h"
-#include "core/evolution/conversions.h"
-#include "core/experiment/creature_file.h"
 #include "core/experiment/fault.h"
 #include "core/experiment/reader.h"
 #include "core/experiment/schema.h"
 #include "core/experiment/writer.h"
-#include "core/views/creature_views.h"
+#include "core/models/creatures/evolution/conversions.h"
+#include "core/models/creatures/files/creature_file.h"
+#include "core/models/creatures/results/creature_views.h"
 #include "core/views/json.h"
 #include "core/views/status_json.h"
 

@@ -6,9 +6,9 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "core/experiment/creature_file.h"
-#include "core/views/champions.h"
-#include "core/views/creature_views.h"
+#include "core/models/creatures/files/creature_file.h"
+#include "core/models/creatures/results/champions.h"
+#include "core/models/creatures/results/creature_views.h"
 #include "core/views/result_views.h"
 
 namespace deme::views {

@@ -7,8 +7,8 @@
 
 #include "core/base/status.h"
 #include "core/experiment/design.h"
-#include "core/run/stretch_source.h"
-#include "core/views/ecosystem_views.h"
+#include "core/model/stretch_source.h"
+#include "core/models/ecosystem/results/day_views.h"
 
 namespace deme::views {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "absl/strings/str_replace.h"
-#include "core/models/models.h"
-#include "core/views/champions.h"
+#include "core/model/registry.h"
+#include "core/models/creatures/results/champions.h"
 #include "core/views/cluster_views.h"
 #include "core/views/job_views.h"
 #include "core/views/json.h"
@@ -125,7 +125,7 @@ class Recorder {
 v1::JobStatus Timeless(const Design& design, v1::JobStatus status) {
   status.set_id(1);
   status.set_name(design.experiment().name());
-  status.set_model(ModelName(design.experiment()));
+  status.set_model(ModelOf(design.experiment()).name);
   status.clear_running_seconds();
   status.clear_rate();
   return status;

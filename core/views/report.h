@@ -4,7 +4,7 @@
 
 #include "core/base/status.h"
 #include "core/experiment/design.h"
-#include "core/run/stretch_source.h"
+#include "core/model/stretch_source.h"
 #include "deme/v1/job.pb.h"
 
 namespace deme::views {

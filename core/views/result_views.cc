@@ -7,11 +7,11 @@
 
 #include "absl/strings/ascii.h"
 #include "core/experiment/writer.h"
-#include "core/measures/tally.h"
-#include "core/models/models.h"
+#include "core/model/measure_statistics.h"
+#include "core/model/registry.h"
+#include "core/models/creatures/results/champions.h"
+#include "core/models/creatures/results/creature_views.h"
 #include "core/results/tables.h"
-#include "core/views/champions.h"
-#include "core/views/creature_views.h"
 #include "core/views/json.h"
 #include "core/views/limits.h"
 #include "core/views/table_sinks.h"
@@ -68,7 +68,7 @@ class MeasureReader final : public results::Reader {
 
   absl::Status BeginCondition(const results::Condition& condition) override {
     tallies_.clear();
-    const std::vector<Measure> measures = MeasuresOf(condition.settings);
+    const std::vector<Measure> measures = ModelOf(condition.settings).measures(condition.settings);
     for (const std::string& name : names_) {
       const auto found = std::ranges::find(measures, name, &Measure::name);
       if (found == measures.end()) return absl::NotFoundError("there is no measure " + name);
@@ -80,7 +80,7 @@ class MeasureReader final : public results::Reader {
   absl::Status AddBlock(const results::Condition& /*condition*/,
                         const results::StoredBlock& block) override {
     if (!block.counted) return absl::OkStatus();
-    for (MeasureTally& tally : tallies_) tally.Add(block.stretches.back());
+    for (MeasureStatistics& tally : tallies_) tally.Add(block.stretches.back());
     return absl::OkStatus();
   }
 
@@ -108,7 +108,7 @@ class MeasureReader final : public results::Reader {
   const std::vector<std::string>& names_;
   // By measure and condition.
   std::vector<Json::array_t> rows_;
-  std::vector<MeasureTally> tallies_;
+  std::vector<MeasureStatistics> tallies_;
 };
 
 class CountReader final : public results::Reader {
@@ -171,7 +171,7 @@ absl::Status ReadCondition(const Design& design, const StretchSource& source, in
 absl::StatusOr<std::vector<std::string>> MeasureNames(const Design& design) {
   DEME_ASSIGN_OR_RETURN(const v1::Model settings, design.Settings(0));
   std::vector<std::string> names;
-  for (const Measure& measure : MeasuresOf(settings)) names.push_back(measure.name);
+  for (const Measure& measure : ModelOf(settings).measures(settings)) names.push_back(measure.name);
 
   const v1::Experiment& experiment = design.experiment();
   for (const std::string& favourite : {std::string("best_fitness"), experiment.sample().measure(),
@@ -186,7 +186,7 @@ absl::StatusOr<std::string> ExperimentView(const Design& design) {
   DEME_ASSIGN_OR_RETURN(const std::vector<std::string> measures, MeasureNames(design));
   std::vector<std::string> tables;
   for (const Table table : results::TablesOf(design)) tables.push_back(results::TableName(table));
-  return JsonText({{"model", ModelName(design.experiment())},
+  return JsonText({{"model", ModelOf(design.experiment()).name},
                    {"conditions", design.conditions()},
                    {"runs", design.TotalRuns()},
                    {"is_sample", design.experiment().has_sample()},

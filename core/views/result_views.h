@@ -8,7 +8,7 @@
 
 #include "core/base/status.h"
 #include "core/experiment/design.h"
-#include "core/run/stretch_source.h"
+#include "core/model/stretch_source.h"
 
 namespace deme::views {
 

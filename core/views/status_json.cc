@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/run/job_state.h"
+#include "core/model/job_state.h"
 
 namespace deme::views {
 

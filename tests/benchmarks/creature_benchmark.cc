@@ -5,11 +5,11 @@
 
 #include <ctime>
 
-#include "core/evolution/conversions.h"
-#include "core/evolution/evolution_model.h"
-#include "core/voxel/reference.h"
+#include "core/models/creatures/evolution/conversions.h"
+#include "core/models/creatures/evolution/simulator.h"
+#include "core/models/creatures/voxel/reference.h"
 #include "tests/benchmarks/divider_bound.h"
-#include "tests/voxel/samples.h"
+#include "tests/models/voxel/samples.h"
 
 namespace deme::voxel {
 namespace {
@@ -57,7 +57,7 @@ v1::EvolutionRecord::Run WholeRun(int population, int generations, int64_t repli
   task.mutable_block()->set_runs(1);
   task.set_end_step(generations + 1);
   Watch never;
-  return EvolutionModel().Advance(task, never).value().stretch().evolution().runs(0);
+  return EvolutionSimulator().Advance(task, never).value().stretch().evolution().runs(0);
 }
 
 // Children of a champion. They have its share of short, invalid trials, much as its run had.

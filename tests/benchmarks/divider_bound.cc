@@ -1,11 +1,11 @@
 #include "tests/benchmarks/divider_bound.h"
 
-#include "core/voxel/simd/targets.h"
+#include "core/models/creatures/voxel/simd/targets.h"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tests/benchmarks/divider_bound.cc"
 #include <hwy/foreach_target.h>
 // This must follow foreach_target.h.
-#include "core/voxel/simd/lanes-inl.h"
+#include "core/models/creatures/voxel/simd/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace deme::voxel::HWY_NAMESPACE {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <ctime>
 
-#include "core/ecosystem/tick_engine.h"
-#include "tests/ecosystem/golden.h"
+#include "core/models/ecosystem/simulation/tick_engine.h"
+#include "tests/models/ecosystem/golden.h"
 
 namespace deme::ecosystem {
 namespace {

@@ -6,7 +6,7 @@
 #include <ctime>
 #include <vector>
 
-#include "core/evolution/evolution_model.h"
+#include "core/models/creatures/evolution/simulator.h"
 
 namespace deme {
 namespace {
@@ -44,7 +44,7 @@ void PlayRound(SpreadRun& run, Costs& costs) {
     v1::TaskResult result;
     Watch watch;
     costs.coordinator.Time([&] { task = run.Cut(first, count); });
-    costs.workers.Time([&] { result = EvolutionModel().ComputePiece(task, watch).value(); });
+    costs.workers.Time([&] { result = EvolutionSimulator().ComputePiece(task, watch).value(); });
     costs.coordinator.Time([&] { run.Accept(first, count, result.piece()).IgnoreError(); });
     costs.trials += result.work();
     costs.bytes += static_cast<double>(task.ByteSizeLong() + result.ByteSizeLong());
@@ -60,7 +60,7 @@ void SpreadRounds(benchmark::State& state) {
   task.mutable_model()->mutable_evolution()->set_generations(1000);
   task.mutable_block()->set_runs(1);
   task.set_end_step(1001);
-  const std::unique_ptr<SpreadRun> run = EvolutionModel().Spread(task).value();
+  const std::unique_ptr<SpreadRun> run = EvolutionSimulator().Spread(task).value();
 
   // Founders, and the first children, are a small part of a real run.
   Costs warm_up;

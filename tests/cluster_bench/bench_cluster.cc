@@ -7,7 +7,7 @@
 #include <list>
 
 #include "core/experiment/reader.h"
-#include "core/run/job_state.h"
+#include "core/model/job_state.h"
 
 namespace deme::bench {
 namespace {

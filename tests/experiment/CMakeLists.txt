@@ -1,1 +1,1 @@
-deme_test(experiment_test deme_estimate deme_experiment)
+deme_test(experiment_test deme_models deme_folder deme_experiment)

@@ -1,6 +1,6 @@
-#include "cli/estimate/estimate.h"
+#include "core/folder/estimate.h"
 
-#include "core/models/models.h"
+#include "core/model/registry.h"
 #include "core/results/csv.h"
 #include "core/results/tables.h"
 #include "tests/experiment/reading.h"
@@ -52,7 +52,7 @@ TEST(Estimate, ScalesUpFromSomeRunsOfSomeConditions) {
   const Design design = Read(
       "replicates: 24\necosystem: {days: 10, food: 20}\nsweep.meal_time: {from: 1, to: 3, step: "
       "0.2}");
-  const absl::StatusOr<std::optional<cli::Estimate>> estimate = cli::EstimateCost(design, 1000);
+  const absl::StatusOr<std::optional<Estimate>> estimate = EstimateCost(design, 1000);
   ASSERT_TRUE(estimate.ok() && estimate->has_value()) << estimate.status();
   EXPECT_NEAR((*estimate)->table_bytes / TrueTableBytes(design, 10), 1, 0.1);
   EXPECT_EQ((*estimate)->creature_bytes, 0);
@@ -63,7 +63,7 @@ TEST(Estimate, ScalesUpFromTheFirstStepsWhenTimeIsShort) {
                            "settle_time: 0, body: 33|44}",
                            "ecosystem: {days: 150, population: {seeker: 20}, food: 10}"}) {
     const Design design = Read(absl::StrCat("replicates: 2\n", text));
-    const absl::StatusOr<std::optional<cli::Estimate>> estimate = cli::EstimateCost(design, 0);
+    const absl::StatusOr<std::optional<Estimate>> estimate = EstimateCost(design, 0);
     ASSERT_TRUE(estimate.ok() && estimate->has_value()) << estimate.status();
     EXPECT_NEAR((*estimate)->table_bytes / TrueTableBytes(design, 150), 1, 0.3) << text;
   }

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "absl/strings/str_replace.h"
-#include "core/experiment/creature_file.h"
 #include "core/math/random.h"
+#include "core/models/creatures/files/creature_file.h"
 #include "tests/experiment/reading.h"
 
 namespace deme::testing {

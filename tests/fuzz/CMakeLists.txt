@@ -1,1 +1,1 @@
-deme_test(fuzz_corpus_test deme_experiment)
+deme_test(fuzz_corpus_test deme_models deme_experiment)

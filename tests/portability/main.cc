@@ -2,9 +2,9 @@
 
 #include <iostream>
 
-#include "core/voxel/reference.h"
-#include "tests/ecosystem/golden.h"
-#include "tests/voxel/golden.h"
+#include "core/models/creatures/voxel/reference.h"
+#include "tests/models/ecosystem/golden.h"
+#include "tests/models/voxel/golden.h"
 
 int main() {
   int wrong = 0;

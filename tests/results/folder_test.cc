@@ -1,4 +1,4 @@
-#include "cli/folder/folder.h"
+#include "core/folder/folder.h"
 
 #include <gtest/gtest.h>
 #include <sys/resource.h>
@@ -12,12 +12,12 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "cli/folder/manifest.h"
-#include "cli/folder/verification.h"
-#include "core/experiment/creature_file.h"
+#include "core/folder/manifest.h"
+#include "core/folder/verification.h"
+#include "core/models/creatures/files/creature_file.h"
 #include "tests/results/stored_job.h"
 
-namespace deme::cli {
+namespace deme {
 namespace {
 
 namespace fs = std::filesystem;
@@ -240,4 +240,4 @@ TEST_F(Folder, VerifyNoticesWrongResultsInAConsistentFolder) {
 }
 
 }  // namespace
-}  // namespace deme::cli
+}  // namespace deme

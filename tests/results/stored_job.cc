@@ -7,8 +7,8 @@
 #include "absl/strings/str_split.h"
 #include "core/experiment/reader.h"
 #include "core/math/random.h"
-#include "core/measures/stop_rule.h"
-#include "core/models/models.h"
+#include "core/model/registry.h"
+#include "core/model/stop_rule.h"
 #include "core/results/csv.h"
 
 namespace deme::results {
@@ -44,7 +44,8 @@ StoredJob::StoredJob(const std::string& experiment, uint64_t grouping)
   const v1::Experiment& plan = design_.experiment();
   for (int64_t condition = 0; condition < design_.conditions(); ++condition) {
     const v1::Model settings = Require(design_.Settings(condition));
-    const int64_t steps = Require(ModelFor(settings))->Shape(settings, plan.record()).last_step + 1;
+    const int64_t steps =
+        Require(SimulatorFor(settings))->Shape(settings, plan.record()).last_step + 1;
     for (int64_t first = 0, end = 1; first < design_.Replicates(condition); first = end++) {
       while (grouping != 0 && end < design_.Replicates(condition) && random.Chance(0.7) &&
              !(plan.has_stop_when() && IsLook(plan.stop_when(), end))) {

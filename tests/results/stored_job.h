@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "core/experiment/design.h"
+#include "core/model/stretch_source.h"
 #include "core/results/overview.h"
 #include "core/results/tables.h"
-#include "core/run/stretch_source.h"
 
 namespace deme::results {
 

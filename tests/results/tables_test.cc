@@ -10,7 +10,8 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
-#include "core/measures/measure.h"
+#include "core/model/measure.h"
+#include "core/model/registry.h"
 #include "core/results/compare.h"
 #include "core/results/csv.h"
 #include "core/results/digest.h"

@@ -1,4 +1,4 @@
-deme_test(runtime_test deme_runtime deme_results)
+deme_test(runtime_test deme_models deme_runtime deme_results)
 # Their libraries bring gRPC, which ThreadSanitizer cannot follow.
 target_sources(runtime_test PRIVATE ${PROJECT_SOURCE_DIR}/worker/engine.cc
-                                    ${PROJECT_SOURCE_DIR}/cli/commands/local_worker.cc)
+                                    ${PROJECT_SOURCE_DIR}/coordinator/local/local_worker.cc)

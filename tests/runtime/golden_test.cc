@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "cli/commands/local_worker.h"
+#include "coordinator/local/local_worker.h"
 #include "core/experiment/reader.h"
 #include "core/results/overview.h"
 #include "tests/runtime/hello.h"
@@ -40,7 +40,7 @@ TEST(Golden, DigestsOfBothModels) {
   const std::unique_ptr<Store> store = *Store::Open(":memory:");
   const std::unique_ptr<Coordinator> coordinator =
       *Coordinator::Start(*store, {.worker_timeout_seconds = 600});
-  cli::LocalWorker worker(*coordinator, HelloOf("golden", 2));
+  LocalWorker worker(*coordinator, HelloOf("golden", 2));
   ASSERT_EQ(worker.KeepJoined(), absl::OkStatus());
   for (const Golden& golden : kGolden) {
     const absl::StatusOr<Design> design = ReadExperiment(golden.experiment);

@@ -4,7 +4,8 @@
 #include <vector>
 
 #include "core/base/version.h"
-#include "core/models/models.h"
+#include "core/model/proofs.h"
+#include "core/model/registry.h"
 
 namespace deme {
 

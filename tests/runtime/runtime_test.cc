@@ -7,10 +7,10 @@
 #include <future>
 #include <thread>
 
-#include "cli/commands/local_worker.h"
+#include "coordinator/local/local_worker.h"
 #include "coordinator/runtime/coordinator.h"
 #include "core/experiment/reader.h"
-#include "core/models/models.h"
+#include "core/model/registry.h"
 #include "tests/runtime/hello.h"
 
 namespace deme {
@@ -24,7 +24,7 @@ std::string PlainHashes(const Design& design) {
     v1::BlockTask& block = *task.mutable_block();
     *block.mutable_model() = *design.Settings(condition);
     block.set_seed(design.experiment().seed());
-    block.set_end_step((*ModelFor(block.model()))->Shape(block.model(), {}).last_step + 1);
+    block.set_end_step((*SimulatorFor(block.model()))->Shape(block.model(), {}).last_step + 1);
     block.mutable_block()->set_runs(1);
     for (int64_t replicate = 0; replicate < design.Replicates(condition); ++replicate) {
       block.mutable_block()->set_first_replicate(replicate);
@@ -64,7 +64,7 @@ class RuntimeTest : public testing::Test {
   std::unique_ptr<Store> store_ = *Store::Open(":memory:");
   std::unique_ptr<Coordinator> coordinator_ =
       *Coordinator::Start(*store_, {.worker_timeout_seconds = 600, .audit_share = 1});
-  std::deque<cli::LocalWorker> workers_;
+  std::deque<LocalWorker> workers_;
 };
 
 TEST_F(RuntimeTest, EveryKindOfTaskPassesItsAuditAndEqualsAPlainRun) {
@@ -127,7 +127,7 @@ TEST_F(RuntimeTest, AWorkerWhoseMessageWaitsAtTheCoordinatorIsNotSilent) {
 
 TEST_F(RuntimeTest, RefusesAWorkerThatCannotProveItself) {
   const auto refusal = [&](const v1::Hello& hello) {
-    return MessageOf(cli::LocalWorker(*coordinator_, hello).KeepJoined());
+    return MessageOf(LocalWorker(*coordinator_, hello).KeepJoined());
   };
   v1::Hello hello = HelloOf("doubtful", 1);
   (*hello.mutable_proofs(1)->mutable_hash())[0] ^= 1;

@@ -1,1 +1,1 @@
-deme_test(service_test deme_client deme_service deme_worker)
+deme_test(service_test deme_models deme_client deme_service deme_worker)

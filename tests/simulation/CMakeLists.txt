@@ -1,2 +1,2 @@
 add_subdirectory(cluster)
-deme_test(simulation_test deme_simulated_cluster)
+deme_test(simulation_test deme_models deme_simulated_cluster)

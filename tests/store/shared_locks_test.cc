@@ -1,4 +1,4 @@
-#include "coordinator/store/shared_locks.h"
+#include "core/store/shared_locks.h"
 
 #include <gtest/gtest.h>
 #include <sys/stat.h>

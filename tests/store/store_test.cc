@@ -1,4 +1,4 @@
-#include "coordinator/store/store.h"
+#include "core/store/store.h"
 
 #include <gtest/gtest.h>
 #include <sys/resource.h>

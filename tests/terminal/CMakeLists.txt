@@ -1,1 +1,1 @@
-deme_test(terminal_test deme_cli)
+deme_test(terminal_test deme_models deme_cli)

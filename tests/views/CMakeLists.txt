@@ -1,1 +1,1 @@
-deme_test(views_test deme_dashboard deme_film)
+deme_test(views_test deme_models deme_dashboard deme_film)

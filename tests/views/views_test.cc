@@ -8,12 +8,12 @@
 #include <numeric>
 #include <thread>
 
-#include "cli/film/picture.h"
-#include "cli/film/trial_film.h"
 #include "coordinator/dashboard/answer_cache.h"
 #include "core/experiment/reader.h"
-#include "core/models/models.h"
-#include "core/views/champions.h"
+#include "core/model/registry.h"
+#include "core/models/creatures/film/picture.h"
+#include "core/models/creatures/film/trial_film.h"
+#include "core/models/creatures/results/champions.h"
 #include "core/views/cluster_views.h"
 #include "core/views/job_views.h"
 #include "core/views/limits.h"
@@ -35,7 +35,7 @@ class Job final : public StretchSource {
       *block.mutable_model() = *design.Settings(condition);
       *block.mutable_record() = design.experiment().record();
       block.set_seed(design.experiment().seed());
-      const RunShape shape = (*ModelFor(block.model()))->Shape(block.model(), block.record());
+      const RunShape shape = (*SimulatorFor(block.model()))->Shape(block.model(), block.record());
       block.set_end_step(std::min(end_step, shape.last_step + 1));
       block.mutable_block()->set_condition(condition);
       block.mutable_block()->set_runs(1);

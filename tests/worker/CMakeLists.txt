@@ -1,1 +1,1 @@
-deme_test(worker_test deme_worker)
+deme_test(worker_test deme_models deme_worker)

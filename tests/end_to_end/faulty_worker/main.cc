@@ -5,7 +5,7 @@
 #include <iostream>
 #include <string>
 
-#include "core/models/models.h"
+#include "core/model/registry.h"
 #include "worker/hello.h"
 #include "worker/worker.h"
 

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vector>
 
-#include "core/models/models.h"
+#include "core/model/registry.h"
 #include "worker/connection.h"
 #include "worker/hello.h"
 

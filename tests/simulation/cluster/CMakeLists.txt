@@ -1,4 +1,4 @@
 deme_library(deme_simulated_cluster deme_scheduling deme_store)
 
 add_executable(deme_simulate main.cc)
-target_link_libraries(deme_simulate PRIVATE deme_simulated_cluster)
+target_link_libraries(deme_simulate PRIVATE deme_models deme_simulated_cluster)

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "core/run/job_state.h"
+#include "core/model/job_state.h"
 #include "tests/simulation/cluster/simulated_cluster.h"
 #include "tests/simulation/cluster/toy_model.h"
 

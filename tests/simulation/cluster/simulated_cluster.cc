@@ -5,7 +5,7 @@
 #include <iostream>
 #include <utility>
 
-#include "core/run/job_state.h"
+#include "core/model/job_state.h"
 #include "tests/simulation/cluster/toy_model.h"
 
 namespace deme::simulation {

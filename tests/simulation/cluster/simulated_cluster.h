@@ -8,8 +8,8 @@
 #include <optional>
 
 #include "coordinator/scheduling/scheduler.h"
-#include "coordinator/store/store.h"
 #include "core/math/random.h"
+#include "core/store/store.h"
 #include "tests/simulation/cluster/simulated_worker.h"
 #include "tests/simulation/cluster/timeline.h"
 

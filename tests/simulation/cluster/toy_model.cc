@@ -119,7 +119,7 @@ class ToySpreadRun final : public SpreadRun {
 };
 
 // Only the coordinator's half of a model: simulated workers call `ComputeToy`.
-class ToyModel final : public Model {
+class ToyModel final : public Simulator {
  public:
   absl::Status Validate(const v1::Model& /*settings*/) const override { return absl::OkStatus(); }
   RunShape Shape(const v1::Model& settings, const v1::Record& /*record*/) const override {
@@ -169,7 +169,7 @@ class ToyWorkloadOf final : public Workload {
     return conditions() * experiment_.replicates() * (job.items > 0 ? job.last_step : 1);
   }
   absl::StatusOr<Condition> Open(int64_t /*index*/) const override {
-    Condition condition{.model = &model_, .replicates = experiment_.replicates()};
+    Condition condition{.simulator = &model_, .replicates = experiment_.replicates()};
     *condition.settings.mutable_evolution() = experiment_.evolution();
     condition.shape = model_.Shape(condition.settings, experiment_.record());
     if (experiment_.has_stop_when()) condition.gauge = std::make_unique<ToyGauge>();

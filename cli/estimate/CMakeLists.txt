@@ -1,1 +1,0 @@
-deme_library(deme_estimate deme_experiment deme_models deme_results)

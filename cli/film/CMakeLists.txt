@@ -1,2 +1,0 @@
-find_package(GIF 5 REQUIRED)
-deme_library(deme_film deme_views GIF::GIF)

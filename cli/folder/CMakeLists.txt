@@ -1,2 +1,0 @@
-deme_library(deme_folder deme_experiment deme_models deme_results deme_store deme_views
-             nlohmann_json::nlohmann_json Threads::Threads)

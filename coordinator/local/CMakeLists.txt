@@ -1,0 +1,1 @@
+deme_library(deme_local deme_runtime deme_worker)

@@ -1,1 +1,0 @@
-deme_library(deme_store deme_run SQLite3::SQLite3)

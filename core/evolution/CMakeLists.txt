@@ -1,1 +1,0 @@
-deme_library(deme_evolution deme_run deme_search deme_voxel deme_evolution_proto)

@@ -1,0 +1,210 @@
+#include "core/folder/estimate.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ctime>
+#include <numbers>
+#include <set>
+
+#include "core/model/registry.h"
+#include "core/models/creatures/files/creature_file.h"
+#include "core/results/csv.h"
+#include "core/results/tables.h"
+
+namespace deme {
+namespace {
+
+using results::Table;
+
+constexpr int64_t kConditionsTried = 8;
+constexpr int64_t kEcosystemRunsTried = 16;
+// A step that has begun may take this many times the whole budget.
+constexpr double kPatience = 3;
+// Two floats, a double and four short counts.
+constexpr double kBytesPerStoredGeneration = 20;
+
+double ThreadSeconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+class TimedWatch final : public Watch {
+ public:
+  TimedWatch(double budget, double limit) : budget_(budget), limit_(limit) {}
+
+  double seconds() const { return ThreadSeconds() - start_; }
+
+  // This clock is a system call, which would distort the measurement if it were read each time.
+  bool Pulse() override { return ++pulses_ % 32 != 0 || seconds() < limit_; }
+  bool BudgetSpent() override { return ++questions_ % 4 == 0 && seconds() >= budget_; }
+
+ private:
+  double start_ = ThreadSeconds();
+  double budget_;
+  double limit_;
+  uint64_t pulses_ = 0;
+  uint64_t questions_ = 0;
+};
+
+class OneStretch final : public StretchSource {
+ public:
+  explicit OneStretch(const v1::Stretch& stretch) : stretch_(stretch) {}
+  absl::Status Scan(const ScanOptions& /*options*/, const Visitor& visit) const override {
+    return visit(stretch_);
+  }
+
+ private:
+  const v1::Stretch& stretch_;
+};
+
+double ReportedSteps(int64_t last_step, int64_t every) {
+  const int64_t steps = (last_step + every - 1) / every + 1;
+  return static_cast<double>(steps);
+}
+
+// The first runs of one condition, perhaps cut short, and how much larger the real thing is.
+struct Probe {
+  v1::BlockTask task;
+  v1::Stretch stretch;
+  double seconds = 0;
+  double times_runs = 1;
+  double times_steps = 1;
+  double times_rows = 1;
+};
+
+absl::StatusOr<v1::Stretch> Advance(const v1::BlockTask& block, Watch& watch) {
+  v1::Task task;
+  *task.mutable_block() = block;
+  DEME_ASSIGN_OR_RETURN(v1::TaskResult result, Execute(task, watch));
+  if (result.stretch().failure().empty()) return std::move(*result.mutable_stretch());
+  return absl::AbortedError("a trial run failed: " + result.stretch().failure());
+}
+
+absl::StatusOr<Probe> TryCondition(const Design& design, int64_t condition, TimedWatch watch) {
+  Probe probe;
+  v1::BlockTask& task = probe.task;
+  DEME_ASSIGN_OR_RETURN(*task.mutable_model(), design.Settings(condition));
+  DEME_ASSIGN_OR_RETURN(const Simulator* model, SimulatorFor(task.model()));
+  const RunShape shape = model->Shape(task.model(), design.experiment().record());
+  const int64_t runs = shape.counts_steps ? shape.efficient_runs : kEcosystemRunsTried;
+  task.set_seed(design.experiment().seed());
+  *task.mutable_record() = design.experiment().record();
+  task.mutable_block()->set_runs(std::min({runs, shape.max_runs, design.Replicates(condition)}));
+  task.set_end_step(shape.last_step + 1);
+  // The watch keeps the time; any budget here allows the model to return early.
+  task.set_budget_seconds(1);
+  DEME_ASSIGN_OR_RETURN(probe.stretch, Advance(task, watch));
+  probe.seconds = watch.seconds();
+
+  const int64_t last_step = probe.stretch.end_step() - 1;
+  *task.mutable_block() = probe.stretch.block();
+  probe.times_runs =
+      static_cast<double>(design.Replicates(condition)) / static_cast<double>(task.block().runs());
+  probe.times_steps = static_cast<double>(task.end_step()) / static_cast<double>(last_step + 1);
+  probe.times_rows = ReportedSteps(shape.last_step, task.record().every()) /
+                     ReportedSteps(last_step, task.record().every());
+  if (last_step == shape.last_step) return probe;
+
+  // Tables are made of finished runs, so take these as the whole of a shorter experiment.
+  if (task.model().has_ecosystem()) {
+    task.mutable_model()->mutable_ecosystem()->set_days(last_step);
+    return probe;
+  }
+  // A search has more to tell at its last generation than on the way.
+  task.mutable_model()->mutable_evolution()->set_generations(last_step);
+  task.set_end_step(last_step + 1);
+  Watch patient;
+  DEME_ASSIGN_OR_RETURN(probe.stretch, Advance(task, patient));
+  return probe;
+}
+
+// `cells` are those that tell this condition from others, which each row has.
+absl::StatusOr<double> TableBytes(const Probe& probe, const std::vector<std::string>& cells) {
+  v1::Experiment alone;
+  const v1::Model& settings = probe.task.model();
+  if (settings.has_ecosystem()) *alone.mutable_ecosystem() = settings.ecosystem();
+  if (settings.has_evolution()) *alone.mutable_evolution() = settings.evolution();
+  *alone.mutable_record() = probe.task.record();
+  alone.set_replicates(probe.task.block().runs());
+  DEME_ASSIGN_OR_RETURN(const Design design, Design::Create(alone));
+  size_t cell_bytes = 0;
+  for (const std::string& cell : cells) cell_bytes += cell.size() + 1;
+
+  double total = 0;
+  for (const Table table : results::TablesOf(design)) {
+    std::string text;
+    results::CsvSink sink([&](std::string_view piece) {
+      text += piece;
+      return absl::OkStatus();
+    });
+    DEME_RETURN_IF_ERROR(results::WriteTable(table, design, OneStretch(probe.stretch), sink));
+    DEME_RETURN_IF_ERROR(sink.Flush());
+    text.erase(0, text.find('\n') + 1);
+    const bool by_run = table == Table::kRuns || table == Table::kSeries ||
+                        table == Table::kLineage || table == Table::kArchive;
+    const bool by_step = table == Table::kSeries || table == Table::kSummary;
+    total += static_cast<double>(text.size() + cell_bytes * std::ranges::count(text, '\n')) *
+             (by_run ? probe.times_runs : 1) * (by_step ? probe.times_rows : 1);
+  }
+  return total;
+}
+
+double CreatureBytes(const Probe& probe) {
+  size_t bytes = 0;
+  for (const v1::EvolutionRecord::Run& run : probe.stretch.evolution().runs()) {
+    bytes +=
+        CreatureJson(run.first().creature()).size() + CreatureJson(run.best().creature()).size();
+    for (const auto& elite : run.archive()) bytes += CreatureJson(elite.creature()).size();
+  }
+  return static_cast<double>(bytes) * probe.times_runs;
+}
+
+double CheckpointBytes(const Probe& probe) {
+  const v1::Stretch& stretch = probe.stretch;
+  const auto sums = static_cast<double>(stretch.ecosystem().sums().ByteSizeLong());
+  auto rows = static_cast<double>(stretch.ecosystem().series().ByteSizeLong());
+  for (const auto& run : stretch.evolution().runs())
+    rows += kBytesPerStoredGeneration * run.best_so_far_size();
+  const double rest = static_cast<double>(stretch.ByteSizeLong()) - sums - rows;
+  return sums * probe.times_rows + (rows * probe.times_rows + rest) * probe.times_runs;
+}
+
+// Steps of the golden ratio spread evenly, and do not fall in with the period of a sweep's key.
+std::set<int64_t> ConditionsToTry(int64_t conditions) {
+  std::set<int64_t> chosen;
+  for (int64_t i = 0; i < std::min(conditions, kConditionsTried); ++i) {
+    const double share = std::fmod(0.5 + static_cast<double>(i) * std::numbers::phi, 1);
+    chosen.insert(conditions <= kConditionsTried
+                      ? i
+                      : static_cast<int64_t>(share * static_cast<double>(conditions)));
+  }
+  return chosen;
+}
+
+}  // namespace
+
+absl::StatusOr<std::optional<Estimate>> EstimateCost(const Design& design, double seconds) {
+  const std::set<int64_t> conditions = ConditionsToTry(design.conditions());
+  int64_t their_runs = 0;
+  for (const int64_t condition : conditions) their_runs += design.Replicates(condition);
+  const double scale = static_cast<double>(design.TotalRuns()) / static_cast<double>(their_runs);
+
+  const double limit = ThreadSeconds() + kPatience * seconds + 1;
+  Estimate estimate;
+  for (const int64_t condition : conditions) {
+    const absl::StatusOr<Probe> probe = TryCondition(
+        design, condition,
+        TimedWatch(seconds / static_cast<double>(conditions.size()), limit - ThreadSeconds()));
+    if (absl::IsCancelled(probe.status())) return std::optional<Estimate>();
+    DEME_RETURN_IF_ERROR(WithContext(probe.status(), absl::StrCat("condition ", condition)));
+    DEME_ASSIGN_OR_RETURN(const double table_bytes, TableBytes(*probe, design.Cells(condition)));
+    estimate.cpu_seconds += scale * probe->seconds * probe->times_runs * probe->times_steps;
+    estimate.table_bytes += scale * table_bytes;
+    estimate.creature_bytes += scale * CreatureBytes(*probe);
+    estimate.checkpoint_bytes += scale * CheckpointBytes(*probe);
+  }
+  return std::optional(estimate);
+}
+
+}  // namespace deme

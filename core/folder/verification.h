@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/status.h"
+
+namespace deme {
+
+struct VerifyOptions {
+  // Compute only this many runs, picked at random with `sample_seed`.
+  std::optional<int64_t> sample;
+  uint64_t sample_seed = 0;
+  int threads = 1;
+  std::function<void(int64_t done, int64_t total)> progress;
+};
+
+struct Verification {
+  // Those that are done or partial, and how many of them were computed again.
+  int64_t runs = 0;
+  int64_t runs_computed = 0;
+  int64_t files_compared = 0;
+  // The manifest's; empty for an unfinished job.
+  std::string digest;
+  int64_t difference_count = 0;
+  // The first few of each kind.
+  std::vector<std::string> differences;
+  // What could not be checked.
+  std::vector<std::string> notes;
+};
+
+// Computes a folder's runs again from its manifest, and compares their hashes, the digest, the
+// tables and the creature files. Under a sample, the other runs come from the checkpoint. Writes
+// nothing. A difference is not an error.
+absl::StatusOr<Verification> Verify(const std::filesystem::path& folder,
+                                    const VerifyOptions& options);
+
+}  // namespace deme

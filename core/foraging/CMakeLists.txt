@@ -1,1 +1,0 @@
-deme_library(deme_foraging deme_ecosystem deme_run)

@@ -1,1 +1,0 @@
-deme_library(deme_measures deme_evolution deme_foraging deme_run deme_stats)

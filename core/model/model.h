@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/model/measure.h"
+#include "core/model/simulator.h"
+#include "deme/v1/experiment.pb.h"
+
+namespace deme {
+
+class ModelSchema;
+class Reporting;
+
+// A few milliseconds of one engine's work. A worker is given that engine's tasks only if it gets
+// the golden hash from one run of seed 1.
+struct Proof {
+  // As in `RunShape`.
+  std::string engine;
+  v1::Model settings;
+  std::string golden_hash;
+};
+
+// All that shared code knows of a kind of simulation. Each model's folder makes one of these.
+struct Model {
+  // Its key in an experiment, such as "ecosystem".
+  std::string name;
+  // The message under that key, in both `v1::Experiment` and `v1::Model`.
+  const google::protobuf::Descriptor* settings_type;
+
+  // Computes its runs.
+  const Simulator& simulator;
+  // One for each engine and version that it has.
+  std::vector<Proof> (*proofs)();
+  // What a finished run yields, in the order of outcomes.csv.
+  std::vector<Measure> (*measures)(const v1::Model& settings);
+  // How its keys are read and written: core/experiment/model_schema.h.
+  const ModelSchema& schema;
+  // Its tables, files and views: core/results/reporting.h.
+  const Reporting& reporting;
+};
+
+}  // namespace deme

@@ -1,0 +1,56 @@
+#include "core/model/proofs.h"
+
+#include <algorithm>
+#include <string>
+
+#include "core/math/course_hash.h"
+#include "core/model/registry.h"
+
+namespace deme {
+namespace {
+
+std::vector<Proof> AllProofs() {
+  std::vector<Proof> proofs;
+  for (const Model* model : AllModels()) std::ranges::move(model->proofs(), back_inserter(proofs));
+  return proofs;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<v1::ModelProof>> ProveModels() {
+  std::vector<v1::ModelProof> proofs;
+  for (const Proof& fixed : AllProofs()) {
+    v1::Task task;
+    v1::BlockTask& block = *task.mutable_block();
+    *block.mutable_model() = fixed.settings;
+    block.set_seed(1);
+    block.mutable_block()->set_runs(1);
+    block.set_end_step(ModelOf(fixed.settings).simulator.Shape(fixed.settings, {}).last_step + 1);
+    Watch watch;
+    DEME_ASSIGN_OR_RETURN(const v1::TaskResult result, Execute(task, watch));
+
+    v1::ModelProof& proof = proofs.emplace_back();
+    proof.set_model(fixed.engine);
+    proof.set_version(fixed.settings.version());
+    proof.set_hash(result.stretch().hashes());
+  }
+  return proofs;
+}
+
+absl::Status CheckProofs(const std::vector<v1::ModelProof>& proofs) {
+  for (const Proof& fixed : AllProofs()) {
+    const auto proof = std::ranges::find_if(proofs, [&](const v1::ModelProof& offered) {
+      return offered.model() == fixed.engine && offered.version() == fixed.settings.version();
+    });
+    const std::string model =
+        absl::StrCat("version ", fixed.settings.version(), " of the ", fixed.engine, " model");
+    if (proof == proofs.end()) return absl::PermissionDeniedError(absl::StrCat("it lacks ", model));
+    if (Hex(proof->hash()) != fixed.golden_hash) {
+      return absl::PermissionDeniedError(
+          absl::StrCat("it does not reproduce the golden result of ", model));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace deme

@@ -1,0 +1,69 @@
+#include "core/model/registry.h"
+
+#include <algorithm>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "core/math/float_mode.h"
+
+namespace deme {
+namespace {
+
+using google::protobuf::FieldDescriptor;
+
+const Model* ModelSetIn(const google::protobuf::Message& holder) {
+  std::vector<const FieldDescriptor*> fields;
+  holder.GetReflection()->ListFields(holder, &fields);
+  for (const Model* model : AllModels()) {
+    if (std::ranges::count(fields, model->settings_type, &FieldDescriptor::message_type) > 0) {
+      return model;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+const Model* FindModel(const v1::Experiment& experiment) { return ModelSetIn(experiment); }
+const Model* FindModel(const v1::Model& settings) { return ModelSetIn(settings); }
+
+const Model& ModelOf(const v1::Experiment& experiment) { return *FindModel(experiment); }
+const Model& ModelOf(const v1::Model& settings) { return *FindModel(settings); }
+
+const FieldDescriptor* SettingsField(const Model& model,
+                                     const google::protobuf::Descriptor* holder) {
+  std::vector<const FieldDescriptor*> fields;
+  for (int i = 0; i < holder->field_count(); ++i) fields.push_back(holder->field(i));
+  holder->file()->pool()->FindAllExtensions(holder, &fields);
+  return *std::ranges::find(fields, model.settings_type, &FieldDescriptor::message_type);
+}
+
+absl::StatusOr<const Simulator*> SimulatorFor(const v1::Model& settings) {
+  const Model* model = FindModel(settings);
+  if (model != nullptr && settings.version() == 1) return &model->simulator;
+  return absl::InvalidArgumentError(absl::StrCat(
+      "model_version: this program does not have version ", settings.version(), " of that model"));
+}
+
+absl::StatusOr<v1::TaskResult> Execute(const v1::Task& task, Watch& watch) {
+  const StandardFloatMode float_mode;
+  DEME_ASSIGN_OR_RETURN(
+      const Simulator* simulator,
+      SimulatorFor(task.has_block() ? task.block().model() : task.piece().model()));
+  if (!task.has_block()) return simulator->ComputePiece(task.piece(), watch);
+  DEME_ASSIGN_OR_RETURN(v1::TaskResult result, simulator->Advance(task.block(), watch));
+  if (!result.stretch().failure().empty()) return absl::OutOfRangeError(result.stretch().failure());
+  return result;
+}
+
+absl::StatusOr<Measure> FindMeasure(const v1::Model& settings, const std::string& name) {
+  std::vector<std::string> names;
+  for (Measure& measure : ModelOf(settings).measures(settings)) {
+    if (absl::EqualsIgnoreCase(measure.name, name)) return std::move(measure);
+    names.push_back(std::move(measure.name));
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("there is no measure `", name, "`; choose one of ", absl::StrJoin(names, ", ")));
+}
+
+}  // namespace deme

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "core/base/status.h"
+#include "core/math/watch.h"
+#include "deme/v1/task.pb.h"
+
+namespace deme {
+
+// One run whose loop the coordinator drives, so that many workers can share each round of it. A
+// round is a generation's trials, or the islands' generations up to their next migration.
+class SpreadRun {
+ public:
+  virtual ~SpreadRun() = default;
+
+  // Starts the next round and gives its number of items, at least 1. Requires `!finished()`.
+  virtual int64_t BeginRound() = 0;
+  // The task for items [first, first + count) of this round.
+  virtual v1::PieceTask Cut(int64_t first, int64_t count) = 0;
+  // Takes that task's result. A malformed one is refused and changes nothing.
+  virtual absl::Status Accept(int64_t first, int64_t count, const std::string& result) = 0;
+  // Requires every item of the round to have been accepted.
+  virtual void EndRound() = 0;
+
+  virtual int64_t next_step() const = 0;
+  virtual bool finished() const = 0;
+
+  // Between rounds: the steps since the last call, exactly as `Simulator::Advance` would give them.
+  virtual v1::Stretch TakeStretch() = 0;
+};
+
+// What a scheduler may know about one condition's runs.
+struct RunShape {
+  // What a worker must have proved, in the settings' version, to be given these runs.
+  std::string engine;
+  // A run's steps are 0 to `last_step`.
+  int64_t last_step = 0;
+  // Whether a job's progress counts steps after step 0, rather than finished runs.
+  bool counts_steps = false;
+  // A block of this many runs uses a core better than a smaller one does.
+  int64_t efficient_runs = 1;
+  // Keeps a block's stretch and states well within the limit on a message.
+  int64_t max_runs = 1;
+  // Items in a typical round of a `SpreadRun`; 0 if runs cannot be spread.
+  int64_t round_items = 0;
+  // Steps that such a round covers.
+  int64_t round_steps = 1;
+  // Pieces are best cut in multiples of this many items.
+  int64_t granule = 1;
+};
+
+// A kind of simulation, as the cluster sees it. Implementations hold no state. `settings` always
+// has this model's kind, and keeps the bounds that the schema states for single keys.
+class Simulator {
+ public:
+  virtual ~Simulator() = default;
+
+  // Checks the rules that span keys. The message starts with the dotted key at fault and ": ".
+  virtual absl::Status Validate(const v1::Model& settings) const = 0;
+  virtual RunShape Shape(const v1::Model& settings, const v1::Record& record) const = 0;
+
+  // These two give CANCELLED once `watch.Pulse()` is false.
+  virtual absl::StatusOr<v1::TaskResult> Advance(const v1::BlockTask& task, Watch& watch) const = 0;
+  virtual absl::StatusOr<v1::TaskResult> ComputePiece(const v1::PieceTask& /*task*/,
+                                                      Watch& /*watch*/) const {
+    return absl::InvalidArgumentError("this model's runs cannot be spread");
+  }
+
+  // Whether the record of a stretch from outside has the sizes and ranges that readers rely on.
+  virtual absl::Status CheckRecord(const v1::Model& settings, const v1::Record& record,
+                                   const v1::Stretch& stretch) const = 0;
+
+  // Takes over a block of one run.
+  virtual absl::StatusOr<std::unique_ptr<SpreadRun>> Spread(const v1::BlockTask& /*task*/) const {
+    return absl::InvalidArgumentError("this model's runs cannot be spread");
+  }
+};
+
+}  // namespace deme

@@ -1,0 +1,2 @@
+deme_add_folders()
+deme_library(deme_creatures deme_creature_files deme_creature_results deme_evolution)

@@ -1,0 +1,1 @@
+deme_library(deme_evolution deme_model deme_search deme_voxel deme_evolution_proto)

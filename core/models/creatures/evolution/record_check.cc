@@ -1,0 +1,144 @@
+#include "core/models/creatures/evolution/record_check.h"
+
+#include <cmath>
+#include <vector>
+
+#include "core/model/steps.h"
+#include "core/models/creatures/evolution/conversions.h"
+#include "core/models/creatures/evolution/lineage.h"
+#include "core/models/creatures/evolution/refusal.h"
+#include "core/models/creatures/evolution/rules.h"
+#include "core/models/creatures/evolution/tally.h"
+
+namespace deme::evolution {
+namespace {
+
+using Record = v1::EvolutionRecord;
+
+// Whether two fitnesses are in order, where a missing one is the lowest.
+bool AtMost(double low, double high) {
+  return !std::isinf(high) && (std::isnan(low) || low <= high);
+}
+
+class RunChecker {
+ public:
+  RunChecker(const v1::Evolution& settings, std::vector<int64_t> generations)
+      : settings_(settings), rules_(settings), generations_(std::move(generations)) {}
+
+  absl::Status Check(const Record::Run& run) const {
+    DEME_RETURN_IF_ERROR(CheckRows(run));
+    const int64_t end = generations_.back() + 1;
+    if (!TrialCounts::Of(run.trials()).AddUpTo(rules_.TotalTrials(end))) {
+      return Refusal("the trials do not add up");
+    }
+    if (run.has_first()) DEME_RETURN_IF_ERROR(CheckChampion(run.first(), 1));
+    if (run.has_best()) DEME_RETURN_IF_ERROR(CheckChampion(run.best(), end));
+    const float best = *run.best_so_far().rbegin();
+    const bool may_lack_best = std::isnan(best) || generations_.back() < rules_.last_generation;
+    if (!(run.has_best() ? run.best().creature().fitness() == best : may_lack_best) ||
+        (run.has_first() && !AtMost(run.first().creature().fitness(), run.best_so_far(0)))) {
+      return Refusal("the champions do not agree with the rows");
+    }
+    return CheckArchive(run);
+  }
+
+ private:
+  absl::Status CheckRows(const Record::Run& run) const {
+    for (const int size : {run.best_fitness_size(), run.mean_fitness_size(), run.best_so_far_size(),
+                           run.evaluations_size(), run.inverted_size(), run.penetrated_size(),
+                           run.diverged_size()}) {
+      if (size != std::ssize(generations_)) return Refusal("a column has the wrong length");
+    }
+    for (int row = 0; row < std::ssize(generations_); ++row) {
+      const TrialCounts trials{run.evaluations(row), run.inverted(row), run.penetrated(row),
+                               run.diverged(row)};
+      const double mean = run.mean_fitness(row);
+      const float best = run.best_fitness(row);
+      if (!trials.AddUpTo(uint64_t{rules_.islands} * rules_.Trials(generations_[row])) ||
+          std::isinf(mean) || std::isnan(mean) != std::isnan(best) || !AtMost(mean, best) ||
+          !AtMost(best, run.best_so_far(row)) ||
+          (row > 0 && !AtMost(run.best_so_far(row - 1), run.best_so_far(row)))) {
+        return Refusal("the row of generation ", generations_[row], " is impossible");
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status CheckScored(const v1::Creature& creature) const {
+    if (!creature.has_fitness() || !std::isfinite(creature.fitness())) {
+      return Refusal("a creature lacks its fitness");
+    }
+    return CheckCreature(creature, settings_);
+  }
+
+  absl::Status CheckChampion(const Record::Champion& champion, int64_t end) const {
+    DEME_RETURN_IF_ERROR(CheckScored(champion.creature()));
+    if (champion.generation() >= end || std::isinf(champion.fine_fitness()) ||
+        champion.lineage_size() > kMaxLineage) {
+      return Refusal("a champion is impossible");
+    }
+    // An earlier stretch may have them too, if its run has been extended since.
+    if (generations_.back() == rules_.last_generation &&
+        (!champion.has_fine_fitness() || champion.lineage().empty())) {
+      return Refusal("a finished run's champion lacks its second trial or its lineage");
+    }
+    int64_t previous = -1;
+    for (const Record::Ancestor& ancestor : champion.lineage()) {
+      DEME_RETURN_IF_ERROR(CheckBody(ancestor.body(), settings_));
+      if (ancestor.generation() <= previous || ancestor.generation() > champion.generation() ||
+          std::isinf(ancestor.fitness())) {
+        return Refusal("a lineage is impossible");
+      }
+      previous = ancestor.generation();
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status CheckArchive(const Record::Run& run) const {
+    const bool archives = settings_.algorithm() == v1::Evolution::MAP_ELITES;
+    if (archives && run.has_best() && run.archive().empty() &&
+        generations_.back() == rules_.last_generation) {
+      return Refusal("a finished run lacks its archive");
+    }
+    const uint32_t bins = archives ? rules_.map.bins() : 0;
+    uint32_t free_niche = 0;
+    for (const Record::Elite& elite : run.archive()) {
+      const uint32_t niche = elite.y() * bins + elite.x();
+      if (elite.x() >= bins || elite.y() >= bins || niche < free_niche) {
+        return Refusal("an elite is out of place");
+      }
+      free_niche = niche + 1;
+      DEME_RETURN_IF_ERROR(CheckScored(elite.creature()));
+    }
+    return absl::OkStatus();
+  }
+
+  const v1::Evolution& settings_;
+  Rules rules_;
+  // Of the rows; there is at least one.
+  std::vector<int64_t> generations_;
+};
+
+}  // namespace
+
+absl::Status CheckRecord(const v1::Evolution& settings, int64_t record_every,
+                         const v1::Stretch& stretch) {
+  const auto& runs = stretch.evolution().runs();
+  if (runs.empty() || runs.size() != stretch.block().runs()) {
+    return Refusal("the record has ", runs.size(), " runs, not ", stretch.block().runs());
+  }
+  // The last test keeps the work below in proportion to the size of the message.
+  if (stretch.first_step() < 0 || stretch.end_step() <= stretch.first_step() ||
+      stretch.end_step() > int64_t{settings.generations()} + 1 ||
+      (stretch.end_step() - stretch.first_step()) / record_every > runs[0].best_so_far_size()) {
+    return Refusal("the record does not cover the stretch's generations");
+  }
+  const RunChecker checker(settings,
+                           RecordedSteps(stretch.first_step(), stretch.end_step(), record_every));
+  for (int i = 0; i < runs.size(); ++i) {
+    DEME_RETURN_IF_ERROR(WithContext(checker.Check(runs[i]), absl::StrCat("run ", i)));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace deme::evolution

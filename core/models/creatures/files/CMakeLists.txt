@@ -1,0 +1,1 @@
+deme_library(deme_creature_files deme_evolution deme_experiment)

@@ -1,0 +1,192 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "core/base/number_text.h"
+#include "core/experiment/formats/decimal.h"
+#include "core/experiment/formats/document.h"
+#include "core/experiment/formats/encoding.h"
+#include "core/experiment/formats/numpy.h"
+#include "core/experiment/formats/wording.h"
+#include "core/models/creatures/files/file_forms.h"
+#include "core/models/creatures/voxel/body.h"
+
+namespace deme::input {
+namespace {
+
+constexpr char kMaterialCodes[] =
+    "0 (empty), 1 (rigid), 2 (soft), 3 (horizontal muscle) or 4 (vertical muscle)";
+constexpr char kRowEnds[] = "\n|/";
+constexpr char kGaps[] = " \t,;";
+
+using Row = std::vector<double>;
+using Joint = std::pair<double, double>;
+
+absl::StatusOr<Row> ReadRow(const Node& node, const std::string& key) {
+  Row row;
+  if (node.is_list()) {
+    for (const Node& cell : node.items) {
+      DEME_ASSIGN_OR_RETURN(const Decimal code, ReadDecimal(cell, key));
+      row.push_back(code.ToDouble().value_or(NAN));
+    }
+    return row;
+  }
+  for (const char letter : node.text) {
+    if (absl::StrContains(kGaps, letter)) continue;
+    if (letter != '.' && !absl::ascii_isdigit(letter)) {
+      return node.place.Error(key, absl::StrCat("in the row ", node.Describe(),
+                                                ", each cell must be ", kMaterialCodes));
+    }
+    row.push_back(letter == '.' ? 0 : letter - '0');
+    if (row.size() > voxel::kMaxSide) break;
+  }
+  return row;
+}
+
+absl::StatusOr<v1::Body> CheckedBody(const Matrix& grid, const Place& place,
+                                     const std::string& key) {
+  voxel::Body body{.width = static_cast<int>(grid.columns), .height = static_cast<int>(grid.rows)};
+  v1::Body message;
+  for (size_t i = 0; i < std::min(grid.values.size(), body.cells.size()); ++i) {
+    const double code = grid.values[i];
+    if (!(code >= 0 && code < voxel::kMaterials) || code != std::floor(code)) {
+      return place.Error(
+          key, absl::StrCat("row ", i / grid.columns + 1, ", column ", i % grid.columns + 1,
+                            " has ", code, ", but must be ", kMaterialCodes));
+    }
+    body.cells[i] = static_cast<voxel::Material>(static_cast<int>(code));
+    message.mutable_cells()->push_back(static_cast<char>(code));
+  }
+  if (const std::string_view rule = voxel::BrokenRule(body); !rule.empty()) {
+    return place.Error(key, std::string(rule));
+  }
+  message.set_width(body.width);
+  message.set_height(body.height);
+  return message;
+}
+
+Node DrawnRows(const Node& drawing) {
+  Node rows = Node::List();
+  for (const absl::string_view line :
+       absl::StrSplit(drawing.text, absl::ByAnyChar(kRowEnds), absl::SkipWhitespace())) {
+    rows.items.emplace_back(Node::String(std::string(line))).place = drawing.place;
+    if (rows.items.size() > voxel::kMaxSide) break;
+  }
+  rows.place = drawing.place;
+  return rows;
+}
+
+// Here neighbours are always joined, so a body with other joints would not be the same body.
+absl::Status CheckJoints(const v1::Body& body, const Matrix& listed, const Place& file) {
+  const bool by_column = listed.rows == 2;
+  if (!by_column && listed.columns != 2)
+    return file.Error("arr_1", "expected two rows of cell numbers");
+  std::set<Joint> joints;
+  for (size_t i = 0; i < listed.values.size() / 2; ++i) {
+    const double a = by_column ? listed.at(0, i) : listed.at(i, 0);
+    const double b = by_column ? listed.at(1, i) : listed.at(i, 1);
+    if (std::isnan(a + b)) return file.Error("arr_1", "expected the numbers of cells");
+    joints.emplace(std::min(a, b), std::max(a, b));
+  }
+  const std::string& cells = body.cells();
+  for (size_t cell = 0; cell < cells.size(); ++cell) {
+    const size_t right = (cell + 1) % body.width() == 0 ? cells.size() : cell + 1;
+    for (const size_t next : {right, cell + body.width()}) {
+      if (next < cells.size() && cells[cell] != 0 && cells[next] != 0 &&
+          joints.erase(Joint(cell, next)) == 0) {
+        return file.Error(
+            "arr_1",
+            absl::StrCat("cells ", cell, " and ", next,
+                         " are neighbours but not joined; in deme, neighbours are always joined"));
+      }
+    }
+  }
+  if (joints.empty()) return absl::OkStatus();
+  return file.Error("arr_1", absl::StrCat("joins cells ", NumberText(joints.begin()->first),
+                                          " and ", NumberText(joints.begin()->second),
+                                          ", which are not filled neighbours"));
+}
+
+absl::StatusOr<Matrix> ReadArray(const std::string& npy, const Place& file,
+                                 const std::string& name) {
+  absl::StatusOr<Matrix> matrix = ParseNpy(npy);
+  if (!matrix.ok()) return file.Error(name, MessageOf(matrix.status()));
+  return matrix;
+}
+
+absl::StatusOr<v1::Body> ReadNpzBody(const std::string& bytes, const Place& file) {
+  const auto arrays = UnpackNpz(bytes);
+  if (!arrays.ok()) return file.Error("", MessageOf(arrays.status()));
+  const auto find = [&](const char* name, const char* other_name) {
+    return arrays->find(arrays->contains(name) ? name : other_name);
+  };
+  const auto cells = arrays->size() == 1 ? arrays->begin() : find("arr_0", "body");
+  if (cells == arrays->end()) return file.Error("", "has no array `arr_0` with the body's grid");
+  const std::string name = Excerpt(cells->first);
+  DEME_ASSIGN_OR_RETURN(const Matrix grid, ReadArray(cells->second, file, name));
+  DEME_ASSIGN_OR_RETURN(v1::Body body, CheckedBody(grid, file, name));
+  const auto joints = find("arr_1", "connections");
+  if (joints != arrays->end() && !HoldsOneObject(joints->second)) {
+    DEME_ASSIGN_OR_RETURN(const Matrix listed, ReadArray(joints->second, file, joints->first));
+    DEME_RETURN_IF_ERROR(CheckJoints(body, listed, file));
+  }
+  return body;
+}
+
+}  // namespace
+
+bool IsDrawing(const std::string& text) {
+  return absl::StrContains(text, '\n') ||
+         text.find_first_not_of(absl::StrCat("0123456789.", kRowEnds, kGaps)) == std::string::npos;
+}
+
+absl::StatusOr<v1::Body> ReadBodyNode(const Node& node, const std::string& key) {
+  if (node.is_scalar()) return ReadBodyNode(DrawnRows(node), key);
+  if (const Node* rows = node.Find("rows")) {
+    DEME_RETURN_IF_ERROR(CheckKeys(node, key, {"rows", "source"}));
+    return ReadBodyNode(*rows, key);
+  }
+  if (!node.is_list()) {
+    return node.place.Error(key, "expected rows of material codes, but found " + node.Describe());
+  }
+  Matrix grid;
+  for (const Node& item : node.items) {
+    DEME_ASSIGN_OR_RETURN(const Row row, ReadRow(item, key));
+    if (grid.rows++ > 0 && row.size() != grid.columns) {
+      return item.place.Error(key, absl::StrCat("row ", grid.rows, " has ", row.size(),
+                                                " cells, but the first has ", grid.columns));
+    }
+    grid.columns = row.size();
+    grid.values.insert(grid.values.end(), row.begin(), row.end());
+  }
+  return CheckedBody(grid, node.place, key);
+}
+
+absl::StatusOr<v1::Body> ReadBodyBytes(const std::string& bytes, const Place& file) {
+  if (IsNpz(bytes)) return ReadNpzBody(bytes, file);
+  if (IsNpy(bytes)) {
+    DEME_ASSIGN_OR_RETURN(const Matrix grid, ReadArray(bytes, file, ""));
+    return CheckedBody(grid, file, "");
+  }
+  DEME_ASSIGN_OR_RETURN(std::string text, DecodeText(bytes, file));
+  if (text.find_first_of(":[") == std::string::npos) {
+    return ReadBodyNode({.kind = Node::Kind::kScalar, .place = file, .text = std::move(text)}, "");
+  }
+  DEME_ASSIGN_OR_RETURN(const Node document, ParseDocument(text, file));
+  const Node* body = document.Find("body");
+  return body != nullptr ? ReadBodyNode(*body, "body") : ReadBodyNode(document, "");
+}
+
+Node BodyNode(const v1::Body& body) {
+  Node rows = Node::List();
+  for (size_t i = 0; i < body.cells().size(); ++i) {
+    if (i % std::max(body.width(), 1U) == 0) rows.items.push_back(Node::List());
+    rows.items.back().items.push_back(Node::Whole(static_cast<uint8_t>(body.cells()[i])));
+  }
+  return rows;
+}
+
+}  // namespace deme::input

@@ -1,0 +1,148 @@
+#include "core/models/creatures/files/creature_file.h"
+
+#include <cmath>
+#include <limits>
+
+#include "core/base/number_text.h"
+#include "core/experiment/formats/decimal.h"
+#include "core/experiment/formats/document.h"
+#include "core/experiment/formats/encoding.h"
+#include "core/experiment/formats/node_text.h"
+#include "core/experiment/key_path.h"
+#include "core/models/creatures/files/file_forms.h"
+#include "core/models/creatures/voxel/settings.h"
+
+namespace deme {
+namespace input {
+namespace {
+
+constexpr uint64_t kFormatVersion = 1;
+
+Node FloatNode(float value) {
+  // Many JSON libraries read "-0" as the integer 0.
+  if (value == 0 && std::signbit(value)) return Node::Literal("-0.0");
+  return std::isfinite(value) ? Node::Literal(NumberText(value)) : Node();
+}
+
+absl::StatusOr<const Node*> Required(const Node& node, const std::string& key,
+                                     const std::string& name) {
+  if (const Node* found = node.Find(name)) return found;
+  return node.place.Error(
+      JoinKey(key, name),
+      "missing; a creature has `physics_version`, `body`, and a `brain` with `weights`");
+}
+
+absl::Status CheckVersion(const Node& node, const std::string& key, uint64_t newest) {
+  DEME_ASSIGN_OR_RETURN(const uint64_t version,
+                        ReadWhole(node, key, 1, std::numeric_limits<uint32_t>::max()));
+  if (version <= newest) return absl::OkStatus();
+  return node.place.Error(
+      key, absl::StrCat("version ", version, " needs a newer deme; this one has version ", newest));
+}
+
+// Its default and bounds are those of the key `evolution.<setting>`, plus `offset`.
+absl::StatusOr<int> ReadBrainSize(const Node& brain, const std::string& key,
+                                  const std::string& name, const std::string& setting, int offset) {
+  const Field* field = v1::Evolution::descriptor()->FindFieldByName(setting);
+  const Node* node = brain.Find(name);
+  if (node == nullptr) return static_cast<int>(field->default_value_uint32()) + offset;
+  DEME_ASSIGN_OR_RETURN(
+      const uint64_t size,
+      ReadWhole(*node, JoinKey(key, name), static_cast<uint64_t>(RulesOf(field).min() + offset),
+                static_cast<uint64_t>(RulesOf(field).max() + offset)));
+  return static_cast<int>(size);
+}
+
+absl::Status ReadBrain(const Node& brain, const std::string& key, v1::Creature& creature) {
+  DEME_RETURN_IF_ERROR(CheckKeys(brain, key, {"inputs", "hidden_units", "weights"}));
+  voxel::BrainShape shape{.outputs = static_cast<int>(creature.body().cells().size())};
+  DEME_ASSIGN_OR_RETURN(shape.inputs,
+                        ReadBrainSize(brain, key, "inputs", "ground_senses", voxel::kBaseInputs));
+  DEME_ASSIGN_OR_RETURN(shape.hidden_units,
+                        ReadBrainSize(brain, key, "hidden_units", "hidden_units", 0));
+  creature.set_inputs(shape.inputs);
+  creature.set_hidden_units(shape.hidden_units);
+
+  DEME_ASSIGN_OR_RETURN(const Node* weights, Required(brain, key, "weights"));
+  if (!weights->is_list() || std::ssize(weights->items) != shape.weights()) {
+    return weights->place.Error(
+        JoinKey(key, "weights"),
+        absl::StrCat(
+            "a brain with ", shape.inputs, " inputs, ", shape.hidden_units, " hidden units and ",
+            shape.outputs, " cells has a list of ", shape.weights(), " weights, but found ",
+            weights->is_list() ? absl::StrCat(weights->items.size()) : weights->Describe()));
+  }
+  for (const Node& item : weights->items) {
+    const std::string item_key = absl::StrCat(key, ".weights.", creature.weights_size());
+    DEME_ASSIGN_OR_RETURN(const Decimal number, ReadDecimal(item, item_key));
+    const std::optional<float> weight = number.ToFloat();
+    if (!weight) return item.place.Error(item_key, "too large for a 32-bit float");
+    creature.add_weights(*weight);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Creature> ReadCreatureNode(const Node& node, const std::string& key) {
+  // First, since a later version may have other keys.
+  if (const Node* format = node.Find("format_version")) {
+    DEME_RETURN_IF_ERROR(CheckVersion(*format, JoinKey(key, "format_version"), kFormatVersion));
+  }
+  DEME_RETURN_IF_ERROR(CheckKeys(
+      node, key, {"format_version", "physics_version", "body", "brain", "fitness", "source"}));
+  v1::Creature creature;
+  DEME_ASSIGN_OR_RETURN(const Node* physics, Required(node, key, "physics_version"));
+  DEME_RETURN_IF_ERROR(
+      CheckVersion(*physics, JoinKey(key, "physics_version"), voxel::kPhysicsVersion));
+  creature.set_physics_version(*Decimal::Parse(physics->text)->ToWhole());
+  DEME_ASSIGN_OR_RETURN(const Node* body, Required(node, key, "body"));
+  DEME_ASSIGN_OR_RETURN(*creature.mutable_body(), ReadBodyNode(*body, JoinKey(key, "body")));
+  DEME_ASSIGN_OR_RETURN(const Node* brain, Required(node, key, "brain"));
+  DEME_RETURN_IF_ERROR(ReadBrain(*brain, JoinKey(key, "brain"), creature));
+  // Nothing depends on the fitness, so one that is not a number counts as none.
+  const Node* fitness = node.Find("fitness");
+  const std::optional<Decimal> score =
+      fitness != nullptr ? Decimal::Parse(fitness->text) : std::nullopt;
+  if (score && score->ToFloat()) creature.set_fitness(*score->ToFloat());
+  return creature;
+}
+
+Node CreatureNode(const v1::Creature& creature) {
+  Node weights = Node::List();
+  for (const float weight : creature.weights()) weights.items.push_back(FloatNode(weight));
+  Node brain = Node::Mapping();
+  brain.Add("inputs", Node::Whole(creature.inputs()));
+  brain.Add("hidden_units", Node::Whole(creature.hidden_units()));
+  brain.Add("weights", std::move(weights));
+
+  Node node = Node::Mapping();
+  node.Add("format_version", Node::Whole(kFormatVersion));
+  node.Add("physics_version", Node::Whole(creature.physics_version()));
+  if (creature.has_fitness() && std::isfinite(creature.fitness())) {
+    node.Add("fitness", FloatNode(creature.fitness()));
+  }
+  node.Add("body", BodyNode(creature.body()));
+  node.Add("brain", std::move(brain));
+  return node;
+}
+
+}  // namespace input
+
+std::string CreatureJson(const v1::Creature& creature) {
+  return input::IndentedJson(input::CreatureNode(creature));
+}
+
+absl::StatusOr<v1::Creature> ReadCreature(const std::string& text, const std::string& file_name) {
+  DEME_ASSIGN_OR_RETURN(const input::Node node,
+                        input::ParseDocument(text, input::Place::In(file_name)));
+  if (node.is_null()) return node.place.Error("", "the file is empty");
+  return input::ReadCreatureNode(node, "");
+}
+
+absl::StatusOr<v1::Creature> ReadCreatureFile(const std::string& path) {
+  DEME_ASSIGN_OR_RETURN(const std::string bytes, input::ReadBytes(path));
+  return ReadCreature(bytes, path);
+}
+
+}  // namespace deme

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/base/status.h"
+#include "core/models/creatures/film/picture.h"
+
+namespace deme::film {
+
+struct Animation {
+  int width = 0;
+  int height = 0;
+  // At most 256 colours. A pixel gets the nearest.
+  std::vector<Colour> palette;
+  // For how long each frame shows, in hundredths of a second.
+  std::vector<int> delays;
+  std::function<Picture(size_t frame)> draw;
+};
+
+// The bytes of a GIF that repeats for ever.
+absl::StatusOr<std::string> EncodeGif(const Animation& animation);
+
+}  // namespace deme::film

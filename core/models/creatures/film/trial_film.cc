@@ -1,0 +1,193 @@
+#include "core/models/creatures/film/trial_film.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "absl/strings/str_format.h"
+#include "core/models/creatures/film/gif.h"
+#include "core/models/creatures/film/picture.h"
+#include "core/models/creatures/results/camera.h"
+
+namespace deme::film {
+namespace {
+
+using voxel::Material;
+
+constexpr Colour kWhite = 0xffffff;
+constexpr Colour kSky = 0xf5f8fc;
+constexpr Colour kGridLine = 0xe3e9f1;
+constexpr Colour kGround = 0xaab5a4;
+constexpr Colour kRuler = 0xeceff3;
+constexpr Colour kInk = 0x1f2530;
+// By material, as in the dashboard.
+constexpr Colour kMaterialColours[] = {kSky, 0x343c4a, 0xc3cad4, 0xf08c2e, 0x8657d6};
+// Of a muscle, to either side of its plain colour.
+constexpr int kShades = 5;
+
+// In hundredths of a second. Viewers slow down a frame that is any shorter.
+constexpr int kLeastDelay = 2;
+constexpr int kLastDelay = 150;
+
+// A muscle darkens as it contracts.
+Colour CellColour(int material, double command) {
+  const double shade = std::round(command * kShades) / kShades;
+  return Mixed(kMaterialColours[material], shade < 0 ? 0x280014 : kWhite, 0.26 * std::abs(shade));
+}
+
+// The flat colours, and the blends that their edges need.
+std::vector<Colour> PaletteColours() {
+  std::vector<Colour> flat = {kGridLine, kGround, kRuler, kInk};
+  for (int material = 1; material < voxel::kMaterials; ++material) {
+    const int shades = IsMuscle(static_cast<Material>(material)) ? kShades : 0;
+    for (int shade = -shades; shade <= shades; ++shade) {
+      flat.push_back(CellColour(material, static_cast<double>(shade) / kShades));
+    }
+  }
+  constexpr int kBlends = 8;
+  std::vector<Colour> palette = {kSky, kWhite};
+  for (const Colour colour : flat) {
+    for (int blend = 0; blend < kBlends; ++blend) {
+      palette.push_back(Mixed(colour, kSky, static_cast<double>(blend) / kBlends));
+    }
+  }
+  return palette;
+}
+
+Spot Between(Spot a, Spot b, double part) {
+  return {std::lerp(a.x, b.x, part), std::lerp(a.y, b.y, part)};
+}
+
+// Draws one frame.
+class Scene {
+ public:
+  Scene(const voxel::Replay& replay, const views::Camera& camera, size_t frame, Picture& picture)
+      : replay_(replay),
+        frame_(replay.frames[frame]),
+        origin_(camera.origin),
+        level_(camera.levels[frame]),
+        picture_(picture),
+        unit_(picture.width() / 800.0),
+        ruler_top_(std::round(picture.height() - 32 * unit_)),
+        floor_(std::round(ruler_top_ - 22 * unit_)),
+        scale_((floor_ - 24 * unit_) / camera.headroom) {}
+
+  void DrawGround() {
+    ForEachMark([&](int64_t distance, double x) {
+      if (distance % 5 == 0) picture_.Fill({Stroke({x, 0}, {x, ruler_top_}, unit_)}, kGridLine);
+    });
+    std::vector<Polygon> ground;
+    for (const std::vector<voxel::Point>& points : replay_.ground) {
+      Polygon& polygon = ground.emplace_back();
+      for (const voxel::Point point : points) polygon.push_back(Project(point.x, point.y));
+    }
+    picture_.Fill(ground, kGround);
+  }
+
+  void DrawBody(const v1::Body& body) {
+    for (size_t cell = 0; cell < body.cells().size(); ++cell) {
+      const auto material = static_cast<Material>(body.cells()[cell]);
+      if (material == Material::kEmpty) continue;
+      const size_t upper = cell + cell / body.width();
+      const size_t lower = upper + body.width() + 1;
+      const Spot a = Corner(upper);
+      const Spot b = Corner(upper + 1);
+      const Spot c = Corner(lower + 1);
+      const Spot d = Corner(lower);
+      const double command = frame_.commands[cell];
+      picture_.Fill({{a, b, c, d}}, CellColour(body.cells()[cell], command));
+      picture_.Fill(
+          {Stroke(a, b, unit_), Stroke(b, c, unit_), Stroke(c, d, unit_), Stroke(d, a, unit_)},
+          kSky);
+      if (!IsMuscle(material)) continue;
+      const bool across = material == Material::kHorizontalMuscle;
+      const Spot from = Between(a, across ? d : b, 0.5);
+      const Spot to = Between(c, across ? b : d, 0.5);
+      const double width = scale_ * (0.11 - 0.06 * command);
+      picture_.Fill({Stroke(Between(from, to, 0.27), Between(from, to, 0.73), width)}, kWhite);
+    }
+  }
+
+  void DrawRuler() {
+    picture_.Fill({Box(0, ruler_top_, picture_.width(), picture_.height())}, kRuler);
+    ForEachMark([&](int64_t distance, double x) {
+      const bool major = distance % 5 == 0;
+      const double bottom = ruler_top_ + (major ? 9 : 4) * unit_;
+      picture_.Fill({Stroke({x, ruler_top_}, {x, bottom}, unit_)}, kInk);
+      if (major) Write(absl::StrCat(distance), {x, bottom + 6 * unit_}, 11 * unit_, 0.5);
+    });
+    const double middle = picture_.width() / 2.0;
+    const double top = ruler_top_ - 9 * unit_;
+    picture_.Fill({{{middle - 6 * unit_, top}, {middle + 6 * unit_, top}, {middle, ruler_top_}}},
+                  kInk);
+    Write(absl::StrFormat("%.2f", frame_.distance), {picture_.width() - 22 * unit_, 20 * unit_},
+          22 * unit_, 1);
+  }
+
+ private:
+  Spot Project(double x, double y) const {
+    return {picture_.width() / 2.0 + (x - frame_.centre.x) * scale_,
+            floor_ - (y - level_) * scale_};
+  }
+  Spot Corner(size_t index) const {
+    return Project(frame_.corners[index].x, frame_.corners[index].y);
+  }
+
+  // `visit` takes each whole distance in sight, and its place.
+  template <typename Visit>
+  void ForEachMark(const Visit& visit) const {
+    const double here = frame_.centre.x - origin_;
+    const double reach = std::min(picture_.width() / 2.0 / scale_, 200.0) + 1;
+    for (int64_t distance = std::llround(here - reach); distance < here + reach; ++distance) {
+      visit(distance, Project(origin_ + distance, 0).x);
+    }
+  }
+
+  // `anchor` is the part of the text that lies to the left of `at`.
+  void Write(const std::string& text, Spot at, double height, double anchor) {
+    at.x -= anchor * NumeralsWidth(text, height);
+    picture_.Fill(Numerals(text, at, height), kInk);
+  }
+
+  const voxel::Replay& replay_;
+  const voxel::Frame& frame_;
+  double origin_;
+  double level_;
+  Picture& picture_;
+  // A pixel at the default width.
+  double unit_;
+  double ruler_top_;
+  double floor_;
+  // Pixels per voxel.
+  double scale_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::string> TrialGif(const voxel::Replay& replay, const v1::Body& body, int width) {
+  Animation animation{.width = width, .height = width * 2 / 5, .palette = PaletteColours()};
+  const auto hundredths = [&](size_t frame) {
+    return std::lround(replay.frames[frame].time * 100);
+  };
+  std::vector<size_t> shown = {0};
+  for (size_t frame = 1; frame < replay.frames.size(); ++frame) {
+    const int delay = static_cast<int>(hundredths(frame) - hundredths(shown.back()));
+    if (delay < kLeastDelay && frame + 1 < replay.frames.size()) continue;
+    animation.delays.push_back(std::max(delay, kLeastDelay));
+    shown.push_back(frame);
+  }
+  animation.delays.push_back(kLastDelay);
+
+  const views::Camera camera = views::CameraFor(replay, body);
+  animation.draw = [&](size_t index) {
+    Picture picture(animation.width, animation.height, kSky);
+    Scene scene(replay, camera, shown[index], picture);
+    scene.DrawGround();
+    scene.DrawBody(body);
+    scene.DrawRuler();
+    return picture;
+  };
+  return EncodeGif(animation);
+}
+
+}  // namespace deme::film

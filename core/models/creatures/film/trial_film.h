@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "core/base/status.h"
+#include "core/models/creatures/voxel/replay.h"
+#include "deme/v1/evolution.pb.h"
+
+namespace deme::film {
+
+// An animated GIF of a trial in real time, which looks like a lane of the dashboard. It is `width`
+// pixels wide and two fifths of that high.
+absl::StatusOr<std::string> TrialGif(const voxel::Replay& replay, const v1::Body& body, int width);
+
+}  // namespace deme::film

@@ -1,0 +1,35 @@
+#include "core/models/creatures/model.h"
+
+#include "core/models/creatures/evolution/measures.h"
+#include "core/models/creatures/evolution/simulator.h"
+#include "core/models/creatures/files/schema.h"
+#include "core/models/creatures/results/reporting.h"
+
+namespace deme {
+namespace {
+
+std::vector<Proof> Proofs() {
+  Proof proof{.engine = "evolution", .golden_hash = "1e2b5b768dfad1c82d6e2f6620194a1c"};
+  proof.settings.set_version(1);
+  proof.settings.mutable_evolution()->set_population(16);
+  proof.settings.mutable_evolution()->set_generations(2);
+  proof.settings.mutable_evolution()->add_terrain();
+  return {proof};
+}
+
+std::vector<Measure> Measures(const v1::Model& /*settings*/) { return EvolutionMeasures(); }
+
+}  // namespace
+
+const Model& CreaturesModel() {
+  static const Model model = {.name = "evolution",
+                              .settings_type = v1::Evolution::descriptor(),
+                              .simulator = EvolutionSimulator(),
+                              .proofs = Proofs,
+                              .measures = Measures,
+                              .schema = CreaturesSchema(),
+                              .reporting = CreaturesReporting()};
+  return model;
+}
+
+}  // namespace deme

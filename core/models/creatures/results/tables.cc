@@ -1,0 +1,193 @@
+#include "core/models/creatures/results/tables.h"
+
+#include "core/base/number_text.h"
+#include "core/models/creatures/evolution/measures.h"
+#include "core/models/creatures/results/creature_files.h"
+
+namespace deme::results {
+namespace {
+
+using stats::kMissing;
+using stats::Ratio;
+using Run = v1::EvolutionRecord::Run;
+
+// Rows of material codes, top row first, joined by bars.
+std::string BodyText(const v1::Body& body) {
+  std::string text;
+  for (size_t cell = 0; cell < body.cells().size(); ++cell) {
+    if (cell > 0 && cell % body.width() == 0) text += '|';
+    text += static_cast<char>('0' + body.cells()[cell]);
+  }
+  return text;
+}
+
+class Runs final : public RunsTable {
+ public:
+  explicit Runs(const TableContext& context)
+      : RunsTable(
+            context, "generations",
+            {"first_fitness", "best_fitness", "evaluations", "champion", "champion_generation",
+             "fine_fitness", "step_sensitive", "invalid", "inverted", "penetrated", "diverged"}) {}
+
+ private:
+  void PutRun(const StoredBlock& block, int index) override {
+    const Run& run = block.stretches.back().evolution().runs(index);
+    const v1::EvolutionRecord::Champion& best = run.best();
+    const v1::EvolutionRecord::Trials& trials = run.trials();
+    champion_ = run.has_best() ? BestChampionPath(block.block, index) : "";
+    Put(FitnessOf(run.first()), FitnessOf(best), trials.total(), champion_,
+        run.has_best() ? Cell(int64_t{best.generation()}) : Cell());
+    // A run that is being extended still has these from its former end.
+    const bool done = block.status == RunStatus::kDone;
+    Put(done ? FineFitnessOf(best) : kMissing, done ? StepSensitivityOf(best) : kMissing);
+    Put(InvalidTrials(trials), trials.inverted(), trials.penetrated(), trials.diverged());
+  }
+
+  std::string champion_;
+};
+
+class Series final : public ConditionTable {
+ public:
+  explicit Series(const TableContext& context)
+      : ConditionTable(context, {"replicate", "generation", "best", "mean", "best_so_far",
+                                 "invalid", "evaluations", "inverted", "penetrated", "diverged"}) {}
+
+  absl::Status AddBlock(const Condition& /*condition*/, const StoredBlock& block) override {
+    if (block.stretches.empty()) return absl::OkStatus();
+    const std::vector<StepRow> rows =
+        ReportedRows(block, block.stretches.back().end_step() - 1, experiment().record().every());
+    for (int index = 0; index < block.block.runs(); ++index) {
+      for (const StepRow& row : rows) {
+        const Run& run = row.stretch->evolution().runs(index);
+        const int i = row.row;
+        DEME_RETURN_IF_ERROR(
+            AddRow(block.block.first_replicate() + index, row.step, AsWritten(run.best_fitness(i)),
+                   run.mean_fitness(i), AsWritten(run.best_so_far(i)),
+                   int64_t{run.inverted(i)} + run.penetrated(i) + run.diverged(i),
+                   run.evaluations(i), run.inverted(i), run.penetrated(i), run.diverged(i)));
+      }
+    }
+    return absl::OkStatus();
+  }
+};
+
+// One generation, over runs.
+struct GenerationSums {
+  stats::Moments best_so_far;
+  stats::Moments best;
+  stats::Moments mean;
+  int64_t evaluations = 0;
+  int64_t inverted = 0;
+  int64_t penetrated = 0;
+  int64_t diverged = 0;
+};
+
+Columns SummaryColumns() {
+  Columns columns = {"generation"};
+  for (const char* prefix : {"", "best_", "mean_"}) {
+    columns = Joined(std::move(columns), EstimateColumns(prefix));
+  }
+  return Joined(std::move(columns),
+                {"invalid_share", "inverted_share", "penetrated_share", "diverged_share"});
+}
+
+class Summary final : public SummaryTable<GenerationSums> {
+ public:
+  explicit Summary(const TableContext& context) : SummaryTable(context, SummaryColumns()) {}
+
+ private:
+  void Merge(const StepRow& row, GenerationSums& sums) const override {
+    for (const Run& run : row.stretch->evolution().runs()) {
+      sums.best_so_far.Add(AsWritten(run.best_so_far(row.row)));
+      sums.best.Add(AsWritten(run.best_fitness(row.row)));
+      sums.mean.Add(run.mean_fitness(row.row));
+      sums.evaluations += run.evaluations(row.row);
+      sums.inverted += run.inverted(row.row);
+      sums.penetrated += run.penetrated(row.row);
+      sums.diverged += run.diverged(row.row);
+    }
+  }
+
+  absl::Status AddRows(int64_t step, const GenerationSums& sums) override {
+    Put(step, sums.best_so_far.Mean(), sums.best.Mean(), sums.mean.Mean());
+    for (const int64_t trials : {sums.inverted + sums.penetrated + sums.diverged, sums.inverted,
+                                 sums.penetrated, sums.diverged}) {
+      Put(Ratio(trials, sums.evaluations));
+    }
+    return EndRow();
+  }
+};
+
+// A table of what only finished runs have.
+class FinishedRunsTable : public ConditionTable {
+ public:
+  using ConditionTable::ConditionTable;
+
+  absl::Status AddBlock(const Condition& /*condition*/, const StoredBlock& block) final {
+    if (block.status != RunStatus::kDone) return absl::OkStatus();
+    for (int index = 0; index < block.block.runs(); ++index) {
+      DEME_RETURN_IF_ERROR(
+          AddRun(block.block, index, block.stretches.back().evolution().runs(index)));
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  virtual absl::Status AddRun(const v1::Block& block, int index, const Run& run) = 0;
+};
+
+class Lineage final : public FinishedRunsTable {
+ public:
+  explicit Lineage(const TableContext& context)
+      : FinishedRunsTable(context, {"replicate", "generation", "fitness", "body"}) {}
+
+ private:
+  absl::Status AddRun(const v1::Block& block, int index, const Run& run) override {
+    for (const v1::EvolutionRecord::Ancestor& ancestor : run.best().lineage()) {
+      DEME_RETURN_IF_ERROR(AddRow(block.first_replicate() + index, ancestor.generation(),
+                                  AsWritten(ancestor.fitness()), BodyText(ancestor.body())));
+    }
+    return absl::OkStatus();
+  }
+};
+
+class Archive final : public FinishedRunsTable {
+ public:
+  explicit Archive(const TableContext& context)
+      : FinishedRunsTable(context, {"replicate", "x", "y", "fitness", "body", "creature"}) {}
+
+ private:
+  absl::Status AddRun(const v1::Block& block, int index, const Run& run) override {
+    for (const v1::EvolutionRecord::Elite& elite : run.archive()) {
+      DEME_RETURN_IF_ERROR(
+          AddRow(block.first_replicate() + index, elite.x(), elite.y(),
+                 AsWritten(elite.creature().fitness()), BodyText(elite.creature().body()),
+                 KeepsEliteFiles(experiment()) ? ElitePath(block, index, elite) : ""));
+    }
+    return absl::OkStatus();
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> EvolutionRunsWriter(const TableContext& context) {
+  return std::make_unique<Runs>(context);
+}
+
+std::unique_ptr<Reader> EvolutionSeriesWriter(const TableContext& context) {
+  return std::make_unique<Series>(context);
+}
+
+std::unique_ptr<Reader> EvolutionSummaryWriter(const TableContext& context) {
+  return std::make_unique<Summary>(context);
+}
+
+std::unique_ptr<Reader> LineageWriter(const TableContext& context) {
+  return std::make_unique<Lineage>(context);
+}
+
+std::unique_ptr<Reader> ArchiveWriter(const TableContext& context) {
+  return std::make_unique<Archive>(context);
+}
+
+}  // namespace deme::results

@@ -1,0 +1,69 @@
+#include "core/models/creatures/voxel/evaluator.h"
+
+#include "core/math/float_mode.h"
+#include "core/models/creatures/voxel/kernel.h"
+#include "core/models/creatures/voxel/scorekeeper.h"
+
+namespace deme::voxel {
+
+struct Evaluator::State {
+  explicit State(const TrialSettings& settings)
+      : rules(settings), grounds(GroundsOf(settings)), terrain_score(settings.terrain_score) {}
+
+  const Rules rules;
+  const std::vector<std::optional<Ground>> grounds;
+  const TerrainScore terrain_score;
+  const std::unique_ptr<Kernel> kernel = Kernel::Make(rules);
+
+  std::vector<const Genome*> pointers;
+  std::vector<Trial> trials;
+  // By genome and then by terrain.
+  std::vector<Outcome> outcomes;
+};
+
+Evaluator::Evaluator(const TrialSettings& settings) {
+  const StandardFloatMode float_mode;
+  state_ = std::make_unique<State>(settings);
+}
+
+Evaluator::Evaluator(Evaluator&&) noexcept = default;
+Evaluator& Evaluator::operator=(Evaluator&&) noexcept = default;
+Evaluator::~Evaluator() = default;
+
+bool Evaluator::Evaluate(std::span<const Genome* const> genomes, std::span<Outcome> outcomes,
+                         Watch& watch) {
+  const StandardFloatMode float_mode;
+  State& state = *state_;
+  const size_t terrains = state.grounds.size();
+  state.outcomes.assign(genomes.size() * terrains, {});
+  state.trials.clear();
+  for (size_t i = 0; i < genomes.size(); ++i) {
+    state.trials.push_back({genomes[i], &state.outcomes[i * terrains]});
+  }
+  for (const std::optional<Ground>& ground : state.grounds) {
+    if (!state.kernel->Run(ground ? &*ground : nullptr, state.trials, watch)) return false;
+    std::erase_if(state.trials, [](const Trial& trial) { return !trial.outcome->valid(); });
+    for (Trial& trial : state.trials) ++trial.outcome;
+  }
+  for (size_t i = 0; i < genomes.size(); ++i) {
+    outcomes[i] =
+        Combine(std::span(state.outcomes).subspan(i * terrains, terrains), state.terrain_score);
+  }
+  return true;
+}
+
+bool Evaluator::Evaluate(std::span<const Genome> genomes, std::span<Outcome> outcomes,
+                         Watch& watch) {
+  state_->pointers.clear();
+  for (const Genome& genome : genomes) state_->pointers.push_back(&genome);
+  return Evaluate(state_->pointers, outcomes, watch);
+}
+
+Outcome Evaluator::Evaluate(const Genome& genome) {
+  Outcome outcome;
+  Watch never;
+  std::ignore = Evaluate(std::span(&genome, 1), std::span(&outcome, 1), never);
+  return outcome;
+}
+
+}  // namespace deme::voxel

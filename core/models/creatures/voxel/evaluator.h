@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "core/math/watch.h"
+#include "core/models/creatures/voxel/genome.h"
+#include "core/models/creatures/voxel/outcome.h"
+#include "core/models/creatures/voxel/settings.h"
+
+namespace deme::voxel {
+
+// Creatures that this machine simulates at once. A smaller batch takes as long.
+int LaneCount();
+// The instruction set that this machine runs trials with, such as "AVX2".
+std::string_view InstructionSet();
+
+// Runs trials, one creature to a SIMD lane. Keep one for many batches, since it reuses its memory.
+// For one thread at a time.
+class Evaluator {
+ public:
+  // Requires settings without a `SettingsFault`.
+  explicit Evaluator(const TrialSettings& settings);
+  Evaluator(Evaluator&&) noexcept;
+  Evaluator& operator=(Evaluator&&) noexcept;
+  ~Evaluator();
+
+  // Gives each genome's outcome, which depends on nothing but that genome and the settings. Each
+  // needs a valid body on the settings' grid and `brain().weights()` weights. False, with the
+  // outcomes unfinished, once `watch.Pulse()` is false.
+  [[nodiscard]] bool Evaluate(std::span<const Genome* const> genomes, std::span<Outcome> outcomes,
+                              Watch& watch);
+  [[nodiscard]] bool Evaluate(std::span<const Genome> genomes, std::span<Outcome> outcomes,
+                              Watch& watch);
+  // One trial that nothing interrupts.
+  Outcome Evaluate(const Genome& genome);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace deme::voxel

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "core/models/creatures/voxel/body.h"
+
+namespace deme::voxel {
+
+// The inputs that every brain has. Ground senses follow them.
+inline constexpr int kBaseInputs = 8;
+
+struct BrainShape {
+  int inputs = kBaseInputs;
+  int hidden_units = 8;
+  // One for each cell of the grid.
+  int outputs = 25;
+
+  // Both count biases too.
+  int hidden_weights() const { return hidden_units * (inputs + 1); }
+  int weights() const { return hidden_weights() + outputs * (hidden_units + 1); }
+
+  bool operator==(const BrainShape&) const = default;
+};
+
+struct Genome {
+  Body body;
+  // For each hidden unit its weights by input and then its bias; after those, for each cell its
+  // weights by hidden unit and then its bias.
+  std::vector<float> weights;
+
+  bool operator==(const Genome&) const = default;
+};
+
+}  // namespace deme::voxel

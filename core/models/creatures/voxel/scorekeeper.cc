@@ -1,0 +1,45 @@
+#include "core/models/creatures/voxel/scorekeeper.h"
+
+namespace deme::voxel {
+namespace {
+
+// Efficiency counts work in this unit, and one more of it for being alive. Otherwise a body that
+// only topples over would beat every gait.
+constexpr double kUnitOfWork = 1000;
+
+}  // namespace
+
+Outcome Scorekeeper::Result() const {
+  if (invalid_ != Invalid::kNo) return {.invalid = invalid_, .invalid_time = time()};
+  const Achievement& scored = fell_ ? at_last_touch_ : reached_;
+  double fitness = rules_->objective == Objective::kJump ? scored.rise : scored.distance;
+  if (rules_->objective == Objective::kEfficiency) {
+    fitness /= 1 + scored.work * rules_->energy_scale / kUnitOfWork;
+  }
+  const int steps = std::max(1, step_ - rules_->settle_steps);
+  return {.fitness = static_cast<float>(fitness),
+          .mean_contact = static_cast<float>(contact_sum_ / steps),
+          .mean_height = static_cast<float>(height_sum_ / steps)};
+}
+
+Outcome Combine(std::span<const Outcome> outcomes, TerrainScore score) {
+  double fitness = 0;
+  double contact = 0;
+  double height = 0;
+  float worst = INFINITY;
+  for (const Outcome& outcome : outcomes) {
+    if (!outcome.valid()) return outcome;
+    fitness += outcome.fitness;
+    contact += outcome.mean_contact;
+    height += outcome.mean_height;
+    worst = std::min(worst, outcome.fitness);
+  }
+  const auto mean = [&](double sum) {
+    return static_cast<float>(sum / static_cast<double>(outcomes.size()));
+  };
+  return {.fitness = score == TerrainScore::kWorst ? worst : mean(fitness),
+          .mean_contact = mean(contact),
+          .mean_height = mean(height)};
+}
+
+}  // namespace deme::voxel

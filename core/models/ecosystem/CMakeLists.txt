@@ -1,0 +1,2 @@
+deme_add_folders()
+deme_library(deme_ecosystem deme_ecosystem_files deme_ecosystem_results deme_ecosystem_runs)

@@ -1,0 +1,1 @@
+deme_library(deme_ecosystem_files deme_ecosystem_runs deme_experiment)

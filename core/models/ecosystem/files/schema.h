@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/experiment/model_schema.h"
+
+namespace deme {
+
+const ModelSchema& EcosystemSchema();
+
+}  // namespace deme

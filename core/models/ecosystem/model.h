@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/model/model.h"
+
+namespace deme {
+
+const Model& EcosystemModel();
+
+}  // namespace deme

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/results/reporting.h"
+
+namespace deme {
+
+const Reporting& EcosystemReporting();
+
+}  // namespace deme

@@ -1,0 +1,190 @@
+#include "core/models/ecosystem/results/tables.h"
+
+#include <algorithm>
+#include <initializer_list>
+#include <optional>
+
+#include "absl/strings/match.h"
+#include "core/models/ecosystem/runs/measures.h"
+#include "core/models/ecosystem/runs/record.h"
+
+namespace deme::results {
+namespace {
+
+using ecosystem::FromFixed;
+using stats::Ratio;
+
+// Judged by the keys that vary, since the conditions may be too many to look at.
+bool HasSpeedColumns(const v1::Experiment& experiment) {
+  const auto is_heredity = [](const std::string& key) {
+    return absl::StartsWith(key, "ecosystem.heredity");
+  };
+  const auto sets_heredity = [&](const v1::NamedCondition& condition) {
+    return std::ranges::any_of(condition.settings(), is_heredity, &v1::Setting::key);
+  };
+  return HasHeritableSpeed(experiment.ecosystem()) ||
+         std::ranges::any_of(experiment.sweep(), is_heredity, &v1::Axis::key) ||
+         std::ranges::any_of(experiment.sample().factors(), is_heredity,
+                             &v1::Sample::Factor::name) ||
+         std::ranges::any_of(experiment.conditions(), sets_heredity);
+}
+
+Columns WithSpeed(const TableContext& context, Columns columns) {
+  if (!HasSpeedColumns(context.design.experiment())) return columns;
+  return Joined(std::move(columns), {"mean_speed", "sd_speed"});
+}
+
+Columns RunColumns(const v1::Experiment& experiment) {
+  Columns columns;
+  const auto add_each = [&](std::initializer_list<const char*> prefixes) {
+    for (const char* prefix : prefixes) {
+      for (const auto& species : experiment.ecosystem().species()) {
+        columns.push_back(prefix + species.name());
+      }
+    }
+  };
+  add_each({"final_", "extinct_day_"});
+  columns.emplace_back("dominant");
+  add_each({"creature_days_", "born_", "died_", "eaten_"});
+  if (HasSpeedColumns(experiment)) add_each({"mean_speed_", "sd_speed_"});
+  return columns;
+}
+
+class Runs final : public RunsTable {
+ public:
+  explicit Runs(const TableContext& context)
+      : RunsTable(context, "days", RunColumns(context.design.experiment())),
+        has_speed_(HasSpeedColumns(experiment())) {}
+
+ private:
+  void PutRun(const StoredBlock& block, int index) override {
+    const EcosystemRun run(block.stretches.back(), index);
+    const auto& species = experiment().ecosystem().species();
+    totals_.clear();
+    for (int i = 0; i < species.size(); ++i) totals_.push_back(run.totals(i));
+
+    PutEach(&SpeciesTotals::population);
+    PutEach([](const SpeciesTotals& totals) {
+      return totals.extinct_day == 0 ? Cell() : Cell(int64_t{totals.extinct_day});
+    });
+    const std::optional<int> dominant = DominantSpecies(run.populations());
+    Put(dominant ? Cell(species[*dominant].name()) : Cell());
+    PutEach(&SpeciesTotals::creature_days);
+    PutEach(&SpeciesTotals::born);
+    PutEach(&SpeciesTotals::died);
+    PutEach([](const SpeciesTotals& totals) { return FromFixed(totals.eaten); });
+    if (!has_speed_) return;
+    PutEach(&SpeciesTotals::mean_speed);
+    PutEach(&SpeciesTotals::sd_speed);
+  }
+
+  template <typename Value>
+  void PutEach(Value value) {
+    for (const SpeciesTotals& totals : totals_) Put(std::invoke(value, totals));
+  }
+
+  bool has_speed_;
+  std::vector<SpeciesTotals> totals_;
+};
+
+class Series final : public ConditionTable {
+ public:
+  explicit Series(const TableContext& context)
+      : ConditionTable(context, WithSpeed(context, {"replicate", "day", "species", "population",
+                                                    "born", "died", "mean_feed_score"})) {}
+
+  absl::Status AddBlock(const Condition& /*condition*/, const StoredBlock& block) override {
+    if (block.stretches.empty()) return absl::OkStatus();
+    const std::vector<StepRow> rows =
+        ReportedRows(block, block.stretches.back().end_step() - 1, experiment().record().every());
+    for (int64_t run = 0; run < block.block.runs(); ++run) {
+      for (const StepRow& row : rows) DEME_RETURN_IF_ERROR(AddDay(block.block, run, row));
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::Status AddDay(const v1::Block& block, int64_t run, const StepRow& row) {
+    const auto& species = experiment().ecosystem().species();
+    const EcosystemLayout layout{row.rows, species.size()};
+    const v1::EcosystemRecord::Series& series = row.stretch->ecosystem().series();
+    for (int kind = 0; kind < species.size(); ++kind) {
+      const int i = layout.SeriesIndex(run, row.row, kind);
+      Put(block.first_replicate() + run, row.step, species[kind].name(), series.population(i),
+          series.born(i), series.died(i),
+          Ratio(FromFixed(series.feed_score(i)), series.foragers(i)));
+      if (series.mean_speed_size() > 0 && series.population(i) > 0) {
+        Put(series.mean_speed(i), series.sd_speed(i));
+      }
+      DEME_RETURN_IF_ERROR(EndRow());
+    }
+    return absl::OkStatus();
+  }
+};
+
+// One species on one day, over runs.
+struct DaySums {
+  stats::ExactMoments population;
+  int64_t runs_at_zero = 0;
+  // In fixed point.
+  __uint128_t mean_speed = 0;
+  __uint128_t sd_speed = 0;
+  int64_t runs_with_speed = 0;
+};
+
+class Summary final : public SummaryTable<std::vector<DaySums>> {
+ public:
+  explicit Summary(const TableContext& context)
+      : SummaryTable(context,
+                     WithSpeed(context, Joined(Joined({"day", "species"}, EstimateColumns()),
+                                               {"extinct"}))) {}
+
+ private:
+  void Merge(const StepRow& row, std::vector<DaySums>& days) const override {
+    const EcosystemLayout layout{row.rows, experiment().ecosystem().species_size()};
+    const v1::EcosystemRecord::Sums& sums = row.stretch->ecosystem().sums();
+    const int64_t runs = row.stretch->block().runs();
+    days.resize(layout.species_count);
+    for (int species = 0; species < layout.species_count; ++species) {
+      const int i = layout.SumsIndex(row.row, species);
+      DaySums& day = days[species];
+      day.population.Add(runs, sums.population(i), sums.population_squared(i));
+      day.runs_at_zero += sums.runs_at_zero(i);
+      if (sums.mean_speed_size() == 0) continue;
+      day.mean_speed += sums.mean_speed(i);
+      day.sd_speed += sums.sd_speed(i);
+      day.runs_with_speed += runs - sums.runs_at_zero(i);
+    }
+  }
+
+  absl::Status AddRows(int64_t step, const std::vector<DaySums>& days) override {
+    for (int species = 0; species < std::ssize(days); ++species) {
+      const DaySums& day = days[species];
+      const stats::Estimate population = day.population.Mean();
+      Put(step, experiment().ecosystem().species(species).name(), population,
+          Ratio(day.runs_at_zero, population.n));
+      if (day.runs_with_speed > 0) {
+        Put(Ratio(day.mean_speed, day.runs_with_speed) * ecosystem::kFixedUnit,
+            Ratio(day.sd_speed, day.runs_with_speed) * ecosystem::kFixedUnit);
+      }
+      DEME_RETURN_IF_ERROR(EndRow());
+    }
+    return absl::OkStatus();
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> EcosystemRunsWriter(const TableContext& context) {
+  return std::make_unique<Runs>(context);
+}
+
+std::unique_ptr<Reader> EcosystemSeriesWriter(const TableContext& context) {
+  return std::make_unique<Series>(context);
+}
+
+std::unique_ptr<Reader> EcosystemSummaryWriter(const TableContext& context) {
+  return std::make_unique<Summary>(context);
+}
+
+}  // namespace deme::results

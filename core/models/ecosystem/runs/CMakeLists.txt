@@ -1,0 +1,1 @@
+deme_library(deme_ecosystem_runs deme_ecosystem_simulation deme_model)

@@ -1,0 +1,15 @@
+// The only list of deme's models.
+
+#include "core/model/registry.h"
+
+#include "core/models/creatures/model.h"
+#include "core/models/ecosystem/model.h"
+
+namespace deme {
+
+const std::vector<const Model*>& AllModels() {
+  static const std::vector<const Model*> models = {&EcosystemModel(), &CreaturesModel()};
+  return models;
+}
+
+}  // namespace deme

@@ -1,0 +1,1 @@
+deme_library(deme_store deme_model SQLite3::SQLite3)

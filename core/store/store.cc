@@ -1,0 +1,199 @@
+// The store's transactions, jobs and workers. Results are in store_results.cc.
+
+#include "core/store/store.h"
+
+#include <optional>
+#include <utility>
+
+#include "core/store/format.h"
+#include "core/store/shared_locks.h"
+
+// Rows or pages, so that one step of `Reclaim` changes a few megabytes at most.
+#define RECLAIM_STEP "256"
+
+namespace deme {
+
+absl::StatusOr<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& file) {
+  DEME_RETURN_IF_ERROR(CheckLocksAreShared(file));
+  DEME_ASSIGN_OR_RETURN(Database database, Database::Open(file, /*create=*/true));
+  DEME_RETURN_IF_ERROR(PrepareToWrite(database));
+  return std::unique_ptr<Store>(new Store(std::move(database)));
+}
+
+absl::StatusOr<std::unique_ptr<Store>> Store::OpenToRead(const std::filesystem::path& file) {
+  DEME_ASSIGN_OR_RETURN(Database database, Database::Open(file, /*create=*/false));
+  DEME_RETURN_IF_ERROR(PrepareToRead(database));
+  return std::unique_ptr<Store>(new Store(std::move(database)));
+}
+
+absl::Status Store::NoteFailure(absl::Status status) {
+  if (!status.ok()) {
+    health_ = status;
+    if (database_.InTransaction()) database_.Run("ROLLBACK").IgnoreError();
+  }
+  return status;
+}
+
+absl::Status Store::CheckHealth() {
+  // A read that fails on the disk makes SQLite roll the writes back too.
+  if (health_.ok() && has_writes_ && !database_.InTransaction()) {
+    health_ = absl::DataLossError(absl::StrCat(
+        "the disk that holds ", database_.path(),
+        " failed or is full. What was saved is safe: see to the disk and start again"));
+  }
+  return health_;
+}
+
+absl::Status Store::Write(const char* sql, Database::Values values) {
+  DEME_RETURN_IF_ERROR(CheckHealth());
+  if (!std::exchange(has_writes_, true)) DEME_RETURN_IF_ERROR(NoteFailure(database_.Run("BEGIN")));
+  return NoteFailure(database_.Run(sql, values));
+}
+
+absl::Status Store::Commit() {
+  const std::lock_guard lock(mutex_);
+  DEME_RETURN_IF_ERROR(CheckHealth());
+  return std::exchange(has_writes_, false) ? NoteFailure(database_.Run("COMMIT")) : health_;
+}
+
+absl::StatusOr<bool> Store::Reclaim() {
+  const std::lock_guard lock(mutex_);
+  DEME_ASSIGN_OR_RETURN(const JobId job, database_.Integer("SELECT job FROM deleted"));
+  if (job == 0) return false;
+  for (const char* sql :
+       {"DELETE FROM states WHERE rowid IN"
+        " (SELECT rowid FROM states WHERE job = ?1 LIMIT " RECLAIM_STEP ")",
+        "DELETE FROM stretches WHERE rowid IN"
+        " (SELECT rowid FROM stretches WHERE job = ?1 LIMIT " RECLAIM_STEP ")",
+        "DELETE FROM contributions WHERE job = ?1 AND (condition, first_replicate, worker) IN"
+        " (SELECT condition, first_replicate, worker FROM contributions"
+        "  WHERE job = ?1 LIMIT " RECLAIM_STEP ")"}) {
+    DEME_RETURN_IF_ERROR(Write(sql, {job}));
+    if (database_.Changes() > 0) return true;
+  }
+  DEME_RETURN_IF_ERROR(Write("PRAGMA incremental_vacuum(" RECLAIM_STEP ")", {}));
+  DEME_ASSIGN_OR_RETURN(const int64_t free_pages, database_.Integer("PRAGMA freelist_count"));
+  if (free_pages == 0) DEME_RETURN_IF_ERROR(Write("DELETE FROM deleted WHERE job = ?", {job}));
+  return true;
+}
+
+void Store::Discard() {
+  const std::lock_guard lock(mutex_);
+  has_writes_ = false;
+  if (database_.InTransaction()) NoteFailure(database_.Run("ROLLBACK")).IgnoreError();
+}
+
+absl::Status Store::Health() {
+  const std::lock_guard lock(mutex_);
+  return CheckHealth();
+}
+
+absl::StatusOr<std::string> Store::ReadSealed(const char* sql, Database::Values values) {
+  const std::lock_guard lock(mutex_);
+  std::optional<std::string> sealed;
+  DEME_RETURN_IF_ERROR(database_.Run(sql, values, [&](const Row& row) {
+    sealed = row.Bytes(0);
+    return false;
+  }));
+  if (!sealed) return database_.Damaged("a record is missing");
+  return *std::move(sealed);
+}
+
+absl::Status Store::ReadMessage(const char* sql, Database::Values values,
+                                google::protobuf::MessageLite& message) {
+  DEME_ASSIGN_OR_RETURN(const std::string sealed, ReadSealed(sql, values));
+  return Unseal(database_, sealed, message);
+}
+
+absl::StatusOr<JobId> Store::ReserveJob(const std::string& request_id) {
+  const std::lock_guard lock(mutex_);
+  DEME_RETURN_IF_ERROR(Write("INSERT INTO jobs (request_id) VALUES (nullif(?, ''))", {request_id}));
+  return database_.Integer("SELECT last_insert_rowid()");
+}
+
+absl::StatusOr<std::optional<JobId>> Store::JobOfRequest(const std::string& request_id) {
+  const std::lock_guard lock(mutex_);
+  DEME_ASSIGN_OR_RETURN(
+      const JobId job, database_.Integer("SELECT id FROM jobs WHERE request_id = ?", {request_id}));
+  return job == 0 ? std::nullopt : std::optional(job);
+}
+
+absl::Status Store::PutJob(const v1::Job& job) {
+  DEME_RETURN_IF_ERROR(PutStatus(job.status()));
+  const std::lock_guard lock(mutex_);
+  return Write("REPLACE INTO experiments VALUES (?, ?)",
+               {job.status().id(), Blob{Seal(job.experiment())}});
+}
+
+absl::Status Store::PutStatus(const v1::JobStatus& status) {
+  const std::lock_guard lock(mutex_);
+  return Write(
+      "INSERT INTO jobs (id, body) VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET body = ?2",
+      {status.id(), Blob{Seal(status)}});
+}
+
+absl::Status Store::DeleteJob(JobId job) {
+  const std::lock_guard lock(mutex_);
+  ++retractions_[job];
+  for (const char* sql : {"DELETE FROM jobs WHERE id = ?", "DELETE FROM experiments WHERE job = ?",
+                          "INSERT INTO deleted VALUES (?)"}) {
+    DEME_RETURN_IF_ERROR(Write(sql, {job}));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<v1::JobStatus>> Store::Statuses() {
+  const std::lock_guard lock(mutex_);
+  std::vector<v1::JobStatus> statuses;
+  absl::Status read;
+  DEME_RETURN_IF_ERROR(database_.Run("SELECT body FROM jobs ORDER BY id", {}, [&](const Row& row) {
+    read = Unseal(database_, row.Bytes(0), statuses.emplace_back());
+    return read.ok();
+  }));
+  DEME_RETURN_IF_ERROR(read);
+  return statuses;
+}
+
+absl::StatusOr<std::string> Store::SealedExperiment(JobId job) {
+  return ReadSealed("SELECT body FROM experiments WHERE job = ?", {job});
+}
+
+absl::StatusOr<v1::Experiment> Store::UnsealExperiment(const std::string& sealed) const {
+  v1::Experiment experiment;
+  DEME_RETURN_IF_ERROR(Unseal(database_, sealed, experiment));
+  return experiment;
+}
+
+absl::StatusOr<v1::Experiment> Store::ExperimentOf(JobId job) {
+  DEME_ASSIGN_OR_RETURN(const std::string sealed, SealedExperiment(job));
+  return UnsealExperiment(sealed);
+}
+
+absl::StatusOr<std::vector<v1::Job>> Store::Jobs() {
+  DEME_ASSIGN_OR_RETURN(const std::vector<v1::JobStatus> statuses, Statuses());
+  std::vector<v1::Job> jobs;
+  for (const v1::JobStatus& status : statuses) {
+    v1::Job& job = jobs.emplace_back();
+    *job.mutable_status() = status;
+    DEME_ASSIGN_OR_RETURN(*job.mutable_experiment(), ExperimentOf(status.id()));
+  }
+  return jobs;
+}
+
+absl::Status Store::ShutOut(const std::string& worker, const std::string& reason) {
+  const std::lock_guard lock(mutex_);
+  return Write("REPLACE INTO shut_out VALUES (?, ?)", {worker, reason});
+}
+
+absl::StatusOr<std::map<std::string, std::string>> Store::ShutOutWorkers() {
+  const std::lock_guard lock(mutex_);
+  std::map<std::string, std::string> reasons;
+  DEME_RETURN_IF_ERROR(
+      database_.Run("SELECT worker, reason FROM shut_out", {}, [&](const Row& row) {
+        reasons.emplace(row.Bytes(0), row.Bytes(1));
+        return true;
+      }));
+  return reasons;
+}
+
+}  // namespace deme

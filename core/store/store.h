@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "core/base/status.h"
+#include "core/model/stretch_source.h"
+#include "core/store/database.h"
+#include "core/store/ledger.h"
+#include "deme/v1/job.pb.h"
+
+namespace deme {
+
+// A coordinator's data folder holds the first; a result folder holds the second, with one job.
+inline constexpr char kCoordinatorStoreName[] = "store.db";
+inline constexpr char kCheckpointName[] = "checkpoint.db";
+
+// Jobs and their results in one SQLite file. Safe to share between threads. Writes gather in a
+// transaction, which reads already see, until `Commit`.
+class Store final : public Ledger {
+ public:
+  // Creates the file if need be, and keeps it locked against other processes. A file that is in
+  // use, damaged, or of a newer format gives FAILED_PRECONDITION and is left untouched.
+  static absl::StatusOr<std::unique_ptr<Store>> Open(const std::filesystem::path& file);
+  // Changes nothing, so the folder may be read-only.
+  static absl::StatusOr<std::unique_ptr<Store>> OpenToRead(const std::filesystem::path& file);
+
+  // In order of id.
+  absl::StatusOr<std::vector<v1::Job>> Jobs();
+  // `ExperimentOf` in two halves: the quick one that reads, and the slow one that parses.
+  absl::StatusOr<std::string> SealedExperiment(JobId job);
+  absl::StatusOr<v1::Experiment> UnsealExperiment(const std::string& sealed) const;
+  // Valid while the store lives. A scan during which results are taken back gives ABORTED.
+  std::unique_ptr<StretchSource> Results(JobId job);
+
+  // For copying a job. A stretch's states replace those of the block's earlier stretches.
+  absl::Status PutStretch(JobId job, const v1::Stretch& stretch) {
+    return PutStretch(job, stretch, {}, /*finishes=*/true);
+  }
+
+  // On return, all earlier writes are on disk.
+  absl::Status Commit();
+  // Takes one small step towards giving back the space of deleted jobs, and says whether there was
+  // one to take. Committing after each keeps the journal small enough for a nearly full disk.
+  absl::StatusOr<bool> Reclaim();
+  // Forgets the writes since the last commit, as a crash would.
+  void Discard();
+  // The first error of a write. It discards the transaction, and all later writes give it again.
+  absl::Status Health();
+
+  absl::StatusOr<JobId> ReserveJob(const std::string& request_id) override;
+  absl::StatusOr<std::optional<JobId>> JobOfRequest(const std::string& request_id) override;
+  absl::Status PutJob(const v1::Job& job) override;
+  absl::Status PutStatus(const v1::JobStatus& status) override;
+  absl::Status DeleteJob(JobId job) override;
+  absl::StatusOr<std::vector<v1::JobStatus>> Statuses() override;
+  absl::StatusOr<v1::Experiment> ExperimentOf(JobId job) override;
+  absl::Status ShutOut(const std::string& worker, const std::string& reason) override;
+  absl::StatusOr<std::map<std::string, std::string>> ShutOutWorkers() override;
+
+  absl::Status PutStretch(JobId job, const v1::Stretch& stretch,
+                          const std::set<std::string>& workers, bool finishes) override;
+  absl::Status DropBlock(JobId job, const v1::Block& block) override;
+  absl::Status DropFailures(JobId job) override;
+  absl::StatusOr<int64_t> EndCondition(JobId job) override;
+  absl::StatusOr<std::vector<BlockProgress>> Blocks(JobId job, int64_t condition) override;
+  absl::StatusOr<v1::Stretch> LastStretch(JobId job, const v1::Block& block) override;
+  absl::StatusOr<v1::Stretch> LastStates(JobId job, const v1::Block& block) override;
+  absl::StatusOr<bool> HasContributed(JobId job, const std::string& worker) override;
+  absl::Status RollBack(JobId job, const std::string& worker) override;
+
+ private:
+  class JobResults;
+
+  explicit Store(Database database) : database_(std::move(database)) {}
+
+  // These four need `mutex_`.
+  absl::Status CheckHealth();
+  absl::Status Write(const char* sql, Database::Values values);
+  absl::Status NoteFailure(absl::Status status);
+  // Drops what the block did from `step` on.
+  absl::Status Truncate(JobId job, int64_t condition, int64_t first_replicate, int64_t step);
+
+  // The sealed message in the first column of the query's first row.
+  absl::StatusOr<std::string> ReadSealed(const char* sql, Database::Values values);
+  absl::Status ReadMessage(const char* sql, Database::Values values,
+                           google::protobuf::MessageLite& message);
+
+  std::mutex mutex_;
+  Database database_;
+  absl::Status health_;
+  bool has_writes_ = false;
+  // Counts the times that each job's results were taken back, so that scans can notice.
+  std::map<JobId, int64_t> retractions_;
+};
+
+}  // namespace deme

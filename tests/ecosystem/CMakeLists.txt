@@ -1,1 +1,0 @@
-deme_test(ecosystem_test deme_foraging)

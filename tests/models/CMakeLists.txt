@@ -1,0 +1,1 @@
+deme_add_folders()
