@@ -252,7 +252,8 @@ TEST(Tables, AndMeasuresAreAllInTheManual) {
   };
   for (const char* experiment : {kEcosystem, kEvolution}) {
     const StoredJob job(experiment);
-    for (const Measure& measure : MeasuresOf(*job.design().Settings(0)))
+    const v1::Model settings = *job.design().Settings(0);
+    for (const Measure& measure : ModelOf(settings).measures(settings))
       expect_documented(measure.name);
     for (const Table table : TablesOf(job.design())) {
       expect_documented(TableName(table) + ".csv");

@@ -1,1 +1,1 @@
-deme_test(evolution_test deme_evolution)
+deme_test(evolution_test deme_models)

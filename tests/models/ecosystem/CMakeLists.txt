@@ -1,1 +1,1 @@
-deme_test(ecosystem_test deme_ecosystem_runs)
+deme_test(ecosystem_test deme_models)
