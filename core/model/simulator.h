@@ -11,7 +11,8 @@
 namespace deme {
 
 // One run whose loop the coordinator drives, so that many workers can share each round of it. A
-// round is a generation's trials, or the islands' generations up to their next migration.
+// round is a generation's trials, or the islands' generations up to their next migration. Calls
+// come one at a time, from any thread, and may take long.
 class SpreadRun {
  public:
   virtual ~SpreadRun() = default;
@@ -28,6 +29,9 @@ class SpreadRun {
   virtual int64_t next_step() const = 0;
   virtual bool finished() const = 0;
 
+  // Between rounds: whether a stretch may be taken now. If not, another round must come first. A
+  // finished run can always be saved.
+  virtual bool can_save() const { return true; }
   // Between rounds: the steps since the last call, exactly as `Simulator::Advance` would give them.
   virtual v1::Stretch TakeStretch() = 0;
 };
