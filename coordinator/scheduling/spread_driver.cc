@@ -39,7 +39,8 @@ absl::StatusOr<bool> SpreadDriver::Accept(Piece piece, const v1::TaskResult& res
 SpreadDriver::Unsaved SpreadDriver::Save(double now) {
   saved_step_ = run_->next_step();
   saved_at_ = now;
-  return {run_->TakeStretch(), std::exchange(workers_, {})};
+  Watch never_interrupts;
+  return {*run_->TakeStretch(never_interrupts), std::exchange(workers_, {})};
 }
 
 double SpreadDriver::step_work() const {

@@ -29,11 +29,9 @@ class SpreadRun {
   virtual int64_t next_step() const = 0;
   virtual bool finished() const = 0;
 
-  // Between rounds: whether a stretch may be taken now. If not, another round must come first. A
-  // finished run can always be saved.
-  virtual bool can_save() const { return true; }
   // Between rounds: the steps since the last call, exactly as `Simulator::Advance` would give them.
-  virtual v1::Stretch TakeStretch() = 0;
+  // The last one may take minutes. Gives CANCELLED once `watch.Pulse()` is false.
+  virtual absl::StatusOr<v1::Stretch> TakeStretch(Watch& watch) = 0;
 };
 
 // What a scheduler may know about one condition's runs.

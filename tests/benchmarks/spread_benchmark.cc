@@ -68,7 +68,8 @@ void SpreadRounds(benchmark::State& state) {
   Costs costs;
   for (auto _ : state) PlayRound(*run, costs);
   Stopwatch save;
-  save.Time([&] { benchmark::DoNotOptimize(run->TakeStretch()); });
+  Watch unwatched;
+  save.Time([&] { benchmark::DoNotOptimize(run->TakeStretch(unwatched)); });
 
   state.counters["coordinator_us_per_trial"] = costs.coordinator.microseconds() / costs.trials;
   state.counters["share_of_workers"] =

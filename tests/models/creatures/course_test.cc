@@ -107,7 +107,8 @@ TEST_P(Course, SpreadStretchesEqualThoseComputedInOnePlace) {
       do {
         PlayRound(*run, random);
       } while (!run->finished() && random.Chance(0.6));
-      const v1::Stretch stretch = run->TakeStretch();
+      Watch unwatched;
+      const v1::Stretch stretch = *run->TakeStretch(unwatched);
       ASSERT_EQ(stretch.end_step(), run->next_step());
       ASSERT_TRUE(Same(stretch, Advance(Until(stretch.end_step(), task))));
       task = After(stretch, task);
@@ -129,7 +130,8 @@ TEST_P(Course, AMalformedResultChangesNothing) {
     EXPECT_FALSE(run->Accept(1, items, result).ok());
     run->EndRound();
   }
-  EXPECT_TRUE(Same(run->TakeStretch(), Advance(task)));
+  Watch unwatched;
+  EXPECT_TRUE(Same(*run->TakeStretch(unwatched), Advance(task)));
 }
 
 TEST(Seeds, NoTwoRunsAreAlike) {

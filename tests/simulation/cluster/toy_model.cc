@@ -99,7 +99,7 @@ class ToySpreadRun final : public SpreadRun {
   }
   int64_t next_step() const override { return step_; }
   bool finished() const override { return step_ == task_.end_step(); }
-  v1::Stretch TakeStretch() override {
+  absl::StatusOr<v1::Stretch> TakeStretch(Watch& /*watch*/) override {
     v1::Stretch stretch = EmptyStretch(task_.block(), task_.first_step(), step_);
     AddRun(stretch, value_, /*with_state=*/true);
     task_.set_first_step(step_);

@@ -6,10 +6,9 @@
 
 namespace deme::evolution {
 
-v1::Stretch Rounds::TakeStretch() {
+absl::StatusOr<v1::Stretch> Rounds::TakeStretch(Watch& watch) {
   const StandardFloatMode float_mode;
-  Watch never_interrupts;
-  return *block_->TakeStretch(never_interrupts);
+  return block_->TakeStretch(watch);
 }
 
 v1::PieceTask Rounds::TaskOf(v1::EvolutionPiece& piece) const {

@@ -19,7 +19,7 @@ class Rounds : public SpreadRun {
 
   int64_t next_step() const override { return block_->next_generation(); }
   bool finished() const override { return block_->finished(); }
-  v1::Stretch TakeStretch() override;
+  absl::StatusOr<v1::Stretch> TakeStretch(Watch& watch) override;
 
  protected:
   Block& block() const { return *block_; }
