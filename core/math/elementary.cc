@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <numbers>
 
@@ -37,6 +38,28 @@ double Polynomial(const Coefficients& terms, double x) {
   return sum;
 }
 
+// The series of asin(x) / x in x^2, dealt into three polynomials in x^6 that can be summed at once.
+constexpr std::array<Coefficients, 3> ArcSineSeries() {
+  std::array<Coefficients, 3> terms{};
+  double binomial = 1;
+  for (int i = 0; i < 3 * kTerms; ++i) {
+    terms[i % 3][i / 3] = binomial / (2 * i + 1);
+    binomial = binomial * (2 * i + 1) / (2 * i + 2);
+  }
+  return terms;
+}
+
+constexpr std::array<Coefficients, 3> kArcSine = ArcSineSeries();
+
+// For x from -1/2 to 1/2.
+double ArcSine(double x) {
+  const double square = x * x;
+  const auto part = [sixth = square * square * square](int i) {
+    return Polynomial(kArcSine[i], sixth);
+  };
+  return x * (part(0) + square * (part(1) + square * part(2)));
+}
+
 }  // namespace
 
 SineCosine SineCosineOfTurns(double turns) {
@@ -58,6 +81,24 @@ double Logarithm(double x) {
   const double ratio = (factor - 1) / (factor + 1);
   return static_cast<double>(power) * std::numbers::ln2 +
          2 * ratio * Polynomial(kInverseTanh, ratio * ratio);
+}
+
+double HyperbolicTangent(double x) {
+  if (std::abs(x) > 20) return std::copysign(1, x);
+  int halvings = 0;
+  for (; std::abs(x) > 1; ++halvings) x *= 0.5;
+  // Lambert's continued fraction, to nine levels.
+  const double s = x * x;
+  double tangent = x * ((34459425 + 4729725 * s) + s * s * ((135135 + 990 * s) + s * s)) /
+                   ((34459425 + 16216200 * s) + s * s * ((945945 + 13860 * s) + 45 * (s * s)));
+  for (; halvings > 0; --halvings) tangent = 2 * tangent / (1 + tangent * tangent);
+  return tangent;
+}
+
+double ArcCosine(double cosine) {
+  if (std::abs(cosine) <= 0.5) return std::numbers::pi / 2 - ArcSine(cosine);
+  const double acute = 2 * ArcSine(std::sqrt((1 - std::abs(cosine)) / 2));
+  return cosine > 0 ? acute : std::numbers::pi - acute;
 }
 
 }  // namespace deme

@@ -1,0 +1,127 @@
+#include "core/models/creatures/gym/checks.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <vector>
+
+#include "absl/strings/escaping.h"
+#include "core/base/status.h"
+
+namespace deme::gym {
+namespace {
+
+std::string Quoted(const std::string& name) { return '"' + absl::Utf8SafeCHexEscape(name) + '"'; }
+
+// As in: overlaps the object "ground" at voxel (6, 1). Empty if they share no voxel.
+std::string Overlap(int x, int y, const Grid& grid, const Object& other) {
+  const int top = y + grid.height;
+  const int other_top = other.y + other.grid.height;
+  const int right = std::min(x + grid.width, other.x + other.grid.width);
+  for (int j = std::max(y, other.y); j < std::min(top, other_top); ++j) {
+    for (int i = std::max(x, other.x); i < right; ++i) {
+      if (grid.at(top - 1 - j, i - x) != Material::kEmpty &&
+          other.grid.at(other_top - 1 - j, i - other.x) != Material::kEmpty) {
+        return absl::StrCat("overlaps the object ", Quoted(other.name), " at voxel (", i, ", ", j,
+                            ")");
+      }
+    }
+  }
+  return "";
+}
+
+absl::Status CheckApart(const Object& object, std::span<const Object> others) {
+  for (const Object& other : others) {
+    if (object.name == other.name) {
+      return absl::InvalidArgumentError("two objects are named " + Quoted(object.name));
+    }
+    if (const std::string overlap = Overlap(object.x, object.y, object.grid, other);
+        !overlap.empty()) {
+      return absl::InvalidArgumentError("the object " + Quoted(object.name) + " " + overlap);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckShape(const Grid& body) {
+  if (std::max(body.width, body.height) > kMaxBodySide) {
+    return absl::InvalidArgumentError(absl::StrCat("the body is ", body.width, " cells wide and ",
+                                                   body.height, " high, and neither may be over ",
+                                                   kMaxBodySide));
+  }
+  if (std::min(body.width, body.height) < 1 ||
+      std::ssize(body.cells) != int64_t{body.width} * body.height) {
+    return absl::InvalidArgumentError("the body is not a rectangle of cells");
+  }
+  if (std::ranges::max(body.cells) > Material::kVerticalMuscle) {
+    return absl::InvalidArgumentError("the body has a cell whose code is not from 0 to 4");
+  }
+  if (body.muscles() == 0) return absl::InvalidArgumentError("the body has no muscle");
+  if (!IsJoined(body))
+    return absl::InvalidArgumentError("the body's cells are not all joined by their sides");
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status CheckWorld(const Task& task, const World& world) {
+  const std::string name(task.name);
+  if (world.Find("robot") != nullptr) {
+    return absl::InvalidArgumentError(
+        "the world has an object named \"robot\", but the task adds the robot");
+  }
+  for (size_t i = 0; i < world.objects.size(); ++i) {
+    DEME_RETURN_IF_ERROR(CheckApart(world.objects[i], std::span(world.objects).first(i)));
+  }
+  for (int x = kCatcherShiftX.least; x <= kCatcherShiftX.most; ++x) {
+    for (int y = kCatcherShiftY.least; y <= kCatcherShiftY.most; ++y) {
+      for (const Object& added : AddedObjects(task, std::array{x, y})) {
+        DEME_RETURN_IF_ERROR(
+            WithContext(CheckApart(added, world.objects), name + " adds objects of its own"));
+      }
+    }
+  }
+  if (task.aim != Aim::kCatch && !task.load().empty() && world.Find(task.load()) == nullptr) {
+    return absl::InvalidArgumentError(name + " needs an object named " +
+                                      Quoted(std::string(task.load())) + ", which the world lacks");
+  }
+  return absl::OkStatus();
+}
+
+// What a task adds is out of every body's reach.
+absl::Status CheckBody(const Scene& scene, const Grid& body) {
+  DEME_RETURN_IF_ERROR(CheckShape(body));
+  const Task& task = scene.task();
+  for (const Object& object : scene.world().objects) {
+    if (const std::string overlap = Overlap(task.start_x, task.start_y, body, object);
+        !overlap.empty()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("the body does not fit the start of ", std::string(task.name),
+                       ": with its lower left corner at voxel (", task.start_x, ", ", task.start_y,
+                       "), it ", overlap));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckDraws(const Task& task, std::span<const int> draws) {
+  const auto words = [](Choice choice) {
+    return absl::StrCat("from ", choice.least, " to ", choice.most);
+  };
+  std::string wanted;
+  if (task.aim == Aim::kCatch) {
+    if (draws.size() != 2 || !kCatcherShiftX.Has(draws[0]) || !kCatcherShiftY.Has(draws[1])) {
+      wanted = "a number " + words(kCatcherShiftX) + " and one " + words(kCatcherShiftY);
+    }
+  } else if (task.aim == Aim::kVisitGoals) {
+    if (draws.empty() || !std::ranges::all_of(draws, [](int x) { return kGoalVoxel.Has(x); })) {
+      wanted = "goals " + words(kGoalVoxel);
+    }
+  } else if (!draws.empty()) {
+    wanted = "nothing";
+  }
+  if (wanted.empty()) return absl::OkStatus();
+  return absl::InvalidArgumentError(std::string(task.name) + " draws " + wanted);
+}
+
+}  // namespace deme::gym

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/math/random.h"
+#include "core/math/watch.h"
+#include "core/models/creatures/gym/physics.h"
+#include "core/models/creatures/gym/referee.h"
+#include "core/models/creatures/gym/scene.h"
+
+namespace deme::gym {
+
+// Both give the same bits. The plain one is the tuned one's oracle.
+enum class Engine { kTuned, kPlain };
+
+// All that sets apart episodes of one body in one scene, other than their actions.
+struct Start {
+  // The task's draws and the nudge follow from these two alone.
+  RunSeed seed;
+  uint64_t trial = 0;
+  // Unless empty, these stand in for the task's draws. They must pass `CheckDraws`.
+  std::vector<int> draws;
+  // Each of the robot's points starts up to this far from its place, on each axis.
+  double nudge = 0;
+};
+
+// A contact deeper than this comes from a corner that sank in unnoticed, and throws the robot.
+inline constexpr double kDeepPenetration = 0.25 * kVoxel;
+
+// An episode so far.
+struct Outcome {
+  // The sum of the rewards.
+  double score = 0;
+  int steps = 0;
+  Ending ending = Ending::kNo;
+  // Of any contact that the robot or the load had a part in.
+  double deepest_penetration = 0;
+  // The part of the score that was earned from the first deep penetration on.
+  double score_after_deep_penetration = 0;
+
+  bool over() const { return ending != Ending::kNo; }
+  // Gymnasium's `terminated`: the episode is over, and not just out of steps.
+  bool ended() const { return over() && ending != Ending::kStepLimit; }
+  // Whether over a tenth of the score came after a deep penetration.
+  bool owes_score_to_penetration() const {
+    return score_after_deep_penetration > 0.1 * std::abs(score);
+  }
+
+  bool operator==(const Outcome&) const = default;
+};
+
+// Runs one episode after another. Keep it for many, since it reuses its memory. For one thread at a
+// time.
+class Episode {
+ public:
+  explicit Episode(Engine engine = Engine::kTuned);
+  Episode(const Episode&) = delete;
+  Episode& operator=(const Episode&) = delete;
+
+  // Comes before all else. The body must pass `CheckBody`, and the scene must outlive the episode.
+  void Reset(const Scene& scene, const Grid& body, const Start& start = {});
+
+  // Takes `muscles()` actions in the order of the body's cells, clamps them to 0.6 to 1.6, and
+  // gives the reward. Once the episode is over, it does nothing and gives 0.
+  double Step(std::span<const double> actions);
+
+  // Steps until the episode is over. Before each step, `control` fills in the actions, or gives
+  // false to stop there. Nothing, once `watch.Pulse()` is false.
+  using Controller = std::function<bool(const Episode&, std::span<double> actions)>;
+  std::optional<Outcome> Run(const Controller& control, Watch& watch);
+
+  const Outcome& outcome() const { return outcome_; }
+  int muscles() const { return static_cast<int>(actions_.size()); }
+  const std::vector<int>& draws() const { return draws_; }
+
+  // Evolution Gym's observation, which is worked out only when asked for.
+  int observation_size() const { return referee_.observation_size(); }
+  void Observe(std::span<double> observation) const;
+
+  // Every object's points and cells, and where the points are now.
+  const Mesh& mesh() const { return mesh_; }
+  const State& state() const { return state_; }
+
+ private:
+  double StepInStandardMode(std::span<const double> actions);
+
+  std::unique_ptr<Physics> physics_;
+  const Task* task_ = nullptr;
+  std::vector<int> draws_;
+  Mesh mesh_;
+  State state_;
+  Referee referee_;
+  Outcome outcome_;
+  std::vector<double> actions_;
+};
+
+}  // namespace deme::gym

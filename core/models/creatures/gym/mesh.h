@@ -1,0 +1,97 @@
+#pragma once
+
+// Objects as the physics sees them: points of mass 1, springs between them, and cells.
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/models/creatures/gym/geometry.h"
+#include "core/models/creatures/gym/world.h"
+
+namespace deme::gym {
+
+struct Spring {
+  int a;
+  int b;
+  double stiffness;
+  double natural_length;
+};
+
+// A cell that is not empty.
+struct Cell {
+  // Points, clockwise from the top left. Side i runs from corner i to the next, so the sides are
+  // the top, right, bottom and left.
+  std::array<int, 4> corners;
+  Material material;
+  // Bit i is set if side i has no neighbour. A cell with any such side is an outer cell.
+  uint8_t outer_sides;
+  // An index into `Mesh::parts`, and the place in that object's grid.
+  int part;
+  int row;
+  int column;
+
+  int corner(int index) const { return corners[index & 3]; }
+  bool HasCorner(int point) const {
+    return corners[0] == point || corners[1] == point || corners[2] == point || corners[3] == point;
+  }
+  Box BoxAt(const Vector* positions) const {
+    Box box{positions[corners[0]], positions[corners[0]]};
+    for (int i = 1; i < 4; ++i) box.Add(positions[corners[i]]);
+    return box;
+  }
+};
+
+// A side of the robot that follows the mean of two actions, which may be the same one.
+struct DrivenSide {
+  int spring;
+  std::array<int, 2> actions;
+};
+
+// Indices from `begin` up to but not including `end`.
+struct Range {
+  int begin = 0;
+  int end = 0;
+
+  int size() const { return end - begin; }
+  template <typename Element>
+  std::span<const Element> of(const std::vector<Element>& all) const {
+    return std::span(all).subspan(begin, size());
+  }
+};
+
+// One object's share of a mesh.
+struct Part {
+  std::string name;
+  // In the order of Evolution Gym's observations.
+  Range points;
+  Range springs;
+  // Row by row from the top left.
+  Range cells;
+  // Whether it has any free point.
+  bool moves = false;
+  // Whether it is the robot or the task's load.
+  bool scored = false;
+};
+
+struct Mesh {
+  // By point.
+  std::vector<Vector> start;
+  std::vector<uint8_t> fixed;
+
+  std::vector<Spring> springs;
+  std::vector<Cell> cells;
+  std::vector<DrivenSide> driven_sides;
+  // The robot is the last.
+  std::vector<Part> parts;
+
+  // Muscles in it are never driven.
+  void Add(const Object& object, bool scored);
+  void AddRobot(const Object& robot);
+
+  const Part& robot() const { return parts.back(); }
+};
+
+}  // namespace deme::gym

@@ -1,0 +1,201 @@
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <vector>
+
+#include "core/models/creatures/gym/laws.h"
+#include "core/models/creatures/gym/physics.h"
+
+namespace deme::gym {
+namespace {
+
+using Vectors = std::vector<Vector>;
+
+// start + seconds * rate, point by point.
+Vectors Advanced(Vectors start, double seconds, const Vectors& rate) {
+  for (size_t i = 0; i < start.size(); ++i) start[i] += seconds * rate[i];
+  return start;
+}
+
+class PlainPhysics final : public Physics {
+ public:
+  void Reset(const Mesh& mesh) override {
+    mesh_ = &mesh;
+    now_ = {mesh.start, Vectors(mesh.start.size())};
+    motions_ = Vectors(mesh.start.size());
+    targets_.clear();
+    for (const Spring& spring : mesh.springs) targets_.push_back(spring.natural_length);
+    rest_lengths_ = targets_;
+    moving_springs_.clear();
+    for (const Part& part : mesh.parts) {
+      for (int i = part.springs.begin; part.moves && i < part.springs.end; ++i)
+        moving_springs_.push_back(i);
+    }
+  }
+
+  StepResult Step(std::span<const double> actions, State& state) override {
+    for (const DrivenSide& side : mesh_->driven_sides)
+      targets_[side.spring] = TargetOf(side, actions);
+    for (int substep = 0; substep < kSubsteps; ++substep) {
+      if (HasCollapsed()) return StepResult::kCollapsed;
+      const Vectors before = now_.positions;
+      FindContacts();
+      RelaxSprings();
+      Integrate();
+      LimitSprings();
+      LimitRigidSides();
+      for (size_t i = 0; i < before.size(); ++i)
+        motions_[i] = kSubstepsPerSecond * (now_.positions[i] - before[i]);
+      if (HasDiverged()) return StepResult::kDiverged;
+    }
+    state = now_;
+    return StepResult::kSound;
+  }
+
+ private:
+  struct OuterCell {
+    const Cell* cell;
+    Box box;
+  };
+
+  std::vector<OuterCell> OuterCells(const Part& part) const {
+    std::vector<OuterCell> outer;
+    for (const Cell& cell : part.cells.of(mesh_->cells)) {
+      if (cell.outer_sides != 0) outer.push_back({&cell, cell.BoxAt(now_.positions.data())});
+    }
+    return outer;
+  }
+
+  bool HasCollapsed() const {
+    const std::vector<OuterCell> cells = OuterCells(mesh_->robot());
+    size_t pairs = 0;
+    for (const OuterCell& a : cells) {
+      for (const OuterCell& b : cells) pairs += AreApart(*a.cell, *b.cell) && a.box.Touches(b.box);
+    }
+    return pairs > cells.size();
+  }
+
+  bool HasDiverged() const {
+    const Box sound = Box{{}, {}}.Widened(kFarthest);
+    return !std::ranges::all_of(now_.positions, [&](Vector point) { return sound.Holds(point); });
+  }
+
+  void FindContacts() {
+    contact_forces_.assign(now_.positions.size(), {});
+    std::vector<std::vector<OuterCell>> cells;
+    for (const Part& part : mesh_->parts) cells.push_back(OuterCells(part));
+    for (size_t part = 0; part < cells.size(); ++part) {
+      for (const OuterCell& a : cells[part]) {
+        for (size_t other = 0; other < cells.size(); ++other) {
+          if (!mesh_->parts[part].moves && !mesh_->parts[other].moves) continue;
+          for (const OuterCell& b : cells[other]) {
+            if (a.box.Touches(b.box)) Collide(*a.cell, b);
+          }
+        }
+      }
+    }
+  }
+
+  // Pushes the corners of `cell` out of `other`.
+  void Collide(const Cell& cell, const OuterCell& other) {
+    const ContactArrays arrays{now_.positions.data(), motions_.data(), contact_forces_.data()};
+    for (int corner = 0; corner < 4; ++corner) {
+      const Vector point = now_.positions[cell.corner(corner)];
+      if (other.cell->HasCorner(cell.corner(corner)) || !other.box.Holds(point) ||
+          !IsInside(point, *other.cell, arrays.positions)) {
+        continue;
+      }
+      const double depth = PushOut(cell, corner, *other.cell, arrays);
+      if (mesh_->parts[cell.part].scored || mesh_->parts[other.cell->part].scored) {
+        now_.deepest_penetration = std::max(now_.deepest_penetration, depth);
+      }
+    }
+  }
+
+  void RelaxSprings() {
+    for (const int i : moving_springs_) {
+      const Spring& spring = mesh_->springs[i];
+      const double length = Length(now_.positions[spring.b] - now_.positions[spring.a]);
+      rest_lengths_[i] = length + kRelaxation * (targets_[i] - length);
+    }
+  }
+
+  Vectors Accelerations(const Vectors& positions, const Vectors& velocities) const {
+    Vectors forces(positions.size());
+    for (const int i : moving_springs_) {
+      const Spring& spring = mesh_->springs[i];
+      const Vector span = positions[spring.b] - positions[spring.a];
+      const Vector pull =
+          (spring.stiffness - spring.stiffness * rest_lengths_[i] / Length(span)) * span;
+      forces[spring.a] += pull;
+      forces[spring.b] -= pull;
+    }
+    for (size_t i = 0; i < forces.size(); ++i) {
+      forces[i] += (contact_forces_[i] + kGravity) - kDrag * velocities[i];
+      if (positions[i].y < 0) forces[i] += Bedrock(positions[i], velocities[i]);
+    }
+    return forces;
+  }
+
+  // The classical Runge-Kutta step. Fixed points move in its stages, but not at its end.
+  void Integrate() {
+    constexpr double kWhole = kSubstepSeconds;
+    constexpr double kHalf = kWhole / 2;
+    Vectors& x = now_.positions;
+    Vectors& v = now_.velocities;
+    const Vectors a1 = Accelerations(x, v);
+    const Vectors v2 = Advanced(v, kHalf, a1);
+    const Vectors a2 = Accelerations(Advanced(x, kHalf, v), v2);
+    const Vectors v3 = Advanced(v, kHalf, a2);
+    const Vectors a3 = Accelerations(Advanced(x, kHalf, v2), v3);
+    const Vectors v4 = Advanced(v, kWhole, a3);
+    const Vectors a4 = Accelerations(Advanced(x, kWhole, v3), v4);
+    for (size_t i = 0; i < x.size(); ++i) {
+      if (mesh_->fixed[i]) continue;
+      x[i] += kWhole / 6 * ((v[i] + 2 * (v2[i] + v3[i])) + v4[i]);
+      v[i] += kWhole / 6 * (((a1[i] + 2 * a2[i]) + 2 * a3[i]) + a4[i]);
+    }
+  }
+
+  // All are measured before any is moved.
+  void LimitSprings() {
+    const Vectors measured = now_.positions;
+    for (const int i : moving_springs_) {
+      const auto& [a, b, stiffness, natural_length] = mesh_->springs[i];
+      const Vector correction = Correction(kSpringLimit, measured[b] - measured[a], natural_length);
+      if (!mesh_->fixed[a]) now_.positions[a] += correction;
+      if (!mesh_->fixed[b]) now_.positions[b] -= correction;
+    }
+  }
+
+  // One after another, and fixed ends move too.
+  void LimitRigidSides() {
+    for (const Cell& cell : mesh_->cells) {
+      if (cell.material != Material::kRigid || !mesh_->parts[cell.part].moves) continue;
+      for (int side = 0; side < 4; ++side) {
+        Vector& a = now_.positions[cell.corner(side)];
+        Vector& b = now_.positions[cell.corner(side + 1)];
+        const Vector correction = Correction(kRigidSideLimit, b - a, kVoxel);
+        a += correction;
+        b -= correction;
+      }
+    }
+  }
+
+  const Mesh* mesh_ = nullptr;
+  // Those of objects with a free point.
+  std::vector<int> moving_springs_;
+  State now_;
+  // By point.
+  Vectors motions_;
+  Vectors contact_forces_;
+  // By spring.
+  std::vector<double> targets_;
+  std::vector<double> rest_lengths_;
+};
+
+}  // namespace
+
+std::unique_ptr<Physics> MakePlainPhysics() { return std::make_unique<PlainPhysics>(); }
+
+}  // namespace deme::gym

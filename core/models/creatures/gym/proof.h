@@ -1,0 +1,29 @@
+#pragma once
+
+// Seeded episodes whose hashes pin the engine's bits.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/math/course_hash.h"
+#include "core/math/random.h"
+#include "core/models/creatures/gym/episode.h"
+
+namespace deme::gym {
+
+// Any joined body with a muscle on a grid of this size, with each code as likely as any other.
+Grid RandomBody(int width, int height, Random& random);
+
+// Drives each muscle with a sine wave of a random phase, all of one random period.
+Episode::Controller RandomWaves(int muscles, Random& random);
+
+// Runs up to `steps` further steps, and adds every reward, observation and state to `hash`.
+void HashSteps(Episode& episode, const Episode::Controller& control, int steps, CourseHash& hash);
+
+// The hash of a few short episodes, which take the tuned engine about 20 ms. A machine that
+// computes correctly gives `kProofHash`, whatever its instruction set.
+std::string ComputeProof(Engine engine = Engine::kTuned);
+inline constexpr std::string_view kProofHash = "3df78bfa915db9f00bfbccf6266b4674";
+
+}  // namespace deme::gym

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "core/models/creatures/gym/world.h"
+
+namespace deme::gym {
+
+inline constexpr size_t kMaxWorldFileBytes = 4 << 20;
+
+// Reads the text of one of Evolution Gym's world files, within the limits in world.h. The objects
+// come in the order of their names. Errors name the object and the cause; the caller adds the file.
+absl::StatusOr<World> ReadWorld(std::string_view json);
+
+}  // namespace deme::gym

@@ -1,0 +1,139 @@
+// Runs episodes for scripts/compare-evogym, which writes a line of JSON and reads one back. See
+// engines.py for the keys. With the argument --avx2, it uses no later instruction set.
+
+#include <hwy/targets.h>
+
+#include <ctime>
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "core/base/status.h"
+#include "core/models/creatures/gym/checks.h"
+#include "core/models/creatures/gym/episode.h"
+#include "core/models/creatures/gym/world_file.h"
+
+namespace deme::gym {
+namespace {
+
+using Json = nlohmann::json;
+using Rows = std::vector<std::vector<double>>;
+
+double CpuSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+Json ListTasks() {
+  Json tasks = Json::array();
+  for (const Task& task : Tasks()) {
+    tasks.push_back({{"name", task.name},
+                     {"steps", task.steps},
+                     {"senses", task.senses},
+                     {"built_in", task.built_in()}});
+  }
+  return tasks;
+}
+
+absl::StatusOr<World> LoadWorld(const Task& task, const std::string& path) {
+  if (path.empty() && task.built_in()) return task.built_in_world();
+  std::ostringstream text;
+  text << std::ifstream(path).rdbuf();
+  absl::StatusOr<World> world = ReadWorld(text.str());
+  DEME_RETURN_IF_ERROR(WithContext(world.ok() ? CheckWorld(task, *world) : world.status(), path));
+  return world;
+}
+
+class Probe {
+ public:
+  absl::StatusOr<Json> Answer(const Json& request) {
+    if (!request.contains("task")) return Json{{"tasks", ListTasks()}};
+    DEME_ASSIGN_OR_RETURN(const Scene* scene,
+                          SceneOf(request.at("task"), request.value("world", "")));
+    const Grid body = Grid::FromDigits(request.at("body").get<std::string>());
+    const Start start{.trial = request.value("trial", 0U),
+                      .draws = request.value("draws", std::vector<int>()),
+                      .nudge = request.value("nudge", 0.0)};
+    DEME_RETURN_IF_ERROR(CheckBody(*scene, body));
+    if (!start.draws.empty()) DEME_RETURN_IF_ERROR(CheckDraws(scene->task(), start.draws));
+    const Rows cycle = request.at("cycle");
+    if (cycle.empty() || std::ranges::any_of(cycle, [&](const auto& row) {
+          return std::ssize(row) != body.muscles();
+        })) {
+      return absl::InvalidArgumentError("the cycle needs rows with a number for each muscle");
+    }
+
+    Episode& episode = request.value("plain", false) ? plain_ : tuned_;
+    const double began = CpuSeconds();
+    episode.Reset(*scene, body, start);
+    Json answer = Play(episode, cycle, request.at("steps"), request.value("mode", "search"));
+    answer["seconds"] = CpuSeconds() - began;
+    const Outcome& outcome = episode.outcome();
+    answer.update({{"score", outcome.score},
+                   {"steps", outcome.steps},
+                   {"ended", outcome.ended()},
+                   {"ending", NameOf(outcome.ending)},
+                   {"depth", outcome.deepest_penetration},
+                   {"flagged", outcome.owes_score_to_penetration()}});
+    return answer;
+  }
+
+ private:
+  absl::StatusOr<const Scene*> SceneOf(const std::string& name, const std::string& path) {
+    const Task* const task = FindTask(name);
+    if (task == nullptr) return absl::NotFoundError("no task is named " + name);
+    auto found = scenes_.find({name, path});
+    if (found == scenes_.end()) {
+      DEME_ASSIGN_OR_RETURN(World world, LoadWorld(*task, path));
+      found = scenes_.try_emplace({name, path}, *task, std::move(world)).first;
+    }
+    return &found->second;
+  }
+
+  // A "search" wants only the score. An "environment" is stepped from outside and observes after
+  // each step, and a "trace" also keeps all that it sees.
+  static Json Play(Episode& episode, const Rows& cycle, int steps, const std::string& mode) {
+    const Outcome& outcome = episode.outcome();
+    const auto next_row = [&]() -> const auto& { return cycle[outcome.steps % cycle.size()]; };
+    if (mode == "search") {
+      Watch watch;
+      episode.Run(
+          [&](const Episode&, std::span<double> actions) {
+            std::ranges::copy(next_row(), actions.begin());
+            return outcome.steps < steps;
+          },
+          watch);
+      return Json::object();
+    }
+    const bool keep = mode == "trace";
+    std::vector<double> rewards;
+    Rows observations;
+    std::vector<double> observation(episode.observation_size());
+    for (;;) {
+      episode.Observe(observation);
+      if (keep) observations.push_back(observation);
+      if (outcome.over() || outcome.steps == steps) break;
+      const double reward = episode.Step(next_row());
+      if (keep) rewards.push_back(reward);
+    }
+    return {{"rewards", rewards}, {"observations", observations}};
+  }
+
+  std::map<std::pair<std::string, std::string>, Scene> scenes_;
+  Episode tuned_{Engine::kTuned};
+  Episode plain_{Engine::kPlain};
+};
+
+}  // namespace
+}  // namespace deme::gym
+
+int main(int argc, char** argv) {
+  // Better targets have lower bits.
+  if (argc > 1 && std::string_view(argv[1]) == "--avx2") hwy::DisableTargets(HWY_AVX2 - 1);
+  deme::gym::Probe probe;
+  for (std::string line; std::getline(std::cin, line);) {
+    const auto answer = probe.Answer(nlohmann::json::parse(line));
+    std::cout << (answer.ok() ? *answer
+                              : nlohmann::json{{"error", deme::MessageOf(answer.status())}})
+              << std::endl;
+  }
+}

@@ -1,0 +1,1 @@
+deme_test(gym_test deme_gym nlohmann_json::nlohmann_json)
