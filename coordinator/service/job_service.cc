@@ -21,11 +21,6 @@ constexpr double kMaxWaitSeconds = 5;
 
 absl::StatusOr<Extension> ExtensionOf(const v1::ExtendJobRequest& request,
                                       const v1::Experiment& experiment) {
-  if (experiment.has_ecosystem() ? request.generations() != 0 : request.days() != 0) {
-    return absl::InvalidArgumentError(experiment.has_ecosystem()
-                                          ? "an ecosystem has days, not generations"
-                                          : "an evolution has generations, not days");
-  }
   Extension extension;
   DEME_ASSIGN_OR_RETURN(const Design design, Design::Create(experiment));
   std::set<int64_t> chosen;
@@ -35,8 +30,12 @@ absl::StatusOr<Extension> ExtensionOf(const v1::ExtendJobRequest& request,
   }
   extension.conditions.assign(chosen.begin(), chosen.end());
   if (request.replicates() != 0) extension.replicates = request.replicates();
-  if (request.generations() != 0) extension.last_step = request.generations();
-  if (request.days() != 0) extension.last_step = request.days();
+  for (const auto& [name, length] :
+       {std::pair("generations", request.generations()), std::pair("days", request.days())}) {
+    if (length == 0) continue;
+    extension.last_step = length;
+    extension.length_names.emplace_back(name);
+  }
   return extension;
 }
 

@@ -1,56 +1,22 @@
 #include "core/experiment/binder.h"
 
 #include <algorithm>
+#include <optional>
 
-#include "absl/strings/match.h"
-#include "absl/strings/str_join.h"
-#include "core/experiment/formats/document.h"
-#include "core/experiment/formats/node_text.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/input_limits.h"
-#include "core/math/course_hash.h"
-#include "core/models/creatures/files/file_forms.h"
+#include "core/experiment/model_schema.h"
+#include "core/model/registry.h"
 
 namespace deme::input {
 namespace {
 
-template <typename Type>
-bool Holds(const KeyPath& key) {
-  return !key.steps().empty() && key.field()->message_type() == Type::descriptor();
-}
-
-// Whether an experiment may do without the key.
 bool IsOptional(const KeyPath& key) {
-  if (key.shape() == Shape::kFile || Holds<v1::StopRule>(key) || Holds<v1::Sample>(key))
-    return true;
-  return key.text() == "timeout" ||
-         (key.shape() == Shape::kValue && !key.field()->has_default_value() &&
-          key.field()->containing_type() == v1::Ecosystem::Event::descriptor());
-}
-
-template <typename Type>
-absl::StatusOr<Change::File> Shared(absl::StatusOr<Type> message) {
-  DEME_RETURN_IF_ERROR(message.status());
-  return Change::File(std::make_shared<const Type>(*std::move(message)));
-}
-
-absl::StatusOr<Change::File> FromNode(const KeyPath& key, const Node& node,
-                                      const std::string& text) {
-  if (Holds<v1::Body>(key)) return Shared(ReadBodyNode(node, text));
-  if (Holds<v1::World>(key)) return Shared(ReadWorldNode(node, text));
-  return Shared(ReadCreatureNode(node, text));
-}
-
-absl::StatusOr<Change::File> FromBytes(const KeyPath& key, const std::string& bytes,
-                                       const Place& file) {
-  if (Holds<v1::Body>(key)) return Shared(ReadBodyBytes(bytes, file));
-  DEME_ASSIGN_OR_RETURN(const Node document, ParseDocument(bytes, file));
-  if (document.is_null()) return file.Error("", "the file is empty");
-  return FromNode(key, document, "");
+  return !key.steps().empty() && SchemaOf(key.field()).IsOptional(key.field());
 }
 
 absl::StatusOr<Node> CanonicalFile(const KeyPath& key, const Message& message, const Node* source) {
-  Node node = FileNode(message);
+  Node node = FormOf(key.field())->Write(message);
   if (source == nullptr) return node;
   if (node.is_list()) {
     Node rows = std::exchange(node, Node::Mapping());
@@ -60,26 +26,6 @@ absl::StatusOr<Node> CanonicalFile(const KeyPath& key, const Message& message, c
   DEME_RETURN_IF_ERROR(ReadValue(*source, text_field, key.text()).status());
   node.Add("source", Node::String(source->text));
   return node;
-}
-
-// `changes` are sorted, so a terrain's kind comes before its file. A complete experiment has `flat`
-// beside each file.
-absl::Status CheckKindOrFile(const std::vector<Change>& changes) {
-  std::string shaped_terrain;
-  for (const Change& change : changes) {
-    if (change.key.steps().empty() ||
-        change.key.field()->containing_type() != v1::Terrain::descriptor()) {
-      continue;
-    }
-    const std::string terrain = change.key.text().substr(0, change.key.text().rfind('.'));
-    if (change.key.field()->number() == v1::Terrain::kKindFieldNumber &&
-        std::get<Value>(change.edit) != Value(uint64_t{v1::Terrain::FLAT})) {
-      shaped_terrain = terrain;
-    } else if (std::holds_alternative<Change::File>(change.edit) && terrain == shaped_terrain) {
-      return change.place.Error(change.key.text(), "a terrain has a `kind` or a `file`, not both");
-    }
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace
@@ -109,7 +55,9 @@ absl::StatusOr<Binder::Bound> Binder::Read(const KeyPath& key, const Node& node)
     }
     last = &change;
   }
-  DEME_RETURN_IF_ERROR(CheckKindOrFile(bound.changes));
+  for (const Model* model : AllModels()) {
+    DEME_RETURN_IF_ERROR(model->schema.CheckTogether(bound.changes));
+  }
   return bound;
 }
 
@@ -132,9 +80,11 @@ absl::StatusOr<Node> Binder::ReadAny(const KeyPath& key, const Node& node, Chang
     case Shape::kList:
       return ReadList(key, node, changes);
     case Shape::kMapping:
-      if (IsHeadcounts(key.field())) {
-        if (node.is_null())
-          return node.place.Error(key.text(), "expected counts, such as {seeker: 25}");
+      if (const MappingRules& rules = RulesOfMapping(key.field()); rules.is_counts) {
+        if (node.is_null()) {
+          const std::string& name = rules.first_names.empty() ? rules.noun : rules.first_names[0];
+          return node.place.Error(key.text(), "expected counts, such as {" + name + ": 25}");
+        }
         changes.push_back({key, node.place, Change::Reset()});
       } else {
         changes.push_back({key, node.place, Change::Touch()});
@@ -143,7 +93,7 @@ absl::StatusOr<Node> Binder::ReadAny(const KeyPath& key, const Node& node, Chang
     case Shape::kFile:
       return ReadFile(key, node, changes);
     case Shape::kDesign:
-      if (Holds<v1::Sample::Factor>(key))
+      if (key.field()->message_type() == v1::Sample::Factor::descriptor())
         changes.push_back({KeyPath::Known("sample"), node.place, Change::Touch()});
       design_entries_.push_back({key, node});
       return Node();
@@ -179,12 +129,15 @@ absl::StatusOr<Node> Binder::ReadKeys(const KeyPath& key, const Node& node, Chan
 
 absl::StatusOr<Node> Binder::ReadSection(const KeyPath& key, const Node& node, Changes& changes) {
   changes.push_back({key, node.place, Change::Touch()});
-  if (!Holds<v1::Terrain>(key) || !node.is_scalar()) return ReadKeys(key, node, changes);
-  const bool is_file = absl::StrContains(node.text, '.');
-  Node terrain = Node::Mapping();
-  terrain.Add(is_file ? "file" : "kind", node);
-  DEME_ASSIGN_OR_RETURN(Node canonical, ReadKeys(key, terrain, changes));
-  return is_file ? canonical : Node::String(canonical.items[0].text);
+  if (!node.is_scalar() || key.steps().empty()) return ReadKeys(key, node, changes);
+  const std::optional<std::string> implied =
+      SchemaOf(key.field()).ImpliedKey(key.field(), node.text);
+  if (!implied) return ReadKeys(key, node, changes);
+  Node section = Node::Mapping();
+  section.Add(*implied, node);
+  DEME_ASSIGN_OR_RETURN(Node canonical, ReadKeys(key, section, changes));
+  if (!canonical.items[0].is_scalar()) return canonical;
+  return Node::String(canonical.items[0].text);
 }
 
 absl::StatusOr<Node> Binder::ReadList(const KeyPath& key, const Node& node, Changes& changes) {
@@ -208,14 +161,15 @@ absl::StatusOr<Node> Binder::ReadList(const KeyPath& key, const Node& node, Chan
 
 absl::StatusOr<Node> Binder::ReadFile(const KeyPath& key, const Node& node, Changes& changes) {
   File file;
-  // A terrain's file is written `{file: PATH}`, so people write the others that way too.
+  const FileForm& form = *FormOf(key.field());
+  // Where a key is itself named `file`, people learn to write `{file: PATH}`.
   const Node* name = node.is_mapping() && node.items.size() == 1 ? node.Find("file") : nullptr;
   if (name != nullptr && name->is_scalar()) {
     DEME_ASSIGN_OR_RETURN(file, LoadFile(key, *name));
-  } else if (node.is_scalar() && !(Holds<v1::Body>(key) && IsDrawing(node.text))) {
+  } else if (node.is_scalar() && !form.IsContent(node.text)) {
     DEME_ASSIGN_OR_RETURN(file, LoadFile(key, node));
   } else {
-    DEME_ASSIGN_OR_RETURN(file.message, FromNode(key, node, key.text()));
+    DEME_ASSIGN_OR_RETURN(file.message, form.Read(node, key.text()));
     DEME_ASSIGN_OR_RETURN(file.canonical, CanonicalFile(key, *file.message, node.Find("source")));
   }
   DEME_RETURN_IF_ERROR(Spend(file.canonical.Weight(), node.place));
@@ -227,7 +181,8 @@ absl::StatusOr<Binder::File> Binder::LoadFile(const KeyPath& key, const Node& na
   const std::pair identity(key.field(), absl::StrCat(IsOverride(name.place), name.text));
   if (const auto known = files_.find(identity); known != files_.end()) return known->second;
   DEME_ASSIGN_OR_RETURN(const std::string bytes, Load(key, name));
-  const absl::StatusOr<Change::File> message = FromBytes(key, bytes, Place::In(Excerpt(name.text)));
+  const absl::StatusOr<Change::File> message =
+      FormOf(key.field())->ReadBytes(bytes, Place::In(Excerpt(name.text)));
   if (!message.ok()) return name.place.Error(key.text(), MessageOf(message.status()));
   // A long path is noted by its end.
   const Node source{.kind = Node::Kind::kScalar,
@@ -254,34 +209,12 @@ absl::StatusOr<std::string> Binder::Load(const KeyPath& key, const Node& name) c
 
 bool ChangesParts(const KeyPath& key, const Node& node) {
   if (!node.is_mapping()) return false;
-  if (key.shape() == Shape::kMapping) return !IsHeadcounts(key.field());
+  if (key.shape() == Shape::kMapping) return !RulesOfMapping(key.field()).is_counts;
   if (key.shape() != Shape::kList) return key.shape() == Shape::kSection;
-  // Otherwise it stands for a list of one item.
-  return !node.Find("kind") && !node.Find("file") && !node.Find("day");
-}
-
-std::string LabelOf(const Node& canonical) {
-  if (canonical.is_null()) return "none";
-  if (canonical.is_scalar()) return canonical.text;
-  if (const Node* source = canonical.Find("source"); source != nullptr && source->is_string)
-    return source->text;
-  if (canonical.Find("physics_version") ||
-      (canonical.Find("rows") && canonical.Find("rows")->is_list())) {
-    CourseHash hash;
-    hash.Add(CompactJson(canonical));
-    return "inline-" + Hex(hash.bytes().substr(0, 4));
-  }
-  const bool is_body =
-      canonical.is_list() && !canonical.items.empty() && canonical.items[0].is_list();
-  std::vector<std::string> parts;
-  for (const Node& item : canonical.items) {
-    std::string& part = parts.emplace_back(canonical.is_mapping() ? item.key + ": " : "");
-    if (!is_body) part += LabelOf(item);
-    for (size_t i = 0; is_body && i < item.items.size(); ++i) part += item.items[i].text;
-  }
-  if (is_body) return absl::StrJoin(parts, "|");
-  return absl::StrCat(canonical.is_list() ? "[" : "{", absl::StrJoin(parts, ", "),
-                      canonical.is_list() ? "]" : "}");
+  // With an item's first key or its file, it stands for a list of one item.
+  return std::ranges::none_of(KeysOf(key.field()->message_type()), [&](const Field* field) {
+    return (field->index() == 0 || ShapeOf(field) == Shape::kFile) && node.Find(NameOf(field));
+  });
 }
 
 }  // namespace deme::input

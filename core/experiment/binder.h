@@ -52,6 +52,7 @@ class Binder {
   // The bytes of the file that `name` names.
   absl::StatusOr<std::string> Load(const KeyPath& key, const Node& name) const;
 
+  const Loaders& loaders() const { return loaders_; }
   // What `Read` has met at the keys of designs, and left for later.
   const std::vector<Entry>& design_entries() const { return design_entries_; }
 
@@ -79,8 +80,5 @@ class Binder {
 
 // Whether `node` changes single keys within `key`, rather than replacing all that is there.
 bool ChangesParts(const KeyPath& key, const Node& node);
-
-// A canonical node as a cell of a table.
-std::string LabelOf(const Node& canonical);
 
 }  // namespace deme::input

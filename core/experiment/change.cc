@@ -1,9 +1,10 @@
 #include "core/experiment/change.h"
 
+#include <algorithm>
 #include <span>
 
-#include "core/models/creatures/voxel/genome.h"
-#include "core/models/ecosystem/runs/species.h"
+#include "core/experiment/model_schema.h"
+#include "core/model/registry.h"
 
 namespace deme::input {
 namespace {
@@ -16,7 +17,7 @@ int EntryPosition(const Message& section, const Field* mapping, const std::strin
   int low = 0;
   for (int high = fields.FieldSize(section, mapping); low < high;) {
     const int middle = (low + high) / 2;
-    if (NameBefore(EntryName(fields.GetRepeatedMessage(section, mapping, middle)), name)) {
+    if (NameBefore(mapping, EntryName(fields.GetRepeatedMessage(section, mapping, middle)), name)) {
       low = middle + 1;
     } else {
       high = middle;
@@ -55,51 +56,23 @@ Message& MutableSection(Message& section, const Field* field) {
 
 void ResetItems(Message& section, const Field* field, int items) {
   const auto& fields = *section.GetReflection();
-  if (IsHeadcounts(field)) {
+  if (ShapeOf(field) == Shape::kMapping) {
     for (int i = 0; i < fields.FieldSize(section, field); ++i) {
-      static_cast<v1::Ecosystem::Headcount*>(fields.MutableRepeatedMessage(&section, field, i))
-          ->set_value(0);
+      SetValue(*fields.MutableRepeatedMessage(&section, field, i), EntryValueOf(field),
+               uint64_t{0});
     }
     return;
   }
   fields.ClearField(&section, field);
-  // There is always a terrain, so that its keys can be set.
-  if (field->message_type() == v1::Terrain::descriptor()) items = std::max(items, 1);
   for (int i = 0; i < items; ++i) FillDefaults(*fields.AddMessage(&section, field));
-}
-
-// The keys that follow come later in the schema, so where they are given they replace these.
-void FollowFile(const Message& file, v1::Evolution& evolution) {
-  const v1::Body* body = &evolution.body();
-  if (file.GetDescriptor() == v1::Creature::descriptor()) {
-    const v1::Creature& creature = evolution.start_from();
-    evolution.set_hidden_units(creature.hidden_units());
-    evolution.set_ground_senses(creature.inputs() - voxel::kBaseInputs);
-    body = &creature.body();
-  }
-  evolution.set_width(body->width());
-  evolution.set_height(body->height());
-}
-
-// A terrain has a kind or a file, so setting one takes the other away.
-void MakeWayFor(const Field* field, v1::Terrain& terrain) {
-  if (field->number() == v1::Terrain::kKindFieldNumber) terrain.clear_file();
-  if (field->number() == v1::Terrain::kFileFieldNumber) terrain.set_kind(v1::Terrain::FLAT);
 }
 
 void Edit(const Change& change, Message& section, const Field* field) {
   const auto& fields = *section.GetReflection();
-  if (section.GetDescriptor() == v1::Terrain::descriptor() &&
-      !std::holds_alternative<Change::Clear>(change.edit)) {
-    MakeWayFor(field, static_cast<v1::Terrain&>(section));
-  }
   if (const auto* value = std::get_if<Value>(&change.edit)) {
     SetValue(section, field, *value);
   } else if (const auto* file = std::get_if<Change::File>(&change.edit)) {
     fields.MutableMessage(&section, field)->CopyFrom(**file);
-    if (section.GetDescriptor() == v1::Evolution::descriptor()) {
-      FollowFile(**file, static_cast<v1::Evolution&>(section));
-    }
   } else if (const auto* reset = std::get_if<Change::Reset>(&change.edit)) {
     ResetItems(section, field, reset->items);
   } else if (std::holds_alternative<Change::Clear>(change.edit)) {
@@ -107,6 +80,7 @@ void Edit(const Change& change, Message& section, const Field* field) {
   } else if (!field->is_repeated()) {
     MutableSection(section, field);
   }
+  SchemaOf(field).Follow(field, section);
 }
 
 absl::Status ApplySteps(const Change& change, std::span<const Step> steps, Message& section) {
@@ -146,10 +120,8 @@ std::span<const Step> StepsWithin(const KeyPath& key, const Message& section) {
 
 void FillDefaults(Message& section) {
   const auto* type = section.GetDescriptor();
-  if (type == v1::Ecosystem::descriptor()) section.CopyFrom(DefaultEcosystem());
   for (const Field* field : KeysOf(type)) {
     const Shape shape = ShapeOf(field);
-    if (shape == Shape::kList) ResetItems(section, field, 0);
     if (shape == Shape::kValue && field->has_default_value()) {
       SetValue(section, field, GetValue(section, field));
     }
@@ -158,6 +130,9 @@ void FillDefaults(Message& section) {
                                      field->message_type() == v1::Record::descriptor())) {
       MutableSection(section, field);
     }
+  }
+  for (const Model* model : AllModels()) {
+    if (model->settings_type == type) model->schema.AddDefaults(section);
   }
 }
 
@@ -197,10 +172,6 @@ const Message* FindEntry(const Message& section, const Field* mapping, const std
   if (position == fields.FieldSize(section, mapping)) return nullptr;
   const Message& entry = fields.GetRepeatedMessage(section, mapping, position);
   return EntryName(entry) == name ? &entry : nullptr;
-}
-
-bool IsHeadcounts(const Field* mapping) {
-  return mapping->message_type() == v1::Ecosystem::Headcount::descriptor();
 }
 
 }  // namespace deme::input

@@ -20,7 +20,7 @@ struct Change {
   struct Reset {
     int items = 0;
   };
-  // A creature, body or world.
+  // The content of a file.
   using File = std::shared_ptr<const Message>;
 
   KeyPath key;
@@ -41,8 +41,5 @@ std::optional<Value> ValueAt(const KeyPath& key, const Message& section);
 std::string EntryName(const Message& entry);
 // Null if the mapping has no such entry.
 const Message* FindEntry(const Message& section, const Field* mapping, const std::string& name);
-
-// Whether a value for this mapping replaces it, so that a species left out counts 0.
-bool IsHeadcounts(const Field* mapping);
 
 }  // namespace deme::input

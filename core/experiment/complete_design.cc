@@ -1,9 +1,13 @@
 #include <algorithm>
+#include <memory>
 #include <numeric>
+#include <optional>
 
 #include "core/experiment/design_parts.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/input_limits.h"
+#include "core/experiment/model_schema.h"
+#include "core/experiment/settings.h"
 #include "core/math/random.h"
 #include "core/model/measure.h"
 #include "core/model/registry.h"
@@ -23,7 +27,7 @@ absl::Status CheckMeasure(const Parts& parts, const std::string& key, std::strin
   const absl::StatusOr<Measure> measure = FindMeasure(parts.base, name);
   if (measure.ok()) return absl::OkStatus();
   std::vector<std::string> names;
-  for (const Measure& known : ModelOf(parts.base).measures(parts.base)) names.push_back(known.name);
+  for (const Measure& known : parts.model->measures(parts.base)) names.push_back(known.name);
   return parts.places.Error(key, name.empty() ? "missing; choose " + ListOf(names, "or")
                                               : Unknown("measure", name, names));
 }
@@ -86,26 +90,6 @@ absl::Status CountConditions(Parts& parts) {
   return absl::OkStatus();
 }
 
-int64_t GenerationsIn(const Parts& parts, const std::vector<Setting>& settings) {
-  static const KeyPath key = KeyPath::Known("evolution.generations");
-  const auto setting = std::ranges::find(settings, key, &Setting::key);
-  if (setting == settings.end()) return parts.base.evolution().generations();
-  return static_cast<int64_t>(std::get<uint64_t>(std::get<Value>(setting->changes[0].edit)));
-}
-
-// Summed over the combinations of one listed condition.
-int64_t SumOfGenerations(const Parts& parts, size_t listed) {
-  for (const Axis& axis : parts.axes) {
-    if (axis.key.text() != "evolution.generations") continue;
-    const auto at = [&](int64_t index) { return GenerationsIn(parts, {axis.At(index)}); };
-    int64_t sum = axis.range ? (at(0) + at(axis.size() - 1)) * axis.size() / 2 : 0;
-    for (int64_t i = 0; i < std::ssize(axis.values); ++i) sum += at(i);
-    return sum * (parts.combinations / axis.size());
-  }
-  return parts.combinations *
-         GenerationsIn(parts, parts.listed.empty() ? std::vector<Setting>() : parts.listed[listed]);
-}
-
 absl::Status CountRuns(Parts& parts) {
   for (int64_t first = 0; first < parts.conditions; first += parts.combinations) {
     parts.total_runs += parts.ListedReplicates(first) * parts.combinations;
@@ -118,20 +102,45 @@ absl::Status CountRuns(Parts& parts) {
     return parts.places.Error("replicates",
                               absl::StrCat("the design has more than ", kMaxRuns, " runs"));
   }
-  if (parts.base.has_ecosystem()) {
-    parts.total_progress = parts.total_runs;
-    return absl::OkStatus();
+  return absl::OkStatus();
+}
+
+int64_t LengthIn(const Parts& parts, const KeyPath& key, const std::vector<Setting>& settings) {
+  const auto setting = std::ranges::find(settings, key, &Setting::key);
+  if (setting == settings.end()) return LengthOf(parts.base);
+  return static_cast<int64_t>(std::get<uint64_t>(std::get<Value>(setting->changes[0].edit)));
+}
+
+// Summed over the combinations of one listed condition. Nothing if the sweep leaves it alone.
+std::optional<int64_t> SumOfSweptLengths(const Parts& parts, const KeyPath& key) {
+  const auto axis = std::ranges::find(parts.axes, key, &Axis::key);
+  if (axis == parts.axes.end()) return std::nullopt;
+  const auto at = [&](int64_t index) { return LengthIn(parts, key, {axis->At(index)}); };
+  int64_t sum = axis->range ? (at(0) + at(axis->size() - 1)) * axis->size() / 2 : 0;
+  for (int64_t i = 0; i < std::ssize(axis->values); ++i) sum += at(i);
+  return sum * (parts.combinations / axis->size());
+}
+
+absl::Status CountSteps(Parts& parts) {
+  const KeyPath key = KeyPath::Known(LengthKey(*parts.model));
+  // The sum would take a visit to every point.
+  if (const auto factor = std::ranges::find(parts.factors, key, &Factor::key);
+      factor != parts.factors.end()) {
+    return factor->place.Error(key.text(), "cannot be sampled; sweep it instead");
   }
-  const bool is_swept = std::ranges::any_of(
-      parts.axes, [](const Axis& axis) { return axis.key.text() == "evolution.generations"; });
-  int64_t sum = 0;
+  const std::optional<int64_t> swept = SumOfSweptLengths(parts, key);
+  parts.progress_unit = parts.model->schema.length_key();
+  parts.total_progress = 0;
   for (int64_t first = 0; first < parts.conditions; first += parts.combinations) {
-    if (first == 0 || !is_swept) sum = SumOfGenerations(parts, first / parts.combinations);
-    parts.total_progress += parts.ListedReplicates(first) * sum;
+    const int64_t length = parts.listed.empty()
+                               ? LengthOf(parts.base)
+                               : LengthIn(parts, key, parts.listed[first / parts.combinations]);
+    parts.total_progress +=
+        parts.ListedReplicates(first) * swept.value_or(parts.combinations * length);
   }
   for (const auto& [condition, replicates] : parts.replicates_by_condition) {
     parts.total_progress += (replicates - parts.ListedReplicates(condition)) *
-                            GenerationsIn(parts, parts.SettingsOf(condition));
+                            LengthIn(parts, key, parts.SettingsOf(condition));
   }
   return absl::OkStatus();
 }
@@ -205,9 +214,8 @@ std::vector<int64_t> ConditionsToTry(const Parts& parts) {
 
 absl::StatusOr<Design> CompleteDesign(Parts parts) {
   const v1::Experiment& experiment = parts.experiment;
-  parts.base.set_version(experiment.model_version());
-  if (experiment.has_ecosystem()) *parts.base.mutable_ecosystem() = experiment.ecosystem();
-  if (experiment.has_evolution()) *parts.base.mutable_evolution() = experiment.evolution();
+  parts.model = &ModelOf(experiment);
+  parts.base = BaseSettings(experiment);
   if (experiment.has_stop_when()) DEME_RETURN_IF_ERROR(CheckStopRule(parts));
   if (experiment.has_sample()) {
     DEME_RETURN_IF_ERROR(CheckSample(parts));
@@ -216,9 +224,17 @@ absl::StatusOr<Design> CompleteDesign(Parts parts) {
   DEME_RETURN_IF_ERROR(NameColumns(parts));
   DEME_RETURN_IF_ERROR(CountConditions(parts));
   DEME_RETURN_IF_ERROR(CountRuns(parts));
-  const std::vector<int64_t> tries = ConditionsToTry(parts);
-  Design design(std::make_shared<const Parts>(std::move(parts)));
-  for (const int64_t condition : tries) DEME_RETURN_IF_ERROR(design.Settings(condition).status());
+  parts.total_progress = parts.total_runs;
+
+  const auto whole = std::make_shared<Parts>(std::move(parts));
+  Design design(whole);
+  for (const int64_t condition : ConditionsToTry(*whole)) {
+    DEME_RETURN_IF_ERROR(design.Settings(condition).status());
+  }
+  DEME_ASSIGN_OR_RETURN(const v1::Model first, design.Settings(0));
+  if (design.model().simulator.Shape(first, design.experiment().record()).counts_steps) {
+    DEME_RETURN_IF_ERROR(CountSteps(*whole));
+  }
   return design;
 }
 

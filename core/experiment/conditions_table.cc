@@ -34,7 +34,8 @@ absl::StatusOr<Column> ReadColumn(const std::string& heading, const Place& place
   const std::string name = PlainName(heading);
   if (name.empty()) return Column();
   for (const char* start : {"#", "note", "comment", "remark", "description"}) {
-    if (name.starts_with(start)) return Column{Column::Use::kNotes};
+    if (name.starts_with(start) && !model.Below(heading, place).ok())
+      return Column{Column::Use::kNotes};
   }
   if (name == "name" || name == "condition" || name == "condition_name")
     return Column{Column::Use::kName, "name"};
@@ -49,8 +50,7 @@ absl::StatusOr<Column> ReadColumn(const std::string& heading, const Place& place
 bool MayBeHeading(const std::string& cell, const KeyPath& model) {
   const std::string first = PlainName(cell.substr(0, cell.find_first_of(".[")));
   return first == model.text() || first == "name" || first == "replicates" ||
-         first.starts_with("condition") ||
-         model.field()->message_type()->FindFieldByName(first) != nullptr;
+         first.starts_with("condition") || FindKey(model.field()->message_type(), first) != nullptr;
 }
 
 struct Header {

@@ -4,10 +4,11 @@
 #include <span>
 
 #include "absl/strings/str_join.h"
-#include "core/experiment/binder.h"
+#include "core/experiment/canonical.h"
 #include "core/experiment/design_parts.h"
 #include "core/experiment/experiment_node.h"
 #include "core/experiment/formats/wording.h"
+#include "core/experiment/settings.h"
 #include "core/model/registry.h"
 
 namespace deme {
@@ -15,23 +16,19 @@ namespace {
 
 using input::Setting;
 
-input::Message& KindOf(v1::Model& model) {
-  if (model.has_ecosystem()) return *model.mutable_ecosystem();
-  return *model.mutable_evolution();
-}
-
 absl::Status ApplyAll(std::span<const Setting> settings, v1::Model& model) {
+  input::Message& own = MutableSettingsIn(model);
   for (const Setting& setting : settings) {
     for (const input::Change& change : setting.changes) {
-      DEME_RETURN_IF_ERROR(input::Apply(change, KindOf(model)));
+      DEME_RETURN_IF_ERROR(input::Apply(change, own));
     }
   }
   return absl::OkStatus();
 }
 
 absl::Status Validate(const v1::Model& model) {
-  DEME_ASSIGN_OR_RETURN(const Simulator* rules, SimulatorFor(model));
-  return rules->Validate(model);
+  DEME_ASSIGN_OR_RETURN(const Simulator* simulator, SimulatorFor(model));
+  return simulator->Validate(model);
 }
 
 std::string InheritedLabel(const input::KeyPath& key, const input::Message& settings) {
@@ -50,7 +47,7 @@ std::string InheritedLabel(const input::KeyPath& key, const input::Message& sett
     }
     if (node == nullptr) return key.shape() == input::Shape::kFile ? "none" : "default";
   }
-  return input::LabelOf(*node);
+  return input::LabelOf(key, *node);
 }
 
 // Places a model's error at the setting that brings it about, or else in the base experiment.
@@ -79,9 +76,11 @@ absl::Status Blame(const Design::Parts& parts, int64_t condition, std::span<cons
 Design::Design(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
 
 const v1::Experiment& Design::experiment() const { return parts_->experiment; }
+const Model& Design::model() const { return *parts_->model; }
 int64_t Design::conditions() const { return parts_->conditions; }
 int64_t Design::TotalRuns() const { return parts_->total_runs; }
 int64_t Design::TotalProgress() const { return parts_->total_progress; }
+const std::string& Design::progress_unit() const { return parts_->progress_unit; }
 const std::vector<std::string>& Design::columns() const { return parts_->columns; }
 
 int64_t Design::Replicates(int64_t condition) const {
@@ -104,6 +103,26 @@ absl::StatusOr<v1::Model> Design::Settings(int64_t condition) const {
   return model;
 }
 
+absl::StatusOr<v1::Experiment> Design::Alone(int64_t condition) const {
+  DEME_ASSIGN_OR_RETURN(const v1::Model settings, Settings(condition));
+  v1::Experiment alone = experiment();
+  alone.clear_conditions();
+  alone.clear_sweep();
+  alone.clear_sample();
+  alone.clear_condition_replicates();
+  alone.set_replicates(static_cast<uint32_t>(Replicates(condition)));
+  if (alone.replicates() < alone.stop_when().min_replicates()) alone.clear_stop_when();
+  MutableSettingsIn(alone).CopyFrom(SettingsIn(settings));
+  return alone;
+}
+
+bool Design::Varies(const std::string& key) const {
+  const absl::StatusOr<input::KeyPath> path = input::KeyPath().Below(key, {});
+  return path.ok() && std::ranges::any_of(parts_->column_keys, [&](const input::KeyPath& varied) {
+           return varied.Overlaps(*path);
+         });
+}
+
 std::vector<std::string> Design::Cells(int64_t condition) const {
   std::vector<std::string> cells;
   if (columns().size() > parts_->column_keys.size()) {
@@ -120,7 +139,7 @@ std::vector<std::string> Design::Cells(int64_t condition) const {
     }
     // Only other conditions set this key, so show the value that this one is left with.
     if (!model) ApplyAll(settings, model.emplace(parts_->base)).IgnoreError();
-    cells.push_back(InheritedLabel(key, KindOf(*model)));
+    cells.push_back(InheritedLabel(key, SettingsIn(*model)));
   }
   return cells;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/status.h"
+#include "core/model/model.h"
 #include "deme/v1/experiment.pb.h"
 
 namespace deme {
@@ -20,16 +21,25 @@ class Design {
   static absl::StatusOr<Design> Create(const v1::Experiment& experiment);
 
   const v1::Experiment& experiment() const;
+  const Model& model() const;
   int64_t conditions() const;
 
   // The maximum under a stopping rule.
   int64_t Replicates(int64_t condition) const;
   int64_t TotalRuns() const;
-  // `JobStatus.total`: runs of an ecosystem; runs times generations of an evolution.
+  // `JobStatus.total`: runs or, where `RunShape::counts_steps`, their steps after step 0.
   int64_t TotalProgress() const;
+  // What that counts, in the plural: "runs", or such as "generations".
+  const std::string& progress_unit() const;
 
   // Validated. It can fail only in a design too large for `Create` to try every combination.
   absl::StatusOr<v1::Model> Settings(int64_t condition) const;
+
+  // The experiment of one condition alone, with its replicates. It gives the same runs.
+  absl::StatusOr<v1::Experiment> Alone(int64_t condition) const;
+  // Whether the design sets this dotted key, a key within it or one around it. Keys that only
+  // follow from those, as a size does from a file, do not count.
+  bool Varies(const std::string& key) const;
 
   // The columns that tell conditions apart in tables, and one condition's cells in them.
   const std::vector<std::string>& columns() const;

@@ -48,14 +48,13 @@ class Places {
  public:
   void Note(const KeyPath& key, const Place& place) { places_[key.text()] = place; }
   bool Has(const std::string& key) const { return places_.contains(key); }
-  // At the key or, if the file leaves it out, at the nearest section around it.
+  // That of the key or, if the file leaves it out, of the nearest section around it.
+  Place Nearest(std::string key) const;
   absl::Status Error(const std::string& key, const std::string& cause) const;
   // The same for a broken rule, but at another key that `cause` names if that alone was given.
   absl::Status RuleError(const std::string& key, const std::string& cause) const;
 
  private:
-  Place Nearest(std::string key) const;
-
   std::map<std::string, Place> places_;
 };
 
@@ -72,6 +71,7 @@ struct Design::Parts {
   std::vector<input::Factor> factors;
 
   // The rest follows from the above.
+  const Model* model = nullptr;
   v1::Model base;
   std::optional<SamplePlan> plan;
   int64_t conditions = 1;
@@ -80,6 +80,7 @@ struct Design::Parts {
   std::map<int64_t, int64_t> replicates_by_condition;
   int64_t total_runs = 0;
   int64_t total_progress = 0;
+  std::string progress_unit = "runs";
   std::vector<std::string> columns;
   // Those of the columns, apart from that of the conditions' names.
   std::vector<input::KeyPath> column_keys;

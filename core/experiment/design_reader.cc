@@ -4,22 +4,29 @@
 #include <set>
 #include <span>
 
+#include "core/experiment/canonical.h"
 #include "core/experiment/conditions_table.h"
 #include "core/experiment/formats/node_text.h"
 #include "core/experiment/formats/wording.h"
+#include "core/experiment/model_schema.h"
+#include "core/experiment/settings.h"
+#include "core/model/registry.h"
 
 namespace deme::input {
 namespace {
 
 // The field that the first part of `typed` names in an experiment, or null.
 const Field* TopField(const std::string& typed) {
-  return v1::Experiment::descriptor()->FindFieldByName(PlainName(typed.substr(0, typed.find('.'))));
+  return FindKey(v1::Experiment::descriptor(), PlainName(typed.substr(0, typed.find('.'))));
 }
 
 class DesignReader {
  public:
-  DesignReader(Binder& binder, const std::vector<KeyPath>& pinned, Design::Parts& parts)
-      : binder_(binder), pinned_(pinned), parts_(parts), model_(ModelKey(parts.experiment)) {}
+  DesignReader(Binder& binder, const std::vector<KeyPath>& overridden, Design::Parts& parts)
+      : binder_(binder),
+        overridden_(overridden),
+        parts_(parts),
+        model_(KeyPath::Known(ModelOf(parts.experiment).name)) {}
 
   absl::Status Read() {
     DEME_RETURN_IF_ERROR(ReadConditions());
@@ -60,8 +67,8 @@ class DesignReader {
     if (key == model_) return node.place.Error(key.text(), "name the keys within it that vary");
     if (IsOverride(node.place)) {
       leaves.erase(key.text());
-    } else if (std::ranges::any_of(pinned_,
-                                   [&](const KeyPath& pin) { return key.IsWithin(pin); })) {
+    } else if (std::ranges::any_of(overridden_,
+                                   [&](const KeyPath& held) { return key.IsWithin(held); })) {
       return absl::OkStatus();
     }
     const auto [first, is_new] = leaves.emplace(key.text(), Leaf{key, &node});
@@ -99,13 +106,13 @@ class DesignReader {
   }
 
   absl::Status CheckChange(const Change& change) const {
-    DEME_RETURN_IF_ERROR(CheckSpecies(change, parts_.experiment));
+    DEME_RETURN_IF_ERROR(CheckNames(change, parts_.experiment));
     if (IsOverride(change.place) || std::holds_alternative<Change::Touch>(change.edit))
       return absl::OkStatus();
-    for (const KeyPath& pin : pinned_) {
-      if (!pin.IsWithin(change.key)) continue;
+    for (const KeyPath& held : overridden_) {
+      if (!held.IsWithin(change.key)) continue;
       return change.place.Error(change.key.text(),
-                                absl::StrCat("this would undo `--set ", pin.text(),
+                                absl::StrCat("this would undo `--set ", held.text(),
                                              "`; set the whole of the varied key instead"));
     }
     return absl::OkStatus();
@@ -116,7 +123,7 @@ class DesignReader {
     DEME_ASSIGN_OR_RETURN(Binder::Bound bound, binder_.Read(key, node));
     for (const Change& change : bound.changes) DEME_RETURN_IF_ERROR(CheckChange(change));
     json = CompactJson(bound.canonical);
-    return Setting{key, node.place, LabelOf(bound.canonical), std::move(bound.changes)};
+    return Setting{key, node.place, LabelOf(key, bound.canonical), std::move(bound.changes)};
   }
 
   absl::Status ReadAxis(const KeyPath& key, const Node& node) {
@@ -178,9 +185,6 @@ class DesignReader {
   absl::Status ReadFactor(const KeyPath& key, const Node& node) {
     if (key.shape() != Shape::kValue || !IsNumber(key.field())) {
       return node.place.Error(key.text(), "only numbers can be sampled; sweep this key instead");
-    }
-    if (key.text() == "evolution.generations") {
-      return node.place.Error(key.text(), "cannot be sampled; sweep it instead");
     }
     if (node.is_mapping()) DEME_RETURN_IF_ERROR(CheckKeys(node, key.text(), {"from", "to"}));
     if (node.items.size() != 2) return node.place.Error(key.text(), "expected `from` and `to`");
@@ -283,7 +287,7 @@ class DesignReader {
   }
 
   Binder& binder_;
-  const std::vector<KeyPath>& pinned_;
+  const std::vector<KeyPath>& overridden_;
   Design::Parts& parts_;
   KeyPath model_;
   std::map<std::string, KeyPath> model_keys_;
@@ -291,16 +295,13 @@ class DesignReader {
 
 }  // namespace
 
-KeyPath ModelKey(const v1::Experiment& experiment) {
-  return KeyPath::Known(experiment.has_ecosystem() ? "ecosystem" : "evolution");
-}
-
 absl::StatusOr<KeyPath> ResolveModelKey(const KeyPath& model, const std::string& typed,
                                         const Place& place) {
   const Field* top = TopField(typed);
   if (top == model.field()) return KeyPath().Below(typed, place);
+  const std::string first = PlainName(typed.substr(0, typed.find('.')));
+  if (FindKey(model.field()->message_type(), first) != nullptr) return model.Below(typed, place);
   if (top == nullptr) {
-    const std::string first = PlainName(typed.substr(0, typed.find('.')));
     const bool is_slip = first != typed && !Nearest(first, {model.text()}).empty();
     return (is_slip ? KeyPath() : model).Below(typed, place);
   }
@@ -308,26 +309,19 @@ absl::StatusOr<KeyPath> ResolveModelKey(const KeyPath& model, const std::string&
                                                   "` can differ between conditions"));
 }
 
-absl::Status CheckSpecies(const Change& change, const v1::Experiment& experiment) {
-  static const Field* const species = v1::Ecosystem::descriptor()->FindFieldByName("species");
-  if (change.key.steps().empty() ||
-      change.key.steps()[0].field->message_type() != v1::Ecosystem::descriptor()) {
-    return absl::OkStatus();
-  }
+absl::Status CheckNames(const Change& change, const v1::Experiment& experiment) {
   for (const Step& step : change.key.steps()) {
-    if (step.name.empty() || FindEntry(experiment.ecosystem(), species, step.name)) continue;
-    std::vector<std::string> names;
-    for (const auto& known : experiment.ecosystem().species()) names.push_back(known.name());
-    return change.place.Error(
-        change.key.text(),
-        Unknown("species", step.name, names) +
-            " (new ones are defined under `ecosystem.species`, for all conditions alike)");
+    if (step.name.empty() || ShapeOf(step.field) != Shape::kMapping) continue;
+    const absl::Status defined =
+        SchemaOf(step.field).CheckDefined(step.field, step.name, SettingsIn(experiment));
+    if (!defined.ok()) return change.place.Error(change.key.text(), MessageOf(defined));
   }
   return absl::OkStatus();
 }
 
-absl::Status ReadDesign(Binder& binder, const std::vector<KeyPath>& pinned, Design::Parts& parts) {
-  return DesignReader(binder, pinned, parts).Read();
+absl::Status ReadDesign(Binder& binder, const std::vector<KeyPath>& overridden,
+                        Design::Parts& parts) {
+  return DesignReader(binder, overridden, parts).Read();
 }
 
 }  // namespace deme::input

@@ -11,7 +11,7 @@ enum class Defaults { kWrite, kLeaveOut };
 // say.
 Node ExperimentNode(const v1::Experiment& experiment, Defaults defaults);
 
-// An ecosystem's or an evolution's keys, without those that have their default.
+// A model's keys, without those that have their default.
 Node SettingsNode(const google::protobuf::Message& settings);
 
 }  // namespace deme::input

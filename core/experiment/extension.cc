@@ -4,34 +4,21 @@
 #include <map>
 #include <set>
 
+#include "core/experiment/canonical.h"
 #include "core/experiment/design.h"
 #include "core/experiment/experiment_node.h"
 #include "core/experiment/fault.h"
+#include "core/experiment/formats/document.h"
 #include "core/experiment/formats/node_text.h"
 #include "core/experiment/formats/wording.h"
+#include "core/experiment/model_schema.h"
+#include "core/experiment/settings.h"
 #include "core/experiment/value.h"
 
 namespace deme {
 namespace {
 
 using input::Node;
-
-std::string LastStepKey(const v1::Experiment& experiment) {
-  return experiment.has_ecosystem() ? "ecosystem.days" : "evolution.generations";
-}
-
-int64_t LastStep(const v1::Experiment& experiment) {
-  return experiment.has_ecosystem() ? experiment.ecosystem().days()
-                                    : experiment.evolution().generations();
-}
-
-void SetLastStep(uint32_t step, v1::Experiment& experiment) {
-  if (experiment.has_ecosystem()) {
-    experiment.mutable_ecosystem()->set_days(step);
-  } else {
-    experiment.mutable_evolution()->set_generations(step);
-  }
-}
 
 absl::StatusOr<uint32_t> WithinBounds(int64_t count, const std::string& key) {
   DEME_ASSIGN_OR_RETURN(const input::Value value,
@@ -80,21 +67,54 @@ absl::Status RaiseReplicates(const Design& design, const Extension& extension,
   return absl::OkStatus();
 }
 
+absl::Status RaiseLength(const Design& design, const Extension& extension,
+                         v1::Experiment& experiment) {
+  const Model& model = design.model();
+  const std::string key = LengthKey(model);
+  if (key.empty()) return ToStatus({.key = model.name, .cause = "its runs cannot be made longer"});
+  for (const std::string& name : extension.length_names) {
+    if (name == model.schema.length_key()) continue;
+    return absl::InvalidArgumentError(
+        absl::StrCat("this ", model.name, " has ", model.schema.length_key(), ", not ", name));
+  }
+  if (design.Varies(key)) {
+    return ToStatus({.key = key, .cause = "differs between conditions, so it cannot be extended"});
+  }
+  DEME_ASSIGN_OR_RETURN(const uint32_t step, WithinBounds(*extension.last_step, key));
+  SetLength(step, experiment);
+  return absl::OkStatus();
+}
+
+void RemoveNotes(const std::string& key, std::string& json) {
+  json = input::CompactJson(
+      input::WithoutNotes(input::KeyPath::Known(key), *input::ParseJson(json, {})));
+}
+
 // Without the keys that may differ in an experiment that continues it.
-Node Essence(v1::Experiment experiment) {
-  experiment.clear_name();
-  experiment.clear_timeout();
-  experiment.clear_task_timeout();
-  experiment.clear_max_attempts();
-  experiment.clear_priority();
+Node FixedKeys(const Design& design) {
+  v1::Experiment experiment = design.experiment();
   experiment.clear_replicates();
   experiment.clear_condition_replicates();
+  SetLength(0, experiment);
   for (v1::NamedCondition& condition : *experiment.mutable_conditions()) {
     condition.clear_name();
     condition.clear_replicates();
+    for (v1::Setting& setting : *condition.mutable_settings())
+      RemoveNotes(setting.key(), *setting.mutable_value());
   }
-  SetLastStep(0, experiment);
-  return input::ExperimentNode(experiment, input::Defaults::kWrite);
+  for (v1::Axis& axis : *experiment.mutable_sweep()) {
+    for (std::string& value : *axis.mutable_values()) RemoveNotes(axis.key(), value);
+  }
+  return input::WithoutNotes({}, input::ExperimentNode(experiment, input::Defaults::kWrite));
+}
+
+std::vector<std::string> KeysThatCanGrow(const Design& design) {
+  std::vector<std::string> keys = {"replicates", "condition_replicates"};
+  const std::string length = LengthKey(design.model());
+  if (!length.empty() && !design.Varies(length) && !design.experiment().has_stop_when()) {
+    keys.push_back(length);
+  }
+  return keys;
 }
 
 absl::Status CheckSame(const Node& stored, const Node& wanted, const std::string& key) {
@@ -102,11 +122,6 @@ absl::Status CheckSame(const Node& stored, const Node& wanted, const std::string
     std::map<std::string, std::pair<const Node*, const Node*>> pairs;
     for (const Node& item : stored.items) pairs[item.key].first = &item;
     for (const Node& item : wanted.items) pairs[item.key].second = &item;
-    // The name of the file that something came from, and its old score, affect nothing.
-    if (stored.Find("rows") || stored.Find("brain")) {
-      pairs.erase("source");
-      pairs.erase("fitness");
-    }
     const Node nothing;
     for (const auto& [name, pair] : pairs) {
       DEME_RETURN_IF_ERROR(CheckSame(pair.first ? *pair.first : nothing,
@@ -125,9 +140,8 @@ absl::Status CheckSame(const Node& stored, const Node& wanted, const std::string
   const auto show = [](const Node& node) {
     return node.is_null() ? "absent" : input::Excerpt(input::CompactJson(node));
   };
-  return ToStatus({.key = key,
-                   .cause = absl::StrCat("was ", show(stored), " and is now ", show(wanted),
-                                         "; results can be continued only with larger counts")});
+  return ToStatus(
+      {.key = key, .cause = absl::StrCat("was ", show(stored), " and is now ", show(wanted))});
 }
 
 absl::Status CheckReplicates(const Design& stored, const Design& wanted) {
@@ -166,17 +180,10 @@ absl::StatusOr<v1::Experiment> Extended(const v1::Experiment& experiment,
     return absl::InvalidArgumentError(
         "single conditions can only get more replicates; say how many");
   } else if (!extension.last_step) {
-    return absl::InvalidArgumentError("say how many replicates, days or generations are wanted");
+    return absl::InvalidArgumentError("say how far to extend " +
+                                      input::ListOf(KeysThatCanGrow(design), "or"));
   }
-  if (extension.last_step) {
-    const std::string key = LastStepKey(larger);
-    if (std::ranges::find(design.columns(), key) != design.columns().end()) {
-      return ToStatus(
-          {.key = key, .cause = "differs between conditions, so it cannot be extended"});
-    }
-    DEME_ASSIGN_OR_RETURN(const uint32_t step, WithinBounds(*extension.last_step, key));
-    SetLastStep(step, larger);
-  }
+  if (extension.last_step) DEME_RETURN_IF_ERROR(RaiseLength(design, extension, larger));
   DEME_ASSIGN_OR_RETURN(const Design extended, Design::Create(larger));
   DEME_RETURN_IF_ERROR(CheckContinues(design.experiment(), extended.experiment()));
   return extended.experiment();
@@ -185,13 +192,19 @@ absl::StatusOr<v1::Experiment> Extended(const v1::Experiment& experiment,
 absl::Status CheckContinues(const v1::Experiment& stored, const v1::Experiment& wanted) {
   DEME_ASSIGN_OR_RETURN(const Design before, Design::Create(stored));
   DEME_ASSIGN_OR_RETURN(const Design after, Design::Create(wanted));
-  DEME_RETURN_IF_ERROR(CheckSame(Essence(before.experiment()), Essence(after.experiment()), ""));
-  if (LastStep(wanted) < LastStep(stored)) {
-    return Shrinks(LastStepKey(stored), "the experiment", LastStep(stored), LastStep(wanted));
+  if (const absl::Status same = CheckSame(FixedKeys(before), FixedKeys(after), ""); !same.ok()) {
+    Fault fault = FaultOf(same);
+    absl::StrAppend(&fault.cause, "; to continue results, only ",
+                    input::ListOf(KeysThatCanGrow(before)), " can grow");
+    return ToStatus(fault);
   }
-  if (LastStep(wanted) > LastStep(stored) && stored.has_stop_when()) {
+  const std::string key = LengthKey(before.model());
+  const int64_t from = LengthOf(BaseSettings(before.experiment()));
+  const int64_t to = LengthOf(BaseSettings(after.experiment()));
+  if (to < from) return Shrinks(key, "the experiment", from, to);
+  if (to > from && stored.has_stop_when()) {
     return ToStatus(
-        {.key = LastStepKey(stored),
+        {.key = key,
          .cause = "cannot grow under `stop_when`, whose decisions were about the old last step"});
   }
   return CheckReplicates(before, after);

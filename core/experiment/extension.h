@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "core/base/status.h"
@@ -13,8 +14,10 @@ struct Extension {
   std::optional<int64_t> replicates;
   // Those that get `replicates`; all if empty.
   std::vector<int64_t> conditions;
-  // Generations of an evolution, or days of an ecosystem.
+  // The new value of the model's length key.
   std::optional<int64_t> last_step;
+  // What the user called that key, such as "days". Any other than the model's own is refused.
+  std::vector<std::string> length_names;
 };
 
 // `experiment` with larger counts.

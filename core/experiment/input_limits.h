@@ -19,9 +19,6 @@ inline constexpr size_t kMaxExperimentValues = 1'000'000;
 inline constexpr size_t kMaxAliasValues = 100'000;
 
 inline constexpr size_t kMaxTextBytes = 200;
-inline constexpr size_t kMaxSpeciesNameBytes = 32;
-inline constexpr int kMaxWorldSide = 4096;
-inline constexpr int kMaxWorldCells = 1'000'000;
 inline constexpr size_t kMaxConditionKeys = 256;
 inline constexpr int64_t kMaxConditions = 1'000'000'000;
 inline constexpr int64_t kMaxRuns = 100'000'000'000;

@@ -2,47 +2,35 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/input_limits.h"
+#include "core/experiment/model_schema.h"
 #include "core/experiment/schema.h"
-#include "core/models/ecosystem/runs/species.h"
+#include "core/model/registry.h"
 
 namespace deme::input {
 namespace {
 
 using google::protobuf::Descriptor;
 
-bool IsEntry(const Descriptor* type) {
-  return type != v1::Experiment::descriptor() && NameOf(type->field(0)) == "name";
-}
-
-size_t BuiltInRank(const std::string& name) {
-  static const std::vector<v1::Ecosystem::Species> built_in = BuiltInSpecies();
-  return std::ranges::find_if(built_in, [&](const auto& one) { return one.name() == name; }) -
-         built_in.begin();
-}
-
-bool IsNumeral(const std::string& text) {
-  return !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
-}
-
-// Empty if `name` can be part of a column's name, and tools read it as text in a cell.
-std::string SpeciesNameFault(const std::string& name) {
-  const auto is_allowed = [](char letter) { return absl::ascii_isalnum(letter) || letter == '_'; };
-  if (name.size() > kMaxSpeciesNameBytes || !absl::ascii_isalpha(name[0]) ||
-      !std::ranges::all_of(name, is_allowed)) {
-    return absl::StrCat("a species' name starts with a letter and has at most ",
-                        kMaxSpeciesNameBytes, " of a-z, 0-9 and _");
+// An experiment's own keys, with this program's models in place of those that its message names.
+std::vector<const Field*> TopKeys() {
+  const Descriptor* experiment = v1::Experiment::descriptor();
+  std::vector<const Field*> keys;
+  bool has_models = false;
+  for (int i = 0; i < experiment->field_count(); ++i) {
+    if (v1::Model::descriptor()->FindFieldByName(experiment->field(i)->name()) == nullptr) {
+      keys.push_back(experiment->field(i));
+    } else if (!std::exchange(has_models, true)) {
+      for (const Model* model : AllModels()) keys.push_back(SettingsField(*model, experiment));
+    }
   }
-  if (absl::StrContains(" na nan null none inf infinity true false ", " " + name + " ")) {
-    return "tables would not read as text with this name for a species; choose another";
-  }
-  return "";
+  return keys;
 }
 
 std::string UnknownKey(const std::string& name, const Descriptor* section) {
@@ -56,11 +44,6 @@ std::string UnknownKey(const std::string& name, const Descriptor* section) {
   return absl::StrCat("unknown key here; did you mean ", ListOf(elsewhere, "or"), "?");
 }
 
-const Field* FindKey(const Descriptor* section, const std::string& name) {
-  const Field* field = section->FindFieldByName(name == "color" ? "colour" : name);
-  return field == section->field(0) && IsEntry(section) ? nullptr : field;
-}
-
 }  // namespace
 
 Shape ShapeOf(const Field* field) {
@@ -70,19 +53,21 @@ Shape ShapeOf(const Field* field) {
       type == v1::Sample::Factor::descriptor()) {
     return Shape::kDesign;
   }
-  if (type == v1::Creature::descriptor() || type == v1::Body::descriptor() ||
-      type == v1::World::descriptor()) {
-    return Shape::kFile;
-  }
+  if (FormOf(field) != nullptr) return Shape::kFile;
   if (!field->is_repeated()) return Shape::kSection;
   return RulesOf(field).form() == v1::Key::MAPPING ? Shape::kMapping : Shape::kList;
 }
 
-std::string NameOf(const Field* field) { return std::string(field->name()); }
+std::string NameOf(const Field* field) {
+  if (!field->is_extension()) return std::string(field->name());
+  return (*std::ranges::find(AllModels(), field->message_type(), &Model::settings_type))->name;
+}
 
 const v1::Key& RulesOf(const Field* field) { return field->options().GetExtension(v1::key); }
 
 std::vector<const Field*> KeysOf(const Descriptor* section) {
+  static const std::vector<const Field*> top = TopKeys();
+  if (section == v1::Experiment::descriptor()) return top;
   std::vector<const Field*> keys;
   for (int i = IsEntry(section) ? 1 : 0; i < section->field_count(); ++i) {
     keys.push_back(section->field(i));
@@ -90,15 +75,27 @@ std::vector<const Field*> KeysOf(const Descriptor* section) {
   return keys;
 }
 
+const Field* FindKey(const Descriptor* section, const std::string& name) {
+  if (section == v1::Experiment::descriptor()) {
+    const std::vector<const Field*> keys = KeysOf(section);
+    const auto key = std::ranges::find(keys, name, NameOf);
+    return key == keys.end() ? nullptr : *key;
+  }
+  const Field* field = section->FindFieldByName(name);
+  if (field == nullptr) return name == "color" ? FindKey(section, "colour") : nullptr;
+  return field->index() == 0 && IsEntry(section) ? nullptr : field;
+}
+
 const Field* EntryValueOf(const Field* mapping) {
   return mapping->message_type()->FindFieldByName("value");
 }
 
-bool NameBefore(const std::string& a, const std::string& b) {
+bool NameBefore(const Field* mapping, const std::string& a, const std::string& b) {
   if (a == b) return false;
-  const auto rank = [](const std::string& name) {
-    return std::tuple<size_t, size_t, const std::string&>(BuiltInRank(name),
-                                                          IsNumeral(name) ? name.size() : 0, name);
+  const std::vector<std::string>& first = RulesOfMapping(mapping).first_names;
+  const auto rank = [&](const std::string& name) {
+    return std::tuple<size_t, size_t, const std::string&>(
+        std::ranges::find(first, name) - first.begin(), IsNumeral(name) ? name.size() : 0, name);
   };
   return rank(a) < rank(b);
 }
@@ -163,16 +160,13 @@ absl::StatusOr<KeyPath> KeyPath::Child(const std::string& typed, const Place& pl
       if (!is_number) return Item(Step::kEvery).Child(typed, place);
       if (number >= RulesOf(field()).max_items()) return refuse("the list has no such item");
       return Item(static_cast<int>(number));
-    case Shape::kMapping:
-      if (field()->containing_type() == v1::Experiment::descriptor()) {
-        if (!is_number) return refuse("expected a condition's number, counted from 0");
-        name = std::to_string(number);
-      } else if (const std::string fault = SpeciesNameFault(name); !fault.empty()) {
-        return refuse(fault);
-      }
-      child.steps.back().name = name;
+    case Shape::kMapping: {
+      const absl::StatusOr<std::string> entry = SchemaOf(field()).ReadName(field(), typed);
+      if (!entry.ok()) return refuse(MessageOf(entry.status()));
+      child.steps.back().name = name = *entry;
       if (const Field* value = EntryValueOf(field())) child.steps.push_back({value});
       break;
+    }
     case Shape::kDesign:
       child.steps.back().name = JoinKey(child.steps.back().name, name);
       break;
@@ -188,16 +182,23 @@ bool KeyPath::IsWithin(const KeyPath& outer) const {
   return text() == outer.text() || absl::StartsWith(text(), outer.text() + ".");
 }
 
+bool KeyPath::Overlaps(const KeyPath& other) const {
+  const auto may_meet = [](const Step& a, const Step& b) {
+    return a.field == b.field && (a.index < 0 || b.index < 0 || a.index == b.index) &&
+           (a.name.empty() || b.name.empty() || a.name == b.name);
+  };
+  const auto [mine, theirs] = std::ranges::mismatch(steps(), other.steps(), may_meet);
+  return mine == steps().end() || theirs == other.steps().end();
+}
+
 bool KeyPath::operator<(const KeyPath& other) const {
-  return std::ranges::lexicographical_compare(steps(), other.steps(),
-                                              [](const Step& a, const Step& b) {
-                                                if (a.field != b.field)
-                                                  return a.field->number() < b.field->number();
-                                                if (a.index != b.index) return a.index < b.index;
-                                                if (a.name.empty() || b.name.empty())
-                                                  return !b.name.empty();
-                                                return NameBefore(a.name, b.name);
-                                              });
+  const auto before = [](const Step& a, const Step& b) {
+    if (a.field != b.field) return a.field->number() < b.field->number();
+    if (a.index != b.index) return a.index < b.index;
+    if (a.name.empty() || b.name.empty()) return !b.name.empty();
+    return NameBefore(a.field, a.name, b.name);
+  };
+  return std::ranges::lexicographical_compare(steps(), other.steps(), before);
 }
 
 }  // namespace deme::input

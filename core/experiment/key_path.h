@@ -18,9 +18,9 @@ enum class Shape {
   // Keys that the schema names.
   kSection,
   kList,
-  // Names that the user chooses, such as species.
+  // Names that the user chooses.
   kMapping,
-  // A creature, body or world, or the name of a file that has one.
+  // The content of a file, or its name.
   kFile,
   kValue,
   // `sweep`, `conditions` or `sample.factors`, which have model keys within them.
@@ -34,11 +34,13 @@ const v1::Key& RulesOf(const Field* field);
 
 // The fields of a section that are keys, which the name of a mapping's entry is not.
 std::vector<const Field*> KeysOf(const google::protobuf::Descriptor* section);
-// The field that holds an entry's value, in a mapping of plain values; otherwise null.
+// Null if the section has no such key. `name` is plain.
+const Field* FindKey(const google::protobuf::Descriptor* section, const std::string& name);
+// The field that holds an entry's value, in a mapping of single values; otherwise null.
 const Field* EntryValueOf(const Field* mapping);
 
-// The order of a mapping's entries: built-in species, then numbers or names in ascending order.
-bool NameBefore(const std::string& a, const std::string& b);
+// The order of a mapping's entries: its first names, then numbers or names in ascending order.
+bool NameBefore(const Field* mapping, const std::string& a, const std::string& b);
 
 struct Step {
   static constexpr int kWhole = -2;
@@ -75,6 +77,9 @@ class KeyPath {
 
   // Whether it is `outer`, or within it.
   bool IsWithin(const KeyPath& outer) const;
+
+  // Whether a change of either can change the other.
+  bool Overlaps(const KeyPath& other) const;
 
   // By field number, and a key before those within it.
   bool operator<(const KeyPath& other) const;

@@ -1,22 +1,35 @@
 #include "core/experiment/reader.h"
 
-#include <array>
+#include <algorithm>
 #include <filesystem>
+#include <map>
+#include <optional>
+#include <ranges>
 
 #include "core/experiment/binder.h"
 #include "core/experiment/design_reader.h"
+#include "core/experiment/draft.h"
 #include "core/experiment/experiment_node.h"
 #include "core/experiment/formats/document.h"
 #include "core/experiment/formats/encoding.h"
 #include "core/experiment/formats/wording.h"
+#include "core/experiment/model_schema.h"
+#include "core/experiment/settings.h"
+#include "core/model/registry.h"
 
 namespace deme {
 namespace input {
 namespace {
 
-// For new species, in turn. They stand apart from the built-in species' colours.
-constexpr std::array kPalette = {"#2e9e5b", "#f28e2b", "#3b5bdb", "#d6589f",
-                                 "#8c6239", "#7f8c99", "#9acd32", "#0b7285"};
+// The mapping of counts that has `key`, unless that is within a list.
+std::optional<KeyPath> CountsAround(const KeyPath& key) {
+  const std::vector<Step>& steps = key.steps();
+  if (steps.size() < 2 || std::ranges::count(steps, Step::kWhole, &Step::index) < std::ssize(steps))
+    return std::nullopt;
+  const Step& outer = steps[steps.size() - 2];
+  if (outer.name.empty() || !RulesOfMapping(outer.field).is_counts) return std::nullopt;
+  return KeyPath::Known(key.text().substr(0, key.text().rfind('.')));
+}
 
 class ExperimentReader {
  public:
@@ -32,37 +45,49 @@ class ExperimentReader {
     DEME_RETURN_IF_ERROR(Set(KeyPath(), root));
     for (const std::string& assignment : overrides) DEME_RETURN_IF_ERROR(Override(assignment));
     parts_.places.Note(KeyPath(), root.place.AtLine(0));
-    if (experiment().has_ecosystem() && experiment().has_evolution()) {
-      return parts_.places.Error("evolution",
-                                 "an experiment has `ecosystem` or `evolution`, not both");
-    }
-    if (!experiment().has_ecosystem() && !experiment().has_evolution()) {
-      return parts_.places.Error(
-          "", absl::StrCat(root.is_null() ? "the file is empty; " : "",
-                           "an experiment needs the key `ecosystem` or `evolution`"));
-    }
-    for (const Change& change : changes_) DEME_RETURN_IF_ERROR(CheckSpecies(change, experiment()));
-    if (experiment().has_ecosystem()) DEME_RETURN_IF_ERROR(CompleteSpecies());
-    DEME_RETURN_IF_ERROR(ReadDesign(binder_, pinned_, parts_));
+    DEME_RETURN_IF_ERROR(CheckHasOneModel(root));
+    for (const Change& change : changes_) DEME_RETURN_IF_ERROR(CheckNames(change, experiment()));
+    ModelOf(experiment()).schema.Complete(MutableSettingsIn(experiment()));
+    DEME_RETURN_IF_ERROR(ReadDesign(binder_, overridden_, parts_));
+    DEME_RETURN_IF_ERROR(LoadModelFiles(binder_.loaders(), parts_));
     return CompleteDesign(std::move(parts_));
   }
 
  private:
   v1::Experiment& experiment() { return parts_.experiment; }
 
+  absl::Status CheckHasOneModel(const Node& root) {
+    std::vector<std::string> known;
+    std::vector<std::string> given;
+    for (const Model* model : AllModels()) {
+      known.push_back(model->name);
+      const Field* field = SettingsField(*model, v1::Experiment::descriptor());
+      if (v1::Experiment::GetReflection()->HasField(experiment(), field))
+        given.push_back(model->name);
+    }
+    if (given.size() == 1) return absl::OkStatus();
+    if (given.size() > 1) {
+      return parts_.places.Error(given[1], absl::StrCat("an experiment has `", given[0], "` or `",
+                                                        given[1], "`, not both"));
+    }
+    return parts_.places.Error("",
+                               absl::StrCat(root.is_null() ? "the file is empty; " : "",
+                                            "an experiment needs the key ", ListOf(known, "or")));
+  }
+
   absl::Status Set(const KeyPath& key, const Node& node) {
     DEME_ASSIGN_OR_RETURN(Binder::Bound bound, binder_.Read(key, node));
-    // However a file spells its counts, a species that it leaves out starts at 0.
-    const KeyPath population = KeyPath::Known("ecosystem.population");
-    const auto is_count = [&](const Change& change) { return change.key.IsWithin(population); };
-    if (key == KeyPath() && std::ranges::any_of(bound.changes, is_count)) {
-      DEME_RETURN_IF_ERROR(Apply({population, {}, Change::Reset()}, experiment()));
+    // However a file spells its counts, a name that it leaves out counts 0.
+    for (const Change& change : bound.changes) {
+      const std::optional<KeyPath> counts = CountsAround(change.key);
+      if (!counts || key != KeyPath()) continue;
+      DEME_RETURN_IF_ERROR(Apply({*counts, {}, Change::Reset()}, experiment()));
     }
     for (Change& change : bound.changes) {
       DEME_RETURN_IF_ERROR(Apply(change, experiment()));
       parts_.places.Note(change.key, change.place);
       if (IsOverride(change.place) && !std::holds_alternative<Change::Touch>(change.edit)) {
-        pinned_.push_back(change.key);
+        overridden_.push_back(change.key);
       }
       changes_.push_back(std::move(change));
     }
@@ -75,34 +100,36 @@ class ExperimentReader {
     if (equals == std::string::npos) {
       return place.Error("", "expected KEY=VALUE, but found " + Quote(assignment));
     }
-    const std::string typed = assignment.substr(0, equals);
-    absl::StatusOr<KeyPath> key = KeyPath().Below(typed, place);
-    if (!key.ok()) {
-      absl::StatusOr<KeyPath> in_model = ModelKey(experiment()).Below(typed, place);
-      if (!in_model.ok()) return key.status();
-      key = std::move(in_model);
-    }
+    DEME_ASSIGN_OR_RETURN(const KeyPath key, OverriddenKey(assignment.substr(0, equals), place));
     DEME_ASSIGN_OR_RETURN(const Node value,
-                          ParseValue(assignment.substr(equals + 1), place, key->text()));
-    return Set(*key, value);
+                          ParseValue(assignment.substr(equals + 1), place, key.text()));
+    return Set(key, value);
   }
 
-  // Gives each new species a colour and a headcount.
-  absl::Status CompleteSpecies() {
-    size_t colours = 0;
-    for (v1::Ecosystem::Species& species : *experiment().mutable_ecosystem()->mutable_species()) {
-      if (!species.has_colour()) species.set_colour(kPalette[colours++ % kPalette.size()]);
-      const KeyPath headcount = KeyPath::Known("ecosystem.population." + species.name());
-      if (ValueAt(headcount, experiment())) continue;
-      DEME_RETURN_IF_ERROR(Apply({headcount, {}, Value(uint64_t{0})}, experiment()));
+  // The model's name may be left out. The first part, or what it is a slip for, says whether it
+  // was.
+  absl::StatusOr<KeyPath> OverriddenKey(const std::string& typed, const Place& place) {
+    const std::string first = PlainName(typed.substr(0, typed.find_first_of(".[")));
+    const Model* given = FindModel(experiment());
+    std::vector<std::string> names;
+    std::map<std::string, KeyPath> sections;
+    const auto add_keys = [&](const KeyPath& section, const google::protobuf::Descriptor* type) {
+      for (const Field* field : KeysOf(type))
+        sections.emplace(names.emplace_back(NameOf(field)), section);
+    };
+    add_keys(KeyPath(), v1::Experiment::descriptor());
+    for (const Model* model : std::views::reverse(AllModels())) {
+      if (given == nullptr || given == model)
+        add_keys(KeyPath::Known(model->name), model->settings_type);
     }
-    return absl::OkStatus();
+    const auto section = sections.find(Nearest(first, names));
+    return (section == sections.end() ? KeyPath() : section->second).Below(typed, place);
   }
 
   Binder binder_;
   Design::Parts parts_;
   std::vector<Change> changes_;
-  std::vector<KeyPath> pinned_;
+  std::vector<KeyPath> overridden_;
 };
 
 absl::StatusOr<Design> ReadText(const std::string& text, const std::string& file_name,

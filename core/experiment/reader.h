@@ -30,7 +30,7 @@ absl::StatusOr<Design> ReadExperimentFile(const std::string& path,
                                           const std::vector<std::string>& overrides = {});
 
 // `experiment` with overrides, each KEY=VALUE. Files that they name are relative to the current
-// folder. To try a creature, start from an experiment with nothing but `evolution.start_from`.
+// folder.
 absl::StatusOr<Design> WithOverrides(const v1::Experiment& experiment,
                                      const std::vector<std::string>& overrides);
 

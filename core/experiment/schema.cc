@@ -1,6 +1,7 @@
 #include "core/experiment/schema.h"
 
 #include "core/experiment/key_path.h"
+#include "core/experiment/model_schema.h"
 #include "core/experiment/value.h"
 
 namespace deme {
@@ -11,7 +12,7 @@ std::string TypeOfValue(const Field* field) {
   if (RulesOf(field).form() == v1::Key::DURATION) return "duration";
   if (RulesOf(field).form() == v1::Key::COLOUR) return "colour";
   if (IsNumber(field)) return IsWholeNumber(field) ? "integer" : "number";
-  if (field->enum_type() != nullptr) return "choice";
+  if (!ChoicesOf(field).empty()) return "choice";
   return field->cpp_type() == Field::CPPTYPE_BOOL ? "boolean" : "text";
 }
 
@@ -51,7 +52,7 @@ void AddKeys(const google::protobuf::Descriptor* section, const std::string& out
     if (shape == Shape::kSection) AddKeys(field->message_type(), path, keys);
     if (shape == Shape::kList) AddKeys(field->message_type(), path + ".<n>", keys);
     if (shape != Shape::kMapping) continue;
-    const std::string entry = path + (outer.empty() ? ".<n>" : ".<species>");
+    const std::string entry = absl::StrCat(path, ".<", RulesOfMapping(field).noun, ">");
     if (const Field* value = EntryValueOf(field)) {
       keys.push_back(Describe(value, entry));
     } else {

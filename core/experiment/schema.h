@@ -8,7 +8,7 @@ namespace deme {
 
 // One key of an experiment file.
 struct KeyInfo {
-  // Dotted. `<species>` stands for a species' name, and `<n>` for a number from 0.
+  // Dotted. `<n>` stands for a number from 0, and such as `<species>` for a name in a mapping.
   std::string path;
   // One of: section, list, mapping, integer, number, boolean, text, choice, duration, colour, file.
   // The keys within a section, list or mapping follow it.

@@ -13,6 +13,7 @@
 #include "core/experiment/formats/encoding.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/input_limits.h"
+#include "core/experiment/model_schema.h"
 
 namespace deme::input {
 namespace {
@@ -126,6 +127,15 @@ absl::StatusOr<Value> ReadText(const Node& node, const std::string& key) {
   return Value(node.text);
 }
 
+absl::StatusOr<Value> ReadString(const Node& node, const Field* field, const std::string& key) {
+  if (RulesOf(field).form() == v1::Key::COLOUR) return ReadColour(node, key);
+  const std::vector<std::string> choices = ChoicesOf(field);
+  if (choices.empty() || !node.is_scalar()) return ReadText(node, key);
+  const auto choice = std::ranges::find(choices, PlainName(node.text), PlainName);
+  if (choice != choices.end()) return Value(*choice);
+  return node.place.Error(key, Unknown(NameOf(field), node.text, choices));
+}
+
 }  // namespace
 
 absl::StatusOr<Value> ReadValue(const Node& node, const Field* field, const std::string& key) {
@@ -137,7 +147,7 @@ absl::StatusOr<Value> ReadValue(const Node& node, const Field* field, const std:
     case Field::CPPTYPE_ENUM:
       return ReadChoice(node, field, key);
     case Field::CPPTYPE_STRING:
-      return RulesOf(field).form() == v1::Key::COLOUR ? ReadColour(node, key) : ReadText(node, key);
+      return ReadString(node, field, key);
     default:
       return ReadCount(node, field, key);
   }
@@ -206,9 +216,10 @@ bool IsNumber(const Field* field) {
 }
 
 std::vector<std::string> ChoicesOf(const Field* field) {
-  std::vector<std::string> choices;
   const auto* type = field->enum_type();
-  for (int i = 0; type != nullptr && i < type->value_count(); ++i) {
+  if (type == nullptr) return SchemaOf(field).ChoicesOf(field);
+  std::vector<std::string> choices;
+  for (int i = 0; i < type->value_count(); ++i) {
     choices.push_back(absl::AsciiStrToLower(type->value(i)->name()));
   }
   return choices;

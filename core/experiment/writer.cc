@@ -7,7 +7,7 @@
 #include "core/experiment/formats/document.h"
 #include "core/experiment/formats/node_text.h"
 #include "core/experiment/input_limits.h"
-#include "core/models/creatures/files/file_forms.h"
+#include "core/experiment/model_schema.h"
 
 namespace deme {
 namespace input {
@@ -16,6 +16,8 @@ namespace {
 // Each function here takes `usual`, which is what the reader would fill in by itself, and leaves
 // out what is the same there. If that is null, it writes everything.
 Node SectionNode(const Message& section, const Message* usual);
+// Null if there is nothing to write.
+Node FieldNode(const Message& section, const Field* field, const Message* usual);
 
 std::unique_ptr<Message> Fresh(const Message& like) {
   std::unique_ptr<Message> fresh(like.New());
@@ -58,21 +60,23 @@ Node ConditionsNode(const v1::Experiment& experiment) {
 Node MappingNode(const Message& section, const Field* field, const Message* usual) {
   const auto& fields = *section.GetReflection();
   const Field* value = EntryValueOf(field);
+  const MappingRules& rules = RulesOfMapping(field);
   // Counts replace the usual ones as a whole.
-  const bool is_whole = IsHeadcounts(field) || ShapeOf(field) == Shape::kDesign;
+  const bool is_whole = rules.is_counts || ShapeOf(field) == Shape::kDesign;
   Node mapping = Node::Mapping();
   for (int i = 0; i < fields.FieldSize(section, field); ++i) {
     const Message& entry = fields.GetRepeatedMessage(section, field, i);
     const Message* usual_entry =
         usual != nullptr && !is_whole ? FindEntry(*usual, field, EntryName(entry)) : nullptr;
-    Node node = value != nullptr ? ValueNode(GetValue(entry, value), value)
-                                 : SectionNode(entry, usual_entry);
+    Node node = value == nullptr                  ? SectionNode(entry, usual_entry)
+                : ShapeOf(value) == Shape::kValue ? ValueNode(GetValue(entry, value), value)
+                                                  : FieldNode(entry, value, nullptr);
     if (usual_entry != nullptr &&
-        (value != nullptr ? GetValue(entry, value) == GetValue(*usual_entry, value)
+        (node.is_scalar() ? GetValue(entry, value) == GetValue(*usual_entry, value)
                           : node.items.empty())) {
       continue;
     }
-    if (usual != nullptr && NameOf(field) == "population" && node.text == "0") continue;
+    if (usual != nullptr && rules.has_every_name && node.text == "0") continue;
     mapping.Add(EntryName(entry), std::move(node));
   }
   return mapping;
@@ -97,7 +101,6 @@ Node RepeatedNode(const Message& section, const Field* field, const Message* usu
   return MappingNode(section, field, usual);
 }
 
-// Null if there is nothing to write.
 Node FieldNode(const Message& section, const Field* field, const Message* usual) {
   const auto& fields = *section.GetReflection();
   if (field->is_repeated()) {
@@ -114,37 +117,22 @@ Node FieldNode(const Message& section, const Field* field, const Message* usual)
     return is_usually_there && value == GetValue(*usual, field) ? Node() : ValueNode(value, field);
   }
   const Message& inner = fields.GetMessage(section, field);
-  if (ShapeOf(field) == Shape::kFile) return FileNode(inner);
+  if (ShapeOf(field) == Shape::kFile) return FormOf(field)->Write(inner);
   Node node = SectionNode(inner, usual != nullptr ? Fresh(inner).get() : nullptr);
   return is_usually_there && node.items.empty() ? Node() : node;
 }
 
 Node SectionNode(const Message& section, const Message* usual) {
-  // These two have no fixed default: the name follows from the file's, and a size from the body's.
-  const auto is_derived = [&](const std::string& name) {
-    if (section.GetDescriptor() != v1::Evolution::descriptor()) return name == "name";
-    const auto& evolution = static_cast<const v1::Evolution&>(section);
-    return (evolution.has_body() || evolution.has_start_from()) &&
-           (name == "width" || name == "height" || name == "hidden_units" ||
-            name == "ground_senses");
-  };
+  const ModelSchema& schema = SchemaOf(section.GetDescriptor());
   Node node = Node::Mapping();
   for (const Field* field : KeysOf(section.GetDescriptor())) {
-    Node value = FieldNode(section, field, is_derived(NameOf(field)) ? nullptr : usual);
+    Node value = FieldNode(section, field, schema.IsDerived(field, section) ? nullptr : usual);
     if (!value.is_null()) node.Add(NameOf(field), std::move(value));
   }
   return node;
 }
 
 }  // namespace
-
-Node FileNode(const Message& file) {
-  if (file.GetDescriptor() == v1::Body::descriptor())
-    return BodyNode(static_cast<const v1::Body&>(file));
-  if (file.GetDescriptor() == v1::World::descriptor())
-    return WorldNode(static_cast<const v1::World&>(file));
-  return CreatureNode(static_cast<const v1::Creature&>(file));
-}
 
 Node ExperimentNode(const v1::Experiment& experiment, Defaults defaults) {
   return SectionNode(experiment, defaults == Defaults::kWrite ? nullptr : Fresh(experiment).get());

@@ -9,6 +9,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "core/experiment/key_path.h"
 
 namespace deme::results {
 namespace {
@@ -34,16 +35,18 @@ std::vector<size_t> ColumnsEndingIn(const Design& design, const std::string& key
   return columns;
 }
 
-// A species' name stays, with what is said of it: `seeker.speed`, `population.seeker`.
+// A name in a mapping stays, with what is said of it: `seeker.speed`, `population.seeker`.
 std::string ShortKey(const Design& design, const std::string& column) {
+  if (column == kNameColumn) return column;
   const std::vector<std::string> parts = absl::StrSplit(column, '.');
-  const auto& species = design.experiment().ecosystem().species();
-  auto first = std::find_first_of(
-      parts.begin(), parts.end() - 1, species.begin(), species.end(),
-      [](const std::string& part, const auto& known) { return part == known.name(); });
-  if (first + 1 == parts.end() && first != parts.begin() &&
-      std::ranges::find(species, *first, &v1::Ecosystem::Species::name) != species.end()) {
-    --first;
+  const input::KeyPath key = input::KeyPath::Known(column);
+  auto first = parts.begin();
+  for (const input::Step& step : key.steps()) {
+    if (!step.name.empty()) {
+      if (first + 2 < parts.end()) ++first;
+      break;
+    }
+    first = std::min(first + (step.index >= 0 ? 2 : 1), parts.end() - 1);
   }
   for (; first != parts.begin(); --first) {
     std::string end = absl::StrJoin(first, parts.end(), ".");

@@ -9,6 +9,8 @@
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/input_limits.h"
 #include "core/experiment/schema.h"
+#include "core/models/creatures/files/file_forms.h"
+#include "core/models/ecosystem/files/schema.h"
 #include "tests/experiment/reading.h"
 
 namespace deme::testing {
@@ -61,7 +63,7 @@ std::string LimitTable() {
            {"Values that aliases add", input::kMaxAliasValues},
            {"Values in an experiment, with the files that it names", input::kMaxExperimentValues},
            {"Bytes in a key or a name", input::kMaxTextBytes},
-           {"Letters in a species' name", input::kMaxSpeciesNameBytes},
+           {"Letters in a species' name", kMaxSpeciesNameBytes},
            {"Cells along a world's side", input::kMaxWorldSide},
            {"Cells in a world", input::kMaxWorldCells},
            {"Different keys in `conditions`", input::kMaxConditionKeys},

@@ -164,7 +164,7 @@ TEST(Body, RefusesWhatItCannotHonour) {
             "arr_1: joins cells 2 and 3"},
            {Npz({Npy<double>("<f8", "2, 2", {3, 3, 3, 0.5})}), "arr_0: row 2, column 2 has 0.5"},
            {Npy<int8_t>("|i1", "2, 2", {3, 3, 3, -1}), "has -1"},
-           {Npy<int8_t>("|i1", "11, 11", std::vector<int8_t>(121, 3)), "2 to 10 rows"},
+           {Npy<int8_t>("|i1", "11, 11", std::vector<int8_t>(121, 3)), "1 to 10 rows"},
            {Npy<int8_t>("|i1", "4,", {3, 3, 3, 3}), "the shape is (4,)"},
            {Npy<int8_t>("|i1", "4294967296, 4294967296", {}), "cut short"},
            {Npy<int8_t>("<U1", "2, 2", {}), "the type is `<U1`"},

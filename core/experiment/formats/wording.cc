@@ -40,6 +40,10 @@ std::string PlainName(const std::string& name) {
   return plain;
 }
 
+bool IsNumeral(const std::string& text) {
+  return !text.empty() && std::ranges::all_of(text, absl::ascii_isdigit);
+}
+
 std::string Excerpt(const std::string& text) {
   size_t size = std::min(text.size(), kExcerptBytes);
   while (size > 0 && size < text.size() && (text[size] & 0xc0) == 0x80) --size;
@@ -61,17 +65,20 @@ std::string ListOf(const std::vector<std::string>& names, const std::string& las
 
 std::string Nearest(const std::string& typed, const std::vector<std::string>& names) {
   if (typed.size() > kExcerptBytes) return "";
+  const std::string lower = absl::AsciiStrToLower(typed);
   std::string nearest;
   size_t least = 2 + typed.size() / 4;
   for (const std::string& name : names) {
-    if (const size_t distance = EditDistance(typed, name); distance < least) {
+    if (const size_t distance = EditDistance(lower, absl::AsciiStrToLower(name));
+        distance < least) {
       least = distance;
       nearest = name;
     }
   }
   if (!nearest.empty() || typed.size() < 3) return nearest;
   for (const std::string& name : names) {
-    if (absl::StartsWith(name, typed) || (name.size() > 3 && absl::StrContains(typed, name))) {
+    if (absl::StartsWithIgnoreCase(name, typed) ||
+        (name.size() > 3 && absl::StrContains(lower, name))) {
       return name;
     }
   }

@@ -9,6 +9,9 @@ namespace deme::input {
 // Trimmed and in lower case, with underscores for spaces and hyphens.
 std::string PlainName(const std::string& name);
 
+// Whether it is one or more digits, and nothing else.
+bool IsNumeral(const std::string& text);
+
 // The start of `text`, as one line of valid UTF-8 without control characters.
 std::string Excerpt(const std::string& text);
 // That in backticks.

@@ -48,23 +48,22 @@ absl::StatusOr<Row> ReadRow(const Node& node, const std::string& key) {
 
 absl::StatusOr<v1::Body> CheckedBody(const Matrix& grid, const Place& place,
                                      const std::string& key) {
-  voxel::Body body{.width = static_cast<int>(grid.columns), .height = static_cast<int>(grid.rows)};
+  if (grid.values.empty() || std::max(grid.rows, grid.columns) > voxel::kMaxSide) {
+    return place.Error(
+        key, absl::StrCat("the body's grid must have 1 to ", voxel::kMaxSide, " rows and columns"));
+  }
   v1::Body message;
-  for (size_t i = 0; i < std::min(grid.values.size(), body.cells.size()); ++i) {
+  for (size_t i = 0; i < grid.values.size(); ++i) {
     const double code = grid.values[i];
     if (!(code >= 0 && code < voxel::kMaterials) || code != std::floor(code)) {
       return place.Error(
           key, absl::StrCat("row ", i / grid.columns + 1, ", column ", i % grid.columns + 1,
                             " has ", code, ", but must be ", kMaterialCodes));
     }
-    body.cells[i] = static_cast<voxel::Material>(static_cast<int>(code));
     message.mutable_cells()->push_back(static_cast<char>(code));
   }
-  if (const std::string_view rule = voxel::BrokenRule(body); !rule.empty()) {
-    return place.Error(key, std::string(rule));
-  }
-  message.set_width(body.width);
-  message.set_height(body.height);
+  message.set_width(grid.columns);
+  message.set_height(grid.rows);
   return message;
 }
 

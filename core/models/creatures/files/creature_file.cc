@@ -1,7 +1,9 @@
 #include "core/models/creatures/files/creature_file.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
+#include <string_view>
 
 #include "core/base/number_text.h"
 #include "core/experiment/formats/decimal.h"
@@ -38,6 +40,15 @@ absl::Status CheckVersion(const Node& node, const std::string& key, uint64_t new
   if (version <= newest) return absl::OkStatus();
   return node.place.Error(
       key, absl::StrCat("version ", version, " needs a newer deme; this one has version ", newest));
+}
+
+absl::Status CheckBodyRules(const v1::Body& given, const Place& place, const std::string& key) {
+  voxel::Body body{.width = static_cast<int>(given.width()),
+                   .height = static_cast<int>(given.height())};
+  std::ranges::transform(given.cells(), body.cells.begin(),
+                         [](char code) { return static_cast<voxel::Material>(code); });
+  const std::string_view rule = voxel::BrokenRule(body);
+  return rule.empty() ? absl::OkStatus() : place.Error(key, std::string(rule));
 }
 
 // Its default and bounds are those of the key `evolution.<setting>`, plus `offset`.
@@ -98,6 +109,7 @@ absl::StatusOr<v1::Creature> ReadCreatureNode(const Node& node, const std::strin
   creature.set_physics_version(*Decimal::Parse(physics->text)->ToWhole());
   DEME_ASSIGN_OR_RETURN(const Node* body, Required(node, key, "body"));
   DEME_ASSIGN_OR_RETURN(*creature.mutable_body(), ReadBodyNode(*body, JoinKey(key, "body")));
+  DEME_RETURN_IF_ERROR(CheckBodyRules(creature.body(), body->place, JoinKey(key, "body")));
   DEME_ASSIGN_OR_RETURN(const Node* brain, Required(node, key, "brain"));
   DEME_RETURN_IF_ERROR(ReadBrain(*brain, JoinKey(key, "brain"), creature));
   // Nothing depends on the fitness, so one that is not a number counts as none.

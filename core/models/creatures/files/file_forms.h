@@ -4,16 +4,21 @@
 
 #include "core/base/status.h"
 #include "core/experiment/formats/node.h"
+#include "core/experiment/model_schema.h"
 #include "deme/v1/evolution.pb.h"
 
 // Creatures, bodies and worlds, from their own files or from within an experiment. `key` stands in
 // messages. The readers pass over `source`, which notes the file that something came from.
 namespace deme::input {
 
+inline constexpr int kMaxWorldSide = 4096;
+inline constexpr int kMaxWorldCells = 1'000'000;
+
 absl::StatusOr<v1::Creature> ReadCreatureNode(const Node& node, const std::string& key);
 Node CreatureNode(const v1::Creature& creature);
 
-// A list of rows, a drawing, or a mapping with either as `rows`.
+// A list of rows, a drawing, or a mapping with either as `rows`. The readers of bodies check only
+// sizes and codes, since the other rules depend on the physics.
 absl::StatusOr<v1::Body> ReadBodyNode(const Node& node, const std::string& key);
 // Evolution Gym's .npz, a .npy array, a creature file, or a drawing.
 absl::StatusOr<v1::Body> ReadBodyBytes(const std::string& bytes, const Place& file);
@@ -25,7 +30,9 @@ bool IsDrawing(const std::string& text);
 absl::StatusOr<v1::World> ReadWorldNode(const Node& node, const std::string& key);
 Node WorldNode(const v1::World& world);
 
-// Of any of the three.
-Node FileNode(const google::protobuf::Message& file);
+// The same, for the experiment reader.
+const FileForm& CreatureForm();
+const FileForm& BodyForm();
+const FileForm& WorldForm();
 
 }  // namespace deme::input

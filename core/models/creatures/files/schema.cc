@@ -1,9 +1,111 @@
 #include "core/models/creatures/files/schema.h"
 
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "core/models/creatures/files/file_forms.h"
+#include "core/models/creatures/voxel/genome.h"
+
 namespace deme {
+namespace {
+
+using input::Change;
+
+void FollowInTerrain(int changed, v1::Terrain& terrain) {
+  // It has a kind or a file, so setting one takes the other away.
+  if (changed == v1::Terrain::kKindFieldNumber) terrain.clear_file();
+  if (changed == v1::Terrain::kFileFieldNumber && terrain.has_file()) {
+    terrain.set_kind(v1::Terrain::FLAT);
+  }
+}
+
+void FitTo(const v1::Body& body, v1::Evolution& evolution) {
+  evolution.set_width(body.width());
+  evolution.set_height(body.height());
+}
+
+// The keys that follow come later in the schema, so where they are given they replace these.
+void FollowInEvolution(int changed, v1::Evolution& evolution) {
+  if (changed == v1::Evolution::kBodyFieldNumber && evolution.has_body()) {
+    FitTo(evolution.body(), evolution);
+  }
+  if (changed == v1::Evolution::kStartFromFieldNumber && evolution.has_start_from()) {
+    const v1::Creature& creature = evolution.start_from();
+    evolution.set_hidden_units(creature.hidden_units());
+    evolution.set_ground_senses(creature.inputs() - voxel::kBaseInputs);
+    FitTo(creature.body(), evolution);
+  }
+  // There is always a terrain, so that its keys can be set.
+  if (evolution.terrain().empty()) input::FillDefaults(*evolution.add_terrain());
+}
+
+class Schema final : public ModelSchema {
+ public:
+  Schema() : ModelSchema("generations") {}
+
+  void AddDefaults(Message& settings) const override {
+    input::FillDefaults(*static_cast<v1::Evolution&>(settings).add_terrain());
+  }
+
+  void Follow(const Field* field, Message& section) const override {
+    if (section.GetDescriptor() == v1::Terrain::descriptor()) {
+      FollowInTerrain(field->number(), static_cast<v1::Terrain&>(section));
+    } else if (section.GetDescriptor() == v1::Evolution::descriptor()) {
+      FollowInEvolution(field->number(), static_cast<v1::Evolution&>(section));
+    }
+  }
+
+  bool IsDerived(const Field* field, const Message& section) const override {
+    if (section.GetDescriptor() != v1::Evolution::descriptor()) return false;
+    const auto& evolution = static_cast<const v1::Evolution&>(section);
+    const int number = field->number();
+    return (evolution.has_body() || evolution.has_start_from()) &&
+           (number == v1::Evolution::kWidthFieldNumber ||
+            number == v1::Evolution::kHeightFieldNumber ||
+            number == v1::Evolution::kHiddenUnitsFieldNumber ||
+            number == v1::Evolution::kGroundSensesFieldNumber);
+  }
+
+  const input::FileForm* FormOf(const Field* field) const override {
+    if (field->message_type() == v1::Creature::descriptor()) return &input::CreatureForm();
+    if (field->message_type() == v1::Body::descriptor()) return &input::BodyForm();
+    if (field->message_type() == v1::World::descriptor()) return &input::WorldForm();
+    return nullptr;
+  }
+
+  std::optional<std::string> ImpliedKey(const Field* field,
+                                        const std::string& text) const override {
+    if (field->message_type() != v1::Terrain::descriptor()) return std::nullopt;
+    return absl::StrContains(text, '.') ? "file" : "kind";
+  }
+
+  // A terrain's kind comes before its file. A complete experiment has `flat` beside each file.
+  absl::Status CheckTogether(const std::vector<Change>& changes) const override {
+    std::string shaped_terrain;
+    for (const Change& change : changes) {
+      if (change.key.steps().empty() ||
+          change.key.field()->containing_type() != v1::Terrain::descriptor()) {
+        continue;
+      }
+      const std::string terrain = change.key.text().substr(0, change.key.text().rfind('.'));
+      if (change.key.field()->number() == v1::Terrain::kKindFieldNumber &&
+          std::get<input::Value>(change.edit) != input::Value(uint64_t{v1::Terrain::FLAT})) {
+        shaped_terrain = terrain;
+      } else if (std::holds_alternative<Change::File>(change.edit) && terrain == shaped_terrain) {
+        return change.place.Error(change.key.text(),
+                                  "a terrain has a `kind` or a `file`, not both");
+      }
+    }
+    return absl::OkStatus();
+  }
+};
+
+}  // namespace
 
 const ModelSchema& CreaturesSchema() {
-  static const ModelSchema schema;
+  static const Schema schema;
   return schema;
 }
 

@@ -4,7 +4,6 @@
 #include "absl/strings/str_join.h"
 #include "core/experiment/formats/decimal.h"
 #include "core/experiment/formats/wording.h"
-#include "core/experiment/input_limits.h"
 #include "core/models/creatures/files/file_forms.h"
 
 namespace deme::input {

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <cstddef>
+
 #include "core/experiment/model_schema.h"
 
 namespace deme {
+
+inline constexpr size_t kMaxSpeciesNameBytes = 32;
 
 const ModelSchema& EcosystemSchema();
 

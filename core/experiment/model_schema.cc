@@ -1,0 +1,123 @@
+#include "core/experiment/model_schema.h"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "core/experiment/formats/document.h"
+#include "core/experiment/formats/node_text.h"
+#include "core/experiment/formats/wording.h"
+#include "core/math/course_hash.h"
+#include "core/model/registry.h"
+
+namespace deme {
+namespace input {
+namespace {
+
+using google::protobuf::Descriptor;
+
+bool IsOneOf(const Field* field, std::initializer_list<int> numbers) {
+  return field->containing_type() == v1::Experiment::descriptor() &&
+         std::ranges::count(numbers, field->number()) > 0;
+}
+
+// The keys outside the models. Their one mapping is `condition_replicates`.
+class GeneralSchema final : public ModelSchema {
+  using Keys = v1::Experiment;
+
+ public:
+  // The name's default is the file's.
+  bool IsDerived(const Field* field, const Message& /*section*/) const override {
+    return IsOneOf(field, {Keys::kNameFieldNumber});
+  }
+
+  bool IsOptional(const Field* field) const override {
+    return IsOneOf(
+        field, {Keys::kTimeoutFieldNumber, Keys::kStopWhenFieldNumber, Keys::kSampleFieldNumber});
+  }
+
+  bool AffectsResults(const Field* field) const override {
+    return !IsOneOf(
+        field, {Keys::kNameFieldNumber, Keys::kTimeoutFieldNumber, Keys::kTaskTimeoutFieldNumber,
+                Keys::kMaxAttemptsFieldNumber, Keys::kPriorityFieldNumber});
+  }
+
+  const MappingRules& RulesOfMapping(const Field* /*mapping*/) const override {
+    static const MappingRules numbered = {.noun = "n"};
+    return numbered;
+  }
+
+  absl::StatusOr<std::string> ReadName(const Field* /*mapping*/,
+                                       const std::string& typed) const override {
+    const std::string name = PlainName(typed);
+    uint32_t number = 0;
+    if (IsNumeral(name) && absl::SimpleAtoi(name, &number)) return std::to_string(number);
+    return absl::InvalidArgumentError("expected a condition's number, counted from 0");
+  }
+};
+
+// Every type of message that an experiment can hold.
+struct Types {
+  absl::flat_hash_map<const Descriptor*, const ModelSchema*> schemas;
+  absl::flat_hash_set<const Descriptor*> entries;
+
+  void Add(const Descriptor* type, const ModelSchema& schema) {
+    if (!schemas.emplace(type, &schema).second) return;
+    for (int i = 0; i < type->field_count(); ++i) {
+      const Field* field = type->field(i);
+      if (field->message_type() == nullptr) continue;
+      if (RulesOf(field).form() == v1::Key::MAPPING) entries.insert(field->message_type());
+      Add(field->message_type(), schema);
+    }
+  }
+};
+
+const Types& AllTypes() {
+  static const GeneralSchema general;
+  static const Types all = [] {
+    Types types;
+    for (const Model* model : AllModels()) types.Add(model->settings_type, model->schema);
+    types.Add(v1::Experiment::descriptor(), general);
+    return types;
+  }();
+  return all;
+}
+
+}  // namespace
+
+absl::StatusOr<Change::File> FileForm::ReadBytes(const std::string& bytes,
+                                                 const Place& file) const {
+  DEME_ASSIGN_OR_RETURN(const Node document, ParseDocument(bytes, file));
+  if (document.is_null()) return file.Error("", "the file is empty");
+  return Read(document, "");
+}
+
+std::string FileForm::Label(const Node& written) const {
+  CourseHash hash;
+  hash.Add(CompactJson(written));
+  return "inline-" + Hex(hash.bytes().substr(0, 4));
+}
+
+const ModelSchema& SchemaOf(const Descriptor* section) { return *AllTypes().schemas.at(section); }
+
+bool IsEntry(const Descriptor* type) { return AllTypes().entries.contains(type); }
+
+}  // namespace input
+
+const input::MappingRules& ModelSchema::RulesOfMapping(const Field* /*mapping*/) const {
+  static const input::MappingRules plain;
+  return plain;
+}
+
+absl::StatusOr<std::string> ModelSchema::ReadName(const Field* /*mapping*/,
+                                                  const std::string& typed) const {
+  std::string name = input::PlainName(typed);
+  const auto is_allowed = [](char letter) { return absl::ascii_isalnum(letter) || letter == '_'; };
+  if (std::ranges::all_of(name, is_allowed)) return name;
+  return absl::InvalidArgumentError("a name has only a-z, 0-9 and _");
+}
+
+}  // namespace deme
