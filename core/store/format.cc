@@ -4,7 +4,7 @@
 
 #include <tuple>
 
-#include "core/math/course_hash.h"
+#include "core/math/checksum.h"
 
 namespace deme {
 namespace {
@@ -38,12 +38,6 @@ constexpr char kTables[] = R"sql(
   -- Deleted jobs whose results still take up space.
   CREATE TABLE deleted (job INTEGER PRIMARY KEY);
 )sql";
-
-CourseHash Checksum(std::string_view bytes) {
-  CourseHash checksum;
-  checksum.Add(bytes);
-  return checksum;
-}
 
 absl::Status CheckVersion(Database& database) {
   DEME_ASSIGN_OR_RETURN(const int64_t application, database.Integer("PRAGMA application_id"));

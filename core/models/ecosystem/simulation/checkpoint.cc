@@ -6,6 +6,8 @@
 #include <cmath>
 #include <span>
 
+#include "core/math/checksum.h"
+
 namespace deme::ecosystem {
 namespace {
 
@@ -43,12 +45,6 @@ class Cursor {
   std::string_view rest_;
   bool overran_ = false;
 };
-
-CourseHash Checksum(std::string_view bytes) {
-  CourseHash hash;
-  hash.Add(bytes);
-  return hash;
-}
 
 void PutMemories(std::span<const uint32_t> avoids_until, std::string& bytes) {
   Put<uint8_t>(std::ranges::count_if(avoids_until, [](uint32_t day) { return day > 0; }), bytes);
