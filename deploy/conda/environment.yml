@@ -11,8 +11,10 @@ dependencies:
   - ninja
   - nodejs>=18.18
   - pkg-config
+  - cairo
   - cli11
   - cpp-httplib
+  - fonts-conda-forge
   - giflib
   - libabseil
   - libboost-headers
@@ -32,3 +34,4 @@ dependencies:
   - benchmark
   - gmock
   - gtest
+  - python>=3.11

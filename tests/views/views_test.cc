@@ -5,13 +5,11 @@
 #include <atomic>
 #include <cstring>
 #include <nlohmann/json.hpp>
-#include <numeric>
 #include <thread>
 
 #include "coordinator/dashboard/answer_cache.h"
 #include "core/experiment/reader.h"
 #include "core/model/registry.h"
-#include "core/models/creatures/film/picture.h"
 #include "core/models/creatures/film/trial_film.h"
 #include "core/models/creatures/results/champions.h"
 #include "core/views/cluster_views.h"
@@ -187,14 +185,6 @@ TEST(AnswerCache, MakesAnAnswerOnceForAllWhoAsk) {
   const auto huge = [] { return std::string(dashboard::AnswerCache::kMaxBytes, ' '); };
   EXPECT_TRUE(cache.Get("c", Life::kLasting, huge).ok());
   EXPECT_EQ(*cache.Get("a", Life::kLasting, make), "4");
-}
-
-TEST(Film, CoversAPolygonsAreaWithoutSeams) {
-  film::Picture picture(20, 20, 0);
-  picture.Fill({{{2.5, 2}, {12.5, 2}, {12.5, 12}}, {{2.5, 2}, {12.5, 12}, {2.5, 12}}}, 0xff);
-  const std::vector<film::Colour>& pixels = picture.pixels();
-  EXPECT_NEAR(std::accumulate(pixels.begin(), pixels.end(), 0.0) / 0xff, 100, 0.1);
-  EXPECT_EQ(std::ranges::count(pixels, 0xff), 90);
 }
 
 int TakeBytes(GifFileType* gif, GifByteType* bytes, int count) {

@@ -67,13 +67,12 @@ bool PutEndlessLoop(GifFileType* gif) {
          EGifPutExtensionBlock(gif, sizeof kForEver, kForEver) && EGifPutExtensionTrailer(gif);
 }
 
-bool PutFrame(GifFileType* gif, const Picture& picture, int delay, Palette& palette) {
+bool PutFrame(GifFileType* gif, std::vector<GifPixelType> indices, int delay) {
   const GraphicsControlBlock control = {DISPOSE_DO_NOT, false, delay, NO_TRANSPARENT_COLOR};
   GifByteType extension[4];
   const int size = static_cast<int>(EGifGCBToExtension(&control, extension));
-  std::vector<GifPixelType> indices = palette.Indices(picture.pixels());
   return EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, size, extension) &&
-         EGifPutImageDesc(gif, 0, 0, picture.width(), picture.height(), false, nullptr) &&
+         EGifPutImageDesc(gif, 0, 0, gif->SWidth, gif->SHeight, false, nullptr) &&
          EGifPutLine(gif, indices.data(), static_cast<int>(indices.size()));
 }
 
@@ -90,7 +89,12 @@ absl::StatusOr<std::string> EncodeGif(const Animation& animation) {
         EGifPutScreenDesc(gif, animation.width, animation.height, kColourBits, 0, &map) &&
         PutEndlessLoop(gif);
     for (size_t i = 0; written && i < animation.delays.size(); ++i) {
-      written = PutFrame(gif, animation.draw(i), animation.delays[i], palette);
+      const absl::StatusOr<std::vector<Colour>> pixels = animation.draw(i);
+      if (!pixels.ok()) {
+        EGifCloseFile(gif, nullptr);
+        return pixels.status();
+      }
+      written = PutFrame(gif, palette.Indices(*pixels), animation.delays[i]);
     }
     error = gif->Error;
     if (EGifCloseFile(gif, nullptr) && written) return bytes;

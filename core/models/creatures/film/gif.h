@@ -16,7 +16,8 @@ struct Animation {
   std::vector<Colour> palette;
   // For how long each frame shows, in hundredths of a second.
   std::vector<int> delays;
-  std::function<Picture(size_t frame)> draw;
+  // Gives the frame's `Picture::Pixels`.
+  std::function<absl::StatusOr<std::vector<Colour>>(size_t frame)> draw;
 };
 
 // The bytes of a GIF that repeats for ever.

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
+#include <memory>
+#include <string>
 #include <vector>
+
+#include "core/base/status.h"
 
 namespace deme::film {
 
@@ -17,34 +20,34 @@ struct Spot {
   double y = 0;
 };
 
-// Convex.
 using Polygon = std::vector<Spot>;
 
 Polygon Box(double left, double top, double right, double bottom);
-Polygon Stroke(Spot from, Spot to, double width);
 
-// Digits, points and minus signs, with their top left corner at `at`.
-std::vector<Polygon> Numerals(std::string_view text, Spot at, double height);
-double NumeralsWidth(std::string_view text, double height);
-
-// Pixels, row by row from the top.
+// A Cairo image to draw on, with smooth edges.
 class Picture {
  public:
   Picture(int width, int height, Colour background);
+  ~Picture();
 
-  // With smooth edges, and without seams where the polygons touch.
+  // As one shape, so that no seams show where the polygons touch.
   void Fill(const std::vector<Polygon>& polygons, Colour colour);
+  // Through the spots, with round ends and corners.
+  void Line(const std::vector<Spot>& spots, double width, Colour colour);
+  // `at` is on the baseline, and `anchor` is the part of the text that lies to the left of it.
+  void Write(const std::string& text, Spot at, double size, double anchor, Colour colour);
 
   int width() const { return width_; }
   int height() const { return height_; }
-  const std::vector<Colour>& pixels() const { return pixels_; }
+  // Row by row from the top, or why the drawing failed.
+  absl::StatusOr<std::vector<Colour>> Pixels() const;
 
  private:
+  struct Canvas;
+
   int width_;
   int height_;
-  std::vector<Colour> pixels_;
-  // Of the row that is being filled; all zero between rows.
-  std::vector<float> cover_;
+  std::unique_ptr<Canvas> canvas_;
 };
 
 }  // namespace deme::film

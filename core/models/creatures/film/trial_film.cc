@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_format.h"
 #include "core/models/creatures/film/gif.h"
+#include "core/models/creatures/film/palette.h"
 #include "core/models/creatures/film/picture.h"
 #include "core/models/creatures/results/camera.h"
 
@@ -15,13 +16,6 @@ namespace {
 using voxel::Material;
 
 constexpr Colour kWhite = 0xffffff;
-constexpr Colour kSky = 0xf5f8fc;
-constexpr Colour kGridLine = 0xe3e9f1;
-constexpr Colour kGround = 0xaab5a4;
-constexpr Colour kRuler = 0xeceff3;
-constexpr Colour kInk = 0x1f2530;
-// By material, as in the dashboard.
-constexpr Colour kMaterialColours[] = {kSky, 0x343c4a, 0xc3cad4, 0xf08c2e, 0x8657d6};
 // Of a muscle, to either side of its plain colour.
 constexpr int kShades = 5;
 
@@ -74,7 +68,7 @@ class Scene {
 
   void DrawGround() {
     ForEachMark([&](int64_t distance, double x) {
-      if (distance % 5 == 0) picture_.Fill({Stroke({x, 0}, {x, ruler_top_}, unit_)}, kGridLine);
+      if (distance % 5 == 0) picture_.Line({{x, 0}, {x, ruler_top_}}, unit_, kGridLine);
     });
     std::vector<Polygon> ground;
     for (const std::vector<voxel::Point>& points : replay_.ground) {
@@ -96,15 +90,13 @@ class Scene {
       const Spot d = Corner(lower);
       const double command = frame_.commands[cell];
       picture_.Fill({{a, b, c, d}}, CellColour(body.cells()[cell], command));
-      picture_.Fill(
-          {Stroke(a, b, unit_), Stroke(b, c, unit_), Stroke(c, d, unit_), Stroke(d, a, unit_)},
-          kSky);
+      picture_.Line({a, b, c, d, a}, unit_, kSky);
       if (!IsMuscle(material)) continue;
       const bool across = material == Material::kHorizontalMuscle;
       const Spot from = Between(a, across ? d : b, 0.5);
       const Spot to = Between(c, across ? b : d, 0.5);
       const double width = scale_ * (0.11 - 0.06 * command);
-      picture_.Fill({Stroke(Between(from, to, 0.27), Between(from, to, 0.73), width)}, kWhite);
+      picture_.Line({Between(from, to, 0.3), Between(from, to, 0.7)}, width, kWhite);
     }
   }
 
@@ -113,15 +105,16 @@ class Scene {
     ForEachMark([&](int64_t distance, double x) {
       const bool major = distance % 5 == 0;
       const double bottom = ruler_top_ + (major ? 9 : 4) * unit_;
-      picture_.Fill({Stroke({x, ruler_top_}, {x, bottom}, unit_)}, kInk);
-      if (major) Write(absl::StrCat(distance), {x, bottom + 6 * unit_}, 11 * unit_, 0.5);
+      picture_.Line({{x, ruler_top_}, {x, bottom}}, unit_, kInk);
+      if (major)
+        picture_.Write(absl::StrCat(distance), {x, bottom + 16 * unit_}, 14 * unit_, 0.5, kInk);
     });
     const double middle = picture_.width() / 2.0;
     const double top = ruler_top_ - 9 * unit_;
     picture_.Fill({{{middle - 6 * unit_, top}, {middle + 6 * unit_, top}, {middle, ruler_top_}}},
                   kInk);
-    Write(absl::StrFormat("%.2f", frame_.distance), {picture_.width() - 22 * unit_, 20 * unit_},
-          22 * unit_, 1);
+    picture_.Write(absl::StrFormat("%.2f", frame_.distance),
+                   {picture_.width() - 22 * unit_, 42 * unit_}, 28 * unit_, 1, kInk);
   }
 
  private:
@@ -141,12 +134,6 @@ class Scene {
     for (int64_t distance = std::llround(here - reach); distance < here + reach; ++distance) {
       visit(distance, Project(origin_ + distance, 0).x);
     }
-  }
-
-  // `anchor` is the part of the text that lies to the left of `at`.
-  void Write(const std::string& text, Spot at, double height, double anchor) {
-    at.x -= anchor * NumeralsWidth(text, height);
-    picture_.Fill(Numerals(text, at, height), kInk);
   }
 
   const voxel::Replay& replay_;
@@ -185,7 +172,7 @@ absl::StatusOr<std::string> TrialGif(const voxel::Replay& replay, const v1::Body
     scene.DrawGround();
     scene.DrawBody(body);
     scene.DrawRuler();
-    return picture;
+    return picture.Pixels();
   };
   return EncodeGif(animation);
 }
