@@ -1,6 +1,7 @@
 deme_library(deme_commands
   deme_access
   deme_client
+  deme_creature_results
   deme_dashboard
   deme_local
   deme_evolution
@@ -10,5 +11,6 @@ deme_library(deme_commands
   deme_http
   deme_service
   deme_terminal
+  deme_web
   deme_worker
 )

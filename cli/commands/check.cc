@@ -34,7 +34,7 @@ struct Findings {
   int64_t listed = 0;
   // Those that the experiment can keep busy.
   int64_t threads = 1;
-  std::optional<Estimate> estimate;
+  std::optional<Cost> estimate;
 
   double seconds() const { return estimate->cpu_seconds / static_cast<double>(threads); }
 };

@@ -11,6 +11,7 @@
 #include "cli/terminal/stop_signal.h"
 #include "core/folder/folder.h"
 #include "core/folder/new_folder.h"
+#include "web/assets.h"
 
 namespace deme::cli {
 namespace {
@@ -53,8 +54,9 @@ class Download {
   absl::StatusOr<results::Overview> Finish() {
     if (!store_) return absl::DataLossError("the coordinator's answer is empty");
     DEME_RETURN_IF_ERROR(store_->Commit());
-    DEME_ASSIGN_OR_RETURN(results::Overview overview,
-                          WriteResults(draft_, job_, *store_->Results(job_.status().id())));
+    DEME_ASSIGN_OR_RETURN(
+        results::Overview overview,
+        WriteResults(draft_, job_, *store_->Results(job_.status().id()), web::ReportPage()));
     store_.reset();
     DEME_RETURN_IF_ERROR(Publish());
     return overview;

@@ -13,6 +13,7 @@
 #include "core/models/creatures/files/creature_file.h"
 #include "core/models/creatures/film/trial_film.h"
 #include "core/models/creatures/results/champions.h"
+#include "core/models/creatures/results/trial_views.h"
 
 namespace deme::cli {
 namespace {

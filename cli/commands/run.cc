@@ -14,6 +14,7 @@
 #include "core/experiment/reader.h"
 #include "core/folder/folder.h"
 #include "core/folder/new_folder.h"
+#include "web/assets.h"
 #include "worker/hello.h"
 
 namespace deme::cli {
@@ -133,8 +134,9 @@ absl::Status Compute(const RunFlags& flags, const Plan& plan, Store& store) {
 absl::Status Conclude(const RunFlags& flags, Store& store) {
   DEME_ASSIGN_OR_RETURN(const std::vector<v1::Job> jobs, store.Jobs());
   const v1::JobStatus& status = jobs.front().status();
-  DEME_ASSIGN_OR_RETURN(const results::Overview overview,
-                        WriteResults(flags.out, jobs.front(), *store.Results(status.id())));
+  DEME_ASSIGN_OR_RETURN(
+      const results::Overview overview,
+      WriteResults(flags.out, jobs.front(), *store.Results(status.id()), web::ReportPage()));
   PrintOutcome(status, overview, flags.out, flags.json);
   return Verdict(status);
 }

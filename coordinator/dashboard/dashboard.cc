@@ -8,6 +8,8 @@
 #include "coordinator/dashboard/answer_cache.h"
 #include "coordinator/dashboard/job_routes.h"
 #include "coordinator/runtime/coordinator.h"
+#include "core/model/registry.h"
+#include "core/results/reporting.h"
 #include "core/views/cluster_views.h"
 #include "web/assets.h"
 
@@ -55,7 +57,11 @@ std::shared_ptr<AnswerCache> AddReading(http::Server& server, const std::string&
   server.Get("/api/v1/server",
              [mode](const Request&) { return Response{.body = views::ServerView(mode)}; });
   auto cache = std::make_shared<AnswerCache>();
-  AddPost(server, cache, "/api/v1/evaluate", views::EvaluationView);
+  for (const Model* model : AllModels()) {
+    for (const Reporting::Route& route : model->reporting.Routes()) {
+      AddPost(server, cache, "/api/v1/" + route.name, route.answer);
+    }
+  }
   dashboard::AddJobRoutes(server, std::move(source), cache);
   return cache;
 }

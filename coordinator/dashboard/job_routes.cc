@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "core/model/job_state.h"
 #include "core/results/csv.h"
@@ -13,6 +14,7 @@
 #include "core/views/cluster_views.h"
 #include "core/views/job_views.h"
 #include "core/views/report.h"
+#include "web/assets.h"
 
 namespace deme::dashboard {
 namespace {
@@ -31,12 +33,12 @@ struct OpenJob {
       : identity(std::move(what)),
         serial(number),
         results(std::move(source)),
-        views(design, *results) {}
+        views(views::JobViews::Of(design, *results)) {}
 
   std::string identity;
   int64_t serial;
   std::shared_ptr<const StretchSource> results;
-  views::JobViews views;
+  std::unique_ptr<views::JobViews> views;
 };
 
 struct Snapshot {
@@ -51,9 +53,13 @@ struct Snapshot {
   Life life() const { return IsActive(status.state()) ? Life::kBrief : Life::kLasting; }
 };
 
-Response Download(const std::string& content_type) {
+// A part of `file_name` may come from a request, so only plain letters get into the header.
+Response Download(std::string file_name, const std::string& content_type) {
+  std::erase_if(file_name, [](char letter) {
+    return !absl::ascii_isalnum(letter) && letter != '.' && letter != '-' && letter != '_';
+  });
   return {.content_type = content_type + "; charset=utf-8",
-          .headers = {{"Content-Disposition", "attachment"}}};
+          .headers = {{"Content-Disposition", "attachment; filename=\"" + file_name + "\""}}};
 }
 
 class JobRoutes {
@@ -70,13 +76,17 @@ class JobRoutes {
   absl::StatusOr<Response> View(const Request& request) {
     DEME_ASSIGN_OR_RETURN(const Snapshot snapshot, Open(request));
     const std::string path = request.Parameter("view");
-    const std::string key = snapshot.CacheKey(
-        absl::StrCat(path, "?", request.Parameter("first"), "&", request.Parameter("add")));
-    // A day's answer may be only a step on the way to it.
-    const Life life = path.find("/days/") == std::string::npos ? snapshot.life() : Life::kNone;
-    Response response = path.ends_with(".yaml") ? Download("application/yaml") : Response();
+    std::string key = snapshot.CacheKey("");
+    for (const auto& [name, value] : request.parameters) {
+      absl::StrAppend(&key, name.size(), ":", name, value.size(), ":", value);
+    }
+    const views::JobViews::Delivery delivery = snapshot.job->views->DeliveryOf(path);
+    const Life life = delivery.repeatable ? snapshot.life() : Life::kNone;
+    Response response = delivery.file_name.empty()
+                            ? Response()
+                            : Download(delivery.file_name, delivery.content_type);
     DEME_ASSIGN_OR_RETURN(response.body, cache_->Get(key, life, [&] {
-      return snapshot.job->views.Get(path, request.parameters);
+      return snapshot.job->views->Get(path, request.parameters);
     }));
     return response;
   }
@@ -84,10 +94,10 @@ class JobRoutes {
   absl::StatusOr<Response> Report(const Request& request) {
     DEME_ASSIGN_OR_RETURN(const Snapshot snapshot, Open(request));
     const auto make = [&] {
-      return views::ReportHtml(snapshot.job->views.design(), snapshot.status,
+      return views::ReportHtml(web::ReportPage(), snapshot.job->views->design(), snapshot.status,
                                *snapshot.job->results);
     };
-    Response response = Download("text/html");
+    Response response = Download("report.html", "text/html");
     DEME_ASSIGN_OR_RETURN(response.body,
                           cache_->Get(snapshot.CacheKey("report.html"), snapshot.life(), make));
     return response;
@@ -95,27 +105,27 @@ class JobRoutes {
 
   absl::StatusOr<Response> Table(const Request& request) {
     DEME_ASSIGN_OR_RETURN(const Snapshot snapshot, Open(request));
-    for (const results::Table table : results::TablesOf(snapshot.job->views.design())) {
-      if (results::TableName(table) + ".csv" == request.Parameter("table")) {
-        return Stream(snapshot.job, table);
+    for (const results::Table& table : results::TablesOf(snapshot.job->views->design())) {
+      if (table.name + ".csv" == request.Parameter("table")) {
+        return Stream(snapshot.job, table.name);
       }
     }
     return absl::NotFoundError("this job has no such table");
   }
 
  private:
-  absl::StatusOr<Response> Stream(const std::shared_ptr<OpenJob>& job, results::Table table) {
+  absl::StatusOr<Response> Stream(const std::shared_ptr<OpenJob>& job, const std::string& table) {
     ++downloads_;
     const std::shared_ptr<void> place(nullptr, [this](void*) { --downloads_; });
     if (downloads_ > kMaxDownloads) {
       return absl::UnavailableError("too many tables are being downloaded; try again shortly");
     }
-    Response response = Download("text/csv");
+    Response response = Download(table + ".csv", "text/csv");
     response.stream = [job, table, place](const Response::Writer& write) {
       results::CsvSink sink([&write](std::string_view text) {
         return write(text) ? absl::OkStatus() : absl::CancelledError("the browser has gone");
       });
-      DEME_RETURN_IF_ERROR(results::WriteTable(table, job->views.design(), *job->results, sink));
+      DEME_RETURN_IF_ERROR(results::WriteTable(table, job->views->design(), *job->results, sink));
       return sink.Flush();
     };
     return response;

@@ -6,9 +6,8 @@
 #include <system_error>
 
 #include "core/folder/staging.h"
-#include "core/models/creatures/files/creature_file.h"
-#include "core/models/creatures/results/creature_files.h"
 #include "core/results/csv.h"
+#include "core/results/reporting.h"
 #include "core/results/tables.h"
 
 namespace deme {
@@ -16,11 +15,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string FileName(results::Table table) { return results::TableName(table) + ".csv"; }
+std::string FileName(const results::Table& table) { return table.name + ".csv"; }
 
 class TableFile {
  public:
-  TableFile(results::Table table, const PieceOutput& output)
+  TableFile(const results::Table& table, const PieceOutput& output)
       : path_(FileName(table)),
         output_(output),
         sink_([this](std::string_view bytes) { return Send(bytes, /*last=*/false); }) {}
@@ -48,40 +47,43 @@ class TableFile {
 }  // namespace
 
 absl::StatusOr<results::Overview> MakeContents(const Design& design, const StretchSource& source,
-                                               const PieceOutput& output) {
+                                               int version, const PieceOutput& output,
+                                               results::Reader* also) {
   results::Overview overview;
   std::deque<TableFile> files;
   std::vector<std::unique_ptr<results::Reader>> writers;
   writers.push_back(results::OverviewWriter(design, overview));
-  writers.push_back(results::CreatureWriter(
-      design.experiment(), [&](const std::string& path, const v1::Creature& creature) {
-        return output({.path = path, .bytes = CreatureJson(creature)});
+  writers.push_back(design.model().reporting.FileWriter(
+      design.experiment(), [&](const std::string& path, const std::string& bytes) {
+        return output({.path = path, .bytes = bytes});
       }));
-  for (const results::Table table : results::TablesOf(design)) {
-    DEME_ASSIGN_OR_RETURN(
-        writers.emplace_back(),
-        results::TableWriter(table, design, files.emplace_back(table, output).sink()));
+  for (const results::Table& table : results::TablesOf(design)) {
+    writers.push_back(
+        table.writer({design, files.emplace_back(table, output).sink(), {.version = version}}));
   }
 
-  std::vector<results::Reader*> readers;
+  std::vector<results::Reader*> readers = {also};
   for (const auto& writer : writers) readers.push_back(writer.get());
+  std::erase(readers, nullptr);
   DEME_RETURN_IF_ERROR(results::ReadResults(design, source, readers));
   for (TableFile& file : files) DEME_RETURN_IF_ERROR(file.Finish());
   return overview;
 }
 
-absl::StatusOr<std::vector<std::string>> ListContents(const fs::path& folder) {
+absl::StatusOr<std::vector<std::string>> ListContents(const Design& design,
+                                                      const fs::path& folder) {
+  const Reporting& reporting = design.model().reporting;
   std::vector<std::string> paths;
   std::error_code error;
-  for (const results::Table table : results::AllTables()) {
+  for (const results::Table& table : results::PossibleTables(design)) {
     if (fs::exists(folder / FileName(table), error)) paths.push_back(FileName(table));
   }
-  for (const char* subfolder : {results::kChampionsFolder, results::kArchiveFolder}) {
+  for (const std::string& subfolder : reporting.FileFolders()) {
     if (!fs::is_directory(folder / subfolder, error)) continue;
     for (fs::directory_iterator entry(folder / subfolder, error);
          !error && entry != fs::directory_iterator(); entry.increment(error)) {
       const std::string name = entry->path().filename();
-      if (results::IsCreatureFileName(name)) paths.push_back(absl::StrCat(subfolder, "/", name));
+      if (reporting.IsOwnFile(name)) paths.push_back(absl::StrCat(subfolder, "/", name));
     }
     if (error) return FileError("read", folder / subfolder, error);
   }

@@ -25,11 +25,15 @@ struct FilePiece {
 
 using PieceOutput = std::function<absl::Status(const FilePiece&)>;
 
-// Makes a result folder's tables and creature files, from one scan.
+// Makes a result folder's tables and the model's own files, as layout `version` has them. `also`,
+// if given, is served from the same scan.
 absl::StatusOr<results::Overview> MakeContents(const Design& design, const StretchSource& source,
-                                               const PieceOutput& output);
+                                               int version, const PieceOutput& output,
+                                               results::Reader* also = nullptr);
 
-// The paths, within `folder` and in order, of its files that are named like those.
-absl::StatusOr<std::vector<std::string>> ListContents(const std::filesystem::path& folder);
+// The paths, within `folder` and in order, of its files that are named like those of any job of the
+// design's model.
+absl::StatusOr<std::vector<std::string>> ListContents(const Design& design,
+                                                      const std::filesystem::path& folder);
 
 }  // namespace deme

@@ -6,22 +6,19 @@
 #include <numbers>
 #include <set>
 
+#include "core/experiment/settings.h"
 #include "core/model/registry.h"
-#include "core/models/creatures/files/creature_file.h"
 #include "core/results/csv.h"
+#include "core/results/reporting.h"
 #include "core/results/tables.h"
 
 namespace deme {
 namespace {
 
-using results::Table;
-
 constexpr int64_t kConditionsTried = 8;
-constexpr int64_t kEcosystemRunsTried = 16;
+constexpr int64_t kRunsTried = 16;
 // A step that has begun may take this many times the whole budget.
 constexpr double kPatience = 3;
-// Two floats, a double and four short counts.
-constexpr double kBytesPerStoredGeneration = 20;
 
 double ThreadSeconds() {
   timespec time{};
@@ -85,9 +82,9 @@ absl::StatusOr<Probe> TryCondition(const Design& design, int64_t condition, Time
   Probe probe;
   v1::BlockTask& task = probe.task;
   DEME_ASSIGN_OR_RETURN(*task.mutable_model(), design.Settings(condition));
-  DEME_ASSIGN_OR_RETURN(const Simulator* model, SimulatorFor(task.model()));
-  const RunShape shape = model->Shape(task.model(), design.experiment().record());
-  const int64_t runs = shape.counts_steps ? shape.efficient_runs : kEcosystemRunsTried;
+  DEME_ASSIGN_OR_RETURN(const Simulator* simulator, SimulatorFor(task.model()));
+  const RunShape shape = simulator->Shape(task.model(), design.experiment().record());
+  const int64_t runs = shape.counts_steps ? shape.efficient_runs : kRunsTried;
   task.set_seed(design.experiment().seed());
   *task.mutable_record() = design.experiment().record();
   task.mutable_block()->set_runs(std::min({runs, shape.max_runs, design.Replicates(condition)}));
@@ -107,67 +104,69 @@ absl::StatusOr<Probe> TryCondition(const Design& design, int64_t condition, Time
   if (last_step == shape.last_step) return probe;
 
   // Tables are made of finished runs, so take these as the whole of a shorter experiment.
-  if (task.model().has_ecosystem()) {
-    task.mutable_model()->mutable_ecosystem()->set_days(last_step);
-    return probe;
-  }
-  // A search has more to tell at its last generation than on the way.
-  task.mutable_model()->mutable_evolution()->set_generations(last_step);
+  SetLength(last_step, *task.mutable_model());
+  if (simulator->CheckRecord(task.model(), task.record(), probe.stretch).ok()) return probe;
+  // These runs have more to tell at their end than on the way.
   task.set_end_step(last_step + 1);
   Watch patient;
   DEME_ASSIGN_OR_RETURN(probe.stretch, Advance(task, patient));
   return probe;
 }
 
-// `cells` are those that tell this condition from others, which each row has.
-absl::StatusOr<double> TableBytes(const Probe& probe, const std::vector<std::string>& cells) {
-  v1::Experiment alone;
-  const v1::Model& settings = probe.task.model();
-  if (settings.has_ecosystem()) *alone.mutable_ecosystem() = settings.ecosystem();
-  if (settings.has_evolution()) *alone.mutable_evolution() = settings.evolution();
+// Counts what one table adds to its header.
+class TableSize {
+ public:
+  results::RowSink& sink() { return sink_; }
+
+  // Each row has `more_per_row` bytes besides.
+  absl::StatusOr<double> Bytes(size_t more_per_row) {
+    DEME_RETURN_IF_ERROR(sink_.Flush());
+    text_.erase(0, text_.find('\n') + 1);
+    return static_cast<double>(text_.size() + more_per_row * std::ranges::count(text_, '\n'));
+  }
+
+ private:
+  std::string text_;
+  results::CsvSink sink_{[this](std::string_view piece) {
+    text_ += piece;
+    return absl::OkStatus();
+  }};
+};
+
+// Of the whole condition. `cells` are those that tell it from others, which each row has.
+absl::StatusOr<Cost> CostOf(const Probe& probe, const std::vector<std::string>& cells) {
+  v1::Experiment alone = ExperimentWith(probe.task.model());
   *alone.mutable_record() = probe.task.record();
   alone.set_replicates(probe.task.block().runs());
   DEME_ASSIGN_OR_RETURN(const Design design, Design::Create(alone));
+  const Reporting& reporting = design.model().reporting;
+  const OneStretch source(probe.stretch);
+  Cost cost{.cpu_seconds = probe.seconds * probe.times_runs * probe.times_steps};
+
   size_t cell_bytes = 0;
   for (const std::string& cell : cells) cell_bytes += cell.size() + 1;
-
-  double total = 0;
-  for (const Table table : results::TablesOf(design)) {
-    std::string text;
-    results::CsvSink sink([&](std::string_view piece) {
-      text += piece;
-      return absl::OkStatus();
-    });
-    DEME_RETURN_IF_ERROR(results::WriteTable(table, design, OneStretch(probe.stretch), sink));
-    DEME_RETURN_IF_ERROR(sink.Flush());
-    text.erase(0, text.find('\n') + 1);
-    const bool by_run = table == Table::kRuns || table == Table::kSeries ||
-                        table == Table::kLineage || table == Table::kArchive;
-    const bool by_step = table == Table::kSeries || table == Table::kSummary;
-    total += static_cast<double>(text.size() + cell_bytes * std::ranges::count(text, '\n')) *
-             (by_run ? probe.times_runs : 1) * (by_step ? probe.times_rows : 1);
+  for (const results::Table& table : results::TablesOf(design)) {
+    TableSize size;
+    DEME_RETURN_IF_ERROR(results::WriteTable(table.name, design, source, size.sink()));
+    DEME_ASSIGN_OR_RETURN(const double bytes, size.Bytes(cell_bytes));
+    cost.table_bytes +=
+        bytes * (table.by_run ? probe.times_runs : 1) * (table.by_step ? probe.times_rows : 1);
   }
-  return total;
-}
 
-double CreatureBytes(const Probe& probe) {
-  size_t bytes = 0;
-  for (const v1::EvolutionRecord::Run& run : probe.stretch.evolution().runs()) {
-    bytes +=
-        CreatureJson(run.first().creature()).size() + CreatureJson(run.best().creature()).size();
-    for (const auto& elite : run.archive()) bytes += CreatureJson(elite.creature()).size();
+  const auto count_file = [&](const std::string& /*path*/, const std::string& bytes) {
+    cost.other_file_bytes += static_cast<double>(bytes.size()) * probe.times_runs;
+    return absl::OkStatus();
+  };
+  if (const auto files = reporting.FileWriter(design.experiment(), count_file)) {
+    DEME_RETURN_IF_ERROR(results::ReadResults(design, source, {files.get()}));
   }
-  return static_cast<double>(bytes) * probe.times_runs;
-}
 
-double CheckpointBytes(const Probe& probe) {
-  const v1::Stretch& stretch = probe.stretch;
-  const auto sums = static_cast<double>(stretch.ecosystem().sums().ByteSizeLong());
-  auto rows = static_cast<double>(stretch.ecosystem().series().ByteSizeLong());
-  for (const auto& run : stretch.evolution().runs())
-    rows += kBytesPerStoredGeneration * run.best_so_far_size();
-  const double rest = static_cast<double>(stretch.ByteSizeLong()) - sums - rows;
-  return sums * probe.times_rows + (rows * probe.times_rows + rest) * probe.times_runs;
+  const Reporting::RowBytes rows = reporting.BytesOfRows(probe.stretch);
+  const double rest =
+      static_cast<double>(probe.stretch.ByteSizeLong()) - rows.of_block - rows.of_runs;
+  cost.checkpoint_bytes = rows.of_block * probe.times_rows +
+                          (rows.of_runs * probe.times_rows + rest) * probe.times_runs;
+  return cost;
 }
 
 // Steps of the golden ratio spread evenly, and do not fall in with the period of a sweep's key.
@@ -184,27 +183,27 @@ std::set<int64_t> ConditionsToTry(int64_t conditions) {
 
 }  // namespace
 
-absl::StatusOr<std::optional<Estimate>> EstimateCost(const Design& design, double seconds) {
+absl::StatusOr<std::optional<Cost>> EstimateCost(const Design& design, double seconds) {
   const std::set<int64_t> conditions = ConditionsToTry(design.conditions());
   int64_t their_runs = 0;
   for (const int64_t condition : conditions) their_runs += design.Replicates(condition);
   const double scale = static_cast<double>(design.TotalRuns()) / static_cast<double>(their_runs);
 
   const double limit = ThreadSeconds() + kPatience * seconds + 1;
-  Estimate estimate;
+  Cost cost;
   for (const int64_t condition : conditions) {
     const absl::StatusOr<Probe> probe = TryCondition(
         design, condition,
         TimedWatch(seconds / static_cast<double>(conditions.size()), limit - ThreadSeconds()));
-    if (absl::IsCancelled(probe.status())) return std::optional<Estimate>();
+    if (absl::IsCancelled(probe.status())) return std::optional<Cost>();
     DEME_RETURN_IF_ERROR(WithContext(probe.status(), absl::StrCat("condition ", condition)));
-    DEME_ASSIGN_OR_RETURN(const double table_bytes, TableBytes(*probe, design.Cells(condition)));
-    estimate.cpu_seconds += scale * probe->seconds * probe->times_runs * probe->times_steps;
-    estimate.table_bytes += scale * table_bytes;
-    estimate.creature_bytes += scale * CreatureBytes(*probe);
-    estimate.checkpoint_bytes += scale * CheckpointBytes(*probe);
+    DEME_ASSIGN_OR_RETURN(const Cost part, CostOf(*probe, design.Cells(condition)));
+    cost.cpu_seconds += scale * part.cpu_seconds;
+    cost.table_bytes += scale * part.table_bytes;
+    cost.other_file_bytes += scale * part.other_file_bytes;
+    cost.checkpoint_bytes += scale * part.checkpoint_bytes;
   }
-  return std::optional(estimate);
+  return std::optional(cost);
 }
 
 }  // namespace deme

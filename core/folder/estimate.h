@@ -8,18 +8,18 @@
 namespace deme {
 
 // What a whole experiment takes, with the most replicates that its stopping rule allows.
-struct Estimate {
+struct Cost {
   // On one core of this machine.
   double cpu_seconds = 0;
   double table_bytes = 0;
-  double creature_bytes = 0;
+  double other_file_bytes = 0;
   double checkpoint_bytes = 0;
 
-  double disk_bytes() const { return table_bytes + creature_bytes + checkpoint_bytes; }
+  double disk_bytes() const { return table_bytes + other_file_bytes + checkpoint_bytes; }
 };
 
 // Extrapolates from the first runs of a few conditions, which get about `seconds` of this thread's
-// time in all. Gives nothing if a single day or generation takes several times that.
-absl::StatusOr<std::optional<Estimate>> EstimateCost(const Design& design, double seconds);
+// time in all. Gives nothing if a single step takes several times that.
+absl::StatusOr<std::optional<Cost>> EstimateCost(const Design& design, double seconds);
 
 }  // namespace deme

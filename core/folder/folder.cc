@@ -24,23 +24,26 @@ absl::Status MarkRunning(const fs::path& folder, const v1::Experiment& experimen
 }
 
 absl::StatusOr<results::Overview> WriteResults(const fs::path& folder, const v1::Job& job,
-                                               const StretchSource& results) {
+                                               const StretchSource& results,
+                                               std::string_view report_page) {
   DEME_ASSIGN_OR_RETURN(const Design design, Design::Create(job.experiment()));
   Staging staging(folder);
-  DEME_ASSIGN_OR_RETURN(results::Overview overview,
-                        MakeContents(design, results, [&](const FilePiece& piece) {
-                          return staging.Append(piece.path, piece.bytes);
-                        }));
+  DEME_ASSIGN_OR_RETURN(
+      results::Overview overview,
+      MakeContents(design, results, TablesVersionOf(job.status()), [&](const FilePiece& piece) {
+        return staging.Append(piece.path, piece.bytes);
+      }));
   if (job.status().state() != v1::JOB_STATE_DONE) {
     overview.digest.clear();
   } else if (overview.digest.empty()) {
     return absl::DataLossError("the job is marked as done, but some of its runs are missing");
   }
-  DEME_ASSIGN_OR_RETURN(const std::string report, views::ReportHtml(design, job.status(), results));
+  DEME_ASSIGN_OR_RETURN(const std::string report,
+                        views::ReportHtml(report_page, design, job.status(), results));
   DEME_RETURN_IF_ERROR(staging.Append(kReportName, report));
   DEME_RETURN_IF_ERROR(staging.Append(kManifestName, ManifestText(job, &overview)));
 
-  DEME_ASSIGN_OR_RETURN(std::vector<std::string> stale, ListContents(folder));
+  DEME_ASSIGN_OR_RETURN(std::vector<std::string> stale, ListContents(design, folder));
   std::erase_if(stale, [&](const std::string& path) { return staging.Has(path); });
   DEME_RETURN_IF_ERROR(staging.Publish(kManifestName, stale));
   return overview;

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <string_view>
 
 #include "core/base/status.h"
 #include "core/experiment/design.h"
@@ -19,12 +20,13 @@ inline constexpr char kReportName[] = "report.html";
 // resumes, so that a folder left by a crash does not pass for finished.
 absl::Status MarkRunning(const std::filesystem::path& folder, const v1::Experiment& experiment);
 
-// Writes all that a folder holds beside its checkpoint: tables, creatures, report and, last, the
+// Writes all that a folder holds beside its checkpoint: tables, other files, report and, last, the
 // manifest. `job` and `results` are those of the checkpoint, which nothing changes meanwhile. Files
 // of an earlier state are replaced or removed, and users' own files stay. After an error, such as a
-// full disk, the folder is as it was.
+// full disk, the folder is as it was. `report_page` is as `views::ReportHtml` takes it.
 absl::StatusOr<results::Overview> WriteResults(const std::filesystem::path& folder,
-                                               const v1::Job& job, const StretchSource& results);
+                                               const v1::Job& job, const StretchSource& results,
+                                               std::string_view report_page);
 
 // A result folder's checkpoint, open for reading. The folder may be read-only or unfinished.
 struct ResultFolder {

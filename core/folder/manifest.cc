@@ -12,6 +12,7 @@
 #include "core/folder/folder.h"
 #include "core/model/job_state.h"
 #include "core/model/registry.h"
+#include "core/results/tables.h"
 #include "core/views/status_json.h"
 
 namespace deme {
@@ -43,6 +44,10 @@ absl::StatusOr<Manifest> Parse(std::istream& file) {
 
 }  // namespace
 
+int TablesVersionOf(const v1::JobStatus& status) {
+  return status.state() == v1::JOB_STATE_DONE ? 1 : results::kTablesVersion;
+}
+
 std::string ManifestText(const v1::Job& job, const results::Overview* overview) {
   const v1::JobStatus& status = job.status();
   const bool done = overview != nullptr && status.state() == v1::JOB_STATE_DONE;
@@ -56,7 +61,7 @@ std::string ManifestText(const v1::Job& job, const results::Overview* overview) 
                {"model", ModelOf(job.experiment()).name},
                {"model_version", job.experiment().model_version()}};
   if (overview != nullptr) {
-    json["tables_version"] = kTablesVersion;
+    json["tables_version"] = TablesVersionOf(status);
     json["runs"] = {{"done", overview->done_runs},
                     {"partial", overview->partial_runs},
                     {"failed", overview->failed_runs}};

@@ -12,8 +12,10 @@ namespace deme {
 
 // Of the manifest's keys and the folder's layout.
 inline constexpr int kFolderFormatVersion = 1;
-// Rises whenever equal results would give other bytes in a table or creature file.
-inline constexpr int kTablesVersion = 1;
+
+// The earliest layout that gives this job's files as they are written today, so that earlier
+// versions of deme can verify all that they are able to.
+int TablesVersionOf(const v1::JobStatus& status);
 
 // `overview` is null while the folder's tables are missing or out of date. Holds no times or host
 // names, so equal results give equal bytes.

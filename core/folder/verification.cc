@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <fstream>
 #include <iterator>
+#include <memory>
 #include <set>
 #include <utility>
 
@@ -10,9 +11,10 @@
 #include "core/folder/contents.h"
 #include "core/folder/folder.h"
 #include "core/folder/manifest.h"
-#include "core/folder/recomputed_source.h"
+#include "core/folder/recomputation.h"
 #include "core/math/random.h"
 #include "core/model/job_state.h"
+#include "core/results/tables.h"
 
 namespace deme {
 namespace {
@@ -98,6 +100,14 @@ std::function<bool()> Picker(int64_t wanted, int64_t runs, uint64_t seed) {
   };
 }
 
+std::string RunsText(const v1::Block& block) {
+  const int64_t first = block.first_replicate();
+  return absl::StrCat("condition ", block.condition(),
+                      block.runs() == 1 ? absl::StrCat(", replicate ", first)
+                                        : absl::StrCat(", one of replicates ", first, " to ",
+                                                       first + block.runs() - 1));
+}
+
 absl::Status SameExperiment(const v1::Experiment& stored, const v1::Experiment& stated) {
   DEME_RETURN_IF_ERROR(CheckContinues(stored, stated));
   return CheckContinues(stated, stored);
@@ -133,33 +143,40 @@ absl::StatusOr<Verification> Verify(const fs::path& folder, const VerifyOptions&
   verification.runs = before.done_runs + before.partial_runs;
   const int64_t wanted = std::min(options.sample.value_or(verification.runs), verification.runs);
   Findings runs(verification);
-  const RecomputedSource source(
+  const std::unique_ptr<results::Reader> recomputation = Recomputation(
       design, *stored.results,
       {.threads = options.threads,
        .pick_next_run = wanted < verification.runs
                             ? Picker(wanted, verification.runs, options.sample_seed)
                             : nullptr,
-       .on_run = [&](int64_t condition, int64_t replicate, bool same) {
-         ++verification.runs_computed;
-         if (options.progress) options.progress(verification.runs_computed, wanted);
-         if (same) return;
-         runs.Add(
-             absl::StrCat("condition ", condition, ", replicate ", replicate, " has another hash"));
-       }});
+       .on_run =
+           [&](int64_t condition, int64_t replicate, bool same) {
+             ++verification.runs_computed;
+             if (options.progress) options.progress(verification.runs_computed, wanted);
+             if (same) return;
+             runs.Add(absl::StrCat("condition ", condition, ", replicate ", replicate,
+                                   " has another hash"));
+           },
+       .on_wrong_record =
+           [&](const v1::Block& block) {
+             runs.Add(absl::StrCat(RunsText(block), " has other values in ", kCheckpointName));
+           }});
 
-  DEME_ASSIGN_OR_RETURN(const std::vector<std::string> present, ListContents(folder));
+  DEME_ASSIGN_OR_RETURN(const std::vector<std::string> present, ListContents(design, folder));
   FileChecker files(folder, present, verification);
-  const bool same_layout = manifest.tables_version == kTablesVersion;
-  DEME_ASSIGN_OR_RETURN(const results::Overview after,
-                        MakeContents(design, source, [&](const FilePiece& piece) {
-                          if (same_layout) files.Check(piece);
-                          return absl::OkStatus();
-                        }));
+  const bool same_layout = manifest.tables_version <= results::kTablesVersion;
+  const auto check = [&](const FilePiece& piece) {
+    if (same_layout) files.Check(piece);
+    return absl::OkStatus();
+  };
+  DEME_ASSIGN_OR_RETURN(
+      const results::Overview after,
+      MakeContents(design, *stored.results, manifest.tables_version, check, recomputation.get()));
   if (same_layout) {
     files.Finish();
   } else {
     verification.notes.emplace_back(
-        "Tables and creature files were not compared: another version of deme laid them out.");
+        "Tables and other files were not compared: another version of deme laid them out.");
   }
   const bool done = stored.job.status().state() == v1::JOB_STATE_DONE;
   if (const std::string digest = done ? after.digest : ""; digest != manifest.digest) {

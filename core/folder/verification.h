@@ -33,9 +33,9 @@ struct Verification {
   std::vector<std::string> notes;
 };
 
-// Computes a folder's runs again from its manifest, and compares their hashes, the digest, the
-// tables and the creature files. Under a sample, the other runs come from the checkpoint. Writes
-// nothing. A difference is not an error.
+// Computes a folder's runs again from its manifest, and compares their hashes and records with the
+// checkpoint's. Then the digest, the tables and the other files must follow from the checkpoint.
+// Changes nothing in the folder. A difference is not an error.
 absl::StatusOr<Verification> Verify(const std::filesystem::path& folder,
                                     const VerifyOptions& options);
 

@@ -15,6 +15,9 @@ struct ScanOptions {
   // Only blocks that have a replicate in this range.
   int64_t first_replicate = 0;
   int64_t end_replicate = std::numeric_limits<int64_t>::max();
+  // Only stretches that have a step in this range, and failures within it.
+  int64_t first_step = 0;
+  int64_t end_step = std::numeric_limits<int64_t>::max();
   // Gives each block's last stretch its states.
   bool with_states = false;
 };

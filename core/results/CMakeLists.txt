@@ -1,2 +1,1 @@
-deme_library(deme_results deme_experiment deme_creature_results deme_ecosystem_results deme_stats
-             OpenSSL::Crypto)
+deme_library(deme_results deme_experiment deme_model deme_stats OpenSSL::Crypto)

@@ -8,7 +8,9 @@
 
 #include "core/model/measure.h"
 #include "core/model/registry.h"
+#include "core/results/measure_choice.h"
 #include "core/results/reader.h"
+#include "core/results/reporting.h"
 #include "core/results/selector.h"
 
 namespace deme::results {
@@ -103,7 +105,7 @@ class ColumnReader final : public Reader {
   absl::Status AddBlock(const Condition& /*condition*/, const StoredBlock& block) override {
     for (Column& column : columns_) {
       for (int64_t run = 0; block.counted && run < block.block.runs(); ++run) {
-        column.values.push_back(column.measure.value(block.stretches.back(), run));
+        column.values.push_back(column.measure.value(*block.last, run));
       }
     }
     return absl::OkStatus();
@@ -128,8 +130,7 @@ class Columns {
       DEME_ASSIGN_OR_RETURN(entry->second.emplace_back().measure, FindMeasure(settings, name));
     }
     ColumnReader reader(entry->second);
-    DEME_RETURN_IF_ERROR(
-        ReadResults(job_.design, job_.source, {&reader}, {condition, condition + 1}));
+    DEME_RETURN_IF_ERROR(ReadResults(job_.design, job_.source, {&reader}, OneCondition(condition)));
     return &entry->second;
   }
 
@@ -139,38 +140,22 @@ class Columns {
   std::map<int64_t, std::vector<Column>> by_condition_;
 };
 
-// Adds the species that these settings bring in at the start, by an event or by mutation.
-void AddCast(const v1::Ecosystem& settings, std::set<std::string>& cast) {
-  const auto add_positive = [&cast](const auto& entries) {
-    for (const auto& entry : entries) {
-      if (entry.value() > 0) cast.insert(entry.name());
-    }
-  };
-  add_positive(settings.population());
-  for (const v1::Ecosystem::Event& event : settings.events()) add_positive(event.add());
-  for (const v1::Ecosystem::Species& species : settings.species())
-    add_positive(species.mutates_to());
-}
-
 absl::StatusOr<std::vector<std::string>> DefaultMeasures(const Design& first, const Design& second,
                                                          const Pairs& pairs) {
-  if (first.experiment().has_evolution()) return std::vector<std::string>{"best_fitness"};
-  std::set<std::string> cast;
+  std::set<int64_t> baselines;
+  std::set<int64_t> others;
+  MeasureChoice a;
+  MeasureChoice b;
   for (const auto& [baseline, condition] : pairs) {
-    DEME_ASSIGN_OR_RETURN(const v1::Model a, first.Settings(baseline));
-    DEME_ASSIGN_OR_RETURN(const v1::Model b, second.Settings(condition));
-    AddCast(a.ecosystem(), cast);
-    AddCast(b.ecosystem(), cast);
+    if (baselines.insert(baseline).second) DEME_RETURN_IF_ERROR(a.Add(first, baseline));
+    if (others.insert(condition).second) DEME_RETURN_IF_ERROR(b.Add(second, condition));
   }
-  const auto& known = second.experiment().ecosystem().species();
-  std::vector<std::string> measures;
-  for (const v1::Ecosystem::Species& species : first.experiment().ecosystem().species()) {
-    if (cast.contains(species.name()) &&
-        std::ranges::find(known, species.name(), &v1::Ecosystem::Species::name) != known.end()) {
-      measures.push_back("final_" + species.name());
-    }
-  }
-  if (measures.empty()) measures.emplace_back("total_population");
+  std::vector<std::string> measures = std::move(a.names);
+  std::erase_if(measures, [&](const std::string& name) {
+    return !(a.main.contains(name) || b.main.contains(name)) ||
+           std::ranges::count(b.names, name) == 0;
+  });
+  if (measures.empty()) measures.push_back(first.model().reporting.FallbackMeasure());
   return measures;
 }
 
@@ -187,8 +172,11 @@ absl::StatusOr<std::vector<ComparisonRow>> CompareConditions(const JobResults& f
                                                              const JobResults* second,
                                                              const CompareRequest& request) {
   const JobResults& other = second != nullptr ? *second : first;
-  if (first.design.experiment().has_ecosystem() != other.design.experiment().has_ecosystem()) {
-    return absl::InvalidArgumentError("an ecosystem and an evolution cannot be compared");
+  const Model& model = first.design.model();
+  if (const Model& other_model = other.design.model(); &model != &other_model) {
+    return absl::InvalidArgumentError(absl::StrCat("results of different models, ", model.name,
+                                                   " and ", other_model.name,
+                                                   ", cannot be compared"));
   }
   if (request.all_pairs && (second != nullptr || !request.baseline.empty())) {
     return absl::InvalidArgumentError("--all-pairs takes one folder and no --baseline");

@@ -18,7 +18,7 @@ struct JobResults {
 
 // Conditions are given as `SelectConditions` takes them.
 struct CompareRequest {
-  // By default `best_fitness`, or the final count of each species that was there.
+  // By default the model's main ones.
   std::vector<std::string> measures;
   // One condition of the first job. By default a job's conditions are compared with its first, and
   // those of a second job with the conditions of the first that have the same values.

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "core/model/registry.h"
-#include "core/models/ecosystem/runs/measures.h"
 
 namespace deme::results {
 
@@ -16,8 +15,8 @@ Outcomes::Outcomes(const v1::Model& settings) {
 void Outcomes::Add(const StoredBlock& block) {
   if (!block.counted) return;
   for (Entry& entry : entries_) {
-    const bool keeps_values = entry.tally.measure().kind == Measure::Kind::kFinalValue;
-    entry.tally.Add(block.stretches.back(), [&](double value) {
+    const bool keeps_values = entry.statistics.measure().kind == Measure::Kind::kFinalValue;
+    entry.statistics.Add(*block.last, [&](double value) {
       if (keeps_values) entry.values.Add(value);
     });
   }
@@ -25,21 +24,7 @@ void Outcomes::Add(const StoredBlock& block) {
 
 const Outcomes::Entry& Outcomes::operator[](const std::string& measure) const {
   return *std::ranges::find_if(
-      entries_, [&](const Entry& entry) { return entry.tally.measure().name == measure; });
-}
-
-void AddExtinctions(const StoredBlock& block, std::vector<stats::SurvivalCurve>& curves) {
-  if (!block.counted) return;
-  for (int64_t run = 0; run < block.block.runs(); ++run) {
-    for (int species = 0; species < std::ssize(curves); ++species) {
-      const SpeciesTotals totals = EcosystemRun(block.stretches.back(), run).totals(species);
-      if (totals.population > 0) {
-        curves[species].AddSurvivor();
-      } else if (totals.was_there()) {
-        curves[species].AddEvent(totals.extinct_day);
-      }
-    }
-  }
+      entries_, [&](const Entry& entry) { return entry.statistics.measure().name == measure; });
 }
 
 }  // namespace deme::results

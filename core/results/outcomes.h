@@ -6,7 +6,6 @@
 #include "core/model/measure_statistics.h"
 #include "core/results/reader.h"
 #include "core/stats/quantiles.h"
-#include "core/stats/survival.h"
 
 namespace deme::results {
 
@@ -14,7 +13,7 @@ namespace deme::results {
 class Outcomes {
  public:
   struct Entry {
-    MeasureStatistics tally;
+    MeasureStatistics statistics;
     // Empty unless the measure is a final value.
     stats::Histogram values;
   };
@@ -27,13 +26,12 @@ class Outcomes {
   const std::vector<Entry>& entries() const { return entries_; }
   // Requires a measure that exists.
   const Entry& operator[](const std::string& measure) const;
+  stats::Estimate EstimateOf(const std::string& measure) const {
+    return (*this)[measure].statistics.estimate();
+  }
 
  private:
   std::vector<Entry> entries_;
 };
-
-// Adds a block, if it is counted, to each species' curve of time to extinction. Runs in which a
-// species was never there stay out of its curve.
-void AddExtinctions(const StoredBlock& block, std::vector<stats::SurvivalCurve>& curves);
 
 }  // namespace deme::results

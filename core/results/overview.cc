@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
-#include "absl/strings/str_join.h"
-#include "core/model/measure.h"
-#include "core/models/creatures/evolution/measures.h"
 #include "core/results/digest.h"
 #include "core/results/outcomes.h"
+#include "core/results/reporting.h"
 #include "core/results/rounding.h"
 #include "core/results/selector.h"
+#include "core/results/sensitivity_table.h"
 #include "core/results/table.h"
 
 namespace deme::results {
@@ -21,10 +21,6 @@ constexpr int64_t kFailuresShown = 3;
 constexpr size_t kKeysShown = 3;
 
 using Texts = std::vector<std::string>;
-
-void Append(Texts& texts, const Texts& more) {
-  texts.insert(texts.end(), more.begin(), more.end());
-}
 
 // A sample's values have many digits, and a whole section can be swept.
 std::string Shortened(const std::string& cell) {
@@ -42,8 +38,14 @@ std::string Shortened(const std::string& cell) {
 class OverviewReader final : public Reader {
  public:
   OverviewReader(const Design& design, Overview& overview)
-      : design_(design), overview_(overview), keys_(LabelColumns(design)) {
+      : design_(design),
+        overview_(overview),
+        reporting_(design.model().reporting),
+        keys_(LabelColumns(design)) {
     keys_.resize(std::min(keys_.size(), kKeysShown));
+    for (Reporting::Caveat& caveat : reporting_.Caveats())
+      caveats_.emplace_back(std::move(caveat), 0);
+    if (HasSensitivity(design)) sample_.emplace(design);
   }
 
   absl::Status BeginJob() override {
@@ -54,7 +56,7 @@ class OverviewReader final : public Reader {
   absl::Status BeginCondition(const Condition& condition) override {
     outcomes_.reset();
     if (conditions_with_runs_ < kConditionsShown) outcomes_.emplace(condition.settings);
-    return absl::OkStatus();
+    return sample_ ? sample_->BeginCondition(condition) : absl::OkStatus();
   }
 
   absl::Status AddBlock(const Condition& condition, const StoredBlock& block) override {
@@ -67,14 +69,13 @@ class OverviewReader final : public Reader {
     if (outcomes_) outcomes_->Add(block);
     for (int64_t run = 0; run < block.block.runs(); ++run) {
       digest_.Add(condition.index, block.block.first_replicate() + run, block.Hash(run));
+      for (auto& [caveat, count] : caveats_) count += caveat.applies(*block.last, run) ? 1 : 0;
     }
-    for (const v1::EvolutionRecord::Run& run : block.stretches.back().evolution().runs()) {
-      if (IsStepSensitive(run.best())) ++step_sensitive_;
-    }
-    return absl::OkStatus();
+    return sample_ ? sample_->AddBlock(condition, block) : absl::OkStatus();
   }
 
   absl::Status EndCondition(const Condition& condition, const RunCounts& counts) override {
+    if (sample_) DEME_RETURN_IF_ERROR(sample_->EndCondition(condition, counts));
     overview_.done_runs += counts.done;
     overview_.partial_runs += counts.partial;
     overview_.failed_runs += counts.failed;
@@ -82,12 +83,7 @@ class OverviewReader final : public Reader {
     if (counts.complete && experiment().has_stop_when() && !counts.precise) ++imprecise_;
     if (counts.counted == 0) return absl::OkStatus();
     ++conditions_with_runs_;
-    if (!outcomes_) return absl::OkStatus();
-    if (by_species()) {
-      AddSpeciesRows();
-    } else {
-      AddConditionRow(condition, counts.counted);
-    }
+    if (outcomes_) AddRows(condition, counts.counted);
     return absl::OkStatus();
   }
 
@@ -96,8 +92,8 @@ class OverviewReader final : public Reader {
     NoteCount("More failed runs, in runs.csv", failures_ - kFailuresShown);
     NoteCount("More conditions, in outcomes.csv", conditions_with_runs_ - kConditionsShown);
     NoteCount("Conditions that used all their replicates without meeting stop_when", imprecise_);
-    NoteCount("Champions that are invalid or much worse at a finer time step (step_sensitive)",
-              step_sensitive_);
+    for (const auto& [caveat, count] : caveats_) NoteCount(caveat.label, count);
+    if (sample_ && !sample_->Note().empty()) overview_.notes.push_back(sample_->Note());
     if (complete_conditions_ == design_.conditions()) {
       DEME_ASSIGN_OR_RETURN(overview_.digest, digest_.Finish());
     }
@@ -106,68 +102,23 @@ class OverviewReader final : public Reader {
 
  private:
   const v1::Experiment& experiment() const { return design_.experiment(); }
-  bool by_species() const { return experiment().has_ecosystem() && design_.conditions() == 1; }
-  stats::Estimate Estimate(const std::string& measure) const {
-    return (*outcomes_)[measure].tally.estimate();
-  }
 
   Texts Columns() const {
-    if (by_species()) {
-      return {"species", "n", "final mean", "95% interval", "median", "extinct", "95% interval"};
-    }
-    Texts columns;
-    if (design_.conditions() > 1) columns.emplace_back("condition");
-    for (const LabelColumn& key : keys_) columns.push_back(key.name);
-    columns.emplace_back("n");
-    if (experiment().has_evolution()) {
-      Append(columns, {"first fitness", "best fitness", "95% interval", "median", "invalid"});
-    } else {
-      for (const auto& species : experiment().ecosystem().species())
-        columns.push_back(species.name());
-      Append(columns, {"coexistence", "established"});
-    }
-    return columns;
+    Texts leading;
+    if (design_.conditions() > 1) leading.emplace_back("condition");
+    for (const LabelColumn& key : keys_) leading.push_back(key.name);
+    leading.emplace_back("n");
+    return reporting_.OverviewColumns(design_, std::move(leading));
   }
 
-  void AddSpeciesRows() {
-    for (const v1::Ecosystem::Species& species : experiment().ecosystem().species()) {
-      const stats::Estimate extinct = Estimate("extinct_" + species.name());
-      if (extinct.n == 0) continue;
-      const auto& [tally, values] = (*outcomes_)["final_" + species.name()];
-      const stats::Estimate last = tally.estimate();
-      overview_.rows.push_back({species.name(), std::to_string(last.n), RoundedText(last.mean),
-                                IntervalText(last.interval), RoundedText(values.Quantile(0.5)),
-                                PercentText(extinct.mean), PercentIntervalText(extinct.interval)});
+  void AddRows(const Condition& condition, int64_t runs) {
+    Texts leading;
+    if (design_.conditions() > 1) leading.push_back(std::to_string(condition.index));
+    for (const LabelColumn& key : keys_) leading.push_back(Shortened(condition.cells[key.index]));
+    leading.push_back(std::to_string(runs));
+    for (Texts& row : reporting_.OverviewRows(design_, *outcomes_, std::move(leading))) {
+      overview_.rows.push_back(std::move(row));
     }
-  }
-
-  void AddConditionRow(const Condition& condition, int64_t runs) {
-    Texts& row = overview_.rows.emplace_back();
-    if (design_.conditions() > 1) row.push_back(std::to_string(condition.index));
-    for (const LabelColumn& key : keys_) row.push_back(Shortened(condition.cells[key.index]));
-    row.push_back(std::to_string(runs));
-    if (experiment().has_evolution()) {
-      const auto& [tally, values] = (*outcomes_)["best_fitness"];
-      Append(row, {RoundedText(Estimate("first_fitness").mean), RoundedText(tally.estimate().mean),
-                   IntervalText(tally.estimate().interval), RoundedText(values.Quantile(0.5)),
-                   PercentText(Estimate("invalid_share").mean)});
-    } else {
-      AddSpeciesCells(row);
-    }
-  }
-
-  // A species that was never there gets an empty cell.
-  void AddSpeciesCells(Texts& row) const {
-    Texts newcomers;
-    for (const v1::Ecosystem::Species& species : experiment().ecosystem().species()) {
-      const std::string& name = species.name();
-      const bool was_there = Estimate("extinct_" + name).n > 0;
-      row.push_back(was_there ? RoundedText(Estimate("final_" + name).mean) : "");
-      if (const stats::Estimate chance = Estimate("established_" + name); chance.n > 0) {
-        newcomers.push_back(name + " " + PercentText(chance.mean));
-      }
-    }
-    Append(row, {PercentText(Estimate("coexistence").mean), absl::StrJoin(newcomers, ", ")});
   }
 
   void DropEmptyColumns() {
@@ -180,13 +131,17 @@ class OverviewReader final : public Reader {
     }
   }
 
-  void NoteCount(const char* what, int64_t count) {
+  void NoteCount(const std::string& what, int64_t count) {
     if (count > 0) overview_.notes.push_back(absl::StrCat(what, ": ", count));
   }
 
   const Design& design_;
   Overview& overview_;
+  const Reporting& reporting_;
   std::vector<LabelColumn> keys_;
+  // Each with the runs that it applies to.
+  std::vector<std::pair<Reporting::Caveat, int64_t>> caveats_;
+  std::optional<SampleGroups> sample_;
   Digest digest_;
   // Only for a condition that may be shown.
   std::optional<Outcomes> outcomes_;
@@ -194,7 +149,6 @@ class OverviewReader final : public Reader {
   int64_t complete_conditions_ = 0;
   int64_t imprecise_ = 0;
   int64_t failures_ = 0;
-  int64_t step_sensitive_ = 0;
 };
 
 }  // namespace

@@ -14,11 +14,11 @@ namespace deme::results {
 
 // A job's outcome in a few lines, for people. Its texts may hold users' names.
 struct Overview {
-  // A table of rounded numbers: by species for one ecosystem, and otherwise by condition. It has no
-  // rows until a first replicate is done.
+  // A table of rounded numbers, usually by condition. It has no rows until a first replicate is
+  // done.
   std::vector<std::string> columns;
   std::vector<std::vector<std::string>> rows;
-  // Sentences to show under it: conditions left out, failed runs, step-sensitive champions.
+  // Sentences to show under it: conditions left out, failed runs, the model's caveats.
   std::vector<std::string> notes;
 
   int64_t done_runs = 0;

@@ -1,5 +1,6 @@
 #include "core/results/reader.h"
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -7,6 +8,7 @@
 #include "core/math/course_hash.h"
 #include "core/model/registry.h"
 #include "core/model/stop_rule.h"
+#include "core/results/reporting.h"
 
 namespace deme::results {
 namespace {
@@ -17,29 +19,19 @@ absl::Status Damaged(const v1::Block& block, const std::string& cause) {
                                           " do not fit the experiment: ", cause));
 }
 
-// Readers look for a run's champions in its latest stretch, which holds only those that are news.
-void CarryChampions(v1::EvolutionRecord& from, v1::EvolutionRecord& to) {
-  using Champion = v1::EvolutionRecord::Champion;
-  const auto carry = [](const Champion& earlier, Champion& later) {
-    *later.mutable_creature() = earlier.creature();
-    later.set_generation(earlier.generation());
-  };
-  for (int i = 0; i < to.runs_size(); ++i) {
-    v1::EvolutionRecord::Run& earlier = *from.mutable_runs(i);
-    v1::EvolutionRecord::Run& later = *to.mutable_runs(i);
-    if (earlier.has_first() && !later.has_first()) carry(earlier.first(), *later.mutable_first());
-    if (earlier.has_best() && !later.has_best()) carry(earlier.best(), *later.mutable_best());
-    // Clearing would keep their memory.
-    delete earlier.release_first();
-    delete earlier.release_best();
-  }
+bool IsWithin(const v1::Stretch& stretch, const ScanOptions& range) {
+  const v1::Block& block = stretch.block();
+  return block.condition() == range.first_condition && stretch.failure().empty() &&
+         block.first_replicate() < range.end_replicate &&
+         block.first_replicate() + block.runs() > range.first_replicate &&
+         stretch.first_step() < range.end_step && stretch.end_step() > range.first_step;
 }
 
 // Gathers stretches into blocks and blocks into conditions.
 class Gatherer {
  public:
-  Gatherer(const Design& design, const std::vector<Reader*>& readers)
-      : design_(design), readers_(readers) {}
+  Gatherer(const Design& design, const StretchSource& source, const std::vector<Reader*>& readers)
+      : design_(design), source_(source), readers_(readers), reporting_(design.model().reporting) {}
 
   absl::Status Add(const v1::Stretch& stretch) {
     const v1::Block& block = stretch.block();
@@ -52,18 +44,21 @@ class Gatherer {
     if (decided_) return absl::OkStatus();
 
     if (!block_) block_ = StoredBlock{.block = block};
+    if (block.runs() != block_->block.runs()) return Damaged(block, "no such replicates");
     DEME_RETURN_IF_ERROR(Check(stretch));
     if (!stretch.failure().empty()) {
       block_->status = RunStatus::kFailed;
       block_->failure = stretch.failure();
       return absl::OkStatus();
     }
+    if (stretch.first_step() != (block_->last ? block_->last->end_step() : 0)) {
+      return Damaged(block, "steps are missing or out of range");
+    }
     if (stretch.end_step() > condition_->last_step) block_->status = RunStatus::kDone;
-    std::vector<v1::Stretch>& stretches = block_->stretches;
-    stretches.push_back(stretch);
-    if (stretches.size() > 1 && stretch.has_evolution()) {
-      CarryChampions(*stretches.end()[-2].mutable_evolution(),
-                     *stretches.back().mutable_evolution());
+    if (block_->last) {
+      reporting_.Update(*block_->last, stretch);
+    } else {
+      block_->last = stretch;
     }
     return absl::OkStatus();
   }
@@ -84,13 +79,14 @@ class Gatherer {
     const int64_t index = block.condition();
     if (index < 0 || index >= design_.conditions()) return Damaged(block, "no such condition");
     DEME_ASSIGN_OR_RETURN(v1::Model settings, design_.Settings(index));
-    DEME_ASSIGN_OR_RETURN(model_, SimulatorFor(settings));
+    DEME_ASSIGN_OR_RETURN(simulator_, SimulatorFor(settings));
     if (design_.experiment().has_stop_when()) {
       DEME_ASSIGN_OR_RETURN(gauge_,
                             PrecisionGauge::Create(design_.experiment().stop_when(), settings));
     }
-    const int64_t last_step = model_->Shape(settings, design_.experiment().record()).last_step;
-    condition_ = Condition{index, std::move(settings), design_.Cells(index), last_step};
+    const int64_t last_step = simulator_->Shape(settings, design_.experiment().record()).last_step;
+    condition_ = Condition{index, std::move(settings), design_.Cells(index), last_step,
+                           std::bind_front(&Gatherer::Rescan, this)};
     replicates_ = design_.Replicates(index);
     counts_ = {};
     decided_ = false;
@@ -98,16 +94,25 @@ class Gatherer {
     return absl::OkStatus();
   }
 
+  absl::Status Rescan(ScanOptions range, const StretchSource::Visitor& visit) const {
+    range.first_condition = condition_->index;
+    range.end_condition = condition_->index + 1;
+    return source_.Scan(range, [&](const v1::Stretch& stretch) {
+      if (!IsWithin(stretch, range)) return absl::OkStatus();
+      DEME_RETURN_IF_ERROR(Check(stretch));
+      return visit(stretch);
+    });
+  }
+
   // Readers index records without further checks.
   absl::Status Check(const v1::Stretch& stretch) const {
     const v1::Block& block = stretch.block();
-    if (block.runs() != block_->block.runs() || block.runs() < 1 || block.first_replicate() < 0 ||
+    if (block.runs() < 1 || block.first_replicate() < 0 ||
         block.runs() > replicates_ - block.first_replicate()) {
       return Damaged(block, "no such replicates");
     }
     if (!stretch.failure().empty()) return absl::OkStatus();
-    const int64_t next_step = block_->stretches.empty() ? 0 : block_->stretches.back().end_step();
-    if (stretch.first_step() != next_step || stretch.end_step() <= next_step ||
+    if (stretch.first_step() < 0 || stretch.end_step() <= stretch.first_step() ||
         stretch.end_step() > condition_->last_step + 1) {
       return Damaged(block, "steps are missing or out of range");
     }
@@ -115,7 +120,7 @@ class Gatherer {
       return Damaged(block, "hashes are missing");
     }
     const absl::Status fits =
-        model_->CheckRecord(condition_->settings, design_.experiment().record(), stretch);
+        simulator_->CheckRecord(condition_->settings, design_.experiment().record(), stretch);
     return fits.ok() ? fits : Damaged(block, MessageOf(fits));
   }
 
@@ -132,7 +137,7 @@ class Gatherer {
     if (block_->counted) counts_.counted += runs;
     // Deciding again here makes the digest follow from the runs alone, whatever else is stored.
     if (block_->counted && gauge_) {
-      gauge_->Add(block_->stretches.back());
+      gauge_->Add(*block_->last);
       decided_ =
           IsLook(design_.experiment().stop_when(), counts_.counted) && gauge_->PreciseEnough();
     }
@@ -142,10 +147,12 @@ class Gatherer {
   }
 
   const Design& design_;
+  const StretchSource& source_;
   const std::vector<Reader*>& readers_;
+  const Reporting& reporting_;
 
   std::optional<Condition> condition_;
-  const Simulator* model_ = nullptr;
+  const Simulator* simulator_ = nullptr;
   int64_t replicates_ = 0;
   RunCounts counts_;
   std::unique_ptr<PrecisionGauge> gauge_;
@@ -156,12 +163,11 @@ class Gatherer {
 }  // namespace
 
 absl::Status ReadResults(const Design& design, const StretchSource& source,
-                         const std::vector<Reader*>& readers, ConditionRange range) {
+                         const std::vector<Reader*>& readers, const ScanOptions& range) {
   for (Reader* reader : readers) DEME_RETURN_IF_ERROR(reader->BeginJob());
-  Gatherer gatherer(design, readers);
+  Gatherer gatherer(design, source, readers);
   DEME_RETURN_IF_ERROR(
-      source.Scan({.first_condition = range.first, .end_condition = range.end},
-                  [&](const v1::Stretch& stretch) { return gatherer.Add(stretch); }));
+      source.Scan(range, [&](const v1::Stretch& stretch) { return gatherer.Add(stretch); }));
   DEME_RETURN_IF_ERROR(gatherer.EndCondition());
   for (Reader* reader : readers) DEME_RETURN_IF_ERROR(reader->EndJob());
   return absl::OkStatus();

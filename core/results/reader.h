@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,17 +21,20 @@ struct Condition {
   v1::Model settings;
   // Under `Design::columns`.
   std::vector<std::string> cells;
-  // A finished run's last day or generation.
+  // Of a finished run.
   int64_t last_step = 0;
+  // Visits the condition's stretches in a range of replicates and steps once more, each checked as
+  // before. Readers that need every step use this, since a long run does not fit in memory.
+  std::function<absl::Status(ScanOptions, const StretchSource::Visitor&)> rescan;
 };
 
 enum class RunStatus : uint8_t { kDone, kPartial, kFailed };
 
-// All that is stored of one block.
+// How far one block has got.
 struct StoredBlock {
   v1::Block block;
-  // From step 0, each checked by the model. Empty only if the run failed before its first step.
-  std::vector<v1::Stretch> stretches;
+  // Its latest stretch, checked by the model. Absent only if the run failed before its first step.
+  std::optional<v1::Stretch> last;
   RunStatus status = RunStatus::kPartial;
   std::string failure;
   // Whether it is among the condition's unbroken finished replicates from 0, which are all that
@@ -38,8 +43,7 @@ struct StoredBlock {
 
   // Of a run's course so far, counted from the block's first run. Requires a stretch.
   std::string_view Hash(int64_t run) const {
-    return std::string_view(stretches.back().hashes())
-        .substr(run * CourseHash::kSize, CourseHash::kSize);
+    return std::string_view(last->hashes()).substr(run * CourseHash::kSize, CourseHash::kSize);
   }
 };
 
@@ -72,14 +76,17 @@ class Reader {
   virtual absl::Status EndJob() { return absl::OkStatus(); }
 };
 
-struct ConditionRange {
-  int64_t first = 0;
-  int64_t end = std::numeric_limits<int64_t>::max();
-};
-
-// Serves all `readers` from one scan, holding one block at a time. Stretches that do not fit the
-// design give DATA_LOSS.
+// Serves all `readers` from one scan of `range`, holding one stretch at a time. It heeds the
+// range's conditions and replicates. Stretches that do not fit the design give DATA_LOSS.
 absl::Status ReadResults(const Design& design, const StretchSource& source,
-                         const std::vector<Reader*>& readers, ConditionRange range = {});
+                         const std::vector<Reader*>& readers, const ScanOptions& range = {});
+
+inline ScanOptions OneCondition(int64_t condition, int64_t first_replicate = 0,
+                                int64_t end_replicate = std::numeric_limits<int64_t>::max()) {
+  return {.first_condition = condition,
+          .end_condition = condition + 1,
+          .first_replicate = first_replicate,
+          .end_replicate = end_replicate};
+}
 
 }  // namespace deme::results

@@ -1,104 +1,108 @@
 #include "core/results/sensitivity_table.h"
 
-#include <optional>
+#include <algorithm>
+#include <cmath>
+#include <utility>
 
-#include "core/experiment/sample_plan.h"
-#include "core/model/measure_statistics.h"
+#include "absl/strings/str_join.h"
 #include "core/model/registry.h"
 #include "core/stats/sensitivity.h"
 
 namespace deme::results {
-namespace {
 
-// A point's outcome is the measure's mean over its replicates. A group of points takes part only if
-// each of them is complete and has an outcome.
-class Sensitivity final : public Reader {
- public:
-  explicit Sensitivity(const TableContext& context)
-      : sink_(context.sink),
-        design_(context.design),
-        sample_(context.design.experiment().sample()),
-        plan_(sample_, context.design.experiment().seed()) {}
+SampleGroups::SampleGroups(const Design& design)
+    : design_(design), group_size_(SamplePlan(sample(), design.experiment().seed()).group_size()) {}
 
-  absl::Status BeginJob() override {
-    const Columns morris = {"mu", "mu_star", "mu_star_ci_low", "mu_star_ci_high", "sigma"};
-    const Columns sobol = {"first_order", "first_order_ci_low", "first_order_ci_high",
-                           "total",       "total_ci_low",       "total_ci_high"};
-    return sink_.Begin(Joined({"factor", "measure", "n"}, is_morris() ? morris : sobol));
+absl::Status SampleGroups::BeginCondition(const Condition& condition) {
+  DEME_ASSIGN_OR_RETURN(Measure measure, FindMeasure(condition.settings, sample().measure()));
+  point_.emplace(std::move(measure));
+  return absl::OkStatus();
+}
+
+absl::Status SampleGroups::AddBlock(const Condition& /*condition*/, const StoredBlock& block) {
+  if (block.counted) point_->Add(*block.last);
+  return absl::OkStatus();
+}
+
+absl::Status SampleGroups::EndCondition(const Condition& condition, const RunCounts& counts) {
+  const int64_t group = condition.index / group_size_;
+  if (std::exchange(group_, group) != group) {
+    outcomes_.clear();
+    group_gaps_ = 0;
   }
+  if (counts.complete) outcomes_.push_back(point_->estimate().mean);
+  group_gaps_ += counts.counted - point_->moments().n();
+  if (std::ssize(outcomes_) < group_size_) return absl::OkStatus();
 
-  absl::Status BeginCondition(const Condition& condition) override {
-    DEME_ASSIGN_OR_RETURN(Measure measure, FindMeasure(condition.settings, sample_.measure()));
-    tally_.emplace(std::move(measure));
+  if (std::ranges::any_of(outcomes_, [](double outcome) { return std::isnan(outcome); })) {
+    ++undefined_;
     return absl::OkStatus();
   }
+  ++used_;
+  gaps_ += group_gaps_;
+  for (const double outcome : outcomes_) all_outcomes_.Add(outcome);
+  AddGroup(group * group_size_, outcomes_);
+  return absl::OkStatus();
+}
 
-  absl::Status AddBlock(const Condition& /*condition*/, const StoredBlock& block) override {
-    if (block.counted) tally_->Add(block.stretches.back());
-    return absl::OkStatus();
+std::string SampleGroups::Note() const {
+  const std::string& measure = sample().measure();
+  std::vector<std::string> causes;
+  if (undefined_ > 0) {
+    causes.push_back(absl::StrCat(undefined_, " with a point at which no run has ", measure));
   }
-
-  absl::Status EndCondition(const Condition& condition, const RunCounts& counts) override {
-    const int64_t group = condition.index / plan_.group_size();
-    if (std::exchange(group_, group) != group) outcomes_.clear();
-    if (counts.complete && tally_->moments().n() > 0) outcomes_.push_back(tally_->estimate().mean);
-    if (std::ssize(outcomes_) == plan_.group_size()) {
-      groups_.push_back(is_morris() ? stats::ElementaryEffects(Points(), outcomes_) : outcomes_);
-    }
-    return absl::OkStatus();
+  if (const int64_t unfinished = counts().unfinished; unfinished > 0) {
+    causes.push_back(absl::StrCat(unfinished, " with unfinished or failed runs"));
   }
-
-  absl::Status EndJob() override {
-    int factor = 0;
-    if (is_morris()) {
-      for (const stats::MorrisIndex& index :
-           stats::MorrisIndices(groups_, sample_.factors_size())) {
-        DEME_RETURN_IF_ERROR(
-            AddRow(factor++, index.mu, index.mu_star, index.mu_star_interval, index.sigma));
-      }
-    } else {
-      for (const stats::SobolIndex& index : stats::SobolIndices(groups_, sample_.factors_size())) {
-        DEME_RETURN_IF_ERROR(AddRow(factor++, index.first_order, index.first_order_interval,
-                                    index.total, index.total_interval));
-      }
-    }
-    return absl::OkStatus();
+  std::vector<std::string> sentences;
+  if (!causes.empty()) {
+    sentences.push_back(absl::StrCat("The sensitivity indices use ", used_, " of ", sample().size(),
+                                     is_morris() ? " trajectories" : " samples",
+                                     ". Dropped: ", absl::StrJoin(causes, ", and "), "."));
   }
-
- private:
-  bool is_morris() const { return sample_.method() == v1::Sample::MORRIS; }
-
-  // Of the current group.
-  std::vector<std::vector<double>> Points() const {
-    std::vector<std::vector<double>> points;
-    for (int64_t member = 0; member < plan_.group_size(); ++member) {
-      points.push_back(design_.SamplePoint(group_ * plan_.group_size() + member));
-    }
-    return points;
+  if (gaps_ > 0) {
+    sentences.push_back(absl::StrCat("Runs left out of their points' means, since they have no ",
+                                     measure, ": ", gaps_, "."));
   }
+  if (used_ > 0 && all_outcomes_.min() == all_outcomes_.max()) {
+    sentences.push_back(measure + " is the same at every point, so no factor has an effect on it.");
+  }
+  return absl::StrJoin(sentences, " ");
+}
 
-  template <typename... Values>
-  absl::Status AddRow(int factor, const Values&... values) {
+absl::Status SensitivityTable::BeginJob() {
+  const Columns morris = {"mu", "mu_star", "mu_star_ci_low", "mu_star_ci_high", "sigma"};
+  const Columns sobol = {"first_order", "first_order_ci_low", "first_order_ci_high",
+                         "total",       "total_ci_low",       "total_ci_high"};
+  return sink_.Begin(Joined({"factor", "measure", "n"}, is_morris() ? morris : sobol));
+}
+
+void SensitivityTable::AddGroup(int64_t first_point, const std::vector<double>& outcomes) {
+  std::vector<std::vector<double>> points;
+  for (int64_t member = 0; is_morris() && member < std::ssize(outcomes); ++member) {
+    points.push_back(design().SamplePoint(first_point + member));
+  }
+  groups_.push_back(is_morris() ? stats::ElementaryEffects(points, outcomes) : outcomes);
+}
+
+absl::Status SensitivityTable::EndJob() {
+  int factor = 0;
+  const auto add_row = [&](const auto&... values) {
     Row row;
-    row.Put(sample_.factors(factor).name(), sample_.measure(), groups_.size(), values...);
+    row.Put(sample().factors(factor++).name(), sample().measure(), groups_.size(), values...);
     return sink_.Add(row.cells());
+  };
+  if (is_morris()) {
+    for (const stats::MorrisIndex& index : stats::MorrisIndices(groups_, sample().factors_size())) {
+      DEME_RETURN_IF_ERROR(add_row(index.mu, index.mu_star, index.mu_star_interval, index.sigma));
+    }
+  } else {
+    for (const stats::SobolIndex& index : stats::SobolIndices(groups_, sample().factors_size())) {
+      DEME_RETURN_IF_ERROR(add_row(index.first_order, index.first_order_interval, index.total,
+                                   index.total_interval));
+    }
   }
-
-  RowSink& sink_;
-  const Design& design_;
-  const v1::Sample& sample_;
-  SamplePlan plan_;
-  std::optional<MeasureStatistics> tally_;
-  int64_t group_ = -1;
-  std::vector<double> outcomes_;
-  // Elementary effects, or a Sobol group's outcomes.
-  std::vector<std::vector<double>> groups_;
-};
-
-}  // namespace
-
-std::unique_ptr<Reader> SensitivityWriter(const TableContext& context) {
-  return std::make_unique<Sensitivity>(context);
+  return absl::OkStatus();
 }
 
 }  // namespace deme::results

@@ -1,7 +1,6 @@
 #include "core/results/table_writer.h"
 
 #include "core/math/course_hash.h"
-#include "core/model/steps.h"
 
 namespace deme::results {
 namespace {
@@ -15,25 +14,30 @@ std::string_view StatusName(RunStatus status) {
 
 ConditionTable::ConditionTable(const TableContext& context, const Columns& columns)
     : context_(context),
+      sink_(&context.sink),
       columns_(Joined(Joined({"condition"}, context.design.columns()), columns)) {}
 
 absl::Status ConditionTable::BeginCondition(const Condition& condition) {
-  row_.Resize(0);
-  row_.Put(condition.index);
-  for (const std::string& cell : condition.cells) row_.Put(CellOf(cell));
-  condition_cells_ = row_.cells().size();
+  StartCondition(condition.index, condition.cells);
   Reset(condition);
   return absl::OkStatus();
 }
 
+void ConditionTable::StartCondition(int64_t index, const std::vector<std::string>& cells) {
+  row_.Resize(0);
+  row_.Put(index);
+  for (const std::string& cell : cells) row_.Put(CellOf(cell));
+  condition_cells_ = row_.cells().size();
+}
+
 absl::Status ConditionTable::EndRow() {
   row_.Resize(columns_.size());
-  absl::Status status = context_.sink.Add(row_.cells());
+  absl::Status status = sink_->Add(row_.cells());
   row_.Resize(condition_cells_);
   return status;
 }
 
-RunsTable::RunsTable(const TableContext& context, const char* steps, const Columns& columns)
+RunsTable::RunsTable(const TableContext& context, const std::string& steps, const Columns& columns)
     : ConditionTable(context,
                      Joined(Joined({"replicate", "status", steps}, columns), {"hash", "failure"})),
       model_columns_(columns.size()) {}
@@ -42,31 +46,16 @@ absl::Status RunsTable::AddBlock(const Condition& /*condition*/, const StoredBlo
   for (int run = 0; run < block.block.runs(); ++run) {
     Put(block.block.first_replicate() + run, StatusName(block.status));
     std::string hash;
-    if (block.stretches.empty()) {
+    if (!block.last) {
       for (size_t column = 0; column < 1 + model_columns_; ++column) Put(Cell());
     } else {
-      Put(block.stretches.back().end_step() - 1);
+      Put(block.last->end_step() - 1);
       PutRun(block, run);
       hash = Hex(block.Hash(run));
     }
     DEME_RETURN_IF_ERROR(AddRow(hash, block.failure));
   }
   return absl::OkStatus();
-}
-
-std::vector<StepRow> ReportedRows(const StoredBlock& block, int64_t last_step, int64_t every) {
-  std::vector<StepRow> rows;
-  for (const v1::Stretch& stretch : block.stretches) {
-    const std::vector<int64_t> steps =
-        RecordedSteps(stretch.first_step(), stretch.end_step(), every);
-    const int count = static_cast<int>(steps.size());
-    for (int row = 0; row < count; ++row) {
-      if (IsReportedStep(steps[row], last_step, every)) {
-        rows.push_back({steps[row], &stretch, row, count});
-      }
-    }
-  }
-  return rows;
 }
 
 Columns Joined(Columns first, const Columns& second) {

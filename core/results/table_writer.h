@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "core/results/reader.h"
@@ -18,12 +17,6 @@
 namespace deme::results {
 
 using Columns = std::vector<std::string>;
-
-struct TableContext {
-  const Design& design;
-  RowSink& sink;
-  TableOptions options;
-};
 
 // A row in the making. NaN and an empty text make a missing cell.
 class Row {
@@ -61,7 +54,7 @@ class ConditionTable : public Reader {
   ConditionTable(const TableContext& context, const Columns& columns);
 
   absl::Status BeginJob() final { return context_.sink.Begin(columns_); }
-  absl::Status BeginCondition(const Condition& condition) final;
+  absl::Status BeginCondition(const Condition& condition) override;
 
  protected:
   // Forgets the condition before.
@@ -76,6 +69,10 @@ class ConditionTable : public Reader {
     row_.Put(values...);
   }
   absl::Status EndRow();
+  // Starts the rows of a condition. `cells` must last as long as they do.
+  void StartCondition(int64_t index, const std::vector<std::string>& cells);
+  // Until the next call, rows go there instead of to the context's sink.
+  void SendTo(RowSink& sink) { sink_ = &sink; }
 
   template <typename... Values>
   absl::Status AddRow(const Values&... values) {
@@ -85,6 +82,7 @@ class ConditionTable : public Reader {
 
  private:
   TableContext context_;
+  RowSink* sink_;
   Columns columns_;
   Row row_;
   size_t condition_cells_ = 0;
@@ -94,7 +92,7 @@ class ConditionTable : public Reader {
 class RunsTable : public ConditionTable {
  public:
   // `steps` names the column for how far a run has got.
-  RunsTable(const TableContext& context, const char* steps, const Columns& columns);
+  RunsTable(const TableContext& context, const std::string& steps, const Columns& columns);
 
   absl::Status AddBlock(const Condition& condition, const StoredBlock& block) final;
 
@@ -104,50 +102,6 @@ class RunsTable : public ConditionTable {
 
  private:
   size_t model_columns_;
-};
-
-// One recorded step of a block.
-struct StepRow {
-  int64_t step;
-  const v1::Stretch* stretch;
-  // An index into that stretch's `RecordedSteps`, and their number.
-  int row;
-  int rows;
-};
-
-// Those that a table shows of a course that ends on `last_step`. Where stretches happen to end
-// makes no difference.
-std::vector<StepRow> ReportedRows(const StoredBlock& block, int64_t last_step, int64_t every);
-
-// Writes summary.csv from one `Sums` per reported step.
-template <typename Sums>
-class SummaryTable : public ConditionTable {
- public:
-  using ConditionTable::ConditionTable;
-
-  absl::Status AddBlock(const Condition& condition, const StoredBlock& block) final {
-    if (!block.counted && !context().options.live) return absl::OkStatus();
-    const std::vector<StepRow> rows =
-        ReportedRows(block, condition.last_step, experiment().record().every());
-    for (size_t i = 0; i < rows.size(); ++i) {
-      if (i == steps_.size()) steps_.emplace_back(rows[i].step, Sums());
-      Merge(rows[i], steps_[i].second);
-    }
-    return absl::OkStatus();
-  }
-
-  absl::Status EndCondition(const Condition& /*condition*/, const RunCounts& /*counts*/) final {
-    for (const auto& [step, sums] : steps_) DEME_RETURN_IF_ERROR(AddRows(step, sums));
-    steps_.clear();
-    return absl::OkStatus();
-  }
-
- protected:
-  virtual void Merge(const StepRow& row, Sums& sums) const = 0;
-  virtual absl::Status AddRows(int64_t step, const Sums& sums) = 0;
-
- private:
-  std::vector<std::pair<int64_t, Sums>> steps_;
 };
 
 // `first` and then `second`.

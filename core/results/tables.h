@@ -1,5 +1,8 @@
 #pragma once
 
+// docs/results.md describes the tables. All but `sensitivity` start with `condition` and
+// `Design::columns`.
+
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -13,40 +16,57 @@
 
 namespace deme::results {
 
-// docs/results.md describes the columns. All tables but `kSensitivity` start with `condition` and
-// `Design::columns`.
-enum class Table : uint8_t {
-  kRuns,         // A row per run.
-  kSeries,       // Per run and step, and per species.
-  kSummary,      // Per step and species, across replicates.
-  kConditions,   // Counts of runs per condition.
-  kOutcomes,     // Per measure, across replicates.
-  kExtinction,   // Kaplan-Meier curves.
-  kLineage,      // The bodies that led to each run's champion.
-  kArchive,      // The cells of each MAP-Elites archive.
-  kSensitivity,  // Morris or Sobol indices, a row per factor.
-};
-
-// Such as "runs"; its file is that with ".csv".
-std::string TableName(Table table);
-
-std::vector<Table> AllTables();
-// The tables that a job of this design has.
-std::vector<Table> TablesOf(const Design& design);
+// Rises whenever equal results would give other bytes in a result folder. Earlier layouts can still
+// be written, to verify their folders.
+//   2  conditions.csv also lists the conditions that have no results yet.
+inline constexpr int kTablesVersion = 2;
 
 struct TableOptions {
-  // For watching a job: `kSummary` takes each step from all runs that have reached it, finished or
-  // not, so `n` falls along the curve. An evolution has `kSeries` even without `record.series`.
+  // For watching a job: `summary` takes each step from all runs that have reached it, finished or
+  // not, so `n` falls along the curve.
   bool live = false;
+  // If set, `summary` has only this many evenly spaced steps, and the last.
+  int64_t most_steps = 0;
+  // If set, `summary` reaches only this many steps back from the last.
+  int64_t recent_steps = 0;
+  // About how many rows a writer keeps in memory. It never changes a table.
+  int64_t held_rows = int64_t{1} << 17;
+  int version = kTablesVersion;
 };
 
-// A reader that writes `table` to `sink`. It keeps a reference to both `design` and `sink`. A table
-// that the job does not have gives NOT_FOUND.
-absl::StatusOr<std::unique_ptr<Reader>> TableWriter(Table table, const Design& design,
+struct TableContext {
+  const Design& design;
+  RowSink& sink;
+  TableOptions options;
+};
+
+struct Table {
+  // Such as "runs"; its file is that with ".csv".
+  std::string name;
+  std::unique_ptr<Reader> (*writer)(const TableContext&) = nullptr;
+  // Whether its rows multiply with the runs of a condition, and with their steps.
+  bool by_run = false;
+  bool by_step = false;
+  // Whether this job has it.
+  bool present = true;
+};
+
+template <typename Writer>
+std::unique_ptr<Reader> MakeWriter(const TableContext& context) {
+  return std::make_unique<Writer>(context);
+}
+
+// The tables that a job of this design has, and those that any job of its model can have.
+std::vector<Table> TablesOf(const Design& design);
+std::vector<Table> PossibleTables(const Design& design);
+
+// A reader that writes the table `name` to `sink`. It keeps a reference to both `design` and
+// `sink`. A table that the job does not have gives NOT_FOUND.
+absl::StatusOr<std::unique_ptr<Reader>> TableWriter(const std::string& name, const Design& design,
                                                     RowSink& sink, TableOptions options = {});
 
 // One table from a scan of its own. For several, give their writers to one `ReadResults`.
-absl::Status WriteTable(Table table, const Design& design, const StretchSource& source,
-                        RowSink& sink, ConditionRange range = {}, TableOptions options = {});
+absl::Status WriteTable(const std::string& name, const Design& design, const StretchSource& source,
+                        RowSink& sink, TableOptions options = {});
 
 }  // namespace deme::results

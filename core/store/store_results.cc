@@ -25,7 +25,8 @@ class Store::JobResults final : public StretchSource {
   JobResults(Store& store, JobId job) : store_(store), job_(job) {}
 
   absl::Status Scan(const ScanOptions& options, const Visitor& visit) const override {
-    Cursor cursor{.after = {options.first_condition, -1, -1}};
+    DEME_ASSIGN_OR_RETURN(const int64_t first_block, FirstBlock(options));
+    Cursor cursor{.after = {options.first_condition, first_block, -1}};
     while (true) {
       DEME_ASSIGN_OR_RETURN(const std::vector<SealedStretch> page, NextPage(options, cursor));
       if (page.empty()) return absl::OkStatus();
@@ -52,6 +53,16 @@ class Store::JobResults final : public StretchSource {
     std::optional<int64_t> retractions;
   };
 
+  // Where to start, so that reading one block of many does not pass over those before it.
+  absl::StatusOr<int64_t> FirstBlock(const ScanOptions& options) const {
+    if (options.first_replicate == 0) return -1;
+    const std::lock_guard lock(store_.mutex_);
+    return store_.database_.Integer(
+        "SELECT max(first_replicate) FROM stretches "
+        "WHERE job = ? AND condition = ? AND first_replicate <= ?",
+        {job_, options.first_condition, options.first_replicate});
+  }
+
   absl::StatusOr<std::vector<SealedStretch>> NextPage(const ScanOptions& options,
                                                       Cursor& cursor) const {
     const std::lock_guard lock(store_.mutex_);
@@ -72,11 +83,14 @@ class Store::JobResults final : public StretchSource {
               ORDER BY states.end_step DESC LIMIT 1) END
           FROM stretches AS s
           WHERE job = ?1 AND (condition, first_replicate, first_step) > (?2, ?3, ?4)
-            AND condition < ?5 AND first_replicate + runs > ?6 AND first_replicate < ?7
+            AND (condition, first_replicate) < (?5, ?7)
+            AND first_replicate + runs > ?6 AND first_replicate < ?7
+            AND end_step + failed > ?9 AND first_step < ?10
             AND ?1 NOT IN deleted
           ORDER BY condition, first_replicate, first_step)sql",
-        {job_, cursor.after[0], cursor.after[1], cursor.after[2], options.end_condition,
-         options.first_replicate, options.end_replicate, int64_t{options.with_states}},
+        {job_, cursor.after[0], cursor.after[1], cursor.after[2], options.end_condition - 1,
+         options.first_replicate, options.end_replicate, int64_t{options.with_states},
+         options.first_step, options.end_step},
         [&](const Row& row) {
           cursor.after = {row.Integer(0), row.Integer(1), row.Integer(2)};
           page.push_back({std::string(row.Bytes(3)), std::string(row.Bytes(4))});

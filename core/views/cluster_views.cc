@@ -9,9 +9,6 @@
 #include "core/experiment/reader.h"
 #include "core/experiment/schema.h"
 #include "core/experiment/writer.h"
-#include "core/models/creatures/evolution/conversions.h"
-#include "core/models/creatures/files/creature_file.h"
-#include "core/models/creatures/results/creature_views.h"
 #include "core/views/json.h"
 #include "core/views/status_json.h"
 
@@ -105,11 +102,6 @@ std::string FaultView(const absl::Status& error) {
                    {"line", fault.line},
                    {"key", fault.key},
                    {"cause", fault.cause}});
-}
-
-absl::StatusOr<std::string> EvaluationView(const std::string& creature_file) {
-  DEME_ASSIGN_OR_RETURN(const v1::Creature creature, ReadCreature(creature_file, "creature"));
-  return TrialView(evolution::FittedTo(creature, {}), creature, 0);
 }
 
 }  // namespace deme::views

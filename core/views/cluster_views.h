@@ -33,7 +33,4 @@ std::string SubmissionView(const Submission& submission);
 // An error with the key and line that it is about.
 std::string FaultView(const absl::Status& error);
 
-// The trial of a creature file on a flat floor.
-absl::StatusOr<std::string> EvaluationView(const std::string& creature_file);
-
 }  // namespace deme::views

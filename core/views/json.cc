@@ -22,7 +22,14 @@ double ToSignificant(double value) {
   constexpr int kMaxDecimals = 15;
   int decimals = 0;
   for (double size = std::abs(value); size < 1e4 && decimals < kMaxDecimals; size *= 10) ++decimals;
-  return ToDecimals(value, decimals);
+  const double rounded = ToDecimals(value, decimals);
+
+  // Only digits that end in 5, 50, 500 and so on would leave a later rounding in doubt.
+  double digits = std::abs(rounded);
+  for (int i = 0; i < decimals; ++i) digits *= 10;
+  digits = std::round(digits);
+  while (digits > 0 && std::fmod(digits, 10) == 0) digits /= 10;
+  return std::fmod(digits, 10) == 5 ? value : rounded;
 }
 
 }  // namespace deme::views

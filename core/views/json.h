@@ -12,6 +12,8 @@ std::string JsonText(const Json& value);
 
 // Pictures need few digits, and fewer digits make smaller answers.
 double ToDecimals(double value, int decimals);
+// To five digits, for numbers that people may also read. Rounding the result to fewer digits gives
+// what rounding `value` would.
 double ToSignificant(double value);
 
 }  // namespace deme::views

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "core/base/status.h"
 #include "core/experiment/design.h"
@@ -9,9 +10,10 @@
 
 namespace deme::views {
 
-// The text of report.html: the dashboard's front end with a job's results inside it. It uses only
-// the state, counts and reasons of `status`, so equal results give equal bytes.
-absl::StatusOr<std::string> ReportHtml(const Design& design, const v1::JobStatus& status,
-                                       const StretchSource& results);
+// The text of report.html: the dashboard's front end, `page`, with a job's results in place of its
+// "@ANSWERS@". It uses only the state, counts and reasons of `status`, so equal results give equal
+// bytes.
+absl::StatusOr<std::string> ReportHtml(std::string_view page, const Design& design,
+                                       const v1::JobStatus& status, const StretchSource& results);
 
 }  // namespace deme::views

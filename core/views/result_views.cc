@@ -1,16 +1,17 @@
 #include "core/views/result_views.h"
 
 #include <algorithm>
-#include <memory>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <utility>
 
-#include "absl/strings/ascii.h"
 #include "core/experiment/writer.h"
 #include "core/model/measure_statistics.h"
 #include "core/model/registry.h"
-#include "core/models/creatures/results/champions.h"
-#include "core/models/creatures/results/creature_views.h"
+#include "core/results/measure_choice.h"
+#include "core/results/overview.h"
+#include "core/results/reporting.h"
+#include "core/results/sensitivity_table.h"
 #include "core/results/tables.h"
 #include "core/views/json.h"
 #include "core/views/limits.h"
@@ -19,45 +20,8 @@
 namespace deme::views {
 namespace {
 
-using results::Table;
-
 int64_t ListedConditions(const Design& design) {
   return std::min(design.conditions(), kMaxListedConditions);
-}
-
-size_t ConditionColumns(const Design& design) { return 1 + design.columns().size(); }
-
-std::string Lower(const auto& name) { return absl::AsciiStrToLower(std::string(name)); }
-
-Json EcosystemSettings(const v1::Ecosystem& settings) {
-  Json species = Json::array();
-  for (const v1::Ecosystem::Species& one : settings.species()) {
-    Json shares = Json::object();
-    for (const v1::Ecosystem::Fraction& share : one.shares()) shares[share.name()] = share.value();
-    species.push_back({{"name", one.name()},
-                       {"colour", one.colour()},
-                       {"speed", one.speed()},
-                       {"shares", std::move(shares)}});
-  }
-  return {{"days", settings.days()},
-          {"world_size", settings.world_size()},
-          {"tick_rate", settings.tick_rate()},
-          {"species", std::move(species)}};
-}
-
-Json EvolutionSettings(const v1::Evolution& settings) {
-  Json terrains = Json::array();
-  for (const v1::Terrain& terrain : settings.terrain()) {
-    terrains.push_back(terrain.has_file() ? "file" : Lower(v1::Terrain::Kind_Name(terrain.kind())));
-  }
-  const v1::Evolution::MapElites& archive = settings.map_elites();
-  return {{"generations", settings.generations()},
-          {"objective", Lower(v1::Evolution::Objective_Name(settings.objective()))},
-          {"terrains", std::move(terrains)},
-          {"archive",
-           {{"x", Lower(v1::Evolution::MapElites::Descriptor_Name(archive.x()))},
-            {"y", Lower(v1::Evolution::MapElites::Descriptor_Name(archive.y()))},
-            {"bins", archive.bins()}}}};
 }
 
 // Estimates some measures in each condition.
@@ -67,12 +31,12 @@ class MeasureReader final : public results::Reader {
       : names_(names), rows_(names.size(), Json::array_t(conditions)) {}
 
   absl::Status BeginCondition(const results::Condition& condition) override {
-    tallies_.clear();
+    statistics_.clear();
     const std::vector<Measure> measures = ModelOf(condition.settings).measures(condition.settings);
     for (const std::string& name : names_) {
       const auto found = std::ranges::find(measures, name, &Measure::name);
-      if (found == measures.end()) return absl::NotFoundError("there is no measure " + name);
-      tallies_.emplace_back(*found);
+      std::optional<MeasureStatistics>& statistics = statistics_.emplace_back();
+      if (found != measures.end()) statistics.emplace(*found);
     }
     return absl::OkStatus();
   }
@@ -80,14 +44,17 @@ class MeasureReader final : public results::Reader {
   absl::Status AddBlock(const results::Condition& /*condition*/,
                         const results::StoredBlock& block) override {
     if (!block.counted) return absl::OkStatus();
-    for (MeasureStatistics& tally : tallies_) tally.Add(block.stretches.back());
+    for (std::optional<MeasureStatistics>& statistics : statistics_) {
+      if (statistics) statistics->Add(*block.last);
+    }
     return absl::OkStatus();
   }
 
   absl::Status EndCondition(const results::Condition& condition,
                             const results::RunCounts& /*counts*/) override {
-    for (size_t i = 0; i < tallies_.size(); ++i) {
-      const stats::Estimate estimate = tallies_[i].estimate();
+    for (size_t i = 0; i < statistics_.size(); ++i) {
+      const stats::Estimate estimate =
+          statistics_[i] ? statistics_[i]->estimate() : stats::Estimate();
       if (estimate.n == 0) continue;
       rows_[i][condition.index] = {estimate.n, ToSignificant(estimate.mean),
                                    ToSignificant(estimate.interval.low),
@@ -108,92 +75,46 @@ class MeasureReader final : public results::Reader {
   const std::vector<std::string>& names_;
   // By measure and condition.
   std::vector<Json::array_t> rows_;
-  std::vector<MeasureStatistics> tallies_;
+  // Absent where the condition lacks the measure.
+  std::vector<std::optional<MeasureStatistics>> statistics_;
 };
-
-class CountReader final : public results::Reader {
- public:
-  absl::Status EndCondition(const results::Condition& /*condition*/,
-                            const results::RunCounts& found) override {
-    counts = found;
-    return absl::OkStatus();
-  }
-
-  results::RunCounts counts;
-};
-
-// The champions' bodies, by replicate.
-class BodyReader final : public results::Reader {
- public:
-  absl::Status AddBlock(const results::Condition& /*condition*/,
-                        const results::StoredBlock& block) override {
-    if (block.stretches.empty()) return absl::OkStatus();
-    int64_t replicate = block.block.first_replicate();
-    for (const v1::EvolutionRecord::Run& run : block.stretches.back().evolution().runs()) {
-      if (run.has_best()) bodies[absl::StrCat(replicate)] = BodyRows(run.best().creature().body());
-      ++replicate;
-    }
-    return absl::OkStatus();
-  }
-
-  Json bodies = Json::object();
-};
-
-// Keeps the rows of one page of runs.csv, though blocks reach beyond it.
-class RunsPage final : public JsonTable {
- public:
-  RunsPage(size_t skipped_columns, int64_t first) : JsonTable(skipped_columns), first_(first) {}
-
- private:
-  void Keep(Json row) override {
-    const int64_t replicate = row.front().get<int64_t>();
-    if (replicate >= first_ && replicate < first_ + kRunsPerPage) JsonTable::Keep(std::move(row));
-  }
-
-  int64_t first_;
-};
-
-// Writes some of one condition's tables, and serves `readers`, from one scan.
-absl::Status ReadCondition(const Design& design, const StretchSource& source, int64_t condition,
-                           const std::vector<std::pair<Table, results::RowSink*>>& tables,
-                           std::vector<results::Reader*> readers) {
-  std::vector<std::unique_ptr<results::Reader>> writers;
-  for (const auto& [table, sink] : tables) {
-    DEME_ASSIGN_OR_RETURN(writers.emplace_back(),
-                          results::TableWriter(table, design, *sink, {.live = true}));
-    readers.push_back(writers.back().get());
-  }
-  return results::ReadResults(design, source, readers, {condition, condition + 1});
-}
 
 }  // namespace
 
 absl::StatusOr<std::vector<std::string>> MeasureNames(const Design& design) {
-  DEME_ASSIGN_OR_RETURN(const v1::Model settings, design.Settings(0));
-  std::vector<std::string> names;
-  for (const Measure& measure : ModelOf(settings).measures(settings)) names.push_back(measure.name);
-
+  DEME_ASSIGN_OR_RETURN(results::MeasureChoice choice, results::MeasuresOfDesign(design));
+  std::vector<std::string> names = std::move(choice.names);
+  const auto first_main = std::ranges::find_first_of(names, choice.main);
   const v1::Experiment& experiment = design.experiment();
-  for (const std::string& favourite : {std::string("best_fitness"), experiment.sample().measure(),
-                                       experiment.stop_when().measure()}) {
+  for (const std::string& favourite :
+       {first_main == names.end() ? design.model().reporting.FallbackMeasure() : *first_main,
+        experiment.sample().measure(), experiment.stop_when().measure()}) {
     const auto found = std::ranges::find(names, favourite);
     if (found != names.end()) std::rotate(names.begin(), found, found + 1);
   }
   return names;
 }
 
-absl::StatusOr<std::string> ExperimentView(const Design& design) {
+absl::StatusOr<std::string> ExperimentView(const Design& design, const StretchSource& source) {
+  const v1::Experiment& experiment = design.experiment();
   DEME_ASSIGN_OR_RETURN(const std::vector<std::string> measures, MeasureNames(design));
   std::vector<std::string> tables;
-  for (const Table table : results::TablesOf(design)) tables.push_back(results::TableName(table));
-  return JsonText({{"model", ModelOf(design.experiment()).name},
-                   {"conditions", design.conditions()},
-                   {"runs", design.TotalRuns()},
-                   {"is_sample", design.experiment().has_sample()},
-                   {"measures", measures},
-                   {"tables", tables},
-                   {"yaml", ExperimentYaml(design.experiment())},
-                   {"json", ExperimentJson(design.experiment())}});
+  for (const results::Table& table : results::TablesOf(design)) tables.push_back(table.name);
+  Json view = {{"model", design.model().name},
+               {"conditions", design.conditions()},
+               {"runs", design.TotalRuns()},
+               {"stops_early", experiment.has_stop_when()},
+               {"is_sample", experiment.has_sample()},
+               {"measures", measures},
+               {"opening_measure", measures.empty() ? Json() : Json(measures.front())},
+               {"tables", tables},
+               {"yaml", ExperimentYaml(experiment)},
+               {"json", ExperimentJson(experiment)}};
+  if (experiment.has_stop_when()) {
+    DEME_ASSIGN_OR_RETURN(const results::Overview overview, results::MakeOverview(design, source));
+    view["runs_done"] = overview.done_runs;
+  }
+  return JsonText(view);
 }
 
 std::string ConditionsView(const Design& design) {
@@ -205,63 +126,29 @@ std::string ConditionsView(const Design& design) {
 absl::StatusOr<std::vector<std::string>> MeasureViews(const Design& design,
                                                       const StretchSource& source,
                                                       const std::vector<std::string>& names) {
+  DEME_ASSIGN_OR_RETURN(const results::MeasureChoice known, results::MeasuresOfDesign(design));
+  for (const std::string& name : names) {
+    if (std::ranges::count(known.names, name) == 0) {
+      return absl::NotFoundError("there is no measure " + name);
+    }
+  }
   MeasureReader reader(names, ListedConditions(design));
   DEME_RETURN_IF_ERROR(
-      results::ReadResults(design, source, {&reader}, {0, ListedConditions(design)}));
+      results::ReadResults(design, source, {&reader}, {.end_condition = ListedConditions(design)}));
   return reader.Views();
 }
 
 absl::StatusOr<std::string> SensitivityView(const Design& design, const StretchSource& source) {
-  JsonTable table(0);
-  DEME_RETURN_IF_ERROR(results::WriteTable(Table::kSensitivity, design, source, table));
-  return JsonText(table.Table());
-}
-
-absl::StatusOr<std::string> ConditionView(const Design& design, const StretchSource& source,
-                                          int64_t condition) {
-  DEME_ASSIGN_OR_RETURN(const v1::Model settings, design.Settings(condition));
-  const size_t skipped = ConditionColumns(design);
-  CurveTable summary(skipped, std::max(1, settings.ecosystem().species_size()));
-  JsonTable outcomes(skipped);
-  ExtinctionTable extinction(skipped);
-  std::vector<std::pair<Table, results::RowSink*>> tables = {{Table::kSummary, &summary},
-                                                             {Table::kOutcomes, &outcomes}};
-  if (settings.has_ecosystem()) tables.emplace_back(Table::kExtinction, &extinction);
-  CountReader runs;
-  LeaderReader leader;
-  DEME_RETURN_IF_ERROR(ReadCondition(design, source, condition, tables, {&runs, &leader}));
-
-  Json view = {{"cells", design.Cells(condition)},
-               {"columns", design.columns()},
-               {"replicates", design.Replicates(condition)},
-               {"runs",
-                {{"counted", runs.counts.counted},
-                 {"done", runs.counts.done},
-                 {"partial", runs.counts.partial},
-                 {"failed", runs.counts.failed}}},
-               {"summary", summary.Whole()},
-               {"outcomes", outcomes.Table()}};
-  if (settings.has_ecosystem()) {
-    view["ecosystem"] = EcosystemSettings(settings.ecosystem());
-    view["extinction"] = extinction.Curves();
-  } else {
-    view["evolution"] = EvolutionSettings(settings.evolution());
-    view["recent"] = summary.Recent();
-    view["best_replicate"] = leader.replicate() ? Json(*leader.replicate()) : Json();
+  if (!results::HasSensitivity(design)) {
+    return absl::NotFoundError("this job has no table `sensitivity`");
   }
-  return JsonText(view);
-}
-
-absl::StatusOr<std::string> RunsView(const Design& design, const StretchSource& source,
-                                     int64_t condition, int64_t first_replicate) {
-  RunsPage page(ConditionColumns(design), first_replicate);
-  BodyReader champions;
-  const SomeReplicates some(source, first_replicate, first_replicate + kRunsPerPage);
-  DEME_RETURN_IF_ERROR(
-      ReadCondition(design, some, condition, {{Table::kRuns, &page}}, {&champions}));
-  Json view = page.Table();
-  view["page_size"] = kRunsPerPage;
-  view["bodies"] = std::move(champions.bodies);
+  JsonTable table(0);
+  results::SensitivityTable writer({design, table, {}});
+  DEME_RETURN_IF_ERROR(results::ReadResults(design, source, {&writer}));
+  Json view = table.Table();
+  const auto [used, undefined, unfinished] = writer.counts();
+  view["samples"] = {{"used", used}, {"undefined", undefined}, {"unfinished", unfinished}};
+  view["note"] = writer.Note().empty() ? Json() : Json(writer.Note());
   return JsonText(view);
 }
 

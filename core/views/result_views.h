@@ -1,8 +1,7 @@
 #pragma once
 
-// Views of a job's design and of its tables. docs/dashboard.md describes them.
+// Views of a job's design, and across its conditions. docs/dashboard.md describes them.
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -12,7 +11,7 @@
 
 namespace deme::views {
 
-absl::StatusOr<std::string> ExperimentView(const Design& design);
+absl::StatusOr<std::string> ExperimentView(const Design& design, const StretchSource& source);
 std::string ConditionsView(const Design& design);
 
 // The one that people most likely want comes first.
@@ -23,11 +22,5 @@ absl::StatusOr<std::vector<std::string>> MeasureViews(const Design& design,
                                                       const std::vector<std::string>& names);
 
 absl::StatusOr<std::string> SensitivityView(const Design& design, const StretchSource& source);
-
-// These two require a condition that exists.
-absl::StatusOr<std::string> ConditionView(const Design& design, const StretchSource& source,
-                                          int64_t condition);
-absl::StatusOr<std::string> RunsView(const Design& design, const StretchSource& source,
-                                     int64_t condition, int64_t first_replicate);
 
 }  // namespace deme::views

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <nlohmann/json.hpp>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "core/experiment/design.h"
 #include "core/results/table.h"
 #include "core/views/json.h"
 
@@ -15,7 +15,8 @@ namespace deme::views {
 // Gathers a table as {"columns": [...], "rows": [[...], ...]}.
 class JsonTable : public results::RowSink {
  public:
-  // Leaves out that many columns at the left: those that name the condition.
+  // For one condition's rows: leaves out the columns that name it.
+  explicit JsonTable(const Design& design) : JsonTable(1 + design.columns().size()) {}
   explicit JsonTable(size_t skipped_columns) : skipped_(skipped_columns) {}
 
   absl::Status Begin(const std::vector<std::string>& columns) final;
@@ -23,11 +24,12 @@ class JsonTable : public results::RowSink {
 
   Json Table() const { return {{"columns", columns_}, {"rows", rows_}}; }
 
+  // With shorter numbers, for drawing.
+  Json RoundedTable() const;
+  const std::vector<Json>& rows() const { return rows_; }
+
  protected:
   virtual void Keep(Json row) { rows_.push_back(std::move(row)); }
-  // With numbers rounded, for drawing.
-  Json RoundedTable(std::vector<Json> rows) const;
-  const std::vector<Json>& rows() const { return rows_; }
 
  private:
   size_t skipped_;
@@ -63,36 +65,6 @@ class Thinned {
   int64_t seen_ = 0;
   int64_t stride_ = 1;
   std::vector<Item> items_;
-};
-
-// Gathers summary.csv of one condition, whose rows come in groups with the same step.
-class CurveTable final : public JsonTable {
- public:
-  CurveTable(size_t skipped_columns, size_t rows_per_step);
-
-  Json Whole() const;
-  // The last `kRecentSteps` in full; null if the curve is no longer than that.
-  Json Recent() const;
-
- private:
-  using Step = std::vector<Json>;
-
-  void Keep(Json row) override;
-  template <typename Steps>
-  Json Joined(const Steps& steps) const;
-
-  size_t rows_per_step_;
-  Step step_;
-  Thinned<Step> whole_;
-  std::deque<Step> recent_;
-};
-
-// Gathers extinction.csv of one condition, thinning each species' curve by itself.
-class ExtinctionTable final : public JsonTable {
- public:
-  using JsonTable::JsonTable;
-
-  Json Curves() const;
 };
 
 }  // namespace deme::views

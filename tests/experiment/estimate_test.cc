@@ -38,12 +38,12 @@ class AllRuns final : public StretchSource {
 double TrueTableBytes(const Design& design, int64_t last_step) {
   const AllRuns runs(design, last_step);
   double bytes = 0;
-  for (const results::Table table : results::TablesOf(design)) {
+  for (const results::Table& table : results::TablesOf(design)) {
     results::CsvSink sink([&](std::string_view piece) {
       bytes += static_cast<double>(piece.size());
       return absl::OkStatus();
     });
-    EXPECT_TRUE(results::WriteTable(table, design, runs, sink).ok() && sink.Flush().ok());
+    EXPECT_TRUE(results::WriteTable(table.name, design, runs, sink).ok() && sink.Flush().ok());
   }
   return bytes;
 }
@@ -52,10 +52,10 @@ TEST(Estimate, ScalesUpFromSomeRunsOfSomeConditions) {
   const Design design = Read(
       "replicates: 24\necosystem: {days: 10, food: 20}\nsweep.meal_time: {from: 1, to: 3, step: "
       "0.2}");
-  const absl::StatusOr<std::optional<Estimate>> estimate = EstimateCost(design, 1000);
+  const absl::StatusOr<std::optional<Cost>> estimate = EstimateCost(design, 1000);
   ASSERT_TRUE(estimate.ok() && estimate->has_value()) << estimate.status();
   EXPECT_NEAR((*estimate)->table_bytes / TrueTableBytes(design, 10), 1, 0.1);
-  EXPECT_EQ((*estimate)->creature_bytes, 0);
+  EXPECT_EQ((*estimate)->other_file_bytes, 0);
 }
 
 TEST(Estimate, ScalesUpFromTheFirstStepsWhenTimeIsShort) {
@@ -63,7 +63,7 @@ TEST(Estimate, ScalesUpFromTheFirstStepsWhenTimeIsShort) {
                            "settle_time: 0, body: 33|44}",
                            "ecosystem: {days: 150, population: {seeker: 20}, food: 10}"}) {
     const Design design = Read(absl::StrCat("replicates: 2\n", text));
-    const absl::StatusOr<std::optional<Estimate>> estimate = EstimateCost(design, 0);
+    const absl::StatusOr<std::optional<Cost>> estimate = EstimateCost(design, 0);
     ASSERT_TRUE(estimate.ok() && estimate->has_value()) << estimate.status();
     EXPECT_NEAR((*estimate)->table_bytes / TrueTableBytes(design, 150), 1, 0.3) << text;
   }

@@ -23,6 +23,8 @@ namespace {
 namespace fs = std::filesystem;
 using results::StoredJob;
 
+constexpr char kPage[] = "<html>@ANSWERS@</html>";
+
 constexpr char kEcosystem[] = R"(
 replicates: 9
 ecosystem: {days: 6, food: 30}
@@ -62,7 +64,7 @@ class Folder : public testing::Test {
       ASSERT_EQ(store->PutStretch(1, stretch), absl::OkStatus());
     }
     ASSERT_EQ(store->Commit(), absl::OkStatus());
-    ASSERT_EQ(WriteResults(folder_, job, *store->Results(1)).status(), absl::OkStatus());
+    ASSERT_EQ(WriteResults(folder_, job, *store->Results(1), kPage).status(), absl::OkStatus());
   }
 
   std::string Text(const fs::path& path) const {
@@ -98,18 +100,18 @@ class Folder : public testing::Test {
 TEST_F(Folder, HoldsTablesCreaturesAndAManifestThatReadsBack) {
   StoredJob job(kEvolution, 1);
   Write(job);
-  for (const results::Table table : results::TablesOf(job.design())) {
-    EXPECT_EQ(Text(results::TableName(table) + ".csv"), job.Csv(table));
+  for (const results::Table& table : results::TablesOf(job.design())) {
+    EXPECT_EQ(Text(table.name + ".csv"), job.Csv(table.name));
   }
-  for (const results::TextRow& run : job.Rows(results::Table::kRuns)) {
+  for (const results::TextRow& run : job.Rows("runs")) {
     EXPECT_EQ(ReadCreatureFile(folder_ / run.at("champion")).value().fitness(),
               std::stof(run.at("best_fitness")));
   }
-  for (const results::TextRow& elite : job.Rows(results::Table::kArchive)) {
+  for (const results::TextRow& elite : job.Rows("archive")) {
     EXPECT_TRUE(fs::exists(folder_ / elite.at("creature")));
   }
 
-  EXPECT_TRUE(absl::StrContains(Text(kReportName), "<html"));
+  EXPECT_TRUE(absl::StrContains(Text(kReportName), "<html>{\"server\":"));
 
   const Manifest manifest = Manifest::Read(folder_).value();
   EXPECT_EQ(manifest.status, "done");
@@ -145,7 +147,7 @@ TEST_F(Folder, NeverClaimsMoreThanItHolds) {
 
   job.Interrupt(2, 3);
   job.Interrupt(5, 2, "crashed");
-  EXPECT_TRUE(absl::IsDataLoss(WriteResults(folder_, JobOf(job), job).status()));
+  EXPECT_TRUE(absl::IsDataLoss(WriteResults(folder_, JobOf(job), job, kPage).status()));
   Write(job, v1::JOB_STATE_CANCELLED);
   EXPECT_TRUE(absl::StrContains(Text(kManifestName), "\"partial\": true"));
   EXPECT_EQ(Manifest::Read(folder_)->digest, "");
@@ -164,7 +166,7 @@ TEST_F(Folder, IsUnchangedByAWriteThatRunsOutOfRoom) {
   const rlimit tight{.rlim_cur = 5000, .rlim_max = usual.rlim_max};
   const auto handler = std::signal(SIGXFSZ, SIG_IGN);
   ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &tight), 0);
-  const absl::Status status = WriteResults(folder_, JobOf(other), other).status();
+  const absl::Status status = WriteResults(folder_, JobOf(other), other, kPage).status();
   ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &usual), 0);
   std::signal(SIGXFSZ, handler);
 
@@ -225,7 +227,7 @@ TEST_F(Folder, VerifyNoticesWrongResultsInAConsistentFolder) {
   StoredJob job(kEcosystem);
   job.stretches()[11].mutable_hashes()->front() ^= 1;
   Write(job);
-  EXPECT_TRUE(Differences().starts_with("condition 1, replicate 2 has another hash; runs.csv"));
+  EXPECT_EQ(Differences(), "condition 1, replicate 2 has another hash");
   // A sample of half the runs finds it about half the time.
   int found = 0;
   for (uint64_t seed = 0; seed < 20; ++seed) {
@@ -236,7 +238,7 @@ TEST_F(Folder, VerifyNoticesWrongResultsInAConsistentFolder) {
   StoredJob miscounted(kEcosystem);
   miscounted.stretches()[0].mutable_ecosystem()->mutable_series()->set_born(5, 0);
   Write(miscounted);
-  EXPECT_EQ(Differences(), "series.csv differs at line 7");
+  EXPECT_EQ(Differences(), "condition 0, replicate 0 has other values in checkpoint.db");
 }
 
 }  // namespace

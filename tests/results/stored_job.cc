@@ -25,13 +25,13 @@ Value Require(absl::StatusOr<Value> value) {
   return *std::move(value);
 }
 
-std::string CsvOf(const StoredJob& job, Table table, TableOptions options) {
+std::string CsvOf(const StoredJob& job, const std::string& table, TableOptions options) {
   std::string text;
   CsvSink sink([&text](std::string_view piece) {
     text += piece;
     return absl::OkStatus();
   });
-  Require(WriteTable(table, job.design(), job, sink, {}, options));
+  Require(WriteTable(table, job.design(), job, sink, options));
   Require(sink.Flush());
   return text;
 }
@@ -107,9 +107,9 @@ void StoredJob::InterruptInSteps(int64_t end_step) {
     stretches_.push_back(Advance(stretches_.back(), end));
 }
 
-std::string StoredJob::Csv(Table table) const { return CsvOf(*this, table, {}); }
+std::string StoredJob::Csv(const std::string& table) const { return CsvOf(*this, table, {}); }
 
-std::vector<TextRow> StoredJob::Rows(Table table, const TextRow& filter,
+std::vector<TextRow> StoredJob::Rows(const std::string& table, const TextRow& filter,
                                      TableOptions options) const {
   const std::vector<std::string> lines =
       absl::StrSplit(CsvOf(*this, table, options), '\n', absl::SkipEmpty());
@@ -125,7 +125,7 @@ std::vector<TextRow> StoredJob::Rows(Table table, const TextRow& filter,
   return rows;
 }
 
-TextRow StoredJob::Row(Table table, const TextRow& filter) const {
+TextRow StoredJob::Row(const std::string& table, const TextRow& filter) const {
   const std::vector<TextRow> rows = Rows(table, filter);
   if (rows.size() != 1) throw std::runtime_error(absl::StrCat(rows.size(), " rows match"));
   return rows.front();

@@ -34,12 +34,12 @@ class StoredJob final : public StretchSource {
   const Design& design() const { return design_; }
   std::vector<v1::Stretch>& stretches() { return stretches_; }
 
-  std::string Csv(Table table) const;
+  std::string Csv(const std::string& table) const;
   // Those that have all the cells of `filter`.
-  std::vector<TextRow> Rows(Table table, const TextRow& filter = {},
+  std::vector<TextRow> Rows(const std::string& table, const TextRow& filter = {},
                             TableOptions options = {}) const;
   // Exactly one row must match.
-  TextRow Row(Table table, const TextRow& filter) const;
+  TextRow Row(const std::string& table, const TextRow& filter) const;
   Overview Summarise() const;
 
  private:

@@ -57,8 +57,8 @@ TEST(Tables, AreTheSameBytesHoweverRunsWereGrouped) {
     for (uint64_t grouping = 1; grouping <= 8; ++grouping) {
       const StoredJob grouped(experiment, grouping);
       EXPECT_EQ(grouped.Summarise().digest, plain.Summarise().digest);
-      for (const Table table : TablesOf(plain.design())) {
-        ASSERT_EQ(grouped.Csv(table), plain.Csv(table)) << TableName(table) << " " << grouping;
+      for (const Table& table : TablesOf(plain.design())) {
+        ASSERT_EQ(grouped.Csv(table.name), plain.Csv(table.name)) << table.name << " " << grouping;
       }
     }
   }
@@ -67,10 +67,10 @@ TEST(Tables, AreTheSameBytesHoweverRunsWereGrouped) {
 TEST(Tables, OfAnEcosystemSummariseItsSeries) {
   const StoredJob job(kEcosystem, 1);
   const TextRow seekers = {{"condition", "1"}, {"species", "seeker"}};
-  EXPECT_EQ(Numbers(job.Rows(Table::kSummary, seekers), "day"), (Values{0, 4, 8, 12, 14}));
-  for (const TextRow& row : job.Rows(Table::kSummary, {{"day", "14"}})) {
+  EXPECT_EQ(Numbers(job.Rows("summary", seekers), "day"), (Values{0, 4, 8, 12, 14}));
+  for (const TextRow& row : job.Rows("summary", {{"day", "14"}})) {
     const std::vector<TextRow> runs = job.Rows(
-        Table::kSeries,
+        "series",
         {{"condition", row.at("condition")}, {"day", "14"}, {"species", row.at("species")}});
     const Values populations = Numbers(runs, "population");
     ExpectStatisticsOf(populations, row);
@@ -78,7 +78,7 @@ TEST(Tables, OfAnEcosystemSummariseItsSeries) {
     EXPECT_NEAR(Number(row, "ci_high") - Number(row, "mean"),
                 2.20098516 * Number(row, "sd") / std::sqrt(12), 1e-7);
     EXPECT_DOUBLE_EQ(Number(row, "extinct"), std::ranges::count(populations, 0) / 12.0);
-    EXPECT_EQ(populations, Numbers(job.Rows(Table::kRuns, {{"condition", row.at("condition")}}),
+    EXPECT_EQ(populations, Numbers(job.Rows("runs", {{"condition", row.at("condition")}}),
                                    "final_" + row.at("species")));
     const Values speeds = Numbers(runs, "mean_speed");
     ASSERT_EQ(speeds.empty(), row.at("mean_speed").empty());
@@ -86,12 +86,12 @@ TEST(Tables, OfAnEcosystemSummariseItsSeries) {
       EXPECT_NEAR(Number(row, "mean_speed"), Mean(speeds), 1e-6);
     }
   }
-  EXPECT_EQ(job.Rows(Table::kSummary, seekers).front().at("mean_speed"), "5");
+  EXPECT_EQ(job.Rows("summary", seekers).front().at("mean_speed"), "5");
 }
 
 TEST(Tables, GiveRatesThatFollowFromTheSeries) {
   const StoredJob job("ecosystem: {days: 10, food: 20, population: {seeker: 10, raider: 10}}");
-  const std::vector<TextRow> days = job.Rows(Table::kSeries, {{"species", "seeker"}});
+  const std::vector<TextRow> days = job.Rows("series", {{"species", "seeker"}});
   const Values populations = Numbers(days, "population");
   const double mornings = Sum(populations) - populations.back();
   const double died = Sum(Numbers(days, "died"));
@@ -100,7 +100,7 @@ TEST(Tables, GiveRatesThatFollowFromTheSeries) {
     eaten += Number(days[day], "mean_feed_score") * populations[day - 1];
   }
   const auto outcome = [&](const char* measure) {
-    return Number(job.Row(Table::kOutcomes, {{"measure", measure}}), "mean");
+    return Number(job.Row("outcomes", {{"measure", measure}}), "mean");
   };
   EXPECT_DOUBLE_EQ(outcome("survival_rate_seeker"), 1 - died / mornings);
   EXPECT_DOUBLE_EQ(outcome("birth_rate_seeker"), Sum(Numbers(days, "born")) / mornings);
@@ -108,15 +108,15 @@ TEST(Tables, GiveRatesThatFollowFromTheSeries) {
   EXPECT_NEAR(outcome("food_share_seeker"), eaten / 200, 1e-12);
   EXPECT_NEAR(outcome("food_share"), eaten / 200 + outcome("food_share_raider"), 1e-12);
   EXPECT_EQ(days[0].at("mean_feed_score"), "");
-  EXPECT_EQ(job.Row(Table::kOutcomes, {{"measure", "final_seeker"}}).at("sd"), "");
-  EXPECT_TRUE(job.Rows(Table::kOutcomes, {{"measure", "extinct_titan"}}).empty());
+  EXPECT_EQ(job.Row("outcomes", {{"measure", "final_seeker"}}).at("sd"), "");
+  EXPECT_TRUE(job.Rows("outcomes", {{"measure", "extinct_titan"}}).empty());
 }
 
 TEST(Tables, GiveChancesThatFollowFromTheRuns) {
   const StoredJob job(R"(
 replicates: 30
 ecosystem: {days: 12, food: 15, population: {seeker: 10}, events: [{day: 3, add: {titan: 2}}]})");
-  const std::vector<TextRow> runs = job.Rows(Table::kRuns);
+  const std::vector<TextRow> runs = job.Rows("runs");
   std::map<std::string, Values> expected;
   for (const TextRow& run : runs) {
     const double seekers = Number(run, "final_seeker");
@@ -130,13 +130,13 @@ ecosystem: {days: 12, food: 15, population: {seeker: 10}, events: [{day: 3, add:
     EXPECT_EQ(run.at("extinct_day_titan").empty(), titans > 0);
   }
   for (const auto& [measure, values] : expected) {
-    ExpectStatisticsOf(values, job.Row(Table::kOutcomes, {{"measure", measure}}));
+    ExpectStatisticsOf(values, job.Row("outcomes", {{"measure", measure}}));
   }
-  EXPECT_TRUE(job.Rows(Table::kOutcomes, {{"measure", "established_seeker"}}).empty());
+  EXPECT_TRUE(job.Rows("outcomes", {{"measure", "established_seeker"}}).empty());
 
   const Values days = Numbers(runs, "extinct_day_titan");
   ASSERT_TRUE(!days.empty() && days.size() < runs.size());
-  for (const TextRow& point : job.Rows(Table::kExtinction, {{"species", "titan"}})) {
+  for (const TextRow& point : job.Rows("extinction", {{"species", "titan"}})) {
     const auto gone =
         std::ranges::count_if(days, [&](double day) { return day <= Number(point, "day"); });
     EXPECT_DOUBLE_EQ(Number(point, "survival"), (30 - gone) / 30.0);
@@ -145,38 +145,38 @@ ecosystem: {days: 12, food: 15, population: {seeker: 10}, events: [{day: 3, add:
 
 TEST(Tables, CopeWithAllRunsExtinct) {
   const StoredJob job("{replicates: 20, ecosystem: {days: 2, food: 0, population: {seeker: 3}}}");
-  EXPECT_TRUE(absl::StrContains(job.Csv(Table::kSummary), "\n0,2,seeker,20,0,0,0,0,1\n"));
-  EXPECT_NEAR(Number(job.Row(Table::kOutcomes, {{"measure", "extinct_seeker"}}), "ci_low"),
+  EXPECT_TRUE(absl::StrContains(job.Csv("summary"), "\n0,2,seeker,20,0,0,0,0,1\n"));
+  EXPECT_NEAR(Number(job.Row("outcomes", {{"measure", "extinct_seeker"}}), "ci_low"),
               1 - 0.161125158, 1e-9);
-  EXPECT_EQ(job.Row(Table::kOutcomes, {{"measure", "extinct_day_seeker"}}).at("median"), "1");
-  EXPECT_EQ(job.Row(Table::kConditions, {}).at("dominant"), "");
+  EXPECT_EQ(job.Row("outcomes", {{"measure", "extinct_day_seeker"}}).at("median"), "1");
+  EXPECT_EQ(job.Row("conditions", {}).at("dominant"), "");
 }
 
 TEST(Tables, OfAnEvolutionSummariseItsSeries) {
   const StoredJob job(kEvolution, 1);
-  for (const TextRow& row : job.Rows(Table::kSummary)) {
+  for (const TextRow& row : job.Rows("summary")) {
     const std::vector<TextRow> runs = job.Rows(
-        Table::kSeries, {{"condition", row.at("condition")}, {"generation", row.at("generation")}});
+        "series", {{"condition", row.at("condition")}, {"generation", row.at("generation")}});
     ExpectStatisticsOf(Numbers(runs, "best_so_far"), row);
     ExpectStatisticsOf(Numbers(runs, "best"), row, "best_");
     ExpectStatisticsOf(Numbers(runs, "mean"), row, "mean_");
     EXPECT_DOUBLE_EQ(Number(row, "invalid_share"),
                      Sum(Numbers(runs, "invalid")) / Sum(Numbers(runs, "evaluations")));
   }
-  const std::vector<TextRow> runs = job.Rows(Table::kRuns);
+  const std::vector<TextRow> runs = job.Rows("runs");
   EXPECT_EQ(Numbers(runs, "first_fitness"),
-            Numbers(job.Rows(Table::kSeries, {{"generation", "0"}}), "best"));
+            Numbers(job.Rows("series", {{"generation", "0"}}), "best"));
   EXPECT_EQ(Numbers(runs, "best_fitness"),
-            Numbers(job.Rows(Table::kSeries, {{"generation", "5"}}), "best_so_far"));
+            Numbers(job.Rows("series", {{"generation", "5"}}), "best_so_far"));
   EXPECT_EQ(runs[0].at("evaluations"), std::to_string(8 + 5 * 6));
   EXPECT_EQ(runs[5].at("champion"), "champions/c1-r1-best.json");
   EXPECT_EQ(Numbers(runs, "fine_fitness").size(), 8);
 
   const TextRow run = {{"condition", "1"}, {"replicate", "1"}};
-  EXPECT_EQ(std::ranges::max(Numbers(job.Rows(Table::kArchive, run), "fitness")),
+  EXPECT_EQ(std::ranges::max(Numbers(job.Rows("archive", run), "fitness")),
             Number(runs[5], "best_fitness"));
-  EXPECT_EQ(job.Rows(Table::kLineage, run).back().at("body").size(), sizeof("333|333|333") - 1);
-  EXPECT_TRUE(job.Rows(Table::kArchive, {{"condition", "0"}}).empty());
+  EXPECT_EQ(job.Rows("lineage", run).back().at("body").size(), sizeof("333|333|333") - 1);
+  EXPECT_TRUE(job.Rows("archive", {{"condition", "0"}}).empty());
 }
 
 TEST(Tables, FlagAChampionThatOwesItsScoreToTheTimeStep) {
@@ -186,7 +186,7 @@ TEST(Tables, FlagAChampionThatOwesItsScoreToTheTimeStep) {
         *stretch.mutable_evolution()->mutable_runs(0)->mutable_best();
     best.set_fine_fitness(stretch.block().first_replicate() == 2 ? NAN : best.creature().fitness());
   }
-  EXPECT_EQ(Numbers(job.Rows(Table::kRuns), "step_sensitive"), (Values{0, 0, 1, 0, 0, 0, 1, 0}));
+  EXPECT_EQ(Numbers(job.Rows("runs"), "step_sensitive"), (Values{0, 0, 1, 0, 0, 0, 1, 0}));
   EXPECT_TRUE(job.Summarise().notes.at(0).ends_with("(step_sensitive): 2"));
 }
 
@@ -198,8 +198,8 @@ TEST(Tables, OfAnUnfinishedSearchHaveChampionsThatWereStoredOnce) {
   ASSERT_FALSE(holds_best(stepwise.stretches().back()));
   StoredJob at_once(kJob);
   at_once.Interrupt(0, 25);
-  EXPECT_NE(at_once.Row(Table::kRuns, {}).at("champion"), "");
-  EXPECT_EQ(stepwise.Csv(Table::kRuns), at_once.Csv(Table::kRuns));
+  EXPECT_NE(at_once.Row("runs", {}).at("champion"), "");
+  EXPECT_EQ(stepwise.Csv("runs"), at_once.Csv("runs"));
 }
 
 TEST(Tables, OfAnUnfinishedJobCountOnlyUnbrokenReplicates) {
@@ -211,19 +211,18 @@ TEST(Tables, OfAnUnfinishedJobCountOnlyUnbrokenReplicates) {
   job.Interrupt(7, 2, "timed out");
 
   std::vector<std::string> runs;
-  for (TextRow& row : job.Rows(Table::kRuns)) {
+  for (TextRow& row : job.Rows("runs")) {
     runs.push_back(row["replicate"] + " " + row["status"] + " " + row["days"] + " " +
                    row["failure"]);
   }
   EXPECT_EQ(runs,
             (std::vector<std::string>{"0 done 10 ", "1 done 10 ", "2 done 10 ", "3 partial 6 ",
                                       "5 done 10 ", "6 failed  crashed", "7 failed 1 timed out"}));
-  EXPECT_EQ(job.Csv(Table::kSummary),
-            StoredJob(absl::StrReplaceAll(kJob, {{"$N", "3"}})).Csv(Table::kSummary));
-  EXPECT_TRUE(absl::StrContains(job.Csv(Table::kConditions), "\n0,8,3,4,1,2,"));
-  EXPECT_EQ(Numbers(job.Rows(Table::kSeries, {{"replicate", "3"}, {"species", "titan"}}), "day"),
+  EXPECT_EQ(job.Csv("summary"), StoredJob(absl::StrReplaceAll(kJob, {{"$N", "3"}})).Csv("summary"));
+  EXPECT_TRUE(absl::StrContains(job.Csv("conditions"), "\n0,8,3,4,1,2,"));
+  EXPECT_EQ(Numbers(job.Rows("series", {{"replicate", "3"}, {"species", "titan"}}), "day"),
             (Values{0, 4, 6}));
-  EXPECT_EQ(Numbers(job.Rows(Table::kSummary, {{"species", "titan"}}, {.live = true}), "n"),
+  EXPECT_EQ(Numbers(job.Rows("summary", {{"species", "titan"}}, {.live = true}), "n"),
             (Values{6, 5, 4, 4}));
   EXPECT_EQ(job.Summarise().digest, "");
   EXPECT_EQ(job.Summarise().notes.at(0), "Condition 0, replicate 6 failed: crashed");
@@ -255,9 +254,9 @@ TEST(Tables, AndMeasuresAreAllInTheManual) {
     const v1::Model settings = *job.design().Settings(0);
     for (const Measure& measure : ModelOf(settings).measures(settings))
       expect_documented(measure.name);
-    for (const Table table : TablesOf(job.design())) {
-      expect_documented(TableName(table) + ".csv");
-      const std::vector<TextRow> rows = job.Rows(table);
+    for (const Table& table : TablesOf(job.design())) {
+      expect_documented(table.name + ".csv");
+      const std::vector<TextRow> rows = job.Rows(table.name);
       for (const auto& [column, cell] : rows.at(0)) {
         if (column != job.design().columns().front()) expect_documented(column);
       }
@@ -307,10 +306,9 @@ TEST(StopRule, StopsAtTheFirstLookWithANarrowInterval) {
     EXPECT_EQ(job("extinct_seeker", 0.1, grouping).Summarise().digest,
               StoredJob(absl::StrCat("replicates: 35", kModel)).Summarise().digest);
   }
-  EXPECT_EQ(job("final_seeker", 0.1, 1).Row(Table::kConditions, {{"precise", "1"}}).at("n"), "5");
-  EXPECT_EQ(job("extinct_seeker", 0.01, 1).Row(Table::kConditions, {{"precise", "0"}}).at("n"),
-            "50");
-  EXPECT_EQ(job("lifespan_titan", 1, 1).Row(Table::kConditions, {}).at("n"), "50");
+  EXPECT_EQ(job("final_seeker", 0.1, 1).Row("conditions", {{"precise", "1"}}).at("n"), "5");
+  EXPECT_EQ(job("extinct_seeker", 0.01, 1).Row("conditions", {{"precise", "0"}}).at("n"), "50");
+  EXPECT_EQ(job("lifespan_titan", 1, 1).Row("conditions", {}).at("n"), "50");
 }
 
 TEST(Sensitivity, FindsTheOneFactorThatMatters) {
@@ -323,16 +321,16 @@ TEST(Sensitivity, FindsTheOneFactorThatMatters) {
   const TextRow seekers = {{"factor", "ecosystem.population.seeker"}};
   const TextRow meals = {{"factor", "ecosystem.meal_time"}};
   StoredJob morris = job("morris");
-  EXPECT_NEAR(Number(morris.Row(Table::kSensitivity, seekers), "mu"), 300, 1e-9);
-  EXPECT_NEAR(Number(morris.Row(Table::kSensitivity, seekers), "sigma"), 0, 1e-4);
-  EXPECT_EQ(morris.Row(Table::kSensitivity, meals).at("mu_star"), "0");
+  EXPECT_NEAR(Number(morris.Row("sensitivity", seekers), "mu"), 300, 1e-9);
+  EXPECT_NEAR(Number(morris.Row("sensitivity", seekers), "sigma"), 0, 1e-4);
+  EXPECT_EQ(morris.Row("sensitivity", meals).at("mu_star"), "0");
   morris.stretches().erase(morris.stretches().begin() + 4);
-  EXPECT_EQ(morris.Row(Table::kSensitivity, meals).at("n"), "127");
+  EXPECT_EQ(morris.Row("sensitivity", meals).at("n"), "127");
 
   const StoredJob sobol = job("sobol");
-  EXPECT_NEAR(Number(sobol.Row(Table::kSensitivity, seekers), "first_order"), 1, 0.1);
-  EXPECT_NEAR(Number(sobol.Row(Table::kSensitivity, seekers), "total"), 1, 0.1);
-  EXPECT_EQ(sobol.Row(Table::kSensitivity, meals).at("total"), "0");
+  EXPECT_NEAR(Number(sobol.Row("sensitivity", seekers), "first_order"), 1, 0.1);
+  EXPECT_NEAR(Number(sobol.Row("sensitivity", seekers), "total"), 1, 0.1);
+  EXPECT_EQ(sobol.Row("sensitivity", meals).at("total"), "0");
 }
 
 TEST(Sensitivity, MorrisDividesByTheStepAfterRounding) {
@@ -340,8 +338,8 @@ TEST(Sensitivity, MorrisDividesByTheStepAfterRounding) {
 ecosystem: {days: 0}
 sample: {size: 20, method: morris, measure: final_seeker,
          factors: {ecosystem.population.seeker: {from: 0, to: 2}}})");
-  EXPECT_EQ(job.Row(Table::kSensitivity, {}).at("mu"), "2");
-  EXPECT_EQ(job.Row(Table::kSensitivity, {}).at("sigma"), "0");
+  EXPECT_EQ(job.Row("sensitivity", {}).at("mu"), "2");
+  EXPECT_EQ(job.Row("sensitivity", {}).at("sigma"), "0");
 }
 
 TEST(Csv, KeepsTextAsTextAndNumbersAsNumbers) {
@@ -398,7 +396,7 @@ TEST(CompareConditions, PairsRunsByReplicate) {
   ASSERT_EQ(rows.size(), 2);
   EXPECT_EQ(rows[1].measure, "final_raider");
   const auto finals = [&](const char* condition) {
-    return Numbers(job.Rows(Table::kRuns, {{"condition", condition}}), "final_raider");
+    return Numbers(job.Rows("runs", {{"condition", condition}}), "final_raider");
   };
   const stats::Comparison expected = stats::Compare(finals("1"), finals("5"), {.paired = true});
   EXPECT_EQ(rows[1].comparison.difference, expected.difference);

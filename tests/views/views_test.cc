@@ -12,11 +12,13 @@
 #include "core/model/registry.h"
 #include "core/models/creatures/film/trial_film.h"
 #include "core/models/creatures/results/champions.h"
+#include "core/models/creatures/results/trial_views.h"
 #include "core/views/cluster_views.h"
 #include "core/views/job_views.h"
 #include "core/views/limits.h"
 #include "core/views/report.h"
 #include "core/views/table_sinks.h"
+#include "web/assets.h"
 
 namespace deme::views {
 namespace {
@@ -26,7 +28,7 @@ class Job final : public StretchSource {
  public:
   // Runs stop before `end_step`, if that comes before their end.
   explicit Job(const std::string& text, int64_t end_step = 1'000'000)
-      : design(*ReadExperiment(text)), views(design, *this) {
+      : design(*ReadExperiment(text)), views(JobViews::Of(design, *this)) {
     for (int64_t condition = 0; condition < design.conditions(); ++condition) {
       v1::Task task;
       v1::BlockTask& block = *task.mutable_block();
@@ -59,13 +61,13 @@ class Job final : public StretchSource {
   }
 
   Json Get(const std::string& path, const Query& query = {}) {
-    const absl::StatusOr<std::string> text = views.Get(path, query);
+    const absl::StatusOr<std::string> text = views->Get(path, query);
     EXPECT_TRUE(text.ok()) << text.status();
     return Json::parse(text.value_or("null"));
   }
 
   Design design;
-  JobViews views;
+  std::unique_ptr<JobViews> views;
 
  private:
   std::vector<v1::Stretch> stretches_;
@@ -118,7 +120,7 @@ TEST(Views, RefuseWhatDoesNotExist) {
           "sensitivity", "conditions/0/runs/1", "conditions/0/runs/0/days/0",
           "conditions/0/runs/0/days/3", "conditions/0/runs/0/creatures",
           "conditions/0/runs/0/creatures/x", "conditions/0/runs/0/creatures/best/trials/1"}) {
-      EXPECT_TRUE(absl::IsNotFound(job.views.Get(path).status())) << text << " " << path;
+      EXPECT_TRUE(absl::IsNotFound(job.views->Get(path).status())) << text << " " << path;
     }
   }
 }
@@ -142,10 +144,10 @@ TEST(Days, AreBoundedInCost) {
   EXPECT_EQ(far.Get("conditions/0/runs/0/days/400")["day"], 400);
 
   Job crowded("ecosystem: {population: {seeker: 1000000}}", 0);
-  EXPECT_TRUE(absl::IsOutOfRange(crowded.views.Get("conditions/0/runs/0/days/1").status()));
+  EXPECT_TRUE(absl::IsOutOfRange(crowded.views->Get("conditions/0/runs/0/days/1").status()));
   for (const char* add : {"1", "0:0:1", "401:0:1", "1:4:1", "1:-1:1", "1:food:999999"}) {
     const absl::Status status =
-        far.views.Get("conditions/0/runs/0/days/1", {{"add", add}}).status();
+        far.views->Get("conditions/0/runs/0/days/1", {{"add", add}}).status();
     EXPECT_TRUE(absl::IsInvalidArgument(status)) << add;
   }
 }
@@ -153,11 +155,11 @@ TEST(Days, AreBoundedInCost) {
 TEST(Report, IsSmallAndDoesNotDependOnTime) {
   Job job("{ecosystem: {days: 200}, sweep: {ecosystem.food: {from: 80, to: 140, step: 1}}}");
   v1::JobStatus status;
-  const std::string report = *ReportHtml(job.design, status, job);
+  const std::string report = *ReportHtml(web::ReportPage(), job.design, status, job);
   EXPECT_LT(report.size(), 5'000'000u);
   status.set_id(9);
   status.set_running_seconds(3);
-  EXPECT_TRUE(report == *ReportHtml(job.design, status, job));
+  EXPECT_TRUE(report == *ReportHtml(web::ReportPage(), job.design, status, job));
 }
 
 TEST(Submission, RefusesWhatIsNotOne) {

@@ -1,11 +1,6 @@
 #include "core/models/creatures/results/champions.h"
 
-#include <algorithm>
 #include <utility>
-
-#include "core/math/float_mode.h"
-#include "core/models/creatures/evolution/conversions.h"
-#include "core/views/limits.h"
 
 namespace deme::views {
 namespace {
@@ -18,8 +13,8 @@ class RunReader final : public results::Reader {
 
   absl::Status AddBlock(const results::Condition& /*condition*/,
                         const results::StoredBlock& block) override {
-    if (block.stretches.empty()) return absl::OkStatus();
-    const auto& runs = block.stretches.back().evolution().runs();
+    if (!block.last) return absl::OkStatus();
+    const auto& runs = block.last->evolution().runs();
     const int64_t index = replicate_ - block.block.first_replicate();
     if (index < 0 || index >= runs.size()) return absl::OkStatus();
     run = runs[static_cast<int>(index)];
@@ -41,18 +36,11 @@ class RunReader final : public results::Reader {
 
 }  // namespace
 
-absl::Status SomeReplicates::Scan(const ScanOptions& options, const Visitor& visit) const {
-  ScanOptions narrowed = options;
-  narrowed.first_replicate = std::max(options.first_replicate, first_);
-  narrowed.end_replicate = std::min(options.end_replicate, end_);
-  return source_.Scan(narrowed, visit);
-}
-
 absl::Status LeaderReader::AddBlock(const results::Condition& /*condition*/,
                                     const results::StoredBlock& block) {
-  if (block.stretches.empty()) return absl::OkStatus();
+  if (!block.last) return absl::OkStatus();
   int64_t replicate = block.block.first_replicate();
-  for (const Run& run : block.stretches.back().evolution().runs()) {
+  for (const Run& run : block.last->evolution().runs()) {
     if (run.has_best() && (!replicate_ || run.best().creature().fitness() > fitness_)) {
       replicate_ = replicate;
       fitness_ = run.best().creature().fitness();
@@ -65,7 +53,8 @@ absl::Status LeaderReader::AddBlock(const results::Condition& /*condition*/,
 absl::StatusOr<int64_t> LeadingReplicate(const Design& design, const StretchSource& source,
                                          int64_t condition) {
   LeaderReader leader;
-  DEME_RETURN_IF_ERROR(results::ReadResults(design, source, {&leader}, {condition, condition + 1}));
+  DEME_RETURN_IF_ERROR(
+      results::ReadResults(design, source, {&leader}, results::OneCondition(condition)));
   if (leader.replicate()) return *leader.replicate();
   return absl::NotFoundError(absl::StrCat("condition ", condition, " has no champion"));
 }
@@ -78,9 +67,8 @@ absl::StatusOr<Run> FindRun(const Design& design, const StretchSource& source, i
                                             design.Replicates(condition) - 1));
   }
   RunReader reader(replicate);
-  DEME_RETURN_IF_ERROR(results::ReadResults(design,
-                                            SomeReplicates(source, replicate, replicate + 1),
-                                            {&reader}, {condition, condition + 1}));
+  DEME_RETURN_IF_ERROR(results::ReadResults(
+      design, source, {&reader}, results::OneCondition(condition, replicate, replicate + 1)));
   if (reader.run) return *std::move(reader.run);
   return absl::NotFoundError(
       absl::StrCat("replicate ", replicate, " of condition ", condition, " has no creatures yet"));
@@ -93,25 +81,6 @@ absl::StatusOr<v1::Creature> CreatureNamed(const Run& run, const std::string& na
     if (name == absl::StrCat("elite-", elite.x(), "-", elite.y())) return elite.creature();
   }
   return absl::NotFoundError(absl::StrCat("this run has no creature '", name, "'"));
-}
-
-absl::StatusOr<voxel::Replay> ReplayCreature(const v1::Evolution& settings,
-                                             const v1::Creature& creature, int64_t terrain) {
-  DEME_RETURN_IF_ERROR(evolution::CheckCreature(creature, settings));
-  const int terrains = std::max(1, settings.terrain_size());
-  if (terrain < 0 || terrain >= terrains) {
-    return absl::NotFoundError(
-        absl::StrCat("there is no terrain ", terrain, "; they run from 0 to ", terrains - 1));
-  }
-  const double steps =
-      (settings.settle_time() + settings.trial_time()) * settings.physics().physics_rate();
-  if (steps * settings.width() * settings.height() > kMaxTrialWork) {
-    return absl::OutOfRangeError("this trial has too many physics steps to replay");
-  }
-  const StandardFloatMode float_mode;
-  Watch watch;
-  return *voxel::ReplayTrial(evolution::TrialSettingsOf(settings), evolution::GenomeOf(creature),
-                             {static_cast<int>(terrain), kMaxTrialFrames}, watch);
 }
 
 }  // namespace deme::views

@@ -1,6 +1,6 @@
 #pragma once
 
-// Finding the creatures of a job, and trying them again to be watched.
+// Finding the creatures of a job.
 
 #include <cstdint>
 #include <optional>
@@ -9,25 +9,10 @@
 #include "core/base/status.h"
 #include "core/experiment/design.h"
 #include "core/model/stretch_source.h"
-#include "core/models/creatures/voxel/replay.h"
 #include "core/results/reader.h"
 #include "deme/v1/evolution.pb.h"
 
 namespace deme::views {
-
-// The blocks of `source` that have a replicate in [first, end).
-class SomeReplicates final : public StretchSource {
- public:
-  SomeReplicates(const StretchSource& source, int64_t first, int64_t end)
-      : source_(source), first_(first), end_(end) {}
-
-  absl::Status Scan(const ScanOptions& options, const Visitor& visit) const override;
-
- private:
-  const StretchSource& source_;
-  int64_t first_;
-  int64_t end_;
-};
 
 // Finds the run with the best champion; of equals, the first.
 class LeaderReader final : public results::Reader {
@@ -54,9 +39,5 @@ absl::StatusOr<v1::EvolutionRecord::Run> FindRun(const Design& design, const Str
 // `name` is "first", "best", or "elite-X-Y" for a cell of the archive.
 absl::StatusOr<v1::Creature> CreatureNamed(const v1::EvolutionRecord::Run& run,
                                            const std::string& name);
-
-// OUT_OF_RANGE if the trial is too long to replay.
-absl::StatusOr<voxel::Replay> ReplayCreature(const v1::Evolution& settings,
-                                             const v1::Creature& creature, int64_t terrain);
 
 }  // namespace deme::views

@@ -19,8 +19,8 @@ class Creatures final : public Reader {
       : with_elites_(with_elites), output_(std::move(output)) {}
 
   absl::Status AddBlock(const Condition& /*condition*/, const StoredBlock& block) override {
-    if (block.stretches.empty()) return absl::OkStatus();
-    const auto& runs = block.stretches.back().evolution().runs();
+    if (!block.last) return absl::OkStatus();
+    const auto& runs = block.last->evolution().runs();
     for (int index = 0; index < runs.size(); ++index) {
       const v1::EvolutionRecord::Run& run = runs[index];
       if (run.has_first()) {

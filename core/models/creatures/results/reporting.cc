@@ -1,9 +1,112 @@
 #include "core/models/creatures/results/reporting.h"
 
+#include <utility>
+
+#include "core/models/creatures/evolution/measures.h"
+#include "core/models/creatures/files/creature_file.h"
+#include "core/models/creatures/results/creature_files.h"
+#include "core/models/creatures/results/job_views.h"
+#include "core/models/creatures/results/tables.h"
+#include "core/models/creatures/results/trial_views.h"
+#include "core/results/rounding.h"
+
 namespace deme {
+namespace {
+
+using results::RoundedText;
+using Champion = v1::EvolutionRecord::Champion;
+using Run = v1::EvolutionRecord::Run;
+
+// Two floats, a double and four short counts.
+constexpr double kBytesPerStoredGeneration = 20;
+
+// Without what it had as the champion of a run that has been extended since.
+void Carry(Champion& earlier, Champion& later) {
+  later = std::move(earlier);
+  later.clear_fine_fitness();
+  later.clear_lineage();
+}
+
+class SearchReporting final : public Reporting {
+ public:
+  // A stretch holds only the champions that are news.
+  void Update(v1::Stretch& latest, const v1::Stretch& next) const override {
+    v1::Stretch before = std::exchange(latest, next);
+    for (int i = 0; i < latest.evolution().runs_size(); ++i) {
+      Run& earlier = *before.mutable_evolution()->mutable_runs(i);
+      Run& later = *latest.mutable_evolution()->mutable_runs(i);
+      if (earlier.has_first() && !later.has_first()) {
+        Carry(*earlier.mutable_first(), *later.mutable_first());
+      }
+      if (earlier.has_best() && !later.has_best()) {
+        Carry(*earlier.mutable_best(), *later.mutable_best());
+      }
+    }
+  }
+
+  std::vector<results::Table> Tables(const v1::Experiment& experiment) const override {
+    return results::EvolutionTables(experiment);
+  }
+
+  std::unique_ptr<results::Reader> FileWriter(const v1::Experiment& experiment,
+                                              const FileOutput& output) const override {
+    return results::CreatureWriter(experiment,
+                                   [output](const std::string& path, const v1::Creature& creature) {
+                                     return output(path, CreatureJson(creature));
+                                   });
+  }
+  Texts FileFolders() const override {
+    return {results::kChampionsFolder, results::kArchiveFolder};
+  }
+  bool IsOwnFile(const std::string& name) const override {
+    return results::IsCreatureFileName(name);
+  }
+
+  Texts OverviewColumns(const Design& /*design*/, Texts leading) const override {
+    leading.insert(leading.end(),
+                   {"first fitness", "best fitness", "95% interval", "median", "invalid"});
+    return leading;
+  }
+
+  std::vector<Texts> OverviewRows(const Design& /*design*/, const results::Outcomes& outcomes,
+                                  Texts leading) const override {
+    const stats::Estimate best = outcomes.EstimateOf("best_fitness");
+    leading.insert(leading.end(),
+                   {RoundedText(outcomes.EstimateOf("first_fitness").mean), RoundedText(best.mean),
+                    results::IntervalText(best.interval),
+                    RoundedText(outcomes["best_fitness"].values.Quantile(0.5)),
+                    results::PercentText(outcomes.EstimateOf("invalid_share").mean)});
+    return {leading};
+  }
+
+  std::vector<Caveat> Caveats() const override {
+    return {{"Champions that are invalid or much worse at a finer time step (step_sensitive)",
+             [](const v1::Stretch& stretch, int64_t run) {
+               return IsStepSensitive(stretch.evolution().runs(static_cast<int>(run)).best());
+             }}};
+  }
+
+  Texts MainMeasures(const v1::Model& /*settings*/) const override { return {"best_fitness"}; }
+
+  RowBytes BytesOfRows(const v1::Stretch& stretch) const override {
+    RowBytes bytes;
+    for (const Run& run : stretch.evolution().runs()) {
+      bytes.of_runs += kBytesPerStoredGeneration * run.best_so_far_size();
+    }
+    return bytes;
+  }
+
+  std::unique_ptr<views::JobViews> Views(const Design& design,
+                                         const StretchSource& source) const override {
+    return views::EvolutionViews(design, source);
+  }
+  std::vector<Route> Routes() const override { return {{"evaluate", views::EvaluationView}}; }
+};
+
+}  // namespace
 
 const Reporting& CreaturesReporting() {
-  static const Reporting reporting;
+  static const SearchReporting reporting;
   return reporting;
 }
 

@@ -1,8 +1,13 @@
 #include "core/models/creatures/results/tables.h"
 
+#include <algorithm>
+
+#include "absl/strings/match.h"
 #include "core/base/number_text.h"
 #include "core/models/creatures/evolution/measures.h"
 #include "core/models/creatures/results/creature_files.h"
+#include "core/results/outcome_tables.h"
+#include "core/results/step_tables.h"
 
 namespace deme::results {
 namespace {
@@ -31,7 +36,7 @@ class Runs final : public RunsTable {
 
  private:
   void PutRun(const StoredBlock& block, int index) override {
-    const Run& run = block.stretches.back().evolution().runs(index);
+    const Run& run = block.last->evolution().runs(index);
     const v1::EvolutionRecord::Champion& best = run.best();
     const v1::EvolutionRecord::Trials& trials = run.trials();
     champion_ = run.has_best() ? BestChampionPath(block.block, index) : "";
@@ -46,28 +51,21 @@ class Runs final : public RunsTable {
   std::string champion_;
 };
 
-class Series final : public ConditionTable {
+class Series final : public SeriesTable {
  public:
   explicit Series(const TableContext& context)
-      : ConditionTable(context, {"replicate", "generation", "best", "mean", "best_so_far",
-                                 "invalid", "evaluations", "inverted", "penetrated", "diverged"}) {}
+      : SeriesTable(context, {"replicate", "generation", "best", "mean", "best_so_far", "invalid",
+                              "evaluations", "inverted", "penetrated", "diverged"}) {}
 
-  absl::Status AddBlock(const Condition& /*condition*/, const StoredBlock& block) override {
-    if (block.stretches.empty()) return absl::OkStatus();
-    const std::vector<StepRow> rows =
-        ReportedRows(block, block.stretches.back().end_step() - 1, experiment().record().every());
-    for (int index = 0; index < block.block.runs(); ++index) {
-      for (const StepRow& row : rows) {
-        const Run& run = row.stretch->evolution().runs(index);
-        const int i = row.row;
-        DEME_RETURN_IF_ERROR(
-            AddRow(block.block.first_replicate() + index, row.step, AsWritten(run.best_fitness(i)),
-                   run.mean_fitness(i), AsWritten(run.best_so_far(i)),
-                   int64_t{run.inverted(i)} + run.penetrated(i) + run.diverged(i),
-                   run.evaluations(i), run.inverted(i), run.penetrated(i), run.diverged(i)));
-      }
-    }
-    return absl::OkStatus();
+ private:
+  absl::Status AddRows(const StepRow& row, int index) override {
+    const Run& run = row.stretch->evolution().runs(index);
+    const int i = row.row;
+    return AddRow(row.stretch->block().first_replicate() + index, row.step,
+                  AsWritten(run.best_fitness(i)), run.mean_fitness(i),
+                  AsWritten(run.best_so_far(i)),
+                  int64_t{run.inverted(i)} + run.penetrated(i) + run.diverged(i),
+                  run.evaluations(i), run.inverted(i), run.penetrated(i), run.diverged(i));
   }
 };
 
@@ -93,7 +91,8 @@ Columns SummaryColumns() {
 
 class Summary final : public SummaryTable<GenerationSums> {
  public:
-  explicit Summary(const TableContext& context) : SummaryTable(context, SummaryColumns()) {}
+  explicit Summary(const TableContext& context)
+      : SummaryTable(context, SummaryColumns(), /*rows_per_step=*/1) {}
 
  private:
   void Merge(const StepRow& row, GenerationSums& sums) const override {
@@ -126,8 +125,7 @@ class FinishedRunsTable : public ConditionTable {
   absl::Status AddBlock(const Condition& /*condition*/, const StoredBlock& block) final {
     if (block.status != RunStatus::kDone) return absl::OkStatus();
     for (int index = 0; index < block.block.runs(); ++index) {
-      DEME_RETURN_IF_ERROR(
-          AddRun(block.block, index, block.stretches.back().evolution().runs(index)));
+      DEME_RETURN_IF_ERROR(AddRun(block.block, index, block.last->evolution().runs(index)));
     }
     return absl::OkStatus();
   }
@@ -168,26 +166,32 @@ class Archive final : public FinishedRunsTable {
   }
 };
 
+// Judged by the values that occur, since the conditions may be too many to look at.
+bool MayUseMapElites(const v1::Experiment& experiment) {
+  const auto names_it = [](const std::string& json) {
+    return absl::StrContains(json, "\"map_elites\"");
+  };
+  const auto sweeps_it = [&](const v1::Axis& axis) {
+    return std::ranges::any_of(axis.values(), names_it);
+  };
+  const auto sets_it = [&](const v1::NamedCondition& condition) {
+    return std::ranges::any_of(condition.settings(), names_it, &v1::Setting::value);
+  };
+  return experiment.evolution().algorithm() == v1::Evolution::MAP_ELITES ||
+         std::ranges::any_of(experiment.sweep(), sweeps_it) ||
+         std::ranges::any_of(experiment.conditions(), sets_it);
+}
+
 }  // namespace
 
-std::unique_ptr<Reader> EvolutionRunsWriter(const TableContext& context) {
-  return std::make_unique<Runs>(context);
-}
-
-std::unique_ptr<Reader> EvolutionSeriesWriter(const TableContext& context) {
-  return std::make_unique<Series>(context);
-}
-
-std::unique_ptr<Reader> EvolutionSummaryWriter(const TableContext& context) {
-  return std::make_unique<Summary>(context);
-}
-
-std::unique_ptr<Reader> LineageWriter(const TableContext& context) {
-  return std::make_unique<Lineage>(context);
-}
-
-std::unique_ptr<Reader> ArchiveWriter(const TableContext& context) {
-  return std::make_unique<Archive>(context);
+std::vector<Table> EvolutionTables(const v1::Experiment& experiment) {
+  std::vector<Table> tables = CommonTables<Runs, Series, Summary>(experiment);
+  tables.push_back({.name = "lineage", .writer = MakeWriter<Lineage>, .by_run = true});
+  tables.push_back({.name = "archive",
+                    .writer = MakeWriter<Archive>,
+                    .by_run = true,
+                    .present = MayUseMapElites(experiment)});
+  return tables;
 }
 
 }  // namespace deme::results

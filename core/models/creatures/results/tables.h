@@ -1,15 +1,11 @@
 #pragma once
 
-#include <memory>
+#include <vector>
 
-#include "core/results/table_writer.h"
+#include "core/results/tables.h"
 
 namespace deme::results {
 
-std::unique_ptr<Reader> EvolutionRunsWriter(const TableContext& context);
-std::unique_ptr<Reader> EvolutionSeriesWriter(const TableContext& context);
-std::unique_ptr<Reader> EvolutionSummaryWriter(const TableContext& context);
-std::unique_ptr<Reader> LineageWriter(const TableContext& context);
-std::unique_ptr<Reader> ArchiveWriter(const TableContext& context);
+std::vector<Table> EvolutionTables(const v1::Experiment& experiment);
 
 }  // namespace deme::results

@@ -9,11 +9,11 @@
 #include "absl/strings/str_split.h"
 #include "core/experiment/writer.h"
 #include "core/math/float_mode.h"
+#include "core/models/ecosystem/results/limits.h"
 #include "core/models/ecosystem/runs/measures.h"
 #include "core/models/ecosystem/runs/record.h"
 #include "core/models/ecosystem/runs/replay.h"
 #include "core/views/json.h"
-#include "core/views/limits.h"
 #include "core/views/table_sinks.h"
 
 namespace deme::views {
@@ -50,7 +50,6 @@ absl::Status AddEvent(const std::string& addition, v1::Ecosystem& settings) {
 
 absl::StatusOr<v1::Ecosystem> SettingsOf(const Design& design, const Branch& branch) {
   DEME_ASSIGN_OR_RETURN(v1::Model model, design.Settings(branch.condition));
-  if (!model.has_ecosystem()) return absl::NotFoundError("only an ecosystem has days");
   const std::vector<std::string> additions =
       absl::StrSplit(branch.additions, ',', absl::SkipEmpty());
   if (additions.size() > kMaxAdditions) {
@@ -83,13 +82,13 @@ Json CreatureJson(const ecosystem::CreatureScript& creature) {
   }
   return {{"id", creature.id},
           {"species", creature.species},
-          {"speed", ToDecimals(creature.speed, 3)},
+          {"speed", ToSignificant(creature.speed)},
           {"born", creature.birth_day},
           {"at", Place(creature.start)},
           {"legs", std::move(legs)},
           {"sat", Optional(creature.sat_tick)},
           {"food", Optional(creature.food)},
-          {"score", ToDecimals(creature.feed_score, 3)},
+          {"score", ToSignificant(creature.feed_score)},
           {"survives", creature.survives}};
 }
 

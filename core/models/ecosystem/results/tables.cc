@@ -5,8 +5,11 @@
 #include <optional>
 
 #include "absl/strings/match.h"
+#include "core/models/ecosystem/results/extinction.h"
 #include "core/models/ecosystem/runs/measures.h"
 #include "core/models/ecosystem/runs/record.h"
+#include "core/results/outcome_tables.h"
+#include "core/results/step_tables.h"
 
 namespace deme::results {
 namespace {
@@ -58,7 +61,7 @@ class Runs final : public RunsTable {
 
  private:
   void PutRun(const StoredBlock& block, int index) override {
-    const EcosystemRun run(block.stretches.back(), index);
+    const EcosystemRun run(*block.last, index);
     const auto& species = experiment().ecosystem().species();
     totals_.clear();
     for (int i = 0; i < species.size(); ++i) totals_.push_back(run.totals(i));
@@ -87,31 +90,21 @@ class Runs final : public RunsTable {
   std::vector<SpeciesTotals> totals_;
 };
 
-class Series final : public ConditionTable {
+class Series final : public SeriesTable {
  public:
   explicit Series(const TableContext& context)
-      : ConditionTable(context, WithSpeed(context, {"replicate", "day", "species", "population",
-                                                    "born", "died", "mean_feed_score"})) {}
-
-  absl::Status AddBlock(const Condition& /*condition*/, const StoredBlock& block) override {
-    if (block.stretches.empty()) return absl::OkStatus();
-    const std::vector<StepRow> rows =
-        ReportedRows(block, block.stretches.back().end_step() - 1, experiment().record().every());
-    for (int64_t run = 0; run < block.block.runs(); ++run) {
-      for (const StepRow& row : rows) DEME_RETURN_IF_ERROR(AddDay(block.block, run, row));
-    }
-    return absl::OkStatus();
-  }
+      : SeriesTable(context, WithSpeed(context, {"replicate", "day", "species", "population",
+                                                 "born", "died", "mean_feed_score"})) {}
 
  private:
-  absl::Status AddDay(const v1::Block& block, int64_t run, const StepRow& row) {
+  absl::Status AddRows(const StepRow& row, int run) override {
     const auto& species = experiment().ecosystem().species();
     const EcosystemLayout layout{row.rows, species.size()};
     const v1::EcosystemRecord::Series& series = row.stretch->ecosystem().series();
     for (int kind = 0; kind < species.size(); ++kind) {
       const int i = layout.SeriesIndex(run, row.row, kind);
-      Put(block.first_replicate() + run, row.step, species[kind].name(), series.population(i),
-          series.born(i), series.died(i),
+      Put(row.stretch->block().first_replicate() + run, row.step, species[kind].name(),
+          series.population(i), series.born(i), series.died(i),
           Ratio(FromFixed(series.feed_score(i)), series.foragers(i)));
       if (series.mean_speed_size() > 0 && series.population(i) > 0) {
         Put(series.mean_speed(i), series.sd_speed(i));
@@ -135,9 +128,10 @@ struct DaySums {
 class Summary final : public SummaryTable<std::vector<DaySums>> {
  public:
   explicit Summary(const TableContext& context)
-      : SummaryTable(context,
-                     WithSpeed(context, Joined(Joined({"day", "species"}, EstimateColumns()),
-                                               {"extinct"}))) {}
+      : SummaryTable(
+            context,
+            WithSpeed(context, Joined(Joined({"day", "species"}, EstimateColumns()), {"extinct"})),
+            context.design.experiment().ecosystem().species_size()) {}
 
  private:
   void Merge(const StepRow& row, std::vector<DaySums>& days) const override {
@@ -173,18 +167,41 @@ class Summary final : public SummaryTable<std::vector<DaySums>> {
   }
 };
 
+// conditions.csv, with the species that has the most creatures over all runs.
+class Conditions final : public ConditionsTable {
+ public:
+  explicit Conditions(const TableContext& context) : ConditionsTable(context, {"dominant"}) {}
+
+  absl::Status AddBlock(const Condition& /*condition*/, const StoredBlock& block) override {
+    for (int64_t index = 0; block.counted && index < block.block.runs(); ++index) {
+      const EcosystemRun run(*block.last, index);
+      for (size_t i = 0; i < populations_.size(); ++i) populations_[i] += run.populations()[i];
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  void Reset(const Condition& /*condition*/) override {
+    populations_.assign(experiment().ecosystem().species_size(), 0);
+  }
+
+  void PutMore() override {
+    if (const std::optional<int> dominant = DominantSpecies(populations_)) {
+      Put(experiment().ecosystem().species(*dominant).name());
+    }
+  }
+
+  // Final, by species, summed over runs.
+  std::vector<uint64_t> populations_;
+};
+
 }  // namespace
 
-std::unique_ptr<Reader> EcosystemRunsWriter(const TableContext& context) {
-  return std::make_unique<Runs>(context);
-}
-
-std::unique_ptr<Reader> EcosystemSeriesWriter(const TableContext& context) {
-  return std::make_unique<Series>(context);
-}
-
-std::unique_ptr<Reader> EcosystemSummaryWriter(const TableContext& context) {
-  return std::make_unique<Summary>(context);
+std::vector<Table> EcosystemTables(const v1::Experiment& experiment) {
+  std::vector<Table> tables =
+      CommonTables<Runs, Series, Summary, Conditions, EcosystemOutcomes>(experiment);
+  tables.push_back({.name = "extinction", .writer = MakeWriter<ExtinctionTable>});
+  return tables;
 }
 
 }  // namespace deme::results

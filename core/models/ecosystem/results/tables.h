@@ -1,13 +1,11 @@
 #pragma once
 
-#include <memory>
+#include <vector>
 
-#include "core/results/table_writer.h"
+#include "core/results/tables.h"
 
 namespace deme::results {
 
-std::unique_ptr<Reader> EcosystemRunsWriter(const TableContext& context);
-std::unique_ptr<Reader> EcosystemSeriesWriter(const TableContext& context);
-std::unique_ptr<Reader> EcosystemSummaryWriter(const TableContext& context);
+std::vector<Table> EcosystemTables(const v1::Experiment& experiment);
 
 }  // namespace deme::results

@@ -1,0 +1,136 @@
+#include "core/models/creatures/results/job_views.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <set>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "core/models/creatures/files/creature_file.h"
+#include "core/models/creatures/results/champions.h"
+#include "core/models/creatures/results/creature_views.h"
+#include "core/models/creatures/results/trial_views.h"
+#include "core/results/tables.h"
+#include "core/views/limits.h"
+#include "core/views/table_sinks.h"
+
+namespace deme::views {
+namespace {
+
+// Beside a long curve, this many of its latest generations are given in full.
+constexpr int64_t kRecentGenerations = 500;
+
+std::string Lower(const auto& name) { return absl::AsciiStrToLower(std::string(name)); }
+
+Json EvolutionSettings(const v1::Evolution& settings) {
+  Json terrains = Json::array();
+  for (const v1::Terrain& terrain : settings.terrain()) {
+    terrains.push_back(terrain.has_file() ? "file" : Lower(v1::Terrain::Kind_Name(terrain.kind())));
+  }
+  const v1::Evolution::MapElites& archive = settings.map_elites();
+  return {{"generations", settings.generations()},
+          {"objective", Lower(v1::Evolution::Objective_Name(settings.objective()))},
+          {"terrains", std::move(terrains)},
+          {"archive",
+           {{"x", Lower(v1::Evolution::MapElites::Descriptor_Name(archive.x()))},
+            {"y", Lower(v1::Evolution::MapElites::Descriptor_Name(archive.y()))},
+            {"bins", archive.bins()}}}};
+}
+
+// The champions' bodies, by replicate.
+class BodyReader final : public results::Reader {
+ public:
+  absl::Status AddBlock(const results::Condition& /*condition*/,
+                        const results::StoredBlock& block) override {
+    if (!block.last) return absl::OkStatus();
+    int64_t replicate = block.block.first_replicate();
+    for (const v1::EvolutionRecord::Run& run : block.last->evolution().runs()) {
+      if (run.has_best()) bodies[absl::StrCat(replicate)] = BodyRows(run.best().creature().body());
+      ++replicate;
+    }
+    return absl::OkStatus();
+  }
+
+  Json bodies = Json::object();
+};
+
+class Views final : public JobViews {
+ public:
+  using JobViews::JobViews;
+
+  // The best run of each condition comes first, and then the other runs of the first.
+  absl::StatusOr<std::string> RecordReplays(Recorder& recorder, int64_t conditions) const override {
+    std::set<std::string> runs;
+    const auto record = [&](int64_t condition, int64_t replicate) {
+      const std::string run = absl::StrCat("conditions/", condition, "/runs/", replicate);
+      runs.insert(run);
+      DEME_RETURN_IF_ERROR(recorder.Record(run));
+      DEME_RETURN_IF_ERROR(recorder.Record(run + "/creatures/first/trials/0"));
+      return recorder.Record(run + "/creatures/best/trials/0");
+    };
+    for (int64_t condition = 0; condition < conditions && recorder.HasRoom(); ++condition) {
+      const absl::StatusOr<int64_t> leader = LeadingReplicate(design(), source(), condition);
+      if (absl::IsNotFound(leader.status())) continue;
+      DEME_RETURN_IF_ERROR(leader.status());
+      DEME_RETURN_IF_ERROR(record(condition, *leader));
+    }
+    const int64_t listed = std::min(design().Replicates(0), kRunsPerPage);
+    for (int64_t replicate = 0; replicate < listed && recorder.HasRoom(); ++replicate) {
+      DEME_RETURN_IF_ERROR(record(0, replicate));
+    }
+    return absl::StrCat("the first and best creatures of ", runs.size(),
+                        runs.size() == 1 ? " run" : " runs", ", each in its first trial");
+  }
+
+ private:
+  absl::StatusOr<Json> ConditionView(int64_t condition, Readers readers) const override {
+    LeaderReader leader;
+    JsonTable recent(design());
+    DEME_ASSIGN_OR_RETURN(const auto of_recent,
+                          results::TableWriter("summary", design(), recent,
+                                               {.live = true, .recent_steps = kRecentGenerations}));
+    readers.insert(readers.end(), {&leader, of_recent.get()});
+    DEME_ASSIGN_OR_RETURN(Json view, JobViews::ConditionView(condition, readers));
+    DEME_ASSIGN_OR_RETURN(const v1::Model settings, design().Settings(condition));
+    view["evolution"] = EvolutionSettings(settings.evolution());
+    const bool is_long = !recent.rows().empty() && recent.rows().front().front() != 0;
+    view["recent"] = is_long ? recent.RoundedTable() : Json();
+    view["best_replicate"] = leader.replicate() ? Json(*leader.replicate()) : Json();
+    return view;
+  }
+
+  absl::StatusOr<Json> RunsView(int64_t condition, int64_t first, Readers readers) const override {
+    BodyReader champions;
+    readers.push_back(&champions);
+    DEME_ASSIGN_OR_RETURN(Json view, JobViews::RunsView(condition, first, readers));
+    view["bodies"] = std::move(champions.bodies);
+    return view;
+  }
+
+  absl::StatusOr<std::string> RunView(int64_t condition, int64_t replicate, Path path,
+                                      const Query& /*query*/) override {
+    DEME_ASSIGN_OR_RETURN(const v1::EvolutionRecord::Run record,
+                          FindRun(design(), source(), condition, replicate));
+    if (path.empty()) return ChampionsView(record);
+    if (path.size() < 2 || path[0] != "creatures") return NoSuchView();
+    DEME_ASSIGN_OR_RETURN(const v1::Creature creature, CreatureNamed(record, path[1]));
+    if (path.size() == 2) return CreatureJson(creature);
+    if (path.size() != 4 || path[2] != "trials") return NoSuchView();
+    DEME_ASSIGN_OR_RETURN(const int64_t terrain, Index(path[3], "terrain"));
+    DEME_ASSIGN_OR_RETURN(const v1::Model settings, design().Settings(condition));
+    return TrialView(settings.evolution(), creature, terrain);
+  }
+
+  Delivery RunDelivery(const std::string& replicate, Path path) const override {
+    if (path.size() != 2) return {};
+    return {.file_name = absl::StrCat("replicate-", replicate, "-", path[1], ".json")};
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<JobViews> EvolutionViews(const Design& design, const StretchSource& source) {
+  return std::make_unique<Views>(design, source);
+}
+
+}  // namespace deme::views

@@ -1,0 +1,40 @@
+#include "core/results/measure_choice.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/model/registry.h"
+#include "core/results/reporting.h"
+
+namespace deme::results {
+
+absl::Status MeasureChoice::Add(const Design& design, int64_t condition) {
+  DEME_ASSIGN_OR_RETURN(const v1::Model settings, design.Settings(condition));
+  std::vector<Measure> measures = ModelOf(settings).measures(settings);
+  for (size_t i = 0; i < measures.size(); ++i) {
+    std::string& name = measures[i].name;
+    const bool known =
+        (i < names.size() && names[i] == name) || std::ranges::count(names, name) > 0;
+    if (!known) names.push_back(std::move(name));
+  }
+  for (std::string& name : design.model().reporting.MainMeasures(settings))
+    main.insert(std::move(name));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<MeasureChoice> MeasuresOfDesign(const Design& design) {
+  // Working out a condition takes time in proportion to the size of its settings.
+  constexpr int64_t kMostConditions = 4096;
+  constexpr int64_t kMostBytes = int64_t{8} << 20;
+  DEME_ASSIGN_OR_RETURN(const v1::Model first, design.Settings(0));
+  const int64_t affordable = kMostBytes / static_cast<int64_t>(first.ByteSizeLong());
+  const int64_t count = std::min({design.conditions(), kMostConditions, affordable + 2});
+  MeasureChoice choice;
+  for (int64_t i = 0; i < count; ++i) {
+    DEME_RETURN_IF_ERROR(
+        choice.Add(design, i == 0 ? 0 : i * (design.conditions() - 1) / (count - 1)));
+  }
+  return choice;
+}
+
+}  // namespace deme::results
