@@ -32,3 +32,16 @@ function(deme_test name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES TIMEOUT 600)
 endfunction()
+
+# A test named SUITE.NAME for each of the current folder's unittest files, test_NAME.py.
+function(deme_python_tests suite)
+  find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+  foreach(file IN LISTS files)
+    string(REGEX REPLACE "test_(.*)\\.py" "${suite}.\\1" name ${file})
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${file}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
+                         "DEME=$<TARGET_FILE:deme>;PROTOC=$<TARGET_FILE:protobuf::protoc>")
+  endforeach()
+endfunction()

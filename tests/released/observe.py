@@ -1,4 +1,4 @@
-"""Finds the program's interface by using it. Run as a script, it adds to the lists in interface/."""
+"""Finds the program's interface by using it. As a script, it adds to the lists in interface/."""
 
 import csv
 import json

@@ -42,10 +42,11 @@ class Rule(unittest.TestCase):
         released = shape("job", {"id": 1, "why": None, "runs": [{"columns": ["n"], "rows": []}]})
         grown = {"id": 2, "why": "x", "runs": [{"columns": ["m", "n"], "rows": [[1]]}], "new": 1}
         self.assertEqual(breaks(released, shape("job", grown)), [])
-        for change, expected in [
+        changes: list[tuple[dict[str, object], str]] = [
             ({"id": "2"}, "job .id was number, and is string"),
             ({"runs": [{"columns": ["m"], "rows": []}]}, "job .runs[] column n is gone"),
-        ]:
+        ]
+        for change, expected in changes:
             self.assertEqual(breaks(released, shape("job", grown | change)), [expected])
 
     def test_changed_fields_break(self) -> None:
