@@ -4,7 +4,8 @@
 
 namespace deme::gym {
 
-Episode::Episode(Engine /*engine*/) : physics_(MakePlainPhysics()) {}
+Episode::Episode(Engine engine)
+    : physics_(engine == Engine::kPlain ? MakePlainPhysics() : MakeTunedPhysics()) {}
 
 void Episode::Reset(const Scene& scene, const Grid& body, const Start& start) {
   const StandardFloatMode mode;

@@ -51,6 +51,8 @@ class Builder {
     mesh_.start.push_back({object_.x * kVoxel + column * kVoxel,
                            (object_.y * kVoxel + object_.grid.height * kVoxel) - row * kVoxel});
     mesh_.fixed.push_back(false);
+    mesh_.wedges.emplace_back();
+    mesh_.part_of.push_back(Count(mesh_.parts));
     return Count(mesh_.start) - 1;
   }
 
@@ -96,6 +98,10 @@ class Builder {
     if (cell.material == Material::kFixed) {
       for (const int point : cell.corners) mesh_.fixed[point] = true;
     }
+    for (int corner = 0; corner < 4 && cell.outer_sides != 0; ++corner) {
+      Wedges& wedges = mesh_.wedges[cell.corner(corner)];
+      wedges.ends[wedges.count++] = {cell.corner(corner + 3), cell.corner(corner + 1)};
+    }
     sides_above_[column] = sides[kBottom];
     sides_.push_back(sides);
     mesh_.cells.push_back(cell);
@@ -125,7 +131,12 @@ std::vector<std::array<int, 4>> AddPart(Mesh& mesh, const Object& object, bool s
 
 }  // namespace
 
-void Mesh::Add(const Object& object, bool scored) { AddPart(*this, object, scored); }
+void Mesh::Add(const Object& object, bool scored) {
+  AddPart(*this, object, scored);
+  std::stable_partition(
+      springs.begin() + parts.back().springs.begin, springs.end(),
+      [this](const Spring& spring) { return !fixed[spring.a] || !fixed[spring.b]; });
+}
 
 void Mesh::AddRobot(const Object& robot) {
   const std::vector<std::array<int, 4>> sides = AddPart(*this, robot, true);

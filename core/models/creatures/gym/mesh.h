@@ -44,6 +44,12 @@ struct Cell {
   }
 };
 
+// For each outer cell at a point, the far ends of the cell's two sides there.
+struct Wedges {
+  int count = 0;
+  std::array<std::array<int, 2>, 4> ends;
+};
+
 // A side of the robot that follows the mean of two actions, which may be the same one.
 struct DrivenSide {
   int spring;
@@ -67,6 +73,7 @@ struct Part {
   std::string name;
   // In the order of Evolution Gym's observations.
   Range points;
+  // Those between two fixed points come last.
   Range springs;
   // Row by row from the top left.
   Range cells;
@@ -80,6 +87,8 @@ struct Mesh {
   // By point.
   std::vector<Vector> start;
   std::vector<uint8_t> fixed;
+  std::vector<Wedges> wedges;
+  std::vector<int> part_of;
 
   std::vector<Spring> springs;
   std::vector<Cell> cells;

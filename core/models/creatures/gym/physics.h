@@ -36,4 +36,7 @@ class Physics {
 // Written to be read. It defines every bit of a result.
 std::unique_ptr<Physics> MakePlainPhysics();
 
+// The same bits, with the best instruction set that this machine has.
+std::unique_ptr<Physics> MakeTunedPhysics();
+
 }  // namespace deme::gym

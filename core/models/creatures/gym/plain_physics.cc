@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/models/creatures/gym/contact.h"
 #include "core/models/creatures/gym/laws.h"
 #include "core/models/creatures/gym/physics.h"
 
@@ -17,12 +18,18 @@ Vectors Advanced(Vectors start, double seconds, const Vectors& rate) {
   return start;
 }
 
+// How far the start of a spring is moved, and its end the other way.
+Vector Correction(const Limit& limit, Vector span, double natural_length) {
+  if (IsWithin(limit, Dot(span, span), natural_length)) return {};
+  return Excess(limit, Dot(span, span), natural_length) * span;
+}
+
 class PlainPhysics final : public Physics {
  public:
   void Reset(const Mesh& mesh) override {
     mesh_ = &mesh;
     now_ = {mesh.start, Vectors(mesh.start.size())};
-    motions_ = Vectors(mesh.start.size());
+    earlier_positions_ = mesh.start;
     targets_.clear();
     for (const Spring& spring : mesh.springs) targets_.push_back(spring.natural_length);
     rest_lengths_ = targets_;
@@ -38,16 +45,15 @@ class PlainPhysics final : public Physics {
       targets_[side.spring] = TargetOf(side, actions);
     for (int substep = 0; substep < kSubsteps; ++substep) {
       if (HasCollapsed()) return StepResult::kCollapsed;
-      const Vectors before = now_.positions;
       FindContacts();
+      earlier_positions_ = now_.positions;
       RelaxSprings();
       Integrate();
       LimitSprings();
       LimitRigidSides();
-      for (size_t i = 0; i < before.size(); ++i)
-        motions_[i] = kSubstepsPerSecond * (now_.positions[i] - before[i]);
-      if (HasDiverged()) return StepResult::kDiverged;
+      if (!AreBounded(now_.positions)) return StepResult::kDiverged;
     }
+    if (!AreBounded(now_.velocities)) return StepResult::kDiverged;
     state = now_;
     return StepResult::kSound;
   }
@@ -75,39 +81,20 @@ class PlainPhysics final : public Physics {
     return pairs > cells.size();
   }
 
-  bool HasDiverged() const {
-    const Box sound = Box{{}, {}}.Widened(kFarthest);
-    return !std::ranges::all_of(now_.positions, [&](Vector point) { return sound.Holds(point); });
-  }
-
   void FindContacts() {
-    contact_forces_.assign(now_.positions.size(), {});
-    std::vector<std::vector<OuterCell>> cells;
-    for (const Part& part : mesh_->parts) cells.push_back(OuterCells(part));
-    for (size_t part = 0; part < cells.size(); ++part) {
-      for (const OuterCell& a : cells[part]) {
-        for (size_t other = 0; other < cells.size(); ++other) {
-          if (!mesh_->parts[part].moves && !mesh_->parts[other].moves) continue;
-          for (const OuterCell& b : cells[other]) {
-            if (a.box.Touches(b.box)) Collide(*a.cell, b);
+    held_forces_.assign(now_.positions.size(), kGravity);
+    const ContactArrays arrays{now_.positions.data(), earlier_positions_.data(),
+                               held_forces_.data()};
+    for (const Part& part : mesh_->parts) {
+      for (const auto& [cell, box] : OuterCells(part)) {
+        for (const Part& other : mesh_->parts) {
+          if (!part.moves && !other.moves) continue;
+          for (int point = other.points.begin; point < other.points.end; ++point) {
+            if (!box.Holds(now_.positions[point]) || cell->HasCorner(point)) continue;
+            now_.deepest_penetration =
+                std::max(now_.deepest_penetration, Collide(*mesh_, point, *cell, arrays));
           }
         }
-      }
-    }
-  }
-
-  // Pushes the corners of `cell` out of `other`.
-  void Collide(const Cell& cell, const OuterCell& other) {
-    const ContactArrays arrays{now_.positions.data(), motions_.data(), contact_forces_.data()};
-    for (int corner = 0; corner < 4; ++corner) {
-      const Vector point = now_.positions[cell.corner(corner)];
-      if (other.cell->HasCorner(cell.corner(corner)) || !other.box.Holds(point) ||
-          !IsInside(point, *other.cell, arrays.positions)) {
-        continue;
-      }
-      const double depth = PushOut(cell, corner, *other.cell, arrays);
-      if (mesh_->parts[cell.part].scored || mesh_->parts[other.cell->part].scored) {
-        now_.deepest_penetration = std::max(now_.deepest_penetration, depth);
       }
     }
   }
@@ -131,7 +118,7 @@ class PlainPhysics final : public Physics {
       forces[spring.b] -= pull;
     }
     for (size_t i = 0; i < forces.size(); ++i) {
-      forces[i] += (contact_forces_[i] + kGravity) - kDrag * velocities[i];
+      forces[i] += held_forces_[i] - kDrag * velocities[i];
       if (positions[i].y < 0) forces[i] += Bedrock(positions[i], velocities[i]);
     }
     return forces;
@@ -187,8 +174,9 @@ class PlainPhysics final : public Physics {
   std::vector<int> moving_springs_;
   State now_;
   // By point.
-  Vectors motions_;
-  Vectors contact_forces_;
+  Vectors earlier_positions_;
+  // Gravity and contacts, which hold for a substep.
+  Vectors held_forces_;
   // By spring.
   std::vector<double> targets_;
   std::vector<double> rest_lengths_;

@@ -24,6 +24,6 @@ void HashSteps(Episode& episode, const Episode::Controller& control, int steps, 
 // The hash of a few short episodes, which take the tuned engine about 20 ms. A machine that
 // computes correctly gives `kProofHash`, whatever its instruction set.
 std::string ComputeProof(Engine engine = Engine::kTuned);
-inline constexpr std::string_view kProofHash = "3df78bfa915db9f00bfbccf6266b4674";
+inline constexpr std::string_view kProofHash = "5b6d5944a32df20fe85a1311b4a5396a";
 
 }  // namespace deme::gym

@@ -1,0 +1,41 @@
+#include "core/models/creatures/gym/activity.h"
+
+#include <algorithm>
+
+namespace deme::gym {
+
+void Activity::Reset(const Mesh& mesh) {
+  active.assign(mesh.start.size(), false);
+  runs.clear();
+  free_springs.clear();
+  fixed_springs.clear();
+  rigid_cells.clear();
+  for (const Part& part : mesh.parts) {
+    if (!part.moves) continue;
+    // Every contact of a scored part counts towards the deepest penetration.
+    if (part.scored) std::fill_n(&active[part.points.begin], part.points.size(), true);
+    for (const Cell& cell : part.cells.of(mesh.cells)) {
+      if (cell.material != Material::kRigid) continue;
+      rigid_cells.push_back(cell.corners);
+      for (const int point : cell.corners) active[point] = true;
+    }
+    // A part's springs between fixed points come last.
+    for (int i = part.springs.begin; i < part.springs.end; ++i) {
+      const Spring& spring = mesh.springs[i];
+      if (!mesh.fixed[spring.a] || !mesh.fixed[spring.b]) {
+        free_springs.push_back(i);
+        active[spring.a] = active[spring.b] = true;
+      } else if (active[spring.a] || active[spring.b]) {
+        fixed_springs.push_back(i);
+      }
+    }
+  }
+  for (int point = 0; point < std::ssize(active); ++point) {
+    if (!active[point]) continue;
+    const int even = point & ~1;
+    if (runs.empty() || runs.back().end < even) runs.push_back({even});
+    runs.back().end = even + 2;
+  }
+}
+
+}  // namespace deme::gym

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/models/creatures/gym/mesh.h"
+
+namespace deme::gym {
+
+// What of a mesh can reach a result, which is all that the tuned engine simulates.
+struct Activity {
+  void Reset(const Mesh& mesh);
+
+  // By point: whether it can move, or pulls on a free point while it moves in the stages.
+  std::vector<uint8_t> active;
+  // These hold all active points, and begin and end at even indices.
+  std::vector<Range> runs;
+
+  // In the mesh's order: the springs with a free end, and then the others with an active one. Those
+  // count only in the first two stages, by which they reach the positions of the last two.
+  std::vector<int> free_springs;
+  std::vector<int> fixed_springs;
+
+  // The corners of the rigid cells of objects that move.
+  std::vector<std::array<int, 4>> rigid_cells;
+};
+
+}  // namespace deme::gym

@@ -1,0 +1,158 @@
+// A `Pair` is the x and y of one vector, and a `Quad` is two pairs: one point in two stages, or two
+// points in one. Every target has these shapes, in as many registers as it needs.
+
+#if defined(DEME_GYM_SIMD_QUADS_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef DEME_GYM_SIMD_QUADS_INL_H_
+#undef DEME_GYM_SIMD_QUADS_INL_H_
+#else
+#define DEME_GYM_SIMD_QUADS_INL_H_
+#endif
+
+#include <hwy/highway.h>
+
+#include "core/models/creatures/gym/geometry.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace deme::gym::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// `Count` doubles, as two halves. Comparisons give all bits set for true.
+template <size_t Count, bool kFitsRegister = (Count <= HWY_LANES(double))>
+struct Lanes {
+  using Half = Lanes<Count / 2>;
+  Half low;
+  Half high;
+
+  static HWY_INLINE Lanes All(double value) { return {Half::All(value), Half::All(value)}; }
+  static HWY_INLINE Lanes Load(const double* from) {
+    return {Half::Load(from), Half::Load(from + Count / 2)};
+  }
+  static HWY_INLINE Lanes Join(Half first, Half second) { return {first, second}; }
+  static HWY_INLINE Lanes LoadTwice(const double* from) {
+    return {Half::Load(from), Half::Load(from)};
+  }
+  HWY_INLINE void Store(double* to) const {
+    low.Store(to);
+    high.Store(to + Count / 2);
+  }
+  HWY_INLINE Half first() const { return low; }
+  HWY_INLINE Half second() const { return high; }
+  HWY_INLINE unsigned SignBits() const { return low.SignBits() | high.SignBits() << Count / 2; }
+  template <typename Operation>
+  HWY_INLINE Lanes With(Lanes other, Operation operation) const {
+    return {low.With(other.low, operation), high.With(other.high, operation)};
+  }
+  // In each pair: this one's x and the other's x, or their y.
+  HWY_INLINE Lanes Xs(Lanes other) const {
+    if constexpr (Count == 2) {
+      return {low, other.low};
+    } else {
+      return {low.Xs(other.low), high.Xs(other.high)};
+    }
+  }
+  HWY_INLINE Lanes Ys(Lanes other) const {
+    if constexpr (Count == 2) {
+      return {high, other.high};
+    } else {
+      return {low.Ys(other.low), high.Ys(other.high)};
+    }
+  }
+};
+
+// The same in one register.
+template <size_t Count>
+struct Lanes<Count, true> {
+  using Half = Lanes<(Count + 1) / 2>;
+  static constexpr hn::CappedTag<double, Count> kTag{};
+  hn::Vec<hn::CappedTag<double, Count>> raw;
+
+  static HWY_INLINE Lanes All(double value) { return {hn::Set(kTag, value)}; }
+  static HWY_INLINE Lanes Load(const double* from) { return {hn::LoadU(kTag, from)}; }
+  HWY_INLINE void Store(double* to) const { hn::StoreU(raw, kTag, to); }
+  HWY_INLINE unsigned SignBits() const {
+    constexpr hn::CappedTag<int64_t, Count> kBits;
+    uint8_t bits[8];
+    hn::StoreMaskBits(kBits, hn::Lt(hn::BitCast(kBits, raw), hn::Zero(kBits)), bits);
+    return bits[0];
+  }
+  template <typename Operation>
+  HWY_INLINE Lanes With(Lanes other, Operation operation) const {
+    return {operation(raw, other.raw)};
+  }
+#if HWY_TARGET != HWY_SCALAR
+  static HWY_INLINE Lanes Join(Half first, Half second) {
+    return {hn::Combine(kTag, second.raw, first.raw)};
+  }
+  static HWY_INLINE Lanes LoadTwice(const double* from) { return {hn::LoadDup128(kTag, from)}; }
+  HWY_INLINE Half first() const { return {hn::LowerHalf(Half::kTag, raw)}; }
+  HWY_INLINE Half second() const { return {hn::UpperHalf(Half::kTag, raw)}; }
+  HWY_INLINE Lanes Xs(Lanes other) const { return {hn::InterleaveLower(kTag, raw, other.raw)}; }
+  HWY_INLINE Lanes Ys(Lanes other) const { return {hn::InterleaveUpper(kTag, raw, other.raw)}; }
+#endif
+};
+
+#define DEME_LANE_BY_LANE(name, result)                                      \
+  template <size_t Count>                                                    \
+  HWY_INLINE Lanes<Count> name(Lanes<Count> left, Lanes<Count> right) {      \
+    return left.With(right, [](auto a, auto b) HWY_ATTR { return result; }); \
+  }
+DEME_LANE_BY_LANE(operator+, hn::Add(a, b))
+DEME_LANE_BY_LANE(operator-, hn::Sub(a, b))
+DEME_LANE_BY_LANE(operator*, hn::Mul(a, b))
+DEME_LANE_BY_LANE(operator/, hn::Div(a, b))
+DEME_LANE_BY_LANE(operator&, hn::And(a, b))
+DEME_LANE_BY_LANE(operator|, hn::Or(a, b))
+// Targets differ on what these two make of something that is not a number.
+DEME_LANE_BY_LANE(Min, hn::Min(a, b))
+DEME_LANE_BY_LANE(Max, hn::Max(a, b))
+DEME_LANE_BY_LANE(AtMost, hn::VecFromMask(hn::DFromV<decltype(a)>(), hn::Le(a, b)))
+#undef DEME_LANE_BY_LANE
+
+template <size_t Count>
+HWY_INLINE Lanes<Count> operator*(double factor, Lanes<Count> lanes) {
+  return Lanes<Count>::All(factor) * lanes;
+}
+
+template <size_t Count>
+HWY_INLINE Lanes<Count> Sqrt(Lanes<Count> lanes) {
+  return lanes.With(lanes, [](auto a, auto) HWY_ATTR { return hn::Sqrt(a); });
+}
+
+template <size_t Count>
+HWY_INLINE Lanes<Count> Abs(Lanes<Count> lanes) {
+  return lanes.With(lanes, [](auto a, auto) HWY_ATTR { return hn::Abs(a); });
+}
+
+template <size_t Count>
+HWY_INLINE bool AllTrue(Lanes<Count> comparison) {
+  return comparison.SignBits() == (1U << Count) - 1;
+}
+
+using Pair = Lanes<2>;
+using Quad = Lanes<4>;
+
+// In each pair: the squared length of `a`'s vector, and that of `b`'s.
+template <size_t Count>
+HWY_INLINE Lanes<Count> SquaredLengths(Lanes<Count> a, Lanes<Count> b) {
+  return (a * a).Xs(b * b) + (a * a).Ys(b * b);
+}
+
+// A quad in memory.
+struct alignas(32) Slot {
+  double lanes[4];
+
+  HWY_INLINE Quad operator*() const { return Quad::Load(lanes); }
+  HWY_INLINE void Set(Quad quad) { quad.Store(lanes); }
+  HWY_INLINE Pair half(size_t index) const { return Pair::Load(lanes + 2 * index); }
+};
+
+HWY_INLINE Pair One(const Vector& vector) { return Pair::Load(&vector.x); }
+HWY_INLINE Quad Two(const Vector* vectors) { return Quad::Load(&vectors->x); }
+HWY_INLINE void Put(Pair pair, Vector& to) { pair.Store(&to.x); }
+HWY_INLINE void Put(Quad quad, Vector* to) { quad.Store(&to->x); }
+
+}  // namespace deme::gym::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
