@@ -7,7 +7,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "cli/help.h"
-#include "core/experiment/formats/encoding.h"
+#include "core/base/unicode.h"
 
 namespace deme::cli {
 namespace {
@@ -73,7 +73,7 @@ absl::Status Fill(const Option& option, std::vector<std::string> values) {
   const bool is_text = option.value_name == "NAME" || option.value_name == "TEXT" ||
                        option.value_name == "CONDITION";
   for (const std::string& value : values) {
-    if (is_text && !input::IsUtf8(value)) {
+    if (is_text && !IsUtf8(value)) {
       return absl::InvalidArgumentError(absl::StrCat(source, ": is not UTF-8 text"));
     }
     DEME_RETURN_IF_ERROR(WithContext(

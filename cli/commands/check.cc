@@ -8,7 +8,6 @@
 #include "cli/terminal/json.h"
 #include "cli/terminal/output.h"
 #include "cli/terminal/units.h"
-#include "core/experiment/reader.h"
 #include "core/experiment/writer.h"
 #include "core/folder/estimate.h"
 #include "core/model/registry.h"
@@ -116,7 +115,7 @@ absl::Status Check(const CheckFlags& flags) {
   if (flags.list < 0 || flags.list > kMostListed) {
     return absl::InvalidArgumentError(absl::StrCat("--list must be from 0 to ", kMostListed));
   }
-  DEME_ASSIGN_OR_RETURN(const Design design, ReadExperimentFile(flags.file, flags.assignments));
+  DEME_ASSIGN_OR_RETURN(const Design design, ReadAndWarn(flags.file, flags.assignments));
   if (flags.expand) {
     Print(ExperimentJson(design.experiment()));
     return absl::OkStatus();

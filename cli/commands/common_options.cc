@@ -1,6 +1,8 @@
 #include "cli/commands/common_options.h"
 
 #include "cli/terminal/logging.h"
+#include "cli/terminal/output.h"
+#include "core/experiment/reader.h"
 #include "worker/default_threads.h"
 
 namespace deme::cli {
@@ -10,6 +12,13 @@ Option JsonOption(bool* json) { return {"--json", "", "Print JSON.", json}; }
 Option SetOption(std::vector<std::string>* assignments) {
   return {"--set", "KEY=VALUE", "Override a key of the experiment, such as ecosystem.food=50.",
           assignments};
+}
+
+absl::StatusOr<Design> ReadAndWarn(const std::string& file,
+                                   const std::vector<std::string>& assignments) {
+  DEME_ASSIGN_OR_RETURN(const Design design, ReadExperimentFile(file, assignments));
+  for (const std::string& warning : design.Warnings()) Note("warning: " + warning);
+  return design;
 }
 
 Option ThreadsOption(std::optional<int64_t>* threads) {

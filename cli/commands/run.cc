@@ -6,12 +6,12 @@
 
 #include "cli/commands/cluster_options.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/common_options.h"
 #include "cli/commands/job_output.h"
 #include "cli/terminal/stop_signal.h"
 #include "coordinator/local/local_worker.h"
 #include "coordinator/service/rpc_server.h"
 #include "core/experiment/extension.h"
-#include "core/experiment/reader.h"
 #include "core/folder/folder.h"
 #include "core/folder/new_folder.h"
 #include "web/assets.h"
@@ -72,7 +72,7 @@ absl::StatusOr<Plan> MakePlan(const RunFlags& flags) {
     DEME_RETURN_IF_ERROR(CheckExposure(server.address, server.access));
     plan.server = std::move(server);
   }
-  DEME_ASSIGN_OR_RETURN(const Design design, ReadExperimentFile(flags.file, flags.assignments));
+  DEME_ASSIGN_OR_RETURN(const Design design, ReadAndWarn(flags.file, flags.assignments));
   plan.experiment = design.experiment();
   DEME_RETURN_IF_ERROR(CheckFolder(flags));
   return plan;

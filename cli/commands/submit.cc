@@ -2,9 +2,9 @@
 
 #include "cli/commands/cluster_options.h"
 #include "cli/commands/commands.h"
+#include "cli/commands/common_options.h"
 #include "cli/commands/job_output.h"
 #include "cli/terminal/output.h"
-#include "core/experiment/reader.h"
 
 namespace deme::cli {
 namespace {
@@ -20,7 +20,7 @@ struct SubmitFlags {
 
 absl::Status Submit(SubmitFlags flags) {
   if (flags.priority) flags.assignments.push_back(absl::StrCat("priority=", *flags.priority));
-  DEME_ASSIGN_OR_RETURN(const Design design, ReadExperimentFile(flags.file, flags.assignments));
+  DEME_ASSIGN_OR_RETURN(const Design design, ReadAndWarn(flags.file, flags.assignments));
   DEME_ASSIGN_OR_RETURN(const std::unique_ptr<JobClient> client, flags.client.Connect());
   v1::SubmitJobRequest request;
   *request.mutable_experiment() = design.experiment();

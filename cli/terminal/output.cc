@@ -12,7 +12,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "cli/terminal/utf8.h"
+#include "core/base/unicode.h"
 
 namespace deme::cli {
 namespace {
@@ -23,18 +23,6 @@ bool output_was_lost = false;
 bool DrivesTerminal(char32_t code) {
   return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
          (code >= 0x2066 && code <= 0x2069);
-}
-
-size_t Width(std::string_view text) {
-  size_t width = 0;
-  while (!text.empty()) {
-    const char32_t code = TakeCodePoint(text).value_or('?');
-    const bool combining = code >= 0x300 && code < 0x370;
-    const bool wide = (code >= 0x2e80 && code < 0xd7a4) || (code >= 0xff00 && code <= 0xff60) ||
-                      (code >= 0x1f300 && code < 0x40000);
-    width += combining ? 0 : wide ? 2 : 1;
-  }
-  return width;
 }
 
 bool LooksNumeric(const std::string& cell) {
@@ -88,7 +76,7 @@ std::string TableText(const std::vector<std::string>& header,
     for (size_t column = 0; column < header.size(); ++column) {
       std::string& cell = lines[row][column];
       cell = Harmless(cell);
-      widths[column] = std::max(widths[column], Width(cell));
+      widths[column] = std::max(widths[column], DisplayWidth(cell));
       if (row > 0 && !LooksNumeric(cell)) numeric[column] = false;
     }
   }
@@ -97,7 +85,7 @@ std::string TableText(const std::vector<std::string>& header,
   for (const std::vector<std::string>& cells : lines) {
     std::string line;
     for (size_t column = 0; column < cells.size(); ++column) {
-      const std::string padding(widths[column] - Width(cells[column]), ' ');
+      const std::string padding(widths[column] - DisplayWidth(cells[column]), ' ');
       line += (numeric[column] ? padding + cells[column] : cells[column] + padding) + "  ";
     }
     line.erase(line.find_last_not_of(' ') + 1);

@@ -21,6 +21,7 @@ using Parts = Design::Parts;
 constexpr int64_t kBytesOfTriedConditions = 8'000'000;
 constexpr int64_t kFewestTries = 64;
 constexpr int64_t kMostSpotChecks = 2048;
+constexpr int64_t kMostKnownValid = 100'000;
 
 absl::Status CheckMeasure(const Parts& parts, const std::string& key, std::string& name) {
   name = PlainName(name);
@@ -225,6 +226,7 @@ absl::StatusOr<Design> CompleteDesign(Parts parts) {
   DEME_RETURN_IF_ERROR(CountConditions(parts));
   DEME_RETURN_IF_ERROR(CountRuns(parts));
   parts.total_progress = parts.total_runs;
+  parts.is_valid = std::vector<std::atomic<bool>>(std::min(parts.conditions, kMostKnownValid));
 
   const auto whole = std::make_shared<Parts>(std::move(parts));
   Design design(whole);

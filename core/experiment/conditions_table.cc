@@ -25,9 +25,16 @@ struct Column {
 
   Use use = Use::kBlank;
   std::string key;
+  // Whether any text is a value, so that R's `NA` is not an empty cell.
+  bool is_free_text = false;
 
   bool is_number() const { return use == Use::kNumber || use == Use::kWholeNumber; }
 };
+
+bool IsFreeText(const Field* field) {
+  return field->cpp_type() == Field::CPPTYPE_STRING && RulesOf(field).form() == v1::Key::PLAIN &&
+         ChoicesOf(field).empty();
+}
 
 absl::StatusOr<Column> ReadColumn(const std::string& heading, const Place& place,
                                   const KeyPath& model) {
@@ -38,10 +45,11 @@ absl::StatusOr<Column> ReadColumn(const std::string& heading, const Place& place
       return Column{Column::Use::kNotes};
   }
   if (name == "name" || name == "condition" || name == "condition_name")
-    return Column{Column::Use::kName, "name"};
+    return Column{Column::Use::kName, "name", true};
   if (name == "replicates") return Column{Column::Use::kWholeNumber, name};
   DEME_ASSIGN_OR_RETURN(const KeyPath key, ResolveModelKey(model, heading, place));
-  if (!IsNumber(key.field())) return Column{Column::Use::kOther, key.text()};
+  if (!IsNumber(key.field()))
+    return Column{Column::Use::kOther, key.text(), IsFreeText(key.field())};
   return Column{IsWholeNumber(key.field()) ? Column::Use::kWholeNumber : Column::Use::kNumber,
                 key.text()};
 }
@@ -114,7 +122,8 @@ absl::StatusOr<Node> ReadRow(const CsvRow& row, const std::vector<Column>& colum
       return row.place.Error(column.key, "the row ends before this column");
     }
     const std::string& cell = row.cells[i];
-    if (cell.empty() || column.use == Column::Use::kNotes) continue;
+    const bool is_empty = cell.empty() || (cell == "NA" && !column.is_free_text);
+    if (is_empty || column.use == Column::Use::kNotes) continue;
     if (column.use == Column::Use::kBlank) {
       return row.place.Error(
           "",
@@ -128,6 +137,13 @@ absl::StatusOr<Node> ReadRow(const CsvRow& row, const std::vector<Column>& colum
     condition.Add(column.key, std::move(value));
   }
   return condition;
+}
+
+bool HasKeyCell(const CsvRow& row, const std::vector<Column>& columns) {
+  for (size_t i = 0; i < std::min(row.cells.size(), columns.size()); ++i) {
+    if (!columns[i].key.empty() && !row.cells[i].empty()) return true;
+  }
+  return false;
 }
 
 // As in 1,500 or 12.000.000.
@@ -182,11 +198,7 @@ absl::Status SettleDecimalMarks(const std::vector<Column>& columns, char separat
   return absl::OkStatus();
 }
 
-}  // namespace
-
-absl::StatusOr<Node> ReadConditionsTable(const std::string& bytes, const Place& file,
-                                         const KeyPath& model) {
-  DEME_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes, file));
+absl::StatusOr<Node> ReadTable(const std::string& text, const Place& file, const KeyPath& model) {
   const Header header = FindHeader(text, file, model);
   CsvRows rows(text, header.separator, file);
   CsvRow row;
@@ -206,8 +218,9 @@ absl::StatusOr<Node> ReadConditionsTable(const std::string& bytes, const Place& 
     if (values > kMaxFileValues)
       return row.place.Error("",
                              absl::StrCat("the file has more than ", kMaxFileValues, " values"));
-    // A row with nothing but notes is no condition.
-    if (!condition.items.empty()) conditions.items.push_back(std::move(condition));
+    // A row with nothing but notes is no condition. One of `NA` keeps every value.
+    if (!condition.items.empty() || HasKeyCell(row, columns))
+      conditions.items.push_back(std::move(condition));
   }
   if (conditions.items.empty()) return file.Error("", "has a header but no conditions");
   const Node* last_name = conditions.items.back().Find("name");
@@ -218,6 +231,14 @@ absl::StatusOr<Node> ReadConditionsTable(const std::string& bytes, const Place& 
   }
   DEME_RETURN_IF_ERROR(SettleDecimalMarks(columns, header.separator, conditions));
   return conditions;
+}
+
+}  // namespace
+
+absl::StatusOr<Node> ReadConditionsTable(const std::string& bytes, const Place& file,
+                                         const KeyPath& model) {
+  return ParseText(bytes, file,
+                   [&](const std::string& text) { return ReadTable(text, file, model); });
 }
 
 }  // namespace deme::input

@@ -97,9 +97,12 @@ absl::StatusOr<v1::Model> Design::Settings(int64_t condition) const {
   const std::vector<Setting> settings = parts_->SettingsOf(condition);
   v1::Model model = parts_->base;
   DEME_RETURN_IF_ERROR(ApplyAll(settings, model));
+  const bool is_noted = condition < std::ssize(parts_->is_valid);
+  if (is_noted && parts_->is_valid[condition]) return model;
   if (const absl::Status valid = Validate(model); !valid.ok()) {
     return Blame(*parts_, condition, settings, valid);
   }
+  if (is_noted) parts_->is_valid[condition] = true;
   return model;
 }
 

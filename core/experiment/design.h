@@ -32,7 +32,8 @@ class Design {
   // What that counts, in the plural: "runs", or such as "generations".
   const std::string& progress_unit() const;
 
-  // Validated. It can fail only in a design too large for `Create` to try every combination.
+  // Validated. It can fail only in a design too large for `Create` to try every combination. Each
+  // call copies the settings, files and all, so keep the result.
   absl::StatusOr<v1::Model> Settings(int64_t condition) const;
 
   // The experiment of one condition alone, with its replicates. It gives the same runs.
@@ -44,6 +45,9 @@ class Design {
   // The columns that tell conditions apart in tables, and one condition's cells in them.
   const std::vector<std::string>& columns() const;
   std::vector<std::string> Cells(int64_t condition) const;
+
+  // What is allowed but may mislead, each as "file:line: key: cause".
+  std::vector<std::string> Warnings() const;
 
   // Where a condition of a sample lies in each factor's range, from 0 to 1, after any rounding.
   std::vector<double> SamplePoint(int64_t condition) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -69,6 +70,7 @@ struct Design::Parts {
   std::vector<std::vector<input::Setting>> listed;
   std::vector<input::Axis> axes;
   std::vector<input::Factor> factors;
+  std::vector<input::Place> listed_places;
 
   // The rest follows from the above.
   const Model* model = nullptr;
@@ -84,6 +86,8 @@ struct Design::Parts {
   std::vector<std::string> columns;
   // Those of the columns, apart from that of the conditions' names.
   std::vector<input::KeyPath> column_keys;
+  // Which of the first conditions the model has accepted, so that it is asked only once.
+  mutable std::vector<std::atomic<bool>> is_valid;
 
   // Under `replicates` and the list of conditions alone.
   int64_t ListedReplicates(int64_t condition) const;

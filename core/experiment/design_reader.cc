@@ -276,6 +276,7 @@ class DesignReader {
         DEME_RETURN_IF_ERROR(AddLeaves(key, item, ChangesParts, leaves));
       }
     }
+    parts_.listed_places.push_back(node.place);
     std::vector<Setting>& settings = parts_.listed.emplace_back();
     for (const auto& [text, leaf] : leaves) {
       v1::Setting& setting = *stored.add_settings();

@@ -7,7 +7,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "core/experiment/formats/encoding.h"
+#include "core/base/unicode.h"
 
 namespace deme {
 namespace {
@@ -18,7 +18,7 @@ constexpr char kSeparator[] = "\xff";
 
 // Paths and overrides may be any bytes, but a message holds only UTF-8.
 std::string AsUtf8(const std::string& bytes) {
-  return input::IsUtf8(bytes) ? bytes : absl::CHexEscape(bytes);
+  return IsUtf8(bytes) ? bytes : absl::CHexEscape(bytes);
 }
 
 }  // namespace

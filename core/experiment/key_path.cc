@@ -33,12 +33,25 @@ std::vector<const Field*> TopKeys() {
   return keys;
 }
 
+// The keys, wherever they are, whose last part is `name`.
+std::vector<std::string> KeysNamed(const std::string& name) {
+  std::vector<std::string> paths;
+  for (const KeyInfo& key : ExperimentKeys()) {
+    if (absl::EndsWith("." + key.path, "." + name)) paths.push_back(key.path);
+  }
+  return paths;
+}
+
 std::string UnknownKey(const std::string& name, const Descriptor* section) {
   std::vector<std::string> names;
   for (const Field* field : KeysOf(section)) names.push_back(NameOf(field));
-  std::vector<std::string> elsewhere;
-  for (const KeyInfo& key : ExperimentKeys()) {
-    if (key.path == name || absl::EndsWith(key.path, "." + name)) elsewhere.push_back(key.path);
+  std::vector<std::string> elsewhere = KeysNamed(name);
+  if (elsewhere.empty() && Nearest(name, names).empty()) {
+    std::vector<std::string> all_names;
+    for (const KeyInfo& key : ExperimentKeys()) {
+      all_names.push_back(key.path.substr(key.path.rfind('.') + 1));
+    }
+    elsewhere = KeysNamed(Nearest(name, all_names));
   }
   if (elsewhere.empty()) return Unknown("key", name, names);
   return absl::StrCat("unknown key here; did you mean ", ListOf(elsewhere, "or"), "?");

@@ -9,6 +9,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "core/base/unicode.h"
 #include "core/experiment/key_path.h"
 
 namespace deme::results {
@@ -16,8 +17,15 @@ namespace {
 
 constexpr char kNameColumn[] = "condition_name";
 
-// A column's index, and the value wanted in it.
-using Demand = std::pair<size_t, std::string>;
+// From the strictest. Each is tried only if those before it match nothing, so that the name `1.10`
+// is not taken for `1.1`.
+enum class Likeness { kSameBytes, kSameLetters, kSameButForCase, kSameNumber };
+
+struct Demand {
+  size_t column;
+  std::string value;
+  Likeness likeness;
+};
 
 std::optional<size_t> NameColumn(const Design& design) {
   const auto column = std::ranges::find(design.columns(), kNameColumn);
@@ -55,11 +63,27 @@ std::string ShortKey(const Design& design, const std::string& column) {
   return column;
 }
 
-bool SameValue(const std::string& cell, const std::string& wanted) {
+bool IsLike(const std::string& cell, const std::string& wanted, Likeness likeness) {
+  if (cell == wanted || likeness == Likeness::kSameBytes) return cell == wanted;
+  if (likeness == Likeness::kSameLetters) return Composed(cell) == Composed(wanted);
   double a = 0;
   double b = 0;
-  return absl::EqualsIgnoreCase(cell, wanted) ||
-         (absl::SimpleAtod(cell, &a) && absl::SimpleAtod(wanted, &b) && a == b);
+  if (likeness == Likeness::kSameNumber && absl::SimpleAtod(cell, &a) &&
+      absl::SimpleAtod(wanted, &b) && a == b) {
+    return true;
+  }
+  return absl::StripAsciiWhitespace(Folded(cell)) == absl::StripAsciiWhitespace(Folded(wanted));
+}
+
+// The strictest way in which a listed condition has this name, if any does.
+std::optional<Likeness> LikenessOfName(const Design& design, const std::string& name) {
+  for (const Likeness likeness : {Likeness::kSameBytes, Likeness::kSameLetters,
+                                  Likeness::kSameButForCase, Likeness::kSameNumber}) {
+    for (const v1::NamedCondition& listed : design.experiment().conditions()) {
+      if (IsLike(listed.name(), name, likeness)) return likeness;
+    }
+  }
+  return std::nullopt;
 }
 
 std::vector<int64_t> Matching(const Design& design, const std::vector<Demand>& demands) {
@@ -67,7 +91,7 @@ std::vector<int64_t> Matching(const Design& design, const std::vector<Demand>& d
   for (int64_t condition = 0; condition < design.conditions(); ++condition) {
     const std::vector<std::string> cells = design.Cells(condition);
     const auto met = [&](const Demand& demand) {
-      return SameValue(cells[demand.first], demand.second);
+      return IsLike(cells[demand.column], demand.value, demand.likeness);
     };
     if (std::ranges::all_of(demands, met)) conditions.push_back(condition);
   }
@@ -109,7 +133,10 @@ absl::StatusOr<std::vector<Demand>> DemandsOf(const Design& design, const std::s
           " of the keys that vary: ",
           design.columns().empty() ? "there are none" : absl::StrJoin(design.columns(), ", ")));
     }
-    demands.emplace_back(columns.front(), std::move(setting.second));
+    const std::optional<Likeness> likeness = columns.front() == NameColumn(design)
+                                                 ? LikenessOfName(design, setting.second)
+                                                 : std::nullopt;
+    demands.push_back({columns.front(), setting.second, likeness.value_or(Likeness::kSameNumber)});
   }
   return demands;
 }
@@ -124,12 +151,14 @@ absl::StatusOr<std::vector<int64_t>> SelectConditions(const Design& design,
     }
   }
   std::vector<int64_t> conditions;
-  const auto is_named = [&](const auto& listed) { return SameValue(listed.name(), selector); };
+  const std::optional<int64_t> number = NumberOf(design, selector);
+  const std::optional<Likeness> likeness = LikenessOfName(design, selector);
   if (const std::optional<size_t> names = NameColumn(design);
-      names && std::ranges::any_of(design.experiment().conditions(), is_named)) {
-    conditions = Matching(design, {{*names, selector}});
+      names && likeness && !(number && likeness == Likeness::kSameNumber)) {
+    conditions = Matching(design, {{*names, selector, *likeness}});
   }
-  if (const std::optional<int64_t> number = NumberOf(design, selector)) {
+  // Nobody writes the number 7 as `007`, where that is a name.
+  if (number && (conditions.empty() || selector == std::to_string(*number))) {
     if (conditions.empty() || conditions == std::vector{*number}) return std::vector{*number};
     return absl::InvalidArgumentError(absl::StrCat(
         "`", selector, "` is the number of one condition and the name of another; say `condition=",

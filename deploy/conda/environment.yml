@@ -16,6 +16,7 @@ dependencies:
   - cpp-httplib
   - fonts-conda-forge
   - giflib
+  - icu
   - libabseil
   - libboost-headers
   - libgrpc

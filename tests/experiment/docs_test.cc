@@ -9,7 +9,7 @@
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/input_limits.h"
 #include "core/experiment/schema.h"
-#include "core/models/creatures/files/file_forms.h"
+#include "core/models/creatures/voxel/terrain.h"
 #include "core/models/ecosystem/files/schema.h"
 #include "tests/experiment/reading.h"
 
@@ -64,8 +64,8 @@ std::string LimitTable() {
            {"Values in an experiment, with the files that it names", input::kMaxExperimentValues},
            {"Bytes in a key or a name", input::kMaxTextBytes},
            {"Letters in a species' name", kMaxSpeciesNameBytes},
-           {"Cells along a world's side", input::kMaxWorldSide},
-           {"Cells in a world", input::kMaxWorldCells},
+           {"Cells along a world's side", voxel::kMaxWorldSide},
+           {"Cells in a world", voxel::kMaxWorldCells},
            {"Different keys in `conditions`", input::kMaxConditionKeys},
            {"Conditions", input::kMaxConditions},
            {"Runs", input::kMaxRuns}}) {

@@ -156,6 +156,55 @@ TEST(Body, ReadsEveryForm) {
   }
 }
 
+TEST(Body, ReadsWhatPythonWrites) {
+  const std::string listed = Canonical("evolution: {body: [[3, 1, 4], [2, 0, 2]]}");
+  for (const char* text : {
+           "3.000000000000000000e+00 1.000000000000000000e+00 4.000000000000000000e+00\n"
+           "2.000000000000000000e+00 0.000000000000000000e+00 2.000000000000000000e+00\n",
+           "3.0,1.0,4.0\n2.0,0.0,2.0\n",
+           "# walker: two-legged [draft]\n3 1 4\n2 0 2\n",
+           "[[3 1 4]\n [2 0 2]]\n",
+           "[[3. 1. 4.]\n [2. 0. 2.]]\n",
+           "array([[3, 1, 4],\n       [2, 0, 2]], dtype=int8)\n",
+           "robot = np.array([\n  [3, 1, 4],  # top\n  [2, 0, 2],\n])\n",
+           "tensor([[3., 1., 4.],\n        [2., 0., 2.]], dtype=torch.float64)\n",
+           "[array([3, 1, 4]), array([2, 0, 2])]\n",
+           "[[np.int64(3), np.int64(1), np.int64(4)], [np.int64(2), np.int64(0), np.int64(2)]]\n",
+           "((3, 1, 4), (2, 0, 2))\n",
+           "[(3, 1, 4), (2, 0, 2)]\n",
+           "[3 1 4; 2 0 2]\n",
+           "\"3\",\"1\",\"4\"\n\"2\",\"0\",\"2\"\n",
+           ",3,1,4,\n,2,0,2,\n,,,,\n",
+       }) {
+    EXPECT_EQ(Canonical(kBodyFile, {{"b", text}}), listed) << text;
+  }
+  for (const std::string text :
+       {"((3, 1, 4), (2, 0, 2))", "[(3, 1, 4), (2, 0, 2)]", "[[3 1 4], [2 0 2]]",
+        "np.array([[3, 1, 4], [2, 0, 2]])", "3.0 1.0 4.0|2.0 0.0 2.0"}) {
+    EXPECT_EQ(Canonical("evolution:\n  body: " + text), listed) << text;
+    EXPECT_EQ(Canonical("evolution:", {}, {"body=" + text}), listed) << text;
+  }
+}
+
+TEST(Body, KeepsAPointAsAnEmptyCell) {
+  EXPECT_EQ(Canonical("evolution.body: 333|4.4|1.1"), Canonical("evolution.body: 333|404|101"));
+  EXPECT_EQ(Canonical("evolution.body: 3.|4.|1.|2."), Canonical("evolution.body: 30|40|10|20"));
+}
+
+std::string DesignedRobot(const std::string& neighbors) {
+  return absl::StrCat(R"({"grid_width": 5, "grid_height": 4, "objects": {"new_object_1": )",
+                      R"({"indices": [6, 8, 11, 12, 13], "types": [2, 2, 3, 1, 4], "neighbors": {)",
+                      neighbors, "}}}}");
+}
+
+TEST(Body, MayComeFromTheDesignTool) {
+  const std::string joints = R"("6": [11], "11": [6, 12], "12": [11, 13])";
+  EXPECT_EQ(Canonical(kBodyFile, {{"b", DesignedRobot(joints + R"(, "8": [13], "13": [8, 12])")}}),
+            Canonical("evolution: {body: [[3, 1, 4], [2, 0, 2]]}"));
+  EXPECT_THAT(Refusal(kBodyFile, {{"b", DesignedRobot(joints)}}),
+              HasSubstr("cells 8 and 13 are neighbours but not joined"));
+}
+
 TEST(Body, RefusesWhatItCannotHonour) {
   for (const auto& [bytes, cause] : std::map<std::string, std::string>{
            {Npz({kGrid, Npy<int64_t>("<i8", "2, 3", {0, 1, 0, 1, 2, 3})}),
@@ -168,6 +217,13 @@ TEST(Body, RefusesWhatItCannotHonour) {
            {Npy<int8_t>("|i1", "4,", {3, 3, 3, 3}), "the shape is (4,)"},
            {Npy<int8_t>("|i1", "4294967296, 4294967296", {}), "cut short"},
            {Npy<int8_t>("<U1", "2, 2", {}), "the type is `<U1`"},
+           {"3.0 3.5\n4.0 4.0\n", "row 1, column 2 has 3.5"},
+           {"3,3,\n,4,4\n", "b:1: row 1, column 3 is blank"},
+           {"np.flipud([[3, 3], [4, 4]])", "found `np.flipud`"},
+           {"[[3. nan]\n [4. 4.]]", "nan"},
+           {"[[3 3]\n [4 4]\n", "b:2: expected `]`, but found the end"},
+           {"array([3., 3., 4., 4.])", "a list for each row"},
+           {"[3, 3, 4, 4]", "a list for each row"},
            {kGrid.substr(0, kGrid.size() - 1), "cut short"},
            {Npz({kGrid}).substr(0, 60), "damaged"},
            {Npz({std::string(4 << 20, '\0')}), "larger than the limit of 1 MiB"}}) {
@@ -192,6 +248,34 @@ TEST(World, HasItsBottomRowFirst) {
   EXPECT_FALSE(world.has_start_x());
   EXPECT_EQ(Canonical("evolution.terrain.file: {rows: ['........', '.......#', '######.#']}"),
             Canonical(kWorldFile, files));
+}
+
+TEST(World, GrowsToHoldWhatLiesAboveItsHeight) {
+  const Files files = {{"w.json", R"({"grid_width": 4, "grid_height": 1, "objects": {"ledge":
+      {"indices": [4, 5, 6, 7], "types": [5, 5, 5, 5]}}})"}};
+  EXPECT_EQ(Canonical(kWorldFile, files),
+            Canonical("evolution.terrain.file: {rows: ['####', '....']}"));
+}
+
+TEST(World, MayBeAsLargeAsThePhysicsAllows) {
+  const auto world = [](int height) {
+    return Files{
+        {"w.json", absl::StrCat(R"({"grid_width": 1024, "grid_height": )", height,
+                                R"(, "objects": {"a": {"indices": [0], "types": [5]}}})")}};
+  };
+  EXPECT_EQ(Read(kWorldFile, world(1024)).Settings(0)->evolution().terrain(0).file().height(),
+            1024);
+  EXPECT_THAT(Refusal(kWorldFile, world(1025)), HasSubstr("1048576 in all"));
+}
+
+TEST(World, NeedsRoomAtItsStart) {
+  const auto with_top = [](const std::string& top) {
+    return absl::StrCat("evolution: {width: 2, height: 2, terrain.file: {rows: ['", top,
+                        "', '..#', '..#', '###'], start: {x: 0, y: 1}}}");
+  };
+  EXPECT_TRUE(TryRead(with_top("###")).ok());
+  // The cell under one that touches the wall only at a corner is filled.
+  EXPECT_THAT(Refusal(with_top("##.")), HasSubstr("no room"));
 }
 
 TEST(World, StartsWhereItsRobotIs) {
@@ -222,8 +306,8 @@ TEST(World, RefusesPartsThatMoveByName) {
       refusal(GymWorld(
           R"(, "box": {"indices": [9], "types": [1]}, "bridge": {"indices": [6, 14], "types": [2, 5]})")),
       HasSubstr("`box` (rigid), `bridge` (soft)"));
-  EXPECT_THAT(refusal(GymWorld(R"(, "far": {"indices": [24], "types": [5]})")),
-              HasSubstr("objects.far.indices: must be a whole number from 0 to 23"));
+  EXPECT_THAT(refusal(GymWorld(R"(, "far": {"indices": [32768], "types": [5]})")),
+              HasSubstr("objects.far.indices: a world has at most 4096 cells a side"));
   EXPECT_THAT(refusal(GymWorld(R"(, "odd": {"indices": [1], "types": []})")),
               HasSubstr("the same length"));
   EXPECT_THAT(refusal(R"({"grid_width": 4000, "grid_height": 4000, "objects": {}})"),

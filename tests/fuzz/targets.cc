@@ -4,8 +4,8 @@
 #include <cstdlib>
 
 #include "absl/strings/str_split.h"
+#include "core/base/unicode.h"
 #include "core/experiment/fault.h"
-#include "core/experiment/formats/encoding.h"
 #include "core/experiment/reader.h"
 #include "core/experiment/writer.h"
 
@@ -16,7 +16,7 @@ namespace {
 std::string Judge(const absl::StatusOr<Design>& design) {
   if (!design.ok()) {
     const bool is_fit = design.status().code() == absl::StatusCode::kInvalidArgument &&
-                        input::IsUtf8(MessageOf(design.status())) &&
+                        IsUtf8(MessageOf(design.status())) &&
                         !FaultOf(design.status()).cause.empty();
     return is_fit ? "" : "an unfit error: " + design.status().ToString();
   }

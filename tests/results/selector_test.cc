@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <map>
+#include <string>
+
 #include "core/experiment/reader.h"
 
 namespace deme::results {
@@ -25,6 +28,35 @@ TEST(Selector, RefusesANumberThatIsAnotherConditionsName) {
   EXPECT_EQ(SelectCondition(design, "1").value_or(-1), 1);
   EXPECT_EQ(SelectCondition(design, "condition=2").value_or(-1), 2);
   EXPECT_EQ(SelectCondition(design, "condition_name=2").value_or(-1), 0);
+}
+
+TEST(Selector, TakesANameAsText) {
+  const Design design = *ReadExperiment(
+      "ecosystem:\nconditions: [{name: 1.1}, {name: 1.10}, {name: 003}, {name: 2.0}, {name: 1e3},"
+      " {name: T\u00e9moin}, {name: low}, {name: Low}]");
+  for (const auto& [selector, condition] :
+       std::map<std::string, int64_t>{{"1.1", 0},
+                                      {"1.10", 1},
+                                      {"condition_name=1.10", 1},
+                                      {"003", 2},
+                                      {"3", 3},
+                                      {"2.0", 3},
+                                      {"2", 2},
+                                      {"1000", 4},
+                                      {"Te\u0301moin", 5},
+                                      {"T\u00c9MOIN", 5},
+                                      {"low", 6},
+                                      {"Low", 7}}) {
+    EXPECT_EQ(SelectCondition(design, selector).value_or(-1), condition) << selector;
+  }
+  EXPECT_FALSE(SelectCondition(design, "LOW").ok());
+}
+
+TEST(Selector, ShortensKeysButKeepsTheNamesInMappings) {
+  const Design design = *ReadExperiment(R"(
+ecosystem: {events: [{day: 1}]}
+sweep: {food: 1, population.seeker: 2, species.swift.speed: 3, events.0.add.titan: 4})");
+  EXPECT_EQ(ConditionLabel(design, 0), "add.titan=4,food=1,population.seeker=2,swift.speed=3");
 }
 
 }  // namespace

@@ -19,16 +19,19 @@ void MoveTo(const Place& place, Node& node) {
   for (Node& item : node.items) MoveTo(place, item);
 }
 
-}  // namespace
-
-absl::StatusOr<Node> ParseDocument(const std::string& bytes, const Place& file) {
-  DEME_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes, file));
+absl::StatusOr<Node> ParseEither(const std::string& text, const Place& file) {
   if (!StartsWithOneOf(text, "{[/")) return ParseYaml(text, file);
   absl::StatusOr<Node> json = ParseJson(text, file);
   if (json.ok() || text.size() > kMaxYamlBytes || StartsWithOneOf(text, "/")) return json;
   // YAML's flow style takes JSON with trailing commas, single quotes or bare keys.
   absl::StatusOr<Node> yaml = ParseYaml(text, file);
   return yaml.ok() || !absl::StrContains(text, "\":") ? std::move(yaml) : std::move(json);
+}
+
+}  // namespace
+
+absl::StatusOr<Node> ParseDocument(const std::string& bytes, const Place& file) {
+  return ParseText(bytes, file, [&](const std::string& text) { return ParseEither(text, file); });
 }
 
 absl::StatusOr<Node> ParseValue(const std::string& text, const Place& place,

@@ -6,7 +6,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "core/experiment/formats/encoding.h"
+#include "core/base/unicode.h"
 
 namespace deme::input {
 namespace {
@@ -45,11 +45,9 @@ bool IsNumeral(const std::string& text) {
 }
 
 std::string Excerpt(const std::string& text) {
-  size_t size = std::min(text.size(), kExcerptBytes);
-  while (size > 0 && size < text.size() && (text[size] & 0xc0) == 0x80) --size;
-  const std::string start = text.substr(0, size);
+  const std::string start = StartOf(text, kExcerptBytes);
   const bool readable = IsUtf8(start) && std::ranges::none_of(start, absl::ascii_iscntrl);
-  return (readable ? start : absl::CHexEscape(start)) + (size < text.size() ? "..." : "");
+  return (readable ? start : absl::CHexEscape(start)) + (start.size() < text.size() ? "..." : "");
 }
 
 std::string Quote(const std::string& text) { return absl::StrCat("`", Excerpt(text), "`"); }

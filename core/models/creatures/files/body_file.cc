@@ -4,14 +4,17 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/str_split.h"
+#include "absl/strings/str_join.h"
 #include "core/base/number_text.h"
 #include "core/experiment/formats/decimal.h"
 #include "core/experiment/formats/document.h"
 #include "core/experiment/formats/encoding.h"
 #include "core/experiment/formats/numpy.h"
+#include "core/experiment/formats/python_array.h"
 #include "core/experiment/formats/wording.h"
+#include "core/models/creatures/files/drawing.h"
 #include "core/models/creatures/files/file_forms.h"
+#include "core/models/creatures/files/robot_object.h"
 #include "core/models/creatures/voxel/body.h"
 
 namespace deme::input {
@@ -19,14 +22,19 @@ namespace {
 
 constexpr char kMaterialCodes[] =
     "0 (empty), 1 (rigid), 2 (soft), 3 (horizontal muscle) or 4 (vertical muscle)";
-constexpr char kRowEnds[] = "\n|/";
-constexpr char kGaps[] = " \t,;";
+constexpr char kGaps[] = " \t,;\"";
 
 using Row = std::vector<double>;
 using Joint = std::pair<double, double>;
 
 absl::StatusOr<Row> ReadRow(const Node& node, const std::string& key) {
   Row row;
+  // YAML takes NumPy's `[3 3]` for a list of one text.
+  if (node.is_list() && node.items.size() == 1 && absl::StrContains(node.items[0].text, ' ')) {
+    DEME_ASSIGN_OR_RETURN(const Node cells,
+                          ParsePythonArray("[" + node.items[0].text + "]", node.place, key));
+    return ReadRow(cells, key);
+  }
   if (node.is_list()) {
     for (const Node& cell : node.items) {
       DEME_ASSIGN_OR_RETURN(const Decimal code, ReadDecimal(cell, key));
@@ -67,29 +75,8 @@ absl::StatusOr<v1::Body> CheckedBody(const Matrix& grid, const Place& place,
   return message;
 }
 
-Node DrawnRows(const Node& drawing) {
-  Node rows = Node::List();
-  for (const absl::string_view line :
-       absl::StrSplit(drawing.text, absl::ByAnyChar(kRowEnds), absl::SkipWhitespace())) {
-    rows.items.emplace_back(Node::String(std::string(line))).place = drawing.place;
-    if (rows.items.size() > voxel::kMaxSide) break;
-  }
-  rows.place = drawing.place;
-  return rows;
-}
-
 // Here neighbours are always joined, so a body with other joints would not be the same body.
-absl::Status CheckJoints(const v1::Body& body, const Matrix& listed, const Place& file) {
-  const bool by_column = listed.rows == 2;
-  if (!by_column && listed.columns != 2)
-    return file.Error("arr_1", "expected two rows of cell numbers");
-  std::set<Joint> joints;
-  for (size_t i = 0; i < listed.values.size() / 2; ++i) {
-    const double a = by_column ? listed.at(0, i) : listed.at(i, 0);
-    const double b = by_column ? listed.at(1, i) : listed.at(i, 1);
-    if (std::isnan(a + b)) return file.Error("arr_1", "expected the numbers of cells");
-    joints.emplace(std::min(a, b), std::max(a, b));
-  }
+absl::Status CheckJoints(const v1::Body& body, std::set<Joint> joints, const Place& file) {
   const std::string& cells = body.cells();
   for (size_t cell = 0; cell < cells.size(); ++cell) {
     const size_t right = (cell + 1) % body.width() == 0 ? cells.size() : cell + 1;
@@ -107,6 +94,20 @@ absl::Status CheckJoints(const v1::Body& body, const Matrix& listed, const Place
   return file.Error("arr_1", absl::StrCat("joins cells ", NumberText(joints.begin()->first),
                                           " and ", NumberText(joints.begin()->second),
                                           ", which are not filled neighbours"));
+}
+
+absl::StatusOr<std::set<Joint>> JointsIn(const Matrix& listed, const Place& file) {
+  const bool by_column = listed.rows == 2;
+  if (!by_column && listed.columns != 2)
+    return file.Error("arr_1", "expected two rows of cell numbers");
+  std::set<Joint> joints;
+  for (size_t i = 0; i < listed.values.size() / 2; ++i) {
+    const double a = by_column ? listed.at(0, i) : listed.at(i, 0);
+    const double b = by_column ? listed.at(1, i) : listed.at(i, 1);
+    if (std::isnan(a + b)) return file.Error("arr_1", "expected the numbers of cells");
+    joints.emplace(std::min(a, b), std::max(a, b));
+  }
+  return joints;
 }
 
 absl::StatusOr<Matrix> ReadArray(const std::string& npy, const Place& file,
@@ -130,29 +131,24 @@ absl::StatusOr<v1::Body> ReadNpzBody(const std::string& bytes, const Place& file
   const auto joints = find("arr_1", "connections");
   if (joints != arrays->end() && !HoldsOneObject(joints->second)) {
     DEME_ASSIGN_OR_RETURN(const Matrix listed, ReadArray(joints->second, file, joints->first));
-    DEME_RETURN_IF_ERROR(CheckJoints(body, listed, file));
+    DEME_ASSIGN_OR_RETURN(const std::set<Joint> pairs, JointsIn(listed, file));
+    DEME_RETURN_IF_ERROR(CheckJoints(body, pairs, file));
   }
   return body;
 }
 
-}  // namespace
-
-bool IsDrawing(const std::string& text) {
-  return absl::StrContains(text, '\n') ||
-         text.find_first_not_of(absl::StrCat("0123456789.", kRowEnds, kGaps)) == std::string::npos;
+// YAML splits `[(3, 3), (4, 4)]` at every comma, and takes `[3 3; 4 4]` for one text.
+bool IsOneDrawing(const Node& list) {
+  if (list.items.empty() || !std::ranges::all_of(list.items, &Node::is_scalar)) return false;
+  return list.items.size() == 1 || list.items[0].text.starts_with('(');
 }
 
-absl::StatusOr<v1::Body> ReadBodyNode(const Node& node, const std::string& key) {
-  if (node.is_scalar()) return ReadBodyNode(DrawnRows(node), key);
-  if (const Node* rows = node.Find("rows")) {
-    DEME_RETURN_IF_ERROR(CheckKeys(node, key, {"rows", "source"}));
-    return ReadBodyNode(*rows, key);
-  }
-  if (!node.is_list()) {
-    return node.place.Error(key, "expected rows of material codes, but found " + node.Describe());
+absl::StatusOr<v1::Body> ReadRows(const Node& rows, const std::string& key) {
+  if (!rows.is_list()) {
+    return rows.place.Error(key, "expected rows of material codes, but found " + rows.Describe());
   }
   Matrix grid;
-  for (const Node& item : node.items) {
+  for (const Node& item : rows.items) {
     DEME_ASSIGN_OR_RETURN(const Row row, ReadRow(item, key));
     if (grid.rows++ > 0 && row.size() != grid.columns) {
       return item.place.Error(key, absl::StrCat("row ", grid.rows, " has ", row.size(),
@@ -161,7 +157,40 @@ absl::StatusOr<v1::Body> ReadBodyNode(const Node& node, const std::string& key) 
     grid.columns = row.size();
     grid.values.insert(grid.values.end(), row.begin(), row.end());
   }
-  return CheckedBody(grid, node.place, key);
+  return CheckedBody(grid, rows.place, key);
+}
+
+absl::StatusOr<v1::Body> ReadDrawing(const std::string& text, const Place& place,
+                                     const std::string& key) {
+  DEME_ASSIGN_OR_RETURN(const Node rows, DrawnRows(text, place, key, /*is_file=*/false));
+  return ReadRows(rows, key);
+}
+
+absl::StatusOr<v1::Body> ReadDocument(const Node& document) {
+  const Node* body = document.Find("body");
+  return body != nullptr ? ReadBodyNode(*body, "body") : ReadBodyNode(document, "");
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Body> ReadBodyNode(const Node& node, const std::string& key) {
+  if (node.is_scalar()) return ReadDrawing(node.text, node.place, key);
+  if (node.Find("objects") != nullptr) {
+    DEME_ASSIGN_OR_RETURN(const Matrix grid, ReadRobotObject(node, key));
+    return CheckedBody(grid, node.place, key);
+  }
+  if (const Node* rows = node.Find("rows")) {
+    DEME_RETURN_IF_ERROR(CheckKeys(node, key, {"rows", "source"}));
+    return ReadBodyNode(*rows, key);
+  }
+  const auto is_cell = [](const Node& item) { return item.text.size() == 1; };
+  if (node.items.size() > 1 && std::ranges::all_of(node.items, is_cell)) {
+    return node.place.Error(key, kNotRows);
+  }
+  if (!node.is_list() || !IsOneDrawing(node)) return ReadRows(node, key);
+  const std::string text =
+      absl::StrJoin(node.items, ",", [](std::string* out, const Node& item) { *out += item.text; });
+  return ReadDrawing(text.starts_with('(') ? "[" + text + "]" : text, node.place, key);
 }
 
 absl::StatusOr<v1::Body> ReadBodyBytes(const std::string& bytes, const Place& file) {
@@ -170,13 +199,19 @@ absl::StatusOr<v1::Body> ReadBodyBytes(const std::string& bytes, const Place& fi
     DEME_ASSIGN_OR_RETURN(const Matrix grid, ReadArray(bytes, file, ""));
     return CheckedBody(grid, file, "");
   }
-  DEME_ASSIGN_OR_RETURN(std::string text, DecodeText(bytes, file));
-  if (text.find_first_of(":[") == std::string::npos) {
-    return ReadBodyNode({.kind = Node::Kind::kScalar, .place = file, .text = std::move(text)}, "");
+  // To YAML a drawing is one text. A list may be Python's, which has the same brackets.
+  const absl::StatusOr<Node> document = ParseDocument(bytes, file);
+  if (document.ok() && document->is_mapping()) return ReadDocument(*document);
+  if (document.ok() && document->is_list()) {
+    absl::StatusOr<v1::Body> body = ReadDocument(*document);
+    if (body.ok() || !absl::StrContains(bytes, '(')) return body;
   }
-  DEME_ASSIGN_OR_RETURN(const Node document, ParseDocument(text, file));
-  const Node* body = document.Find("body");
-  return body != nullptr ? ReadBodyNode(*body, "body") : ReadBodyNode(document, "");
+  const absl::StatusOr<Node> rows = ParseText(bytes, file, [&](const std::string& text) {
+    return DrawnRows(text, file, "", /*is_file=*/true);
+  });
+  absl::StatusOr<v1::Body> body = rows.ok() ? ReadRows(*rows, "") : rows.status();
+  const bool is_broken_document = !document.ok() && bytes.find_first_of(":{") != bytes.npos;
+  return !body.ok() && is_broken_document ? document.status() : body;
 }
 
 Node BodyNode(const v1::Body& body) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_join.h"
+#include "core/models/creatures/files/drawing.h"
 
 namespace deme::input {
 namespace {

@@ -11,20 +11,15 @@
 // messages. The readers pass over `source`, which notes the file that something came from.
 namespace deme::input {
 
-inline constexpr int kMaxWorldSide = 4096;
-inline constexpr int kMaxWorldCells = 1'000'000;
-
 absl::StatusOr<v1::Creature> ReadCreatureNode(const Node& node, const std::string& key);
 Node CreatureNode(const v1::Creature& creature);
 
 // A list of rows, a drawing, or a mapping with either as `rows`. The readers of bodies check only
 // sizes and codes, since the other rules depend on the physics.
 absl::StatusOr<v1::Body> ReadBodyNode(const Node& node, const std::string& key);
-// Evolution Gym's .npz, a .npy array, a creature file, or a drawing.
+// Evolution Gym's .npz, a .npy array, a creature file, a robot in its JSON, or a drawing.
 absl::StatusOr<v1::Body> ReadBodyBytes(const std::string& bytes, const Place& file);
 Node BodyNode(const v1::Body& body);
-// Whether `text` is a drawing rather than the name of a file.
-bool IsDrawing(const std::string& text);
 
 // Evolution Gym's `objects`, or `rows` of `#` and `.` with an optional `start`.
 absl::StatusOr<v1::World> ReadWorldNode(const Node& node, const std::string& key);

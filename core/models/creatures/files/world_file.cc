@@ -5,9 +5,13 @@
 #include "core/experiment/formats/decimal.h"
 #include "core/experiment/formats/wording.h"
 #include "core/models/creatures/files/file_forms.h"
+#include "core/models/creatures/voxel/terrain.h"
 
 namespace deme::input {
 namespace {
+
+using voxel::kMaxWorldCells;
+using voxel::kMaxWorldSide;
 
 // Evolution Gym's materials, by code.
 constexpr std::array kMaterials = {"empty", "rigid", "soft", "muscle", "muscle", "fixed"};
@@ -22,7 +26,7 @@ absl::Status SetSize(uint64_t width, uint64_t height, const Node& node, const st
   }
   world.set_width(width);
   world.set_height(height);
-  world.mutable_solid()->assign(width * height, 0);
+  world.mutable_solid()->resize(width * height);
   return absl::OkStatus();
 }
 
@@ -46,11 +50,16 @@ absl::StatusOr<std::string> ReadObject(const Node& object, const std::string& ke
   const bool is_robot = PlainName(object.key) == "robot";
   std::string loose;
   for (size_t i = 0; i < indices->items.size(); ++i) {
-    DEME_ASSIGN_OR_RETURN(const uint64_t index, ReadWhole(indices->items[i], key + ".indices", 0,
-                                                          world.solid().size() - 1));
+    DEME_ASSIGN_OR_RETURN(const uint64_t index,
+                          ReadWhole(indices->items[i], key + ".indices", 0, kMaxWorldCells - 1));
     DEME_ASSIGN_OR_RETURN(const uint64_t type,
                           ReadWhole(types->items[i], key + ".types", 0, kFixed));
     if (type == 0) continue;
+    // As in Evolution Gym, the grid grows to hold what lies above it.
+    if (index >= world.solid().size()) {
+      DEME_RETURN_IF_ERROR(SetSize(world.width(), index / world.width() + 1, indices->items[i],
+                                   key + ".indices", world));
+    }
     if (is_robot) {
       const bool is_first = !world.has_start_x();
       const uint32_t x = index % world.width();

@@ -44,6 +44,8 @@ class Ground {
  public:
   // For bodies on a grid of the given size. Nothing if the terrain has no room for one to start.
   static std::optional<Ground> Make(const Terrain& terrain, int body_width, int body_height);
+  // Whether `Make` would succeed for a world with a solid cell, at a fraction of its cost.
+  static bool HasRoom(const CellWorld& world, int body_width, int body_height);
 
   // Where the body's lower left corner starts.
   Point start() const { return start_; }

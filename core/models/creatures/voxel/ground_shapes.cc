@@ -96,9 +96,13 @@ bool IsSolid(const CellWorld& world, int x, int y) {
 // is filled.
 CellWorld Sealed(CellWorld world) {
   for (int y = world.height - 1; y > 0; --y) {
+    const uint8_t* row = &world.solid[static_cast<size_t>(y) * world.width];
+    const uint8_t* below = row - world.width;
+    if (std::equal(below, row, row)) continue;
     for (int x = 0; x < world.width; ++x) {
+      if (row[x] == 0 || below[x] != 0) continue;
       for (const int side : {x - 1, x + 1}) {
-        if (IsSolid(world, x, y) && IsSolid(world, side, y - 1) && !IsSolid(world, side, y)) {
+        if (IsSolid(world, side, y - 1) && !IsSolid(world, side, y)) {
           world.solid[(y - 1) * world.width + x] = 1;
         }
       }
@@ -182,6 +186,11 @@ std::optional<CellWorld::Start> FindStart(const CellWorld& world, int width, int
 }
 
 }  // namespace
+
+bool Ground::HasRoom(const CellWorld& world, int body_width, int body_height) {
+  // Without a given start, there is always room on the highest cell.
+  return !world.start || FindStart(Sealed(world), body_width, body_height);
+}
 
 std::optional<Ground> Ground::Make(const Terrain& terrain, int body_width, int body_height) {
   if (!terrain.world) {

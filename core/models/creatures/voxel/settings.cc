@@ -1,15 +1,15 @@
 #include "core/models/creatures/voxel/settings.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <functional>
 
 #include "core/models/creatures/voxel/rules.h"
 
 namespace deme::voxel {
 namespace {
 
-constexpr int kMaxWorldSide = 4096;
-constexpr int64_t kMaxWorldCells = 1 << 20;
 // Cells of the grid, times physics steps, times terrains. The default trial has 42,000.
 constexpr int64_t kMaxCellSteps = 1'000'000'000;
 
@@ -62,8 +62,9 @@ std::string WorldFault(const Terrain& terrain, int body_width, int body_height) 
            std::to_string(kMaxWorldCells) + " cells";
   }
   if (cells != std::ssize(world.solid)) return "the world's cells do not match its size";
-  if (std::ranges::count(world.solid, 0) == cells) return "the world has no solid cell to stand on";
-  if (Ground::Make(terrain, body_width, body_height)) return {};
+  if (std::ranges::none_of(world.solid, std::identity()))
+    return "the world has no solid cell to stand on";
+  if (Ground::HasRoom(world, body_width, body_height)) return {};
   return "a body of " + std::to_string(body_width) + " by " + std::to_string(body_height) +
          " cells has no room at the world's start, which must be in the world and clear of ground";
 }

@@ -6,6 +6,9 @@
 
 namespace deme::voxel {
 
+inline constexpr int kMaxWorldSide = 4096;
+inline constexpr int kMaxWorldCells = 1 << 20;
+
 // Ground made of solid unit cells. Cell (x, y) covers x to x + 1 and y to y + 1.
 struct CellWorld {
   struct Start {

@@ -1,0 +1,48 @@
+#include "core/experiment/settings.h"
+
+#include "core/experiment/extension.h"
+#include "tests/experiment/reading.h"
+
+namespace deme::testing {
+namespace {
+
+TEST(Design, GivesTheExperimentOfOneConditionAlone) {
+  const Design design =
+      Read("seed: 9\ncondition_replicates.1: 7\necosystem: {days: 3}\nsweep.food: [10, 20]");
+  EXPECT_EQ(ExperimentJson(*design.Alone(1)),
+            Canonical("seed: 9\nreplicates: 7\necosystem: {days: 3, food: 20}"));
+}
+
+TEST(Design, SaysWhichKeysVary) {
+  const Design design = Read("evolution.terrain: [gaps, flat]\nsweep.terrain.width: [1, 2]");
+  for (const char* key : {"evolution", "evolution.terrain", "evolution.terrain.1.width"}) {
+    EXPECT_TRUE(design.Varies(key)) << key;
+  }
+  for (const char* key : {"evolution.width", "evolution.terrain.0.kind", "ecosystem", "nonsense"}) {
+    EXPECT_FALSE(design.Varies(key)) << key;
+  }
+}
+
+TEST(Length, IsTheModelsOwnKey) {
+  for (const std::string key : {"ecosystem.days", "evolution.generations"}) {
+    const Design design = Read(key + ": 3");
+    EXPECT_EQ(LengthKey(design.model()), key);
+    v1::Model settings = *design.Settings(0);
+    EXPECT_EQ(LengthOf(settings), 3);
+    SetLength(8, settings);
+    EXPECT_EQ(Design::Create(ExperimentWith(settings))->Settings(0)->DebugString(),
+              Read(key + ": 8").Settings(0)->DebugString());
+  }
+}
+
+TEST(Length, GrowsOnlyUnderItsOwnName) {
+  const v1::Experiment experiment = Read("ecosystem.days: 3").experiment();
+  EXPECT_EQ(Extended(experiment, {.last_step = 8, .length_names = {"days"}})->ecosystem().days(),
+            8);
+  EXPECT_EQ(
+      MessageOf(Extended(experiment, {.last_step = 8, .length_names = {"generations"}}).status()),
+      "this ecosystem has days, not generations");
+}
+
+}  // namespace
+}  // namespace deme::testing
