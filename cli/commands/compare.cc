@@ -17,6 +17,7 @@
 #include "core/model/job_state.h"
 #include "core/results/rounding.h"
 #include "core/results/selector.h"
+#include "core/views/status_json.h"
 
 namespace deme::cli {
 namespace {
@@ -45,7 +46,9 @@ Json SideJson(const ResultFolder& folder, int64_t condition, const stats::Compar
           {"label", results::ConditionLabel(folder.design, condition)},
           {"n", side.n},
           {"mean", side.mean},
-          {"median", side.median}};
+          {"median", side.median},
+          {"runs", side.given},
+          {"undefined", side.missing}};
 }
 
 Json RowJson(const ResultFolder& first, const ResultFolder& second, const ComparisonRow& row) {
@@ -64,7 +67,10 @@ Json RowJson(const ResultFolder& first, const ResultFolder& second, const Compar
           {"p_holm", row.holm_p_value},
           {"median_ratio", result.median_ratio},
           {"median_ratio_ci_low", result.median_ratio_interval.low},
-          {"median_ratio_ci_high", result.median_ratio_interval.high}};
+          {"median_ratio_ci_high", result.median_ratio_interval.high},
+          {"undefined_pairs", row.undefined_pairs()},
+          {"unmatched_runs", row.unmatched_runs()},
+          {"note", views::TextOrNull(row.Note())}};
 }
 
 std::string TwoDigits(double value) {
@@ -127,6 +133,26 @@ std::string RowsText(const ResultFolder& first, const ResultFolder& second,
                    medians);
 }
 
+std::string DroppedText(const ResultFolder& first, const ResultFolder& second,
+                        const std::vector<ComparisonRow>& rows) {
+  constexpr int64_t kMostListed = 20;
+  const bool two_folders = &first != &second;
+  std::string text;
+  int64_t count = 0;
+  for (const ComparisonRow& row : rows) {
+    if (row.Note().empty() || ++count > kMostListed) continue;
+    text += "\n" +
+            Harmless(absl::StrCat(row.measure, " of ", SideName(second, row.condition, two_folders),
+                                  " against ", SideName(first, row.baseline, two_folders), ": ",
+                                  row.Note(), "."));
+  }
+  if (count > kMostListed) {
+    absl::StrAppend(&text,
+                    "\nMore comparisons that dropped runs, in --json: ", count - kMostListed);
+  }
+  return text;
+}
+
 absl::StatusOr<ResultFolder> OpenAndWarn(const std::string& path) {
   DEME_ASSIGN_OR_RETURN(ResultFolder folder, ResultFolder::Open(path));
   const v1::JobStatus& status = folder.job.status();
@@ -150,7 +176,7 @@ absl::Status RunCompare(const CompareFlags& flags) {
                         results::CompareConditions({first.design, *first.results},
                                                    other ? &second_job : nullptr, flags.request));
   if (!flags.json) {
-    Print(RowsText(first, second, rows));
+    Print(RowsText(first, second, rows) + DroppedText(first, second, rows));
     return absl::OkStatus();
   }
   Json comparisons = Json::array();
@@ -170,22 +196,20 @@ Command CompareCommand() {
       .examples = {"deme compare results",
                    "deme compare results --baseline food=100 --measure extinct_raider",
                    "deme compare before after --json"},
-      .options = {{"DIR", "DIR", "A result folder, which holds the baseline", &flags->folder, true},
-                  {"OTHER", "DIR", "A second result folder, to compare with the first",
-                   &flags->other_folder},
-                  {"--measure", "NAME",
-                   "A measure of outcomes.csv; by default best_fitness or each final_SPECIES",
-                   &request.measures},
-                  {"--baseline", "CONDITION",
-                   "What the others are compared with: a number, a name or KEY=VALUE,...",
-                   &request.baseline},
-                  {"--condition", "CONDITION", "Compare only these; by default all",
-                   &request.conditions},
-                  {"--all-pairs", "", "Compare each condition with each other one",
-                   &request.all_pairs},
-                  {"--unpaired", "", "Do not pair runs, even though they share their seeds",
-                   &request.unpaired},
-                  JsonOption(&flags->json)},
+      .options =
+          {{"DIR", "DIR", "A result folder, which holds the baseline", &flags->folder, true},
+           {"OTHER", "DIR", "A second result folder, to compare with the first",
+            &flags->other_folder},
+           {"--measure", "NAME", "A measure of outcomes.csv; by default the model's main ones",
+            &request.measures},
+           {"--baseline", "CONDITION",
+            "What the others are compared with: a number, a name or KEY=VALUE,...",
+            &request.baseline},
+           {"--condition", "CONDITION", "Compare only these; by default all", &request.conditions},
+           {"--all-pairs", "", "Compare each condition with each other one", &request.all_pairs},
+           {"--unpaired", "", "Do not pair runs, even though they share their seeds",
+            &request.unpaired},
+           JsonOption(&flags->json)},
       .run = [flags] { return RunCompare(*flags); }};
 }
 

@@ -1,11 +1,13 @@
 #include "core/results/compare.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <map>
 #include <numeric>
 #include <set>
 #include <utility>
 
+#include "absl/strings/str_join.h"
 #include "core/model/measure.h"
 #include "core/model/registry.h"
 #include "core/results/measure_choice.h"
@@ -168,6 +170,35 @@ void CorrectForMany(std::vector<ComparisonRow>& rows) {
 
 }  // namespace
 
+int64_t ComparisonRow::undefined_pairs() const {
+  if (!method.paired) return 0;
+  return std::min(comparison.baseline.given, comparison.other.given) - comparison.other.n;
+}
+
+int64_t ComparisonRow::unmatched_runs() const {
+  return method.paired ? std::abs(comparison.baseline.given - comparison.other.given) : 0;
+}
+
+std::string ComparisonRow::Note() const {
+  const stats::Comparison::Side& a = comparison.baseline;
+  const stats::Comparison::Side& b = comparison.other;
+  std::vector<std::string> parts;
+  if (undefined_pairs() > 0) {
+    parts.push_back(absl::StrCat(undefined_pairs(), " of ", std::min(a.given, b.given),
+                                 " pairs, in which a run has no ", measure));
+  }
+  if (unmatched_runs() > 0) {
+    parts.push_back(absl::StrCat(unmatched_runs(), " of ", std::max(a.given, b.given),
+                                 a.given > b.given ? " baseline" : "",
+                                 " runs, which have no finished partner"));
+  }
+  if (!method.paired && a.missing + b.missing > 0) {
+    parts.push_back(absl::StrCat(a.missing, " of ", a.given, " baseline runs and ", b.missing,
+                                 " of ", b.given, " others, which have no ", measure));
+  }
+  return parts.empty() ? "" : absl::StrCat("dropped ", absl::StrJoin(parts, ", and "));
+}
+
 absl::StatusOr<std::vector<ComparisonRow>> CompareConditions(const JobResults& first,
                                                              const JobResults* second,
                                                              const CompareRequest& request) {
@@ -194,6 +225,7 @@ absl::StatusOr<std::vector<ComparisonRow>> CompareConditions(const JobResults& f
   Columns of_first(first, measures);
   Columns of_second(other, measures);
   std::vector<ComparisonRow> rows;
+  std::vector<stats::ComparisonInput> inputs;
   for (const auto& [baseline, condition] : pairs) {
     DEME_ASSIGN_OR_RETURN(const std::vector<Column>* a, of_first.Of(baseline));
     DEME_ASSIGN_OR_RETURN(const std::vector<Column>* b,
@@ -201,10 +233,12 @@ absl::StatusOr<std::vector<ComparisonRow>> CompareConditions(const JobResults& f
     for (size_t i = 0; i < measures.size(); ++i) {
       const Measure& measure = (*a)[i].measure;
       const stats::ComparisonMethod method{paired, measure.kind == Measure::Kind::kChance};
-      rows.push_back({baseline, condition, measure.name, method,
-                      stats::Compare((*a)[i].values, (*b)[i].values, method)});
+      rows.push_back({baseline, condition, measure.name, method});
+      inputs.push_back({(*a)[i].values, (*b)[i].values, method});
     }
   }
+  const std::vector<stats::Comparison> comparisons = stats::CompareEach(inputs);
+  for (size_t i = 0; i < rows.size(); ++i) rows[i].comparison = comparisons[i];
   CorrectForMany(rows);
   return rows;
 }

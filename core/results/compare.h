@@ -39,6 +39,13 @@ struct ComparisonRow {
   stats::Comparison comparison;
   // Corrected for all the rows.
   double holm_p_value = stats::kMissing;
+
+  // Of a paired comparison: replicates that lack the measure on either side, and those that only
+  // one side has finished.
+  int64_t undefined_pairs() const;
+  int64_t unmatched_runs() const;
+  // What was left out, and why; empty if nothing was.
+  std::string Note() const;
 };
 
 // Uses each condition's unbroken finished replicates from 0. `second` may be null.

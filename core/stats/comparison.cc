@@ -4,6 +4,9 @@
 #include <array>
 #include <cmath>
 #include <iterator>
+#include <map>
+#include <tuple>
+#include <utility>
 
 #include "core/stats/bootstrap.h"
 #include "core/stats/distributions.h"
@@ -86,39 +89,67 @@ double HedgesG(const Estimate& a, const Estimate& b) {
   return Ratio(b.mean - a.mean, pooled) * (1 - 3 / (4 * freedom - 1));
 }
 
-double MedianOfResample(const std::vector<double>& values, const std::vector<uint32_t>& picks,
-                        std::vector<double>& scratch) {
-  scratch.clear();
-  for (const uint32_t pick : picks) scratch.push_back(values[pick]);
-  return Quantile(scratch, 0.5);
-}
-
 double MedianRatio(double baseline, double other) {
   return baseline > 0 ? other / baseline : kMissing;
 }
 
-Interval MedianRatioInterval(const Samples& samples, bool paired) {
-  Resampler resampler;
-  std::vector<double> scratch;
-  std::vector<double> ratios;
-  for (int round = 0; round < kResamples; ++round) {
-    const std::vector<uint32_t>& picks = resampler.Draw(samples.baseline.size());
-    const double baseline = MedianOfResample(samples.baseline, picks, scratch);
-    const double other = MedianOfResample(
-        samples.other, paired ? picks : resampler.Draw(samples.other.size()), scratch);
-    ratios.push_back(MedianRatio(baseline, other));
+// Comparisons that wait for the intervals of their ratios of medians.
+class RatioIntervals {
+ public:
+  // `result` must last until `Finish`.
+  void Add(const Samples& samples, bool paired, Comparison& result) {
+    constexpr size_t kMostValues = size_t{1} << 22;
+    waiting_[{samples.baseline.size(), samples.other.size(), paired}].push_back(
+        {ResampledMedian(samples.baseline), ResampledMedian(samples.other), &result});
+    values_ += samples.baseline.size() + samples.other.size() + kResamples;
+    if (values_ > kMostValues) Finish();
   }
-  return PercentileInterval(std::move(ratios));
-}
 
-void CompareValues(const Samples& samples, bool paired, Comparison& result) {
+  void Finish() {
+    for (auto& [sizes, group] : std::exchange(waiting_, {})) Resample(sizes, group);
+    values_ = 0;
+  }
+
+ private:
+  // Of both sides, and whether they are paired.
+  using Sizes = std::tuple<size_t, size_t, bool>;
+
+  struct Waiting {
+    ResampledMedian baseline;
+    ResampledMedian other;
+    Comparison* result;
+    std::vector<double> ratios = {};
+  };
+
+  static void Resample(const Sizes& sizes, std::vector<Waiting>& group) {
+    const auto [baseline_size, other_size, paired] = sizes;
+    Resampler resampler;
+    std::vector<uint8_t> of_baseline;
+    std::vector<uint8_t> of_other;
+    for (int round = 0; round < kResamples; ++round) {
+      resampler.Count(baseline_size, of_baseline);
+      if (!paired) resampler.Count(other_size, of_other);
+      for (Waiting& one : group) {
+        one.ratios.push_back(MedianRatio(one.baseline.Of(of_baseline),
+                                         one.other.Of(paired ? of_baseline : of_other)));
+      }
+    }
+    for (Waiting& one : group) {
+      one.result->median_ratio_interval = PercentileInterval(std::move(one.ratios));
+    }
+  }
+
+  std::map<Sizes, std::vector<Waiting>> waiting_;
+  size_t values_ = 0;
+};
+
+void CompareValues(const Samples& samples, bool paired, RatioIntervals& intervals,
+                   Comparison& result) {
   result.median_ratio = MedianRatio(result.baseline.median, result.other.median);
   if (result.baseline.n < 2 || result.other.n < 2) return;
   (paired ? PairedTTest : WelchTTest)(samples, result);
   result.effect_size = HedgesG(samples.of_baseline, samples.of_other);
-  if (IsPresent(result.median_ratio)) {
-    result.median_ratio_interval = MedianRatioInterval(samples, paired);
-  }
+  if (IsPresent(result.median_ratio)) intervals.Add(samples, paired, result);
 }
 
 // Counts of pairs, indexed [baseline's value][other's value].
@@ -158,18 +189,38 @@ void CompareChances(const Samples& samples, bool paired, Comparison& result) {
   result.effect_size = 2 * (std::asin(std::sqrt(b.mean)) - std::asin(std::sqrt(a.mean)));
 }
 
+Comparison::Side SideOf(std::span<const double> given, const std::vector<double>& taken,
+                        const Estimate& estimate) {
+  return {estimate.n, estimate.mean, Median(taken), std::ssize(given),
+          std::ssize(given) - std::ranges::count_if(given, IsPresent)};
+}
+
 }  // namespace
+
+std::vector<Comparison> CompareEach(std::span<const ComparisonInput> inputs) {
+  std::vector<Comparison> results(inputs.size());
+  RatioIntervals intervals;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const auto& [baseline, other, method] = inputs[i];
+    const Samples samples = Select(baseline, other, method);
+    Comparison& result = results[i];
+    result.baseline = SideOf(baseline, samples.baseline, samples.of_baseline);
+    result.other = SideOf(other, samples.other, samples.of_other);
+    if (result.baseline.n == 0 || result.other.n == 0) continue;
+    result.difference = result.other.mean - result.baseline.mean;
+    if (method.chances) {
+      CompareChances(samples, method.paired, result);
+    } else {
+      CompareValues(samples, method.paired, intervals, result);
+    }
+  }
+  intervals.Finish();
+  return results;
+}
 
 Comparison Compare(std::span<const double> baseline, std::span<const double> other,
                    ComparisonMethod method) {
-  const Samples samples = Select(baseline, other, method);
-  Comparison result{
-      .baseline = {samples.of_baseline.n, samples.of_baseline.mean, Median(samples.baseline)},
-      .other = {samples.of_other.n, samples.of_other.mean, Median(samples.other)}};
-  if (result.baseline.n == 0 || result.other.n == 0) return result;
-  result.difference = result.other.mean - result.baseline.mean;
-  (method.chances ? CompareChances : CompareValues)(samples, method.paired, result);
-  return result;
+  return CompareEach(std::array{ComparisonInput{baseline, other, method}}).front();
 }
 
 std::vector<double> HolmAdjusted(std::span<const double> p_values) {

@@ -11,9 +11,13 @@ namespace deme::stats {
 // How a sample differs from a baseline.
 struct Comparison {
   struct Side {
+    // Of the values that take part.
     int64_t n = 0;
     double mean = kMissing;
     double median = kMissing;
+    // All that were given, and those of them that are missing.
+    int64_t given = 0;
+    int64_t missing = 0;
   };
 
   Side baseline;
@@ -43,6 +47,15 @@ struct ComparisonMethod {
 //   unpaired   Welch's t-test      Fisher's exact test
 Comparison Compare(std::span<const double> baseline, std::span<const double> other,
                    ComparisonMethod method);
+
+struct ComparisonInput {
+  std::span<const double> baseline;
+  std::span<const double> other;
+  ComparisonMethod method;
+};
+
+// The same for each input. Those of equal sizes share their resamples, which take most of the time.
+std::vector<Comparison> CompareEach(std::span<const ComparisonInput> inputs);
 
 // Holm's step-down correction for making all these tests. Missing p-values stay so, and do not
 // count as tests.

@@ -24,7 +24,7 @@ using Student = math::students_t_distribution<double, Policy>;
 
 constexpr double kUpperQuantile = 0.975;
 
-double Pinned(double value) {
+double ToTenDigits(double value) {
   constexpr int kDecimals = 9;
   std::array<char, 32> text{};
   const char* end = std::to_chars(text.data(), text.data() + text.size(), value,
@@ -40,7 +40,7 @@ double BothTails(double smaller_tail) { return std::min(2 * smaller_tail, 1.0); 
 
 double NormalCriticalValue() {
   static const double kValue =
-      Pinned(math::quantile(math::normal_distribution<double, Policy>(), kUpperQuantile));
+      ToTenDigits(math::quantile(math::normal_distribution<double, Policy>(), kUpperQuantile));
   return kValue;
 }
 
@@ -54,7 +54,7 @@ double StudentCriticalValue(double degrees_of_freedom) {
   Known& known = cache[static_cast<uint64_t>(degrees_of_freedom) % cache.size()];
   if (known.degrees_of_freedom != degrees_of_freedom) {
     known = {degrees_of_freedom,
-             Pinned(math::quantile(Student(degrees_of_freedom), kUpperQuantile))};
+             ToTenDigits(math::quantile(Student(degrees_of_freedom), kUpperQuantile))};
   }
   return known.value;
 }

@@ -7,8 +7,20 @@
 #include <span>
 
 #include "absl/container/btree_map.h"
+#include "core/stats/estimate.h"
 
 namespace deme::stats {
+
+// Of `n` values, of which `at_rank` gives the one that has so many before it.
+template <typename AtRank>
+double QuantileByRank(int64_t n, double probability, const AtRank& at_rank) {
+  if (n == 0) return kMissing;
+  const double position = probability * static_cast<double>(n - 1);
+  const auto rank = static_cast<int64_t>(position);
+  const double fraction = position - static_cast<double>(rank);
+  const double below = at_rank(rank);
+  return fraction == 0 ? below : below + fraction * (at_rank(rank + 1) - below);
+}
 
 // Reorders `values`, none of which is missing.
 double Quantile(std::span<double> values, double probability);
