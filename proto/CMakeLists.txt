@@ -22,6 +22,20 @@ function(deme_proto_library name)
   target_link_libraries(${name} PUBLIC protobuf::libprotobuf ${arg_LINK})
 endfunction()
 
+# A library generated from a model's own FILE.proto, in the current folder. Include "FILE.pb.h".
+function(deme_model_proto name file)
+  set(out ${CMAKE_CURRENT_BINARY_DIR})
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/${file}.proto)
+  add_custom_command(
+    OUTPUT ${out}/${file}.pb.cc ${out}/${file}.pb.h
+    COMMAND protobuf::protoc -I${CMAKE_CURRENT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/proto
+            --cpp_out=${out} ${source}
+    DEPENDS ${source})
+  add_library(${name} STATIC ${out}/${file}.pb.cc ${out}/${file}.pb.h)
+  target_include_directories(${name} SYSTEM PUBLIC ${out})
+  target_link_libraries(${name} PUBLIC deme_proto)
+endfunction()
+
 deme_proto_library(deme_proto FILES schema ecosystem evolution experiment task job worker)
 deme_proto_library(deme_evolution_proto FILES evolution_state LINK deme_proto)
 deme_proto_library(deme_service_proto GRPC FILES service LINK deme_proto gRPC::grpc++)

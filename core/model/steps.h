@@ -9,6 +9,14 @@ namespace deme {
 // So a stretch's rows do not depend on the planned length of its run.
 std::vector<int64_t> RecordedSteps(int64_t first_step, int64_t end_step, int64_t every);
 
+// The multiples of `every` from 0 up to, but not including, `step`.
+inline int64_t MultiplesBelow(int64_t step, int64_t every) { return (step + every - 1) / every; }
+
+// The size of `RecordedSteps`, which a stretch from outside must not make us allocate.
+inline int64_t CountRecordedSteps(int64_t first_step, int64_t end_step, int64_t every) {
+  return MultiplesBelow(end_step - 1, every) - MultiplesBelow(first_step, every) + 1;
+}
+
 // Whether tables show `step` of a run that has got as far as `last_step`.
 inline bool IsReportedStep(int64_t step, int64_t last_step, int64_t every) {
   return step % every == 0 || step == last_step;

@@ -27,4 +27,11 @@ const Outcomes::Entry& Outcomes::operator[](const std::string& measure) const {
       entries_, [&](const Entry& entry) { return entry.statistics.measure().name == measure; });
 }
 
+stats::Estimate Outcomes::EstimateOf(const std::string& measure) const {
+  for (const Entry& entry : entries_) {
+    if (entry.statistics.measure().name == measure) return entry.statistics.estimate();
+  }
+  return {};
+}
+
 }  // namespace deme::results

@@ -26,9 +26,8 @@ class Outcomes {
   const std::vector<Entry>& entries() const { return entries_; }
   // Requires a measure that exists.
   const Entry& operator[](const std::string& measure) const;
-  stats::Estimate EstimateOf(const std::string& measure) const {
-    return (*this)[measure].statistics.estimate();
-  }
+  // Of no runs if the condition lacks the measure.
+  stats::Estimate EstimateOf(const std::string& measure) const;
 
  private:
   std::vector<Entry> entries_;

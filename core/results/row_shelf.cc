@@ -49,10 +49,10 @@ Cell Unpack(CodedInputStream& input, std::string_view bytes) {
   return text;
 }
 
-absl::Status NoRoom() {
+absl::Status NoRoom(std::error_code error = {errno, std::generic_category()}) {
   return absl::ResourceExhaustedError(
-      absl::StrCat("cannot use a temporary file for the rows of long runs: ",
-                   std::generic_category().message(errno), "; set TMPDIR to a folder with room"));
+      absl::StrCat("cannot use a temporary file for the rows of long runs: ", error.message(),
+                   "; set TMPDIR to a folder with room"));
 }
 
 }  // namespace
@@ -77,7 +77,8 @@ absl::Status RowShelf::MoveToFile() {
   if (!file_.is_open()) {
     std::error_code error;
     std::string path = std::filesystem::temp_directory_path(error) / "deme-rows-XXXXXX";
-    const int made = error ? -1 : mkstemp(path.data());
+    if (error) return NoRoom(error);
+    const int made = mkstemp(path.data());
     if (made < 0) return NoRoom();
     file_.open(path, std::ios::in | std::ios::out | std::ios::binary);
     unlink(path.c_str());

@@ -8,14 +8,11 @@
 namespace deme::results {
 namespace {
 
-// The multiples of `every` from 0 up to, but not including, `step`.
-int64_t MultiplesBelow(int64_t step, int64_t every) { return (step + every - 1) / every; }
-
 // `step` is one of the stretch's `RecordedSteps`.
 StepRow RowOf(const v1::Stretch& stretch, int64_t step, int64_t every) {
-  const int64_t before = MultiplesBelow(stretch.first_step(), every);
-  return {step, &stretch, static_cast<int>(MultiplesBelow(step, every) - before),
-          static_cast<int>(MultiplesBelow(stretch.end_step() - 1, every) - before + 1)};
+  const int64_t first = stretch.first_step();
+  return {step, &stretch, static_cast<int>(CountRecordedSteps(first, step + 1, every) - 1),
+          static_cast<int>(CountRecordedSteps(first, stretch.end_step(), every))};
 }
 
 absl::Status Changed() {

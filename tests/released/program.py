@@ -98,22 +98,28 @@ def request(url: str, body: bytes | None = None) -> Answer:
 
 
 @contextlib.contextmanager
-def viewing(folder: Path) -> Iterator[str]:
-    """The address at which `deme view` serves the folder."""
+def viewer(folder: Path) -> Iterator[tuple[subprocess.Popen[str], str]]:
+    """`deme view`, and the address at which it serves the folder."""
     with background("view", folder, "--http", ANY_PORT) as process:
         assert process.stdout is not None
         said = ""
         for line in process.stdout:
             said += line
             if "http://" in line:
-                yield line[line.index("http://") :].split()[0].rstrip("/")
+                yield process, line[line.index("http://") :].split()[0].rstrip("/")
                 return
         raise AssertionError(f"deme view {folder} printed no address: {said}")
 
 
 @contextlib.contextmanager
-def coordinating(data: Path) -> Iterator[dict[str, str]]:
-    """The variables in the address file of a coordinator that runs on `data`."""
+def viewing(folder: Path) -> Iterator[str]:
+    with viewer(folder) as (_, address):
+        yield address
+
+
+@contextlib.contextmanager
+def coordinator(data: Path) -> Iterator[tuple[subprocess.Popen[str], dict[str, str]]]:
+    """A coordinator that runs on `data`, and the variables in its address file."""
     file = data.parent / "address"
     ports = ("--listen", ANY_PORT, "--http", ANY_PORT)
     with background("coordinator", "--data", data, *ports, "--address-file", file) as process:
@@ -123,4 +129,10 @@ def coordinating(data: Path) -> Iterator[dict[str, str]]:
                 process.kill()
                 raise AssertionError(f"the coordinator did not start: {process.communicate()[0]}")
             time.sleep(0.02)
-        yield dict(word.split("=", 1) for word in shlex.split(file.read_text()))
+        yield process, dict(word.split("=", 1) for word in shlex.split(file.read_text()))
+
+
+@contextlib.contextmanager
+def coordinating(data: Path) -> Iterator[dict[str, str]]:
+    with coordinator(data) as (_, variables):
+        yield variables

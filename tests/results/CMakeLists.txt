@@ -1,1 +1,1 @@
-deme_test(results_test deme_models deme_folder deme_results)
+deme_test(results_test deme_models deme_folder deme_plain deme_results)

@@ -107,7 +107,9 @@ void StoredJob::InterruptInSteps(int64_t end_step) {
     stretches_.push_back(Advance(stretches_.back(), end));
 }
 
-std::string StoredJob::Csv(const std::string& table) const { return CsvOf(*this, table, {}); }
+std::string StoredJob::Csv(const std::string& table, TableOptions options) const {
+  return CsvOf(*this, table, options);
+}
 
 std::vector<TextRow> StoredJob::Rows(const std::string& table, const TextRow& filter,
                                      TableOptions options) const {

@@ -34,7 +34,7 @@ class StoredJob final : public StretchSource {
   const Design& design() const { return design_; }
   std::vector<v1::Stretch>& stretches() { return stretches_; }
 
-  std::string Csv(const std::string& table) const;
+  std::string Csv(const std::string& table, TableOptions options = {}) const;
   // Those that have all the cells of `filter`.
   std::vector<TextRow> Rows(const std::string& table, const TextRow& filter = {},
                             TableOptions options = {}) const;

@@ -3,12 +3,15 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <cstring>
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "absl/strings/str_format.h"
 #include "coordinator/dashboard/answer_cache.h"
 #include "core/experiment/reader.h"
+#include "core/math/random.h"
 #include "core/model/registry.h"
 #include "core/models/creatures/film/trial_film.h"
 #include "core/models/creatures/results/champions.h"
@@ -104,6 +107,29 @@ TEST(Views, ShowARunThatIsPartWay) {
   EXPECT_EQ(trial["frames"].back()["distance"], best["fitness"]);
 }
 
+TEST(Views, OpenOnAMeasureOfASpeciesThatIsThere) {
+  const auto opening = [](const std::string& text) {
+    return Job(text, 0).Get("experiment")["opening_measure"];
+  };
+  EXPECT_EQ(opening("ecosystem: {population: {titan: 5}}"), "final_titan");
+  EXPECT_EQ(opening("ecosystem: {population: {seeker: 0}}"), "total_population");
+  EXPECT_EQ(opening("{ecosystem: {population: {seeker: 0}}, sweep: {population.swift: [0, 3]}}"),
+            "final_swift");
+  EXPECT_EQ(opening("evolution: {}"), "best_fitness");
+}
+
+TEST(Views, GiveNumbersThatCanBeRoundedAgain) {
+  EXPECT_EQ(ToSignificant(12.34449), 12.344);
+  Random random({.seed = 1}, 0);
+  for (int i = 0; i < 20'000; ++i) {
+    const double value = (random.Uniform() - 0.5) * std::pow(10, random.Below(8)) / 1000;
+    for (int decimals = 0; decimals < 4; ++decimals) {
+      ASSERT_EQ(absl::StrFormat("%.*e", decimals, ToSignificant(value)),
+                absl::StrFormat("%.*e", decimals, value));
+    }
+  }
+}
+
 TEST(Views, PageRuns) {
   Job job("{replicates: 30, ecosystem: {days: 1}}");
   EXPECT_EQ(job.Get("conditions/0/runs")["rows"].size(), 24u);
@@ -157,6 +183,13 @@ TEST(Report, IsSmallAndDoesNotDependOnTime) {
   v1::JobStatus status;
   const std::string report = *ReportHtml(web::ReportPage(), job.design, status, job);
   EXPECT_LT(report.size(), 5'000'000u);
+  const size_t start = report.find("{\"server\":");
+  const Json answers = Json::parse(report.substr(start, report.find("</script", start) - start));
+  const int held = answers.at("jobs/1/contents").at("conditions");
+  EXPECT_TRUE(answers.contains(absl::StrCat("jobs/1/conditions/", held - 1)));
+  EXPECT_FALSE(answers.contains(absl::StrCat("jobs/1/conditions/", held)));
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, absl::StrCat("the first ", held, " of 61 conditions"),
+                      answers["jobs/1/contents"]["note"].get<std::string>());
   status.set_id(9);
   status.set_running_seconds(3);
   EXPECT_TRUE(report == *ReportHtml(web::ReportPage(), job.design, status, job));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/model/steps.h"
 #include "core/models/ecosystem/runs/advance.h"
 #include "core/models/ecosystem/runs/record.h"
 #include "core/models/ecosystem/simulation/rules.h"
@@ -103,12 +104,6 @@ bool EndsInTotals(const v1::EcosystemRecord& record, const EcosystemLayout& layo
   return true;
 }
 
-// The size of `RecordedSteps`, which a stretch from outside must not make us allocate.
-int64_t CountRows(int64_t first_step, int64_t end_step, int64_t every) {
-  const auto multiples_below = [every](int64_t step) { return (step + every - 1) / every; };
-  return multiples_below(end_step - 1) - multiples_below(first_step) + 1;
-}
-
 }  // namespace
 
 absl::Status CheckEcosystemRecord(const v1::Ecosystem& settings, const v1::Record& record,
@@ -124,7 +119,8 @@ absl::Status CheckEcosystemRecord(const v1::Ecosystem& settings, const v1::Recor
   }
   const v1::EcosystemRecord& columns = stretch.ecosystem();
   const EcosystemLayout layout = {
-      CountRows(stretch.first_step(), stretch.end_step(), record.every()), settings.species_size()};
+      CountRecordedSteps(stretch.first_step(), stretch.end_step(), record.every()),
+      settings.species_size()};
   if (!HasSizes(columns, layout, runs, record.series(), HasHeritableSpeed(settings))) {
     return fault("has a column of the wrong length");
   }

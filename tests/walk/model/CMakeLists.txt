@@ -1,0 +1,2 @@
+deme_model_proto(deme_walk_proto walk)
+deme_library(deme_walk deme_plain deme_walk_proto)
