@@ -104,7 +104,9 @@ void AddDashboard(http::Server& server, Coordinator& coordinator) {
   server.Get("/api/v1/workers", [&coordinator](const Request&) {
     return Response{.body = views::WorkersView(coordinator.Workers())};
   });
-  server.Get("/api/v1/schema", [](const Request&) { return Answer(views::SchemaView()); });
+  server.Get("/api/v1/schema",
+             [](const Request&) { return Response{.body = views::SchemaView()}; });
+  AddPost(server, cache, "/api/v1/text", views::TextView);
   AddPost(server, cache, "/api/v1/check", Check);
   AddPost(server, cache, "/api/v1/jobs", std::bind_front(Submit, &coordinator), kCreated);
   AddControl(server, coordinator, "cancel", v1::JOB_ACTION_CANCEL);

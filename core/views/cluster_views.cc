@@ -1,25 +1,33 @@
 #include "core/views/cluster_views.h"
 
+#include <filesystem>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <utility>
 
+#include "absl/strings/cord.h"
+#include "absl/strings/escaping.h"
 #include "core/base/version.h"
 #include "core/experiment/fault.h"
+#include "core/experiment/formats/encoding.h"
 #include "core/experiment/reader.h"
 #include "core/experiment/schema.h"
 #include "core/experiment/writer.h"
+#include "core/model/registry.h"
 #include "core/views/json.h"
 #include "core/views/status_json.h"
 
 namespace deme::views {
 namespace {
 
+constexpr char kMissingFile[] = "deme/missing-file";
+
 Json OrNull(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
 // Gives a discarded value for what is not JSON, or is nested deeper than a submission is.
 Json ParseShallow(const std::string& text) {
-  constexpr int kMaxDepth = 2;
+  constexpr int kMaxDepth = 3;
   return Json::parse(
       text, [](int depth, Json::parse_event_t, Json&) { return depth <= kMaxDepth; }, false);
 }
@@ -28,6 +36,62 @@ std::optional<std::string> TextIn(const Json& object, const std::string& key) {
   const auto found = object.find(key);
   if (found == object.end() || !found->is_string()) return std::nullopt;
   return found->get<std::string>();
+}
+
+// A file's bytes, which are given as TEXT or as {"base64": TEXT}.
+std::optional<std::string> BytesIn(const Json& object, const std::string& key) {
+  const auto found = object.find(key);
+  if (found == object.end() || !found->is_object()) return TextIn(object, key);
+  const std::optional<std::string> encoded = TextIn(*found, "base64");
+  std::string bytes;
+  if (encoded && absl::Base64Unescape(*encoded, &bytes)) return bytes;
+  return std::nullopt;
+}
+
+// The files of a submission. A browser knows no folders, so an upload with a bare name also serves
+// a path that ends in it, but never two paths, which on a disk would be two files.
+class Uploads {
+ public:
+  explicit Uploads(Json files) : files_(std::move(files)) {}
+
+  absl::StatusOr<std::string> Load(const std::string& name) {
+    const std::filesystem::path path = std::filesystem::path(name).lexically_normal();
+    for (const std::string& upload : {name, path.string(), path.filename().string()}) {
+      if (!files_.contains(upload)) continue;
+      const std::string& served = served_.try_emplace(upload, path.string()).first->second;
+      if (served != path.string()) {
+        // The one to ask for is one whose path can tell it from the other.
+        return Missing(path.has_parent_path() ? name : served,
+                       absl::StrCat("the upload '", upload, "' could be '", served, "' or '", name,
+                                    "'; give each its own file"));
+      }
+      if (std::optional<std::string> bytes = BytesIn(files_, upload)) return *std::move(bytes);
+      return absl::InvalidArgumentError(
+          absl::StrCat("the upload '", upload, R"(' must be text or {"base64": TEXT})"));
+    }
+    return Missing(name, absl::StrCat("no file named '", name, "' was uploaded"));
+  }
+
+  // `error`, with the name of the file that was last asked for in vain.
+  absl::Status Noted(absl::Status error) const {
+    if (!missing_.empty()) error.SetPayload(kMissingFile, absl::Cord(missing_));
+    return error;
+  }
+
+ private:
+  absl::Status Missing(const std::string& name, const std::string& cause) {
+    missing_ = name;
+    return absl::InvalidArgumentError(cause);
+  }
+
+  Json files_;
+  // The path that each upload stands for.
+  std::map<std::string, std::string> served_;
+  std::string missing_;
+};
+
+Json SettingsJson(const Design& design) {
+  return Json::parse(ExperimentJson(design.experiment()), nullptr, false);
 }
 
 }  // namespace
@@ -50,7 +114,7 @@ std::string WorkersView(const std::vector<v1::WorkerStatus>& workers) {
   return JsonText({{"workers", std::move(list)}});
 }
 
-absl::StatusOr<std::string> SchemaView() {
+std::string SchemaView() {
   Json keys = Json::array();
   for (const KeyInfo& key : ExperimentKeys()) {
     keys.push_back({{"path", key.path},
@@ -62,46 +126,57 @@ absl::StatusOr<std::string> SchemaView() {
                     {"choices", key.choices},
                     {"doc", key.doc}});
   }
-  Json defaults;
-  for (const std::string model : {"ecosystem", "evolution"}) {
-    DEME_ASSIGN_OR_RETURN(const Design design, ReadExperiment(model + ": {}"));
-    defaults[model] = Json::parse(ExperimentJson(design.experiment()), nullptr, false);
+  Json models = Json::array();
+  Json defaults = Json::object();
+  for (const Model* model : AllModels()) {
+    models.push_back(model->name);
+    const absl::StatusOr<Design> design = ReadExperiment(model->name + ": {}");
+    if (design.ok()) defaults[model->name] = SettingsJson(*design);
   }
-  return JsonText({{"keys", std::move(keys)}, {"defaults", std::move(defaults)}});
+  return JsonText({{"keys", std::move(keys)},
+                   {"models", std::move(models)},
+                   {"defaults", std::move(defaults)}});
 }
 
 absl::StatusOr<Submission> ReadSubmission(const std::string& body) {
-  const Json request = ParseShallow(body);
-  const std::optional<std::string> text = TextIn(request, "experiment");
-  if (!text) {
+  Json request = ParseShallow(body);
+  const std::optional<std::string> bytes = BytesIn(request, "experiment");
+  if (!bytes) {
     return absl::InvalidArgumentError(
-        "the body must be a JSON object whose `experiment` is the text of an experiment file");
+        "the body must be a JSON object whose `experiment` is the text of an experiment file, or "
+        "its bytes as {\"base64\": TEXT}");
   }
-  const FileLoader load = [&request](const std::string& name) -> absl::StatusOr<std::string> {
-    const auto files = request.find("files");
-    const auto file = files == request.end() ? std::nullopt : TextIn(*files, name);
-    if (file) return *file;
-    return absl::InvalidArgumentError(absl::StrCat("no file named '", name, "' was uploaded"));
-  };
-  DEME_ASSIGN_OR_RETURN(Design design,
-                        ReadExperiment(*text, {.file_name = "experiment", .load = load}));
-  return Submission{std::move(design), TextIn(request, "request_id").value_or("")};
+  Uploads uploads(std::move(request["files"]));
+  absl::StatusOr<Design> design = ReadExperiment(
+      *bytes, {.file_name = TextIn(request, "file_name").value_or("experiment"),
+               .load = [&uploads](const std::string& name) { return uploads.Load(name); }});
+  if (!design.ok()) return uploads.Noted(design.status());
+  return Submission{*std::move(design), TextIn(request, "request_id").value_or("")};
 }
 
 std::string SubmissionView(const Submission& submission) {
   const Design& design = submission.design;
   return JsonText({{"conditions", design.conditions()},
                    {"runs", design.TotalRuns()},
-                   {"yaml", ExperimentYaml(design.experiment())}});
+                   {"stops_early", design.experiment().has_stop_when()},
+                   {"yaml", ExperimentYaml(design.experiment())},
+                   {"settings", SettingsJson(design)}});
+}
+
+absl::StatusOr<std::string> TextView(const std::string& bytes) {
+  DEME_ASSIGN_OR_RETURN(const std::string text, input::DecodeText(bytes, input::Place::In("file")));
+  return JsonText({{"text", text}});
 }
 
 std::string FaultView(const absl::Status& error) {
   const Fault fault = FaultOf(error);
-  return JsonText({{"error", MessageOf(error)},
-                   {"file", fault.file},
-                   {"line", fault.line},
-                   {"key", fault.key},
-                   {"cause", fault.cause}});
+  Json view = {{"error", MessageOf(error)},
+               {"file", fault.file},
+               {"line", fault.line},
+               {"key", fault.key},
+               {"cause", fault.cause}};
+  if (const auto name = error.GetPayload(kMissingFile)) view["missing_file"] = std::string(*name);
+  return JsonText(view);
 }
 
 }  // namespace deme::views

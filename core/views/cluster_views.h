@@ -17,20 +17,23 @@ std::string StatusView(const v1::JobStatus& status);
 std::string JobsView(const std::vector<v1::JobStatus>& jobs);
 std::string WorkersView(const std::vector<v1::WorkerStatus>& workers);
 
-// Every key of an experiment, and a complete default experiment of each model.
-absl::StatusOr<std::string> SchemaView();
+// Every key of an experiment, and a complete default experiment of each model that has one.
+std::string SchemaView();
 
 struct Submission {
   Design design;
   std::string request_id;
 };
 
-// Reads {"experiment": TEXT, "files": {NAME: TEXT}, "request_id": TEXT}. The experiment can name
-// those files and no others.
+// Reads {"experiment": FILE, "file_name": TEXT, "files": {NAME: FILE}, "request_id": TEXT}, where
+// FILE is TEXT or {"base64": TEXT}. The experiment can name those files and no others.
 absl::StatusOr<Submission> ReadSubmission(const std::string& body);
 std::string SubmissionView(const Submission& submission);
 
-// An error with the key and line that it is about.
+// A file's bytes as the text that the reader takes them for.
+absl::StatusOr<std::string> TextView(const std::string& bytes);
+
+// An error with the key and line that it is about, and any file that a submission lacks.
 std::string FaultView(const absl::Status& error);
 
 }  // namespace deme::views

@@ -1,0 +1,65 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "absl/strings/escaping.h"
+#include "core/views/cluster_views.h"
+
+namespace deme::views {
+namespace {
+
+using nlohmann::json;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+json Bytes(const std::string& bytes) { return {{"base64", absl::Base64Escape(bytes)}}; }
+
+absl::StatusOr<Submission> Read(const json& request) { return ReadSubmission(request.dump()); }
+
+json FaultIn(const json& request) { return json::parse(FaultView(Read(request).status())); }
+
+TEST(Submission, GivesTheReaderEachFilesBytes) {
+  std::string utf16 = "\xff\xfe";
+  for (const char letter : std::string("ecosystem: {}\nconditions: c.csv")) utf16 += {letter, '\0'};
+  const absl::StatusOr<Submission> read =
+      Read({{"experiment", Bytes(utf16)},
+            {"file_name", "study.yaml"},
+            {"files", {{"c.csv", Bytes("name,ecosystem.food\ncaf\xe9,7\n")}}}});
+  ASSERT_TRUE(read.ok()) << read.status();
+  EXPECT_EQ(read->design.experiment().name(), "study");
+  EXPECT_THAT(read->design.Cells(0), ElementsAre("café", "7"));
+  EXPECT_EQ(json::parse(*TextView(utf16))["text"], "ecosystem: {}\nconditions: c.csv");
+}
+
+TEST(Submission, FindsAnUploadWhateverFolderNamesIt) {
+  for (const std::string path : {"c.csv", "./c.csv", "data/c.csv", "../data/c.csv", "/a/c.csv"}) {
+    const absl::StatusOr<Submission> read =
+        Read({{"experiment", "ecosystem: {}\nconditions: " + path},
+              {"files", {{"c.csv", "ecosystem.food\n7\n"}}}});
+    ASSERT_TRUE(read.ok()) << read.status();
+    EXPECT_THAT(read->design.Cells(0), ElementsAre("7"));
+  }
+}
+
+TEST(Submission, NeverTakesOneUploadForTwoFiles) {
+  for (const std::string paths : {"a/b.txt, c/b.txt", "b.txt, c/b.txt", "c/b.txt, b.txt"}) {
+    json request = {{"experiment", "evolution: {}\nsweep: {evolution.body: [" + paths + "]}"},
+                    {"files", {{"b.txt", "3 3\n4 4\n"}}}};
+    EXPECT_EQ(FaultIn(request)["missing_file"], "c/b.txt");
+    request["files"]["c/b.txt"] = "3 3\n3 3\n";
+    EXPECT_TRUE(Read(request).ok()) << paths;
+  }
+}
+
+TEST(Submission, SaysWhichFileIsMissingOrGarbled) {
+  json request = {{"experiment", "ecosystem: {}\nconditions: data/c.csv"}};
+  EXPECT_EQ(FaultIn(request)["missing_file"], "data/c.csv");
+  request["files"]["c.csv"] = {{"base64", "?"}};
+  EXPECT_THAT(FaultIn(request)["error"].get<std::string>(), HasSubstr("must be text or"));
+  EXPECT_FALSE(FaultIn(request).contains("missing_file"));
+}
+
+}  // namespace
+}  // namespace deme::views
