@@ -16,6 +16,8 @@ namespace {
 
 constexpr char kCookie[] = "__Host-deme=";
 
+// The form has no action, so that it keeps the address's fragment, which redirects pass on. That is
+// the place in the dashboard that the visitor asked for.
 constexpr char kSignInPage[] = R"(<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -28,7 +30,7 @@ constexpr char kSignInPage[] = R"(<!doctype html>
   input { width: 100%; box-sizing: border-box; }
 </style>
 <h1>Sign in to deme</h1>
-<form method="post" action="/sign-in">
+<form method="post">
   <label for="secret">The <code>client_secret</code> in your <code>client.credentials</code></label>
   <input id="secret" name="secret" type="password" autocomplete="current-password" required autofocus>
   <p role="alert">FAILURE</p>
