@@ -17,10 +17,12 @@ set(bundle_dir ${CMAKE_CURRENT_BINARY_DIR}/bundle)
 set(bundle index.html app.js app.css report.html)
 list(TRANSFORM bundle PREPEND ${bundle_dir}/)
 file(GLOB_RECURSE inputs CONFIGURE_DEPENDS src/*)
+# Data that a model's C++ and its views share.
+file(GLOB shared_data CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/core/models/*/*.json)
 add_custom_command(
   OUTPUT ${bundle}
   COMMAND ${NODE} ${CMAKE_CURRENT_SOURCE_DIR}/bundle.js ${CMAKE_CURRENT_BINARY_DIR}
-  DEPENDS ${installed} ${inputs} bundle.js tsconfig.json
+  DEPENDS ${installed} ${inputs} ${shared_data} bundle.js tsconfig.json
   COMMENT "Bundling the front end"
   VERBATIM)
 

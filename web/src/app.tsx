@@ -1,32 +1,40 @@
-import { useEffect, useErrorBoundary, useState } from "preact/hooks";
-import { type Connection, watchConnection } from "./api/client";
+import { useContext, useEffect, useErrorBoundary } from "preact/hooks";
+import { isReport } from "./api/client";
+import { useConnection } from "./api/connection";
 import type { Server } from "./api/types";
 import { useAnswer } from "./api/use-answer";
 import { ClusterPage } from "./cluster/cluster-page";
-import { BodyPicture } from "./creatures/materials";
-import { EvaluatePage } from "./form/evaluate-page";
 import { NewJobPage } from "./form/new-job-page";
 import { JobPage } from "./job/job-page";
+import { type Model, Models } from "./model/model";
 import { type Route, useRoute } from "./ui/route";
 import { Empty, Loaded, Notice } from "./ui/states";
 
-const LINKS: Record<Server["mode"], Record<string, string>> = {
-  coordinator: { "": "Cluster", new: "New experiment", evaluate: "Try a creature" },
-  folder: { "": "Results", evaluate: "Try a creature" },
-  report: {},
+type Pages = NonNullable<Model["pages"]>;
+
+const LINKS: Record<Server["mode"], { path: string; title: string }[]> = {
+  coordinator: [
+    { path: "", title: "Cluster" },
+    { path: "new", title: "New experiment" },
+  ],
+  folder: [{ path: "", title: "Results" }],
+  report: [],
 };
 
-const LOGO = [
-  [3, 0],
-  [1, 4],
-];
+/** This answer costs the server nothing, so a late one means that it is frozen or cut off. */
+const HEARTBEAT = { every: 1500, patience: 4000 };
 
-function Page({ mode, route: { path, query } }: { mode: Server["mode"]; route: Route }) {
+const ICON = document.querySelector<HTMLLinkElement>("link[rel=icon]")?.href;
+
+function Page(props: { mode: Server["mode"]; route: Route; modelPages: Pages }) {
+  const { mode, modelPages } = props;
+  const { path, query } = props.route;
   const [error] = useErrorBoundary() as [unknown, unknown];
   if (error) return <Empty title="This page could not be drawn">{String(error)}</Empty>;
-  if (path === "evaluate" && mode !== "report") return <EvaluatePage />;
+  const modelPage = modelPages.find((page) => page.path === path);
+  if (modelPage) return <modelPage.Page />;
   if (mode !== "coordinator") return <JobPage id="1" mode={mode} query={query} />;
-  if (path === "") return <ClusterPage />;
+  if (path === "") return <ClusterPage query={query} />;
   if (path === "new") return <NewJobPage />;
   const id = /^jobs\/(\d+)$/.exec(path)?.[1];
   return id ? (
@@ -36,9 +44,8 @@ function Page({ mode, route: { path, query } }: { mode: Server["mode"]; route: R
   );
 }
 
-function ConnectionNotice() {
-  const [connection, setConnection] = useState<Connection>("connected");
-  useEffect(() => watchConnection(setConnection), []);
+function ConnectionNotice({ place }: { place: string }) {
+  const connection = useConnection();
   if (connection === "connected") return null;
   return (
     <div class="banner">
@@ -47,7 +54,7 @@ function ConnectionNotice() {
           "Disconnected: deme does not answer, so what you see may be old. Trying again…"
         ) : (
           <>
-            You are signed out. <a href="sign-in">Sign in</a> to go on.
+            You are signed out. <a href={`sign-in${place}`}>Sign in</a> to go on.
           </>
         )}
       </Notice>
@@ -57,31 +64,36 @@ function ConnectionNotice() {
 
 export function App() {
   const route = useRoute();
-  const server = useAnswer<Server>("server");
+  const models = useContext(Models);
+  const modelPages = isReport ? [] : models.flatMap((model) => model.pages ?? []);
+  const server = useAnswer<Server>("server", isReport ? {} : HEARTBEAT);
+  const links = server.data ? [...LINKS[server.data.mode], ...modelPages] : [];
   useEffect(() => void scrollTo(0, 0), [route.path]);
   return (
     <>
       <header class="top">
         <span class="brand">
-          <BodyPicture body={LOGO} size={20} /> deme
+          <img src={ICON} width={20} height={20} alt="" /> deme
         </span>
         <nav>
-          {Object.entries(server.data ? LINKS[server.data.mode] : {}).map(([path, text]) => (
+          {links.map(({ path, title }) => (
             <a
               key={path}
               href={`#/${path}`}
               aria-current={route.path === path ? "page" : undefined}
             >
-              {text}
+              {title}
             </a>
           ))}
         </nav>
         <small>{server.data && `Version ${server.data.program_version}`}</small>
       </header>
-      <ConnectionNotice />
+      <ConnectionNotice place={location.hash} />
       <main class="stack">
         <Loaded answer={server} what="the dashboard">
-          {({ mode }) => <Page key={route.path} mode={mode} route={route} />}
+          {({ mode }) => (
+            <Page key={route.path} mode={mode} route={route} modelPages={modelPages} />
+          )}
         </Loaded>
       </main>
     </>

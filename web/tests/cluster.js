@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { get } from "node:http";
 import { it } from "node:test";
-import { button, card, download, see, stop, until } from "./harness.js";
+import { button, card, download, link, see, stop, type, until } from "./harness.js";
+import { checkLayout } from "./layout.js";
 
 export function clusterTests(lab) {
   it("says when it is empty, waiting, disconnected or at a missing job", async () => {
@@ -25,36 +26,62 @@ export function clusterTests(lab) {
     });
   });
 
-  it("starts a job from the form, with errors beside their fields", () =>
-    lab.visit("#/new", async (page) => {
-      await button(page, "Ecosystem").click();
-      const food = page.getByLabel("Food", { exact: true });
-      assert.equal(await food.inputValue(), "100");
-      await food.fill("-3");
-      await page.locator(".field", { has: food }).getByRole("alert").waitFor();
-      await food.fill("4e1");
-      await page.getByLabel("Days", { exact: true }).fill("5");
-      await page.getByLabel("Titan", { exact: true }).fill("3");
-      await button(page, "Sweep a key").click();
-      await page.getByLabel("Key", { exact: true }).selectOption({ label: "meal_time" });
-      await page.getByLabel("Values").fill("1 to 2 step 0");
-      await card(page, "Sweep").getByRole("alert").waitFor();
-      await page.getByLabel("Values").fill("1 to 2 step 0.5");
-      await see(page, "3 conditions, 3 runs");
-      const saved = await download(page, button(page, "Save as a file"));
-      assert.match(saved, /food: 40\b/);
-      assert.match(saved, /seeker: 25\b[^]*titan: 3\b/);
-      await food.press("Enter");
-      await see(page.locator(".badge"), "Done");
-    }));
+  it("notices a frozen coordinator, and forgets the errors once it thaws", async () => {
+    const { child, url, address } = await lab.coordinator("frozen");
+    await lab.deme("submit", lab.write("ecosystem: {}"), "--coordinator", address);
+    await lab.visit(url, async (page) => {
+      await button(page, "Pause").waitFor();
+      child.kill("SIGSTOP");
+      try {
+        await page.getByText("Disconnected").waitFor({ timeout: 30_000 });
+      } finally {
+        child.kill("SIGCONT");
+      }
+      await page.getByText("Disconnected").waitFor({ state: "detached" });
+      await page.context().setOffline(true);
+      await button(page, "Pause").click();
+      await see(card(page, "Jobs"), "deme does not answer");
+      await page.context().setOffline(false);
+      await until(async () => (await page.getByRole("alert").count()) === 0);
+    });
+    await stop(child);
+  });
 
-  it("opens no file that an experiment names", () =>
-    lab.visit("#/new", async (page) => {
-      await button(page, "From a file").click();
-      const onDisk = lab.write("ecosystem.food\n10\n20\n", "csv");
-      await page.getByLabel("Text of the experiment").fill(`ecosystem: {}\nconditions: ${onDisk}`);
-      await see(page, /no file named .* was uploaded/);
-    }));
+  it("pages through jobs, one of them nameless, and takes a double click for one", async () => {
+    const { child, url } = await lab.coordinator("crowded");
+    const body = JSON.stringify({ experiment: '{name: "", ecosystem: {}}' });
+    for (let i = 0; i < 26; i++) await fetch(`${url}/api/v1/jobs`, { method: "POST", body });
+    const state = async () => (await (await fetch(`${url}/api/v1/jobs/1`)).json()).state;
+    await lab.visit(`${url}/#/?page=9`, async (page) => {
+      await see(page, "26 to 26 of 26");
+      await button(page, "Previous").click();
+      await see(page, "1 to 25 of 26");
+      await checkLayout(page, "cluster");
+      await page.goBack();
+      await link(page, "Job 1").click();
+      await see(page.getByRole("heading", { level: 1 }), "Job 1");
+      await button(page, "Pause").dblclick({ delay: 150 });
+      await button(page, "Resume").waitFor();
+      await button(page, "Cancel").dblclick({ delay: 150 });
+      await button(page, "Keep").click();
+      assert.equal(await state(), "paused");
+    });
+    await stop(child);
+  });
+
+  it("offers to resume a finished job that is suspect", async () => {
+    const id = await lab.finish({ ecosystem: { days: 1 } });
+    const job = { ...(await lab.answer(`jobs/${id}`)), suspect: "a worker was wrong" };
+    await lab.visit("#/", async (page) => {
+      await page.route(`**/jobs/${id}`, (route) => route.fulfill({ json: job }));
+      await page.goto(`${lab.url}/#/jobs/${id}`);
+      await see(page, "These results are suspect");
+      await Promise.all([
+        page.waitForRequest(`**/jobs/${id}/resume`),
+        button(page, "Resume").click(),
+      ]);
+    });
+  });
 
   it("draws a running job, and pauses, resumes and cancels it by keyboard", async () => {
     const id = await lab.submit({
@@ -84,19 +111,31 @@ export function clusterTests(lab) {
     });
   });
 
-  it("asks for the secret of a secured cluster", async () => {
+  it("asks for the secret of a secured cluster, and then goes where the link led", async () => {
     await lab.deme("credentials", "--out", "keys");
-    const { child, url } = await lab.coordinator("secured", {
+    const { child, url, address } = await lab.coordinator("secured", {
       flags: ["--credentials", "keys/coordinator.credentials"],
     });
     assert.match(url, /^https:/);
-    await lab.visit(url, async (page) => {
-      const secret = page.locator("input[type=password]");
-      await secret.fill(/secret\W+(\w{20,})/.exec(lab.read("keys/client.credentials"))[1]);
-      await secret.press("Enter");
-      await see(page, "No jobs yet");
+    const flags = ["--coordinator", address, "--credentials", "keys/client.credentials"];
+    await lab.deme("submit", lab.write("{replicates: 3, ecosystem: {}}"), ...flags);
+    const secret = /secret\W+(\w{20,})/.exec(lab.read("keys/client.credentials"))[1];
+    const place = `${url}/#/jobs/1?replicate=2`;
+    await lab.visit(place, async (page) => {
+      const signIn = (text) => type(page.locator("input[type=password]"), text);
+      await signIn("wrong");
+      await see(page, "That is not");
+      await signIn(secret);
+      await card(page, "Replay").waitFor();
+      assert.equal(page.url(), place);
+      await page.getByText("Download", { exact: true }).click();
+      assert.match(await download(page, link(page, "runs.csv"), "runs.csv"), /^condition,/);
+
       await page.context().clearCookies();
-      await see(page, "You are signed out");
+      await link(page, "Sign in").click();
+      await signIn(secret);
+      await card(page, "Replay").waitFor();
+      assert.equal(page.url(), place);
     });
     await stop(child);
   });

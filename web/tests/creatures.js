@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { it } from "node:test";
-import { button, card, download, pointAndClick, see, until } from "./harness.js";
+import { button, card, choose, clickOffCentre, download, see, until } from "./harness.js";
 
 const lane = (page, name) => page.getByRole("group", { name });
 const readout = (page, name) => lane(page, name).locator(".readout strong").textContent();
@@ -29,21 +30,26 @@ export function creatureTests(lab) {
       assert.equal(await readout(page, "Best so far"), shown(runs[1].best_fitness));
 
       const champion = lab.write(
-        await download(page, page.getByRole("link", { name: "↓ Best" })),
+        await download(page, page.getByRole("link", { name: "↓ Best" }), "replicate-1-best.json"),
         "json",
       );
       await page.getByRole("link", { name: "Try a creature" }).click();
-      await page.getByLabel("Creature file").setInputFiles(lab.write("{}", "json"));
+      await choose(page, "Creature file", lab.put("mine.json", "{}"));
       await see(page, "Could not load");
-      await page.getByLabel("Creature file").setInputFiles(champion);
+      await page.context().setOffline(true);
+      await choose(page, "Creature file", lab.put("mine.json", readFileSync(champion)));
+      await see(card(page, "Trial"), "Trying again");
+      await page.context().setOffline(false);
       await see(page, `Fitness ${shown(runs[1].best_fitness)}`);
 
       await page.getByRole("link", { name: "New experiment" }).click();
       await page.getByLabel("Generations", { exact: true }).fill("0");
       await page.getByLabel("Population", { exact: true }).fill("3");
-      await page.getByLabel("Start from").setInputFiles(champion);
+      await choose(page, "Start from", champion);
       await until(async () =>
-        (await download(page, button(page, "Save as a file"))).includes("start_from"),
+        (await download(page, button(page, "Save as a file"), "experiment.yaml")).includes(
+          "start_from",
+        ),
       );
       await button(page, "Start").click();
       await see(page.locator(".badge"), "Done");
@@ -96,7 +102,15 @@ export function creatureTests(lab) {
     const [elite] = await lab.table(id, "archive");
     await lab.visit(`#/jobs/${id}`, async (page) => {
       await lane(page, "Best so far").waitFor();
-      await pointAndClick(page, card(page, "Archive").locator("[aria-label=rect] rect").first());
+      const archive = card(page, "Archive");
+      const cell = archive.locator("[aria-label=cell] rect").first();
+      await cell.evaluate((element) => element.scrollIntoView({ block: "center" }));
+      // Nothing lies to the left of the first elite.
+      const { x, y, height } = await cell.boundingBox();
+      await page.mouse.click(x - 3, y + height / 2);
+      assert.doesNotMatch(page.url(), /cell=/);
+      await clickOffCentre(page, cell);
+      await page.reload();
       const name = `Archive cell ${elite.x}, ${elite.y}`;
       await see(lane(page, name), `Fitness ${shown(elite.fitness)}`);
       await toEnd(page);

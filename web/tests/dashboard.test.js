@@ -3,12 +3,15 @@ import { clusterTests } from "./cluster.js";
 import { creatureTests } from "./creatures.js";
 import { ecosystemTests } from "./ecosystem.js";
 import { folderTests } from "./folders.js";
+import { formTests } from "./form.js";
 import { Lab } from "./harness.js";
+import { reportTests } from "./reports.js";
 
 // All share one browser and one cluster, which take longer to start than most tests do to run.
 describe("the dashboard", () => {
   const lab = new Lab();
   before(() => lab.open());
   after(() => lab.close());
-  for (const addTests of [clusterTests, creatureTests, ecosystemTests, folderTests]) addTests(lab);
+  const parts = [clusterTests, formTests, creatureTests, ecosystemTests, folderTests, reportTests];
+  for (const addTests of parts) addTests(lab);
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { button, card, csvRows, download, pointAndClick, see, type } from "./harness.js";
+import { button, card, clickOffCentre, csvRows, download, field, see, type } from "./harness.js";
 
 const census = (page) =>
   page.getByRole("group", { name: "Census" }).locator("td:nth-child(2)").allTextContents();
@@ -16,22 +16,46 @@ export function ecosystemTests(lab) {
   it("replays a run to its stored outcome, and saves a branch that runs the same", async () => {
     const id = await lab.finish({ seed: 5, replicates: 3, ecosystem: { days: 8 } });
     const runs = await lab.table(id, "runs");
+    const series = await lab.table(id, "series");
+    const onDay = (day) =>
+      series
+        .filter((row) => row.replicate === "2" && Number(row.day) === day)
+        .map((row) => row.population);
     await lab.visit(`#/jobs/${id}?replicate=2`, async (page) => {
+      for (const part of [button(page, "Play"), page.getByRole("img", { name: "The world" })]) {
+        const { y, height } = await part.boundingBox();
+        assert(y + height <= 800, "Play and the world fit one window");
+      }
       await playToTheEnd(page);
       assert.deepEqual(await census(page), finals(runs[2]));
 
       await type(page.getByLabel("Go to day"), 4);
       await button(page, "Skip the day").click();
       await see(page.locator(".world"), "Day 5");
+      await see(page, "On the morning of day 5");
+      assert.deepEqual(await census(page), onDay(4));
+      await page.getByRole("slider", { name: "Time of day" }).press("End");
+      await see(page, "After the night of day 5");
+      assert.deepEqual(await census(page), onDay(5));
       await page.getByLabel("of", { exact: true }).selectOption({ label: "titan" });
       await type(page.getByLabel("Add", { exact: true }), 60);
-      await button(page, "Add next morning").click();
+      await button(page, "Add next morning").dblclick();
+      await page.reload();
+      await see(page.locator(".world"), "Day 5");
+      assert.equal(await page.getByText("Day 6: +60 titan").count(), 1);
+      await page.goBack();
+      await page.getByText("Day 6: +60 titan").waitFor({ state: "detached" });
+      await page.goForward();
       await see(page, "Day 6: +60 titan");
       await playToTheEnd(page);
       const branched = await census(page);
       assert.notDeepEqual(branched, finals(runs[2]));
 
-      const file = await download(page, page.getByRole("link", { name: "Save the branch" }));
+      const file = await download(
+        page,
+        page.getByRole("link", { name: "Save the branch" }),
+        "branch.yaml",
+      );
       assert.match(file, /replicates: 1000\b/);
       await lab.deme("run", lab.write(file), "--set", "replicates=3", "--out", "branch");
       assert.deepEqual(finals(csvRows(lab.read("branch/runs.csv"))[2]), branched);
@@ -81,11 +105,39 @@ export function ecosystemTests(lab) {
         outcomes.map(({ mean }) => Number(Number(mean).toPrecision(3))),
       );
       await card(page, "Speed").waitFor();
-      await pointAndClick(page, labels.nth(4));
+      const cells = conditions.locator("[aria-label=cell] rect");
+      for (const [cell, food] of [
+        [4, 80],
+        [3, 40],
+      ]) {
+        await clickOffCentre(page, cells.nth(cell));
+        await see(page.locator(".condition-bar"), `food ${food}`);
+      }
+      await field(page, "Measure").selectOption({ label: "final_titan" });
+      await page.reload();
+      await see(conditions.locator("svg"), "final_titan");
+      await page.goBack();
+      await page.goBack();
       await see(page.locator(".condition-bar"), "food 80");
+      await see(conditions.locator("svg"), "final_seeker");
       await conditions.getByLabel("Up").selectOption({ label: "the measure" });
       await conditions.locator("[aria-label=line] path").waitFor({ state: "attached" });
       await see(card(page, "Extinction"), "titan");
+    });
+  });
+
+  it("counts the runs that a stop rule let run, and opens on a species that is there", async () => {
+    const id = await lab.finish({
+      replicates: 1000,
+      stop_when: { measure: "final_swift", half_width: 50 },
+      ecosystem: { days: 2, population: { swift: 9 } },
+      sweep: { "ecosystem.food": [20, 40] },
+    });
+    const runs = await lab.table(id, "runs");
+    await lab.visit(`#/jobs/${id}?runs=7`, async (page) => {
+      await see(page.locator(".heading"), `2 conditions · ${runs.length} runs`);
+      await see(card(page, "Conditions").locator("svg"), "final_swift");
+      await button(page, "Replay replicate 19").waitFor();
     });
   });
 

@@ -3,15 +3,16 @@
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { chromium } from "playwright-core";
 
 /** Generous, for loaded machines and sanitizers. */
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 120_000);
 
 function findChromium() {
   const found = process.env.PATH.split(delimiter)
@@ -112,10 +113,15 @@ export class Lab {
     return { child, address: value("DEME_COORDINATOR"), url: value("DEME_DASHBOARD") };
   }
 
-  write(text, extension = "yaml") {
-    const path = join(this.folder, `file-${++this.#files}.${extension}`);
-    writeFileSync(path, text);
+  put(name, content) {
+    const path = join(this.folder, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
     return path;
+  }
+
+  write(text, extension = "yaml") {
+    return this.put(`file-${++this.#files}.${extension}`, text);
   }
 
   read(path) {
@@ -131,6 +137,19 @@ export class Lab {
     const id = await this.submit(experiment);
     await this.deme("wait", id);
     return id;
+  }
+
+  /** Runs an experiment, or the file of one, into the folder `name`. Gives its report's address. */
+  async report(name, experiment, overrides = []) {
+    const file =
+      typeof experiment === "string" ? experiment : this.write(JSON.stringify(experiment), "json");
+    await this.deme("run", file, "--out", name, ...overrides.flatMap((one) => ["--set", one]));
+    assert(Buffer.byteLength(this.read(`${name}/report.html`)) < 5e6);
+    return pathToFileURL(join(this.folder, name, "report.html")).href;
+  }
+
+  async answer(path) {
+    return (await fetch(`${this.url}/api/v1/${path}`)).json();
   }
 
   async table(id, name) {
@@ -168,12 +187,27 @@ export class Lab {
 
 export const card = (page, name) => page.getByRole("region", { name, exact: true });
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+export const link = (scope, name) => scope.getByRole("link", { name, exact: true });
+export const field = (scope, label) => scope.getByLabel(label, { exact: true });
 export const see = (scope, text) => scope.getByText(text).first().waitFor();
 
-/** The text of the file that a click on `control` saves. */
-export async function download(page, control) {
+/** The bytes of the file that a click on `control` saves, which must be called `name`. */
+export async function downloadBytes(page, control, name) {
   const [file] = await Promise.all([page.waitForEvent("download"), control.click()]);
-  return readFileSync(await file.path(), "utf8");
+  assert.equal(file.suggestedFilename(), name);
+  return readFileSync(await file.path());
+}
+
+export const download = async (page, control, name) =>
+  String(await downloadBytes(page, control, name));
+
+/** Through the browser's dialogue, which says nothing if the file is the one that it has already. */
+export async function choose(page, label, path) {
+  const input = field(page, label);
+  const held = await input.evaluate(({ files }) => files[0]?.name);
+  if (held && path.endsWith(`/${held}`)) return;
+  const [dialogue] = await Promise.all([page.waitForEvent("filechooser"), input.click()]);
+  await dialogue.setFiles(path);
 }
 
 export async function type(input, value) {
@@ -181,12 +215,11 @@ export async function type(input, value) {
   await input.press("Enter");
 }
 
-/** Moves the pointer there first, as a hand does, since charts pick what was pointed at. */
-export async function pointAndClick(page, target) {
-  await target.scrollIntoViewIfNeeded();
+/** Near a corner, since a hand seldom hits the middle. */
+export async function clickOffCentre(page, target) {
+  await target.evaluate((element) => element.scrollIntoView({ block: "center" }));
   const { x, y, width, height } = await target.boundingBox();
-  await page.mouse.move(x + width / 2, y + height / 2, { steps: 2 });
-  await page.locator("[aria-label=tip] text").first().waitFor();
+  await page.mouse.move(x + 0.93 * width, y + 0.12 * height, { steps: 2 });
   await page.mouse.down();
   await page.mouse.up();
 }

@@ -1,3 +1,4 @@
+import { noteConnection } from "./connection";
 import type { Fault } from "./types";
 
 /** A report carries its answers with it, by path. */
@@ -8,13 +9,16 @@ const recorded = JSON.parse(document.getElementById("answers")?.textContent ?? "
 
 export const isReport = recorded !== null;
 
-export const isAvailable = (path: string): boolean => !recorded || path in recorded;
+const recordedAt = (path: string) => recorded?.[decodeURIComponent(path)];
+
+/** Whether to offer what is at `path`. A report has only some answers. */
+export const isAvailable = (path: string): boolean => !recorded || !!recordedAt(path);
 
 export const urlOf = (path: string): string => `api/v1/${path}`;
 
 export class ApiError extends Error {
   constructor(
-    readonly kind: "refused" | "unreachable" | "busy" | "left-out",
+    readonly kind: "refused" | "unreachable" | "signed-out" | "busy" | "left-out",
     readonly fault: Fault,
   ) {
     super(fault.error);
@@ -22,56 +26,71 @@ export class ApiError extends Error {
 
   /** Whether asking again may help. */
   get passing(): boolean {
-    return this.kind === "unreachable" || this.kind === "busy";
+    return this.kind !== "refused" && this.kind !== "left-out";
   }
 }
 
 export const asApiError = (error: unknown): ApiError =>
   error instanceof ApiError ? error : new ApiError("refused", { error: String(error) });
 
-export type Connection = "connected" | "disconnected" | "signed-out";
+export type Body = string | Blob;
 
-let onConnection: (connection: Connection) => void = () => undefined;
-
-export function watchConnection(listener: typeof onConnection): void {
-  onConnection = listener;
+export interface Sending {
+  /** Makes the request a POST. */
+  body?: Body;
+  /** Milliseconds to wait for the whole answer. */
+  patience?: number;
 }
 
 const PATIENCE_MS = 60_000;
+const KINDS: Record<number, ApiError["kind"]> = { 401: "signed-out", 503: "busy" };
 
-function faultOf(text: string, status: number): Fault {
-  try {
-    return JSON.parse(text) as Fault;
-  } catch {
-    return { error: `the server answered with status ${status}` };
-  }
+async function refusalIn(response: Response): Promise<ApiError> {
+  const { status } = response;
+  const fault = (await response.json().catch(() => null)) as Fault | null;
+  // deme's own errors are JSON, so this is from a proxy that cannot reach it.
+  if (!fault && status >= 500) throw new Error("no server is behind the proxy");
+  const kind = KINDS[status] ?? "refused";
+  return new ApiError(kind, fault ?? { error: `the server answered with status ${status}` });
 }
 
-async function request(path: string, body?: string): Promise<string> {
-  let response: Response;
-  let text: string;
+/** Throws an ApiError. */
+async function request<T>(
+  path: string,
+  init: RequestInit,
+  read: (response: Response) => Promise<T>,
+): Promise<T> {
+  let refusal: ApiError;
   try {
-    response = await fetch(urlOf(path), {
-      signal: AbortSignal.timeout(PATIENCE_MS),
+    const response = await fetch(urlOf(path), init);
+    if (response.ok) {
+      const answer = await read(response);
+      noteConnection("connected");
+      return answer;
+    }
+    refusal = await refusalIn(response);
+  } catch {
+    noteConnection("disconnected");
+    throw new ApiError("unreachable", { error: "deme does not answer" });
+  }
+  noteConnection(refusal.kind === "signed-out" ? "signed-out" : "connected");
+  throw refusal;
+}
+
+export async function getText(path: string, sending: Sending = {}): Promise<string> {
+  if (!recorded) {
+    const { body, patience = PATIENCE_MS } = sending;
+    const init = {
+      signal: AbortSignal.timeout(patience),
       ...(body !== undefined && {
         method: "POST",
         body,
         headers: { "Content-Type": "application/json" },
       }),
-    });
-    text = await response.text();
-  } catch {
-    onConnection("disconnected");
-    throw new ApiError("unreachable", { error: "deme does not answer" });
+    };
+    return request(path, init, (response) => response.text());
   }
-  onConnection(response.status === 401 ? "signed-out" : "connected");
-  if (response.ok) return text;
-  throw new ApiError(response.status === 503 ? "busy" : "refused", faultOf(text, response.status));
-}
-
-export async function getText(path: string): Promise<string> {
-  if (!recorded) return request(path);
-  const answer = recorded[path];
+  const answer = recordedAt(path);
   if (!answer) {
     throw new ApiError("left-out", {
       error: "This is left out to keep the report small. Run `deme view` on its folder to see it.",
@@ -81,6 +100,10 @@ export async function getText(path: string): Promise<string> {
   return JSON.stringify(answer);
 }
 
-export async function post<T>(path: string, body = "{}"): Promise<T> {
-  return JSON.parse(await request(path, body)) as T;
+/** A download, which may take as long as it needs. */
+export const getBlob = (path: string): Promise<Blob> =>
+  request(path, {}, (response) => response.blob());
+
+export async function post<T>(path: string, body: Body = "{}"): Promise<T> {
+  return JSON.parse(await getText(path, { body })) as T;
 }

@@ -1,4 +1,4 @@
-// The answers of /api/v1, which docs/dashboard.md describes.
+// The answers of /api/v1, which docs/dashboard.md describes. Each model's folder has its own.
 
 export type Cell = number | string | null;
 
@@ -15,11 +15,11 @@ export interface Server {
 export interface Job {
   id: number;
   name: string;
-  model: "ecosystem" | "evolution";
+  model: string;
   state: "queued" | "running" | "paused" | "done" | "failed" | "cancelled" | "timed_out";
   done: number;
   total: number;
-  unit: "runs" | "generations";
+  unit: string;
   failed_runs: number;
   reason: string | null;
   suspect: string | null;
@@ -44,9 +44,13 @@ export interface Worker {
 
 export interface Experiment {
   conditions: number;
+  /** The most that there can be, if it stops early. */
   runs: number;
+  stops_early?: boolean;
+  runs_done?: number;
   is_sample: boolean;
   measures: string[];
+  opening_measure?: string;
   tables: string[];
   yaml: string;
   json: string;
@@ -57,28 +61,8 @@ export interface Conditions {
   rows: string[][];
 }
 
-export interface Species {
-  name: string;
-  colour: string;
-  speed: number;
-  shares: Record<string, number>;
-}
-
-export interface EcosystemSettings {
-  days: number;
-  world_size: number;
-  tick_rate: number;
-  species: Species[];
-}
-
-export interface EvolutionSettings {
-  generations: number;
-  objective: "distance" | "jump" | "efficiency";
-  terrains: string[];
-  archive: { x: string; y: string; bins: number };
-}
-
-interface AnyCondition {
+/** A model may add to this. */
+export interface Condition {
   columns: string[];
   cells: string[];
   replicates: number;
@@ -87,114 +71,22 @@ interface AnyCondition {
   outcomes: Table;
 }
 
-export interface EcosystemCondition extends AnyCondition {
-  ecosystem: EcosystemSettings;
-  extinction: Table;
-}
-
-export interface EvolutionCondition extends AnyCondition {
-  evolution: EvolutionSettings;
-  recent: Table | null;
-  best_replicate: number | null;
-}
-
-export type Condition = EcosystemCondition | EvolutionCondition;
-
-/** Material codes, top row first. */
-export type Body = number[][];
-
 export interface RunsPage extends Table {
   page_size: number;
-  bodies: Record<string, Body>;
 }
 
-export interface Ancestor {
-  body: Body;
-  fitness: number | null;
-  generation: number;
+export interface Sensitivity extends Table {
+  /** Why samples were dropped, or why there are no indices. */
+  note?: string | null;
 }
 
-export interface Champion extends Ancestor {
-  /** Absent until the run is done; null if that trial is invalid. */
-  fine_fitness?: number | null;
-  step_sensitive?: boolean;
-}
-
-export interface Elite {
-  x: number;
-  y: number;
-  body: Body;
-  fitness: number;
-}
-
-export interface Run {
-  first: Champion | null;
-  best: Champion | null;
-  lineage: Ancestor[];
-  archive: Elite[];
-}
-
-export type Point = [x: number, y: number];
-
-export interface Frame {
-  time: number;
-  corners: number[];
-  commands: number[];
-  centre: Point;
-  /** The height of the ground, smoothed for a camera. */
-  level: number;
-  distance: number;
-}
-
-export interface Trial {
-  body: Body;
-  fitness: number;
-  valid: boolean;
-  cause: string | null;
-  fell: boolean;
-  /** Where distance is measured from. */
-  origin: number;
-  /** How many voxels above the ground must be in the picture. */
-  headroom: number;
-  settled_frame: number;
-  frames: [Frame, ...Frame[]];
-  ground: number[][];
-}
-
-export type Leg = [start: number, end: number, x: number, y: number, food: number];
-
-export interface Forager {
-  id: number;
-  species: number;
-  speed: number;
-  born: number;
-  at: Point;
-  legs: Leg[];
-  sat: number | null;
-  food: number | null;
-  score: number;
-  survives: boolean;
-}
-
-export interface Food {
-  at: Point;
-  closed: number | null;
-  gone: number | null;
-  eaters: number[];
-}
-
-export type Measures = Record<string, number | null>;
-
-export interface Day {
-  day: number;
-  ticks: number;
-  food: Food[];
-  creatures: Forager[];
-  births: { parent: number; species: number; at: Point }[];
-  measures_before: Measures;
-  measures_after: Measures;
-  /** A day, and then each species' population. */
-  history: [number, ...number[]][];
+export interface Checked {
+  conditions: number;
+  runs: number;
+  stops_early: boolean;
+  yaml: string;
+  /** Every key as the job would have it. */
+  settings: Record<string, unknown>;
 }
 
 export interface Key {
@@ -210,7 +102,9 @@ export interface Key {
 
 export interface Schema {
   keys: Key[];
-  defaults: Record<Job["model"], Record<string, unknown>>;
+  models: string[];
+  /** Of the models that can run with no key given. */
+  defaults: Record<string, Record<string, unknown>>;
 }
 
 export interface Fault {
@@ -218,4 +112,6 @@ export interface Fault {
   line?: number;
   key?: string;
   cause?: string;
+  /** As the experiment names it. */
+  missing_file?: string;
 }

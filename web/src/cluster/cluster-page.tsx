@@ -1,19 +1,21 @@
 import { useRef, useState } from "preact/hooks";
 import type { Job, Worker } from "../api/types";
 import { useAnswer } from "../api/use-answer";
-import { Card, Pager } from "../ui/controls";
+import { Card, Pager, pageStart } from "../ui/controls";
 import { type Column, DataTable } from "../ui/data-table";
 import { counted, duration, fixed, number, percent, sentence } from "../ui/format";
+import { setQuery } from "../ui/route";
 import { Empty, Loaded } from "../ui/states";
-import { JobActions, Progress, rateOf, StateBadge, timeOf } from "./job-status";
+import { JobActions, Progress, rateOf, StateBadge, timeOf, titleOf } from "./job-status";
 
 const POLL_MS = 1000;
 const PAGE_SIZE = 25;
 /** Throughput is taken over this many answers. */
 const WINDOW = 10;
 
-function JobTable({ jobs, onChange }: { jobs: Job[]; onChange: () => void }) {
-  const [first, setFirst] = useState(0);
+function JobTable(props: { jobs: Job[]; page: string | null; onChange: () => void }) {
+  const { jobs, onChange } = props;
+  const first = pageStart(props.page, PAGE_SIZE, jobs.length);
   if (jobs.length === 0) {
     return (
       <Empty title="No jobs yet">
@@ -26,8 +28,8 @@ function JobTable({ jobs, onChange }: { jobs: Job[]; onChange: () => void }) {
     {
       title: "Name",
       cell: (job) => (
-        <div class="wrap">
-          <a href={`#/jobs/${job.id}`}>{job.name}</a>
+        <div class="wrap name">
+          <a href={`#/jobs/${job.id}`}>{titleOf(job)}</a>
           <small>
             {[sentence(job.model), job.reason, job.suspect && `Suspect: ${job.suspect}`]
               .filter(Boolean)
@@ -50,7 +52,12 @@ function JobTable({ jobs, onChange }: { jobs: Job[]; onChange: () => void }) {
   return (
     <>
       <DataTable label="List of jobs" columns={columns} rows={rows} rowKey={(job) => job.id} />
-      <Pager first={first} size={PAGE_SIZE} total={jobs.length} onChange={setFirst} />
+      <Pager
+        first={first}
+        size={PAGE_SIZE}
+        total={jobs.length}
+        onChange={(page) => setQuery({ page })}
+      />
     </>
   );
 }
@@ -105,7 +112,7 @@ function WorkerTable({ workers }: { workers: Worker[] }) {
   return <DataTable label="List of workers" columns={columns} rows={workers} />;
 }
 
-export function ClusterPage() {
+export function ClusterPage({ query }: { query: URLSearchParams }) {
   const [changes, setChanges] = useState(0);
   const jobs = useAnswer<{ jobs: Job[] }>("jobs", { every: POLL_MS, stamp: changes });
   const workers = useAnswer<{ workers: Worker[] }>("workers", { every: POLL_MS });
@@ -123,7 +130,13 @@ export function ClusterPage() {
       </div>
       <Card title="Jobs">
         <Loaded answer={jobs} what="the jobs">
-          {(data) => <JobTable jobs={data.jobs} onChange={() => setChanges(changes + 1)} />}
+          {(data) => (
+            <JobTable
+              jobs={data.jobs}
+              page={query.get("page")}
+              onChange={() => setChanges(changes + 1)}
+            />
+          )}
         </Loaded>
       </Card>
       <Card title="Workers">

@@ -1,9 +1,15 @@
 import { useState } from "preact/hooks";
-import { asApiError, post } from "../api/client";
+import { post } from "../api/client";
 import type { Job } from "../api/types";
-import { duration, number, sentence } from "../ui/format";
+import { useAction } from "../api/use-action";
+import { once } from "../ui/controls";
+import { duration, number, sentence, toDigits } from "../ui/format";
 
 export const isActive = (job: Job): boolean => job.state === "queued" || job.state === "running";
+
+/** A name may be empty, or have nothing that shows. */
+export const titleOf = (job: Job): string =>
+  /[\p{L}\p{N}\p{P}\p{S}]/u.test(job.name) ? job.name : `Job ${job.id}`;
 
 const SIGNS: Record<Job["state"], string> = {
   queued: "○",
@@ -26,7 +32,7 @@ export function StateBadge({ state }: { state: Job["state"] }) {
 const isMoving = (job: Job): boolean => job.state === "running" && job.rate > 0;
 
 export const rateOf = (job: Job): string =>
-  isMoving(job) ? `${number(Number(job.rate.toPrecision(3)))} ${job.unit}/s` : "";
+  isMoving(job) ? `${toDigits(job.rate, 3)} ${job.unit}/s` : "";
 
 export function timeOf(job: Job): string {
   if (isMoving(job)) return `${duration((job.total - job.done) / job.rate)} left`;
@@ -50,29 +56,25 @@ export function Progress({ job }: { job: Job }) {
 }
 
 export function JobActions({ job, onChange }: { job: Job; onChange: () => void }) {
-  const [confirming, setConfirming] = useState(false);
-  const [error, setError] = useState("");
-  const act = (action: string) => () => {
-    setConfirming(false);
-    post(`jobs/${job.id}/${action}`).then(
-      () => {
-        setError("");
-        onChange();
-      },
-      (thrown: unknown) => setError(asApiError(thrown).message),
-    );
-  };
-  if (job.state === "done") return null;
+  const [askedToCancel, setAskedToCancel] = useState(false);
+  const { run, error } = useAction(job.state);
+  const act = (action: string) =>
+    once(() => {
+      setAskedToCancel(false);
+      run(() => post(`jobs/${job.id}/${action}`).then(onChange));
+    });
+  if (job.state === "done" && !job.suspect) return null;
   const mayCancel = isActive(job) || job.state === "paused";
+  const confirming = askedToCancel && mayCancel;
   return (
     <div class="tools">
       {error && (
         <span class="fault" role="alert">
-          {error}
+          {error.message}
         </span>
       )}
       {confirming ? (
-        <button onClick={() => setConfirming(false)}>Keep</button>
+        <button onClick={once(() => setAskedToCancel(false))}>Keep</button>
       ) : (
         <button onClick={act(isActive(job) ? "pause" : "resume")}>
           {isActive(job) ? "Pause" : "Resume"}
@@ -81,7 +83,7 @@ export function JobActions({ job, onChange }: { job: Job; onChange: () => void }
       {mayCancel && (
         <button
           class={confirming ? "danger" : ""}
-          onClick={confirming ? act("cancel") : () => setConfirming(true)}
+          onClick={confirming ? act("cancel") : once(() => setAskedToCancel(true))}
         >
           {confirming ? "Yes, cancel" : "Cancel"}
         </button>

@@ -1,5 +1,7 @@
 import type { Fault } from "../api/types";
-import { FileInput, Select, type Upload } from "../ui/controls";
+import type { Upload } from "../api/upload";
+import { once, Select } from "../ui/controls";
+import { FileInput } from "../ui/files";
 import { shortKey } from "../ui/format";
 import { Prose } from "../ui/states";
 import { type Axis, type Field, isAbout } from "./fields";
@@ -14,12 +16,17 @@ function FaultText({ id, fault }: { id?: string; fault: Fault }) {
 
 export function FieldInput(props: {
   field: Field;
-  value: string;
+  /** Undefined until the user has changed it. */
+  typed?: string;
+  /** What the job has where nothing is typed. */
+  implied: string;
+  isSwept: boolean;
   fault?: Fault;
   onChange: (value: string) => void;
   onUpload: (file?: Upload) => void;
 }) {
-  const { field, value, fault, onChange, onUpload } = props;
+  const { field, typed, implied, isSwept, fault, onChange, onUpload } = props;
+  const value = typed ?? implied;
   const shared = {
     id: field.path,
     "aria-invalid": !!fault,
@@ -29,10 +36,18 @@ export function FieldInput(props: {
   return (
     <div class="field">
       <label for={field.path}>{field.label}</label>
-      {field.type === "file" ? (
-        <FileInput id={field.path} onChange={([file]) => onUpload(file)} />
+      {isSwept ? (
+        <input {...shared} type="text" value="" placeholder="Swept, as below" disabled />
+      ) : field.type === "file" ? (
+        <FileInput
+          id={field.path}
+          chosen={typed ? [typed] : []}
+          onChoose={([file]) => onUpload(file)}
+          onRemove={() => onUpload()}
+        />
       ) : choices.length > 0 ? (
         <select {...shared} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+          {!field.default && <option value="">not set</option>}
           {choices.map((choice) => (
             <option key={choice}>{choice}</option>
           ))}
@@ -42,7 +57,7 @@ export function FieldInput(props: {
           {...shared}
           type={field.type === "colour" ? "color" : "text"}
           value={value}
-          placeholder={field.default}
+          placeholder={implied}
           autocomplete="off"
           spellcheck={false}
           onInput={(event) => onChange(event.currentTarget.value)}
@@ -59,7 +74,7 @@ export function FieldInput(props: {
   );
 }
 
-export const isAboutAxis = (fault: Fault | undefined, axis: Axis): boolean =>
+const isAboutAxis = (fault: Fault | undefined, axis: Axis): boolean =>
   isAbout(fault?.key, axis.key);
 
 export function SweepInputs(props: {
@@ -70,7 +85,7 @@ export function SweepInputs(props: {
 }) {
   const { fields, axes, fault, onChange } = props;
   const keys = fields
-    .filter((field) => field.type !== "file" && shortKey(field.path) !== field.path)
+    .filter((field) => field.type !== "file" && field.ofModel)
     .map(({ path }) => path);
   const unused = keys.filter((key) => !axes.some((axis) => axis.key === key));
   const change = (index: number, changed: Partial<Axis>) =>
@@ -84,6 +99,7 @@ export function SweepInputs(props: {
             value={axis.key}
             options={keys
               .filter((key) => key === axis.key || unused.includes(key))
+              .concat(keys.includes(axis.key) ? [] : [axis.key])
               .map((key) => [key, shortKey(key)] as const)}
             onChange={(key) => change(i, { key })}
           />
@@ -97,7 +113,7 @@ export function SweepInputs(props: {
               onInput={(event) => change(i, { values: event.currentTarget.value })}
             />
           </label>
-          <button type="button" onClick={() => onChange(axes.filter((other) => other !== axis))}>
+          <button onClick={once(() => onChange(axes.filter((other) => other !== axis)))}>
             Remove
           </button>
           {fault && isAboutAxis(fault, axis) && <FaultText fault={fault} />}
@@ -105,8 +121,8 @@ export function SweepInputs(props: {
       ))}
       <div>
         <button
-          type="button"
-          onClick={() => onChange([...axes, { key: unused[0] ?? "", values: "" }])}
+          disabled={unused.length === 0}
+          onClick={once(() => onChange([...axes, { key: unused[0] ?? "", values: "" }]))}
         >
           Sweep a key
         </button>

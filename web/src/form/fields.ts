@@ -1,129 +1,157 @@
-import type { Job, Key, Schema } from "../api/types";
+import type { Key, Schema } from "../api/types";
+import type { Upload } from "../api/upload";
+import type { FormLayout } from "../model/model";
 import { sentence, shortKey } from "../ui/format";
-
-export type Model = Job["model"];
 
 export interface Field extends Key {
   label: string;
   /** The heading that it stands under. */
   group: string;
+  /** Whether its group is in sight at once. */
+  isOpen: boolean;
+  /** Whether it is one of the model's keys, which can be swept. */
+  ofModel: boolean;
 }
-
-export const RUN_GROUP = "Experiment";
-export const MODEL_GROUP = "Model";
-const MORE_GROUP = "More of the model";
-const PROPER_NAMES: Record<string, string> = { afpo: "AFPO", map_elites: "MAP-Elites" };
-const POPULATION = "ecosystem.population.";
-
-const FIRST_KEYS: Record<string, string[]> = {
-  [RUN_GROUP]: ["name", "seed", "replicates"],
-  [MODEL_GROUP]: [
-    ...["days", "food", "world_size", "meal_time", "tick_rate", "mixing"].map(
-      (key) => `ecosystem.${key}`,
-    ),
-    ...[
-      "algorithm",
-      "population",
-      "generations",
-      "evolve_body",
-      "objective",
-      "terrain.0.kind",
-      "start_from",
-    ].map((key) => `evolution.${key}`),
-  ],
-};
-
-/** Lists, designs and binary files are for an experiment file. */
-const NOT_IN_FORM = /<|^sample\.|^model_version$|\.body$|\.file$|\.(shares|mutates_to)\./;
-const CONTAINERS = ["section", "list", "mapping"];
-
-function valueAt(root: unknown, path: string): unknown {
-  return path
-    .split(".")
-    .reduce((node, part) => (node as Record<string, unknown> | undefined)?.[part], root);
-}
-
-function groupOf(path: string, model: Model): string {
-  const first = Object.keys(FIRST_KEYS).find((group) => FIRST_KEYS[group]?.includes(path));
-  if (first) return first;
-  const [section = "", ...rest] = shortKey(path).split(".");
-  if (rest.length > 0) return PROPER_NAMES[section] ?? sentence(section);
-  return path.startsWith(model) ? MORE_GROUP : "Scheduling";
-}
-
-function labelOf(path: string): string {
-  if (path.endsWith("terrain.0.kind")) return "Terrain";
-  const parts = shortKey(path).split(".");
-  return sentence(parts[0] === "species" ? parts.slice(1).join(" ") : (parts.at(-1) ?? ""));
-}
-
-/** The form's fields for a model, with the default experiment's species and first terrain. */
-export function fieldsOf(schema: Schema, model: Model): Field[] {
-  const defaults = schema.defaults[model];
-  const species = Object.keys(valueAt(defaults, "ecosystem.species") ?? {});
-  const other = model === "ecosystem" ? "evolution" : "ecosystem";
-  return schema.keys
-    .filter((key) => !CONTAINERS.includes(key.type) && !key.path.startsWith(other))
-    .flatMap((key) => {
-      const path = key.path.replace("terrain.<n>", "terrain.0");
-      const paths = path.includes("<species>")
-        ? species.map((name) => path.replace("<species>", name))
-        : [path];
-      return paths.map((one) => ({ ...key, path: one }));
-    })
-    .filter(({ path }) => !NOT_IN_FORM.test(path))
-    .map((key) => ({
-      ...key,
-      default: key.default || String(valueAt(defaults, key.path) ?? ""),
-      label: labelOf(key.path),
-      group: groupOf(key.path, model),
-    }));
-}
-
-export const isOpenAtFirst = (group: string): boolean =>
-  [RUN_GROUP, MODEL_GROUP, "Population"].includes(group);
 
 export interface Axis {
   key: string;
   values: string;
 }
 
-/** "1, 2, 5" is a list, and "0 to 1 step 0.1" a range. */
-function axisValues(text: string): unknown {
-  const range = /^\s*(\S+)\s+to\s+(\S+)\s+step\s+(\S+)\s*$/i.exec(text);
-  if (range) return { from: range[1], to: range[2], step: range[3] };
-  return text
+/** What the user has put into a model's form, by path. */
+export interface Draft {
+  values: Record<string, string>;
+  files: Record<string, Upload | undefined>;
+  axes: Axis[];
+  /** Files that the experiment needs, though no field names them. */
+  others: Upload[];
+}
+
+export const BLANK: Draft = { values: {}, files: {}, axes: [], others: [] };
+
+const RUN_KEYS = ["name", "seed", "replicates"];
+/** Designs other than a sweep are for an experiment file. */
+const NOT_IN_FORM = /^sample\.|^model_version$/;
+const CONTAINERS = ["section", "list", "mapping"];
+
+/** A list stands for its first item, as it does in an experiment file. */
+function valueAt(root: unknown, path: string): unknown {
+  return path.split(".").reduce((node, part) => {
+    const section: unknown = Array.isArray(node) ? node[0] : node;
+    return (section as Record<string, unknown> | undefined)?.[part];
+  }, root);
+}
+
+/** Empty unless `settings` has a plain value at `path`. */
+export function textAt(settings: unknown, path: string): string {
+  const value = valueAt(settings, path);
+  return value === undefined || typeof value === "object" ? "" : String(value);
+}
+
+/** A path with `<placeholders>`, for the first item and each entry that the defaults have. */
+function pathsOf(pattern: string, defaults: unknown): string[] {
+  const [, before, after = ""] = /^(.*?)\.<[^>]*>(.*)$/.exec(pattern) ?? [];
+  if (before === undefined) return [pattern];
+  const container = valueAt(defaults, before) ?? {};
+  const paths = Array.isArray(container)
+    ? [before + after]
+    : Object.keys(container).map((name) => `${before}.${name}${after}`);
+  return paths.flatMap((path) => pathsOf(path, defaults));
+}
+
+function placeOf(key: string, ofModel: boolean, layout: FormLayout) {
+  const [section = "", ...rest] = key.split(".");
+  if (!ofModel && RUN_KEYS.includes(key)) return { group: "Experiment", isOpen: true };
+  if (ofModel && (layout.first?.includes(key) ?? rest.length === 0)) {
+    return { group: "Model", isOpen: true };
+  }
+  if (rest.length === 0)
+    return { group: ofModel ? "More of the model" : "Scheduling", isOpen: false };
+  const group = layout.headings?.[section] ?? sentence(section);
+  return { group, isOpen: !!layout.open?.includes(section) };
+}
+
+export function fieldsOf(schema: Schema, model: string, layout: FormLayout): Field[] {
+  const defaults = schema.defaults[model];
+  const isOthers = (path: string) => {
+    const [section = ""] = path.split(".");
+    return section !== model && schema.models.includes(section);
+  };
+  const rank = (field: Field) =>
+    (field.ofModel && layout.first?.indexOf(shortKey(field.path))) || 0;
+  const fields = schema.keys
+    .filter(
+      ({ type, path }) => !CONTAINERS.includes(type) && !NOT_IN_FORM.test(path) && !isOthers(path),
+    )
+    .flatMap((info) => pathsOf(info.path, defaults).map((path) => ({ ...info, path })))
+    .map((info) => {
+      const ofModel = info.path.startsWith(`${model}.`);
+      const key = ofModel ? shortKey(info.path) : info.path;
+      return {
+        ...info,
+        ...placeOf(key, ofModel, layout),
+        ofModel,
+        default: info.default || textAt(defaults, info.path),
+        label: (ofModel && layout.label?.(key)) || sentence(key.split(".").at(-1) ?? ""),
+      };
+    });
+  const first = fields.filter(({ group }) => group === "Model").sort((a, b) => rank(a) - rank(b));
+  return fields.map((field) => (field.group === "Model" && first.shift()) || field);
+}
+
+const listIn = (text: string): string[] =>
+  text
     .split(",")
     .map((value) => value.trim())
     .filter(Boolean);
+
+/** "1, 2, 5" is a list, and "0 to 1 step 0.1" a range. */
+function axisValues(text: string): unknown {
+  const range = /^\s*(\S+)\s+to\s+(\S+)\s+step\s+(\S+)\s*$/i.exec(text);
+  return range ? { from: range[1], to: range[2], step: range[3] } : listIn(text);
+}
+
+/** Without the fields that the job would not use, given the others. */
+export function fieldsInUse(fields: Field[], draft: Draft, layout: FormLayout): Field[] {
+  const valuesOf = (key: string): string[] => {
+    const field = fields.find(({ path, ofModel }) => ofModel && shortKey(path) === key);
+    if (!field) return [];
+    const swept = listIn(draft.axes.find((axis) => axis.key === field.path)?.values ?? "");
+    const value = draft.files[field.path]?.name ?? draft.values[field.path]?.trim();
+    return swept.length > 0 ? swept : [value || field.default];
+  };
+  return fields.filter(
+    ({ path, ofModel }) => !ofModel || (layout.applies?.(shortKey(path), valuesOf) ?? true),
+  );
 }
 
 /** The experiment file for a form. Values stay as they were typed, and deme's reader judges them. */
-export function experimentText(
-  model: Model,
-  fields: Field[],
-  values: Record<string, string>,
-  axes: Axis[],
-): string {
+export function experimentOf(model: string, fields: Field[], draft: Draft, layout: FormLayout) {
   const experiment: Record<string, unknown> = { [model]: {} };
-  for (const field of fields) {
-    const value = values[field.path]?.trim() || field.default;
-    // A species that is left out would start at 0.
-    if (value === field.default && !field.path.startsWith(POPULATION)) continue;
-    const parts = field.path.replace("terrain.0", "terrain").split(".");
+  const uploads = [...draft.others];
+  for (const { path, ofModel, default: usual } of fields) {
+    const file = draft.files[path];
+    // Files from two folders may have one name.
+    const isTaken = uploads.some(({ name }) => name === file?.name);
+    const upload = file && { ...file, name: isTaken ? `${path}/${file.name}` : file.name };
+    if (upload) uploads.push(upload);
+    const typed = draft.axes.some(({ key }) => key === path) ? "" : draft.values[path]?.trim();
+    const always = ofModel && layout.alwaysGiven?.test(shortKey(path));
+    const value = upload?.name ?? (typed || (always && usual));
+    if (!value) continue;
+    const parts = path.split(".");
     const last = parts.pop() ?? "";
     const section = parts.reduce((node, part) => (node[part] ??= {}) as typeof node, experiment);
     section[last] = value;
   }
-  const swept = axes.filter(({ key }) => key);
-  if (swept.length > 0) {
-    experiment.sweep = Object.fromEntries(swept.map((axis) => [axis.key, axisValues(axis.values)]));
+  if (draft.axes.length > 0) {
+    experiment.sweep = Object.fromEntries(
+      draft.axes.map(({ key, values }) => [key, axisValues(values)]),
+    );
   }
-  return JSON.stringify(experiment, null, 1);
+  return { text: JSON.stringify(experiment, null, 1), uploads };
 }
 
 /** Whether an error about `key` belongs beside the field at `path`. */
 export const isAbout = (key: string | undefined, path: string): boolean =>
-  `${key ?? ""}.`
-    .replace("terrain.0", "terrain")
-    .startsWith(`${path.replace("terrain.0", "terrain")}.`);
+  `${key ?? ""}.`.replaceAll(".0.", ".").startsWith(`${path}.`);

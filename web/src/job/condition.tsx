@@ -1,28 +1,28 @@
-import { numberIn, type Row, rowsOf } from "../api/table";
+import { isAvailable, isReport } from "../api/client";
+import { type Row, rowsOf } from "../api/table";
 import type { Condition, Table } from "../api/types";
 import { useAnswer } from "../api/use-answer";
-import { EvolutionView } from "../creatures/evolution-view";
-import { EcosystemView } from "../ecosystem/ecosystem-view";
+import { useModel } from "../model/model";
+import type { Scope } from "../model/scope";
+import { PlainView } from "../plain/plain-view";
 import { Card, Stepper } from "../ui/controls";
+import { intervalColumn, numberColumn } from "../ui/data-columns";
 import { type Column, DataTable } from "../ui/data-table";
-import { counted, number, shortKey } from "../ui/format";
+import { cellText, counted, shortKey } from "../ui/format";
 import { setQuery } from "../ui/route";
 import { Loaded } from "../ui/states";
-import type { Scope } from "./scope";
 
+/** The sweep's chart stays as it is. All else in the address was about the last condition. */
 export const chooseCondition = (condition: number): void =>
-  setQuery({ condition, replicate: null });
+  setQuery({ condition }, { only: ["measure", "across", "up"] });
 
-export const intervalIn = (row: Row): string =>
-  row.ci_low === null
-    ? "–"
-    : `${number(numberIn(row, "ci_low"))} to ${number(numberIn(row, "ci_high"))}`;
-
-export const numberColumn = (title: string, column: string): Column<Row> => ({
-  title,
-  cell: (row) => number(numberIn(row, column)),
-  numeric: true,
-});
+/** A report holds only the first conditions. */
+function lastOf(job: string, conditions: number): number {
+  if (!isReport) return conditions - 1;
+  let last = 0;
+  while (isAvailable(`${job}/conditions/${last + 1}`)) last++;
+  return last;
+}
 
 function Outcomes({ table, runs }: { table: Table; runs: Condition["runs"] }) {
   if (table.rows.length === 0) return null;
@@ -30,7 +30,7 @@ function Outcomes({ table, runs }: { table: Table; runs: Condition["runs"] }) {
     { title: "Measure", cell: (row) => <code>{row.measure}</code> },
     numberColumn("n", "n"),
     numberColumn("Mean", "mean"),
-    { title: "95% interval", cell: intervalIn, numeric: true },
+    intervalColumn,
     numberColumn("SD", "sd"),
     numberColumn("Least", "min"),
     numberColumn("Lower quartile", "q1"),
@@ -46,8 +46,14 @@ function Outcomes({ table, runs }: { table: Table; runs: Condition["runs"] }) {
   );
 }
 
-export function ConditionSection(props: { scope: Scope; condition: number; conditions: number }) {
+export function ConditionSection(props: {
+  scope: Scope;
+  model: string;
+  condition: number;
+  conditions: number;
+}) {
   const { condition, conditions } = props;
+  const View = useModel(props.model)?.View ?? PlainView;
   const scope = { ...props.scope, path: `${props.scope.path}/conditions/${condition}` };
   const answer = useAnswer<Condition>(scope.path, scope.refresh);
   return (
@@ -57,24 +63,23 @@ export function ConditionSection(props: { scope: Scope; condition: number; condi
           <Stepper
             label="Condition"
             value={condition}
-            max={conditions - 1}
+            max={lastOf(props.scope.path, conditions)}
             onChange={chooseCondition}
           />
-          {answer.data?.columns.map((column, i) => (
-            <span key={column} class="chip">
-              {shortKey(column)} <strong>{answer.data?.cells[i]}</strong>
-            </span>
-          ))}
+          {answer.data?.columns.map((column, i) => {
+            const cell = answer.data?.cells[i] ?? "";
+            return (
+              <span key={column} class="chip" title={cell}>
+                {shortKey(column)} <strong>{cellText(column, cell)}</strong>
+              </span>
+            );
+          })}
         </div>
       )}
       <Loaded answer={answer} what="the results">
         {(data) => (
           <>
-            {"ecosystem" in data ? (
-              <EcosystemView key={condition} scope={scope} condition={data} />
-            ) : (
-              <EvolutionView key={condition} scope={scope} condition={data} />
-            )}
+            <View key={condition} scope={scope} condition={data} />
             <Outcomes table={data.outcomes} runs={data.runs} />
           </>
         )}

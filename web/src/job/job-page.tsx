@@ -1,15 +1,24 @@
 import { useEffect, useState } from "preact/hooks";
-import { urlOf } from "../api/client";
 import type { Experiment, Job, Server } from "../api/types";
 import { useAnswer } from "../api/use-answer";
-import { isActive, JobActions, Progress, rateOf, StateBadge, timeOf } from "../cluster/job-status";
-import { Card, saveText } from "../ui/controls";
-import { counted, sentence } from "../ui/format";
+import {
+  isActive,
+  JobActions,
+  Progress,
+  rateOf,
+  StateBadge,
+  timeOf,
+  titleOf,
+} from "../cluster/job-status";
+import type { Scope } from "../model/scope";
+import { Menu } from "../ui/controls";
+import { Download } from "../ui/files";
+import { counted, runCount, sentence } from "../ui/format";
 import { indexIn } from "../ui/route";
 import { Loaded, Notice } from "../ui/states";
 import { ConditionSection } from "./condition";
-import type { Scope } from "./scope";
 import { Sensitivity } from "./sensitivity";
+import { Settings } from "./settings";
 import { Sweep } from "./sweep";
 
 const STATUS_MS = 1000;
@@ -18,35 +27,32 @@ const RESULTS_MS = 1500;
 function Downloads({ path, tables }: { path: string; tables: string[] }) {
   const files = ["report.html", ...tables.map((table) => `tables/${table}.csv`)];
   return (
-    <details class="menu">
-      <summary>Download</summary>
-      <div>
-        {files.map((file) => (
-          <a key={file} href={urlOf(`${path}/${file}`)} download>
-            {file.replace("tables/", "")}
-          </a>
-        ))}
-      </div>
-    </details>
+    <Menu title="Download">
+      {(close) =>
+        files.map((file) => {
+          const name = file.replace("tables/", "");
+          return (
+            <Download
+              key={name}
+              path={`${path}/${file}`}
+              name={name}
+              large={name !== file}
+              onSaved={close}
+            >
+              {name}
+            </Download>
+          );
+        })
+      }
+    </Menu>
   );
 }
 
-function Settings({ experiment }: { experiment: Experiment }) {
-  const save = () => saveText("experiment.yaml", "application/yaml", experiment.yaml);
-  return (
-    <Card
-      title="Settings"
-      note="This file runs the experiment again."
-      tools={<button onClick={save}>↓ experiment.yaml</button>}
-    >
-      <pre tabIndex={0}>{experiment.yaml}</pre>
-      <details>
-        <summary>With every default</summary>
-        <pre tabIndex={0}>{experiment.json}</pre>
-      </details>
-    </Card>
-  );
-}
+/** Under a stop rule, only a finished job knows how many runs it has. */
+const runsOf = (job: Job, { runs, runs_done, stops_early }: Experiment): string =>
+  stops_early && job.state === "done"
+    ? runCount(runs_done ?? job.done)
+    : runCount(runs, stops_early);
 
 function Notices({ job, live }: { job: Job; live: boolean }) {
   const failed = job.state === "failed" || job.state === "timed_out";
@@ -79,14 +85,15 @@ function JobView(props: {
   const experiment = useAnswer<Experiment>(`${path}/experiment`, {
     stamp: `${job.state} ${job.total}`,
   });
+  const title = titleOf(job);
   useEffect(() => {
-    document.title = `${job.name} · deme`;
+    document.title = `${title} · deme`;
     return () => void (document.title = "deme");
-  }, [job.name]);
+  }, [title]);
 
   const size = experiment.data && [
     counted(experiment.data.conditions, "condition"),
-    counted(experiment.data.runs, "run"),
+    runsOf(job, experiment.data),
   ];
   const facts = [
     mode === "coordinator" && `Job ${job.id}`,
@@ -101,7 +108,7 @@ function JobView(props: {
       <div class="heading">
         <div>
           <div class="title">
-            <h1>{job.name}</h1>
+            <h1>{title}</h1>
             <StateBadge state={job.state} />
           </div>
           <p class="muted">{facts.filter(Boolean).join(" · ")}</p>
@@ -124,7 +131,12 @@ function JobView(props: {
               {data.conditions > 1 && (
                 <Sweep scope={scope} experiment={data} condition={condition} />
               )}
-              <ConditionSection scope={scope} condition={condition} conditions={data.conditions} />
+              <ConditionSection
+                scope={scope}
+                model={job.model}
+                condition={condition}
+                conditions={data.conditions}
+              />
               <Settings experiment={data} />
             </>
           );

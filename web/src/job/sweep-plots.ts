@@ -1,140 +1,143 @@
+// A measure's estimates along one or two axes. A click picks a condition's number.
 import * as Plot from "@observablehq/plot";
-import { ACCENT, INK } from "../ui/chart";
-import { number, shortKey } from "../ui/format";
+import { ACCENT, type Figure, INK, MARGINS } from "../ui/chart";
+import { heatMap, rowLabels } from "../ui/heat-map";
+import { extentOf, numbersAcross, numbersUp, thinned, widestOf } from "../ui/labels";
+import { type Axis, isDistinct } from "./sweep-axes";
 
 export interface Estimate {
   condition: number;
-  cells: string[];
   mean: number;
   low: number;
   high: number;
+  tip: string;
+  isCurrent: boolean;
+  /** Whether there is more to see of this condition. */
+  opens: boolean;
 }
 
-export interface SweepChart {
-  estimates: Estimate[];
-  columns: string[];
-  measure: string;
-  /** Indices into `columns`. */
-  x: number;
-  y?: number;
-  current: number;
-}
-
-const MAX_TICKS = 16;
-const MAX_LABELLED_CELLS = 150;
 const MAX_WHISKERS = 300;
+const REACH_PIXELS = 40;
+const HEIGHT = 340;
+const MARGIN_RIGHT = 28;
 
-const isNumber = (text = ""): boolean => text !== "" && Number.isFinite(Number(text));
+const placeOn = (axis: Axis, { condition }: Estimate): number => axis.places[condition] ?? 0;
+const pickOf = (estimate?: Estimate) => (estimate?.opens ? estimate.condition : undefined);
+const heightsOf = (estimates: Estimate[]) =>
+  extentOf(estimates.flatMap(({ mean, low, high }) => [mean, low, high]));
+const hasWhisker = ({ low, high }: Estimate): boolean => low < high;
 
-function valuesOf(estimates: Estimate[], column: number): string[] {
-  const values = [...new Set(estimates.map(({ cells }) => cells[column] ?? ""))];
-  return values.every(isNumber) ? values.sort((a, b) => Number(a) - Number(b)) : values;
-}
-
-const someOf = (values: string[]): string[] =>
-  values.filter((_, i) => i % Math.ceil(values.length / MAX_TICKS) === 0);
-
-const describe =
-  ({ columns, measure }: SweepChart) =>
-  (estimate: Estimate) =>
-    [
-      `Condition ${estimate.condition}`,
-      ...columns.map((column, i) => `${shortKey(column)}: ${estimate.cells[i]}`),
-      `${measure}: ${number(estimate.mean)}`,
-    ].join("\n");
-
-/** The measure along one key: a line if the key is a number with one condition at each value. */
-export function linePlot(chart: SweepChart): Plot.PlotOptions {
-  const { estimates, columns, measure, current } = chart;
-  const values = valuesOf(estimates, chart.x);
-  const numeric = values.every(isNumber);
-  const x = ({ cells }: Estimate) => (numeric ? Number(cells[chart.x]) : cells[chart.x]);
-  const isLine = numeric && values.length === estimates.length;
+/** Along a numeric key: a line if there is one condition at each value, and otherwise dots. */
+function numberPlot(estimates: Estimate[], axis: Axis, measure: string, width: number) {
+  const x = (estimate: Estimate) => axis.numbers?.[placeOn(axis, estimate)] ?? NaN;
+  const isLine = isDistinct(axis) && estimates.length <= MAX_WHISKERS;
   const few = estimates.length <= MAX_WHISKERS;
-  const sorted = isLine ? [...estimates].sort((a, b) => Number(x(a)) - Number(x(b))) : estimates;
-  return {
-    height: 340,
-    marginRight: 24,
-    x: {
-      label: shortKey(columns[chart.x] ?? ""),
-      labelAnchor: "center",
-      labelArrow: "none",
-      ...(numeric ? { inset: 12 } : { type: "point", domain: values, ticks: someOf(values) }),
-    },
-    y: { label: measure, labelArrow: "none", grid: true, nice: true, tickSize: 0 },
+  const sorted = [...estimates].sort((a, b) => x(a) - x(b));
+  const room = HEIGHT - MARGINS.marginTop - MARGINS.marginBottom;
+  const up = numbersUp(heightsOf(estimates), room, { label: measure });
+  const across = numbersAcross(extentOf(sorted.map(x)), width - up.marginLeft - MARGIN_RIGHT - 24, {
+    label: axis.title,
+    whole: axis.numbers?.every(Number.isInteger),
+  });
+  const at = { x, y: "mean" };
+  const figure: Figure<number> = {
+    ...up,
+    x: { ...across, inset: 12 },
+    height: HEIGHT,
+    marginRight: MARGIN_RIGHT,
     marks: [
-      isLine && Plot.areaY(sorted, { x, y1: "low", y2: "high", fill: ACCENT, fillOpacity: 0.15 }),
-      isLine && Plot.lineY(sorted, { x, y: "mean", stroke: ACCENT, strokeWidth: 2 }),
-      !isLine && few && Plot.ruleX(sorted, { x, y1: "low", y2: "high", stroke: ACCENT }),
-      (few || !isLine) && Plot.dot(sorted, { x, y: "mean", fill: ACCENT, r: few ? 3.5 : 1.5 }),
+      isLine
+        ? [
+            Plot.areaY(sorted, { x, y1: "low", y2: "high", fill: ACCENT, fillOpacity: 0.15 }),
+            Plot.lineY(sorted, { ...at, stroke: ACCENT, strokeWidth: 2 }),
+          ]
+        : Plot.ruleX(few ? sorted.filter(hasWhisker) : [], {
+            x,
+            y1: "low",
+            y2: "high",
+            stroke: ACCENT,
+          }),
+      Plot.dot(sorted, { ...at, fill: ACCENT, r: few ? 3.5 : 1.5 }),
       Plot.dot(
-        sorted.filter(({ condition }) => condition === current),
-        { x, y: "mean", stroke: INK, r: 7 },
+        sorted.filter(({ isCurrent }) => isCurrent),
+        { ...at, stroke: INK, r: 7 },
       ),
-      Plot.tip(sorted, Plot.pointer({ x, y: "mean", title: describe(chart) })),
-    ].map((mark) => mark || null),
-  };
-}
-
-/** Dark for low values and light for high ones, so that it reads without colour too. */
-export function heatScale(values: number[]) {
-  const finite = values.filter(Number.isFinite).sort((a, b) => a - b);
-  const [least = 0, most = 0] = [finite[0], finite.at(-1)];
-  const domain = [least, most > least ? most : least + 1] as const;
-  return {
-    scale: { type: "linear", scheme: "viridis", domain } satisfies Plot.ScaleOptions,
-    inkOn: (value: number) => (value > least + 0.6 * (domain[1] - least) ? INK : "white"),
-  };
-}
-
-export function heatMap(chart: SweepChart & { y: number }): Plot.PlotOptions {
-  const { estimates, columns, measure, current } = chart;
-  const [across, up] = [valuesOf(estimates, chart.x), valuesOf(estimates, chart.y)];
-  const at = {
-    x: ({ cells }: Estimate) => cells[chart.x],
-    y: ({ cells }: Estimate) => cells[chart.y],
-  };
-  const known = estimates.filter(({ mean }) => Number.isFinite(mean));
-  const { scale, inkOn } = heatScale(known.map(({ mean }) => mean));
-  const labelled = estimates.length <= MAX_LABELLED_CELLS;
-  return {
-    height: 100 + Math.min(340, 56 * up.length),
-    marginTop: 58,
-    marginLeft: 40 + 7 * Math.min(16, Math.max(...someOf(up).map((value) => value.length))),
-    padding: labelled ? 0.04 : 0,
-    round: false,
-    x: {
-      type: "band",
-      label: shortKey(columns[chart.x] ?? ""),
-      domain: across,
-      ticks: someOf(across),
-      tickSize: 0,
+      Plot.tip(sorted, Plot.pointer({ ...at, title: "tip", maxRadius: REACH_PIXELS })),
+    ],
+    pickAt: ([left, top], plot) => {
+      const [toLeft, toTop] = [plot.scale("x"), plot.scale("y")];
+      let [nearest, reach]: [Estimate | undefined, number] = [undefined, REACH_PIXELS];
+      for (const one of sorted) {
+        const distance = Math.hypot(toLeft?.apply(x(one)) - left, toTop?.apply(one.mean) - top);
+        if (distance < reach) [nearest, reach] = [one, distance];
+      }
+      return pickOf(nearest);
     },
+  };
+  return figure;
+}
+
+/** Along names or choices: a row for each, so that long ones can be read. */
+function rowPlot(estimates: Estimate[], axis: Axis, measure: string, width: number) {
+  const { texts, need, height } = rowLabels(axis.labels, width, 30);
+  const y = (estimate: Estimate) => placeOn(axis, estimate);
+  const places = texts.map((_, i) => i);
+  const marginLeft = 14 + widestOf(texts);
+  const isKey = axis.title !== "condition";
+  const marginTop = isKey ? MARGINS.marginTop : 8;
+  const room = width - marginLeft - MARGIN_RIGHT - 16;
+  const across = numbersAcross(heightsOf(estimates), room, { label: measure, nice: true });
+  const at = { x: "mean", y };
+  const figure: Figure<number> = {
+    height: marginTop + height + MARGINS.marginBottom,
+    marginTop,
+    marginLeft,
+    marginRight: MARGIN_RIGHT,
+    x: { ...across, grid: true, inset: 8 },
     y: {
       type: "band",
-      label: shortKey(columns[chart.y] ?? ""),
-      domain: up,
-      reverse: true,
-      ticks: someOf(up),
+      padding: 0,
+      round: false,
+      label: isKey ? axis.title : null,
+      labelAnchor: "top",
+      domain: places,
+      ticks: thinned(places, need, height),
+      tickFormat: (i: number) => texts[i],
       tickSize: 0,
+      grid: true,
     },
-    color: { ...scale, label: measure },
     marks: [
-      Plot.frame({ fill: "#f4f5f7" }),
-      Plot.cell(known, { ...at, fill: "mean", shapeRendering: "crispEdges" }),
-      labelled
-        ? Plot.text(known, {
-            ...at,
-            text: ({ mean }) => number(Number(mean.toPrecision(3))),
-            fill: ({ mean }) => inkOn(mean),
-            fontSize: 11,
-          })
-        : null,
-      Plot.cell(
-        estimates.filter(({ condition }) => condition === current),
-        { ...at, stroke: "#e8590c", strokeWidth: 2.5 },
+      Plot.ruleY(estimates.filter(hasWhisker), { y, x1: "low", x2: "high", stroke: ACCENT }),
+      Plot.dot(estimates, { ...at, fill: ACCENT, r: 3.5 }),
+      Plot.dot(
+        estimates.filter(({ isCurrent }) => isCurrent),
+        { ...at, stroke: INK, r: 7 },
       ),
-      Plot.tip(estimates, Plot.pointer({ ...at, title: describe(chart) })),
+      Plot.tip(estimates, Plot.pointerY({ ...at, title: "tip" })),
     ],
+    pickAt: ([left, top], plot) => {
+      const row = Math.floor(((top - marginTop) / height) * places.length);
+      const distance = (one: Estimate) => Math.abs(plot.scale("x")?.apply(one.mean) - left) || 0;
+      const inRow = estimates.filter((one) => y(one) === row);
+      return pickOf(inRow.sort((a, b) => distance(a) - distance(b))[0]);
+    },
   };
+  return figure;
+}
+
+export function sweepPlot(
+  estimates: Estimate[],
+  { across, up, measure }: { across: Axis; up?: Axis; measure: string },
+  width: number,
+): Figure<number> {
+  if (!up) return (across.numbers ? numberPlot : rowPlot)(estimates, across, measure, width);
+  const cells = estimates.map((estimate) => ({
+    ...estimate,
+    x: placeOn(across, estimate),
+    y: placeOn(up, estimate),
+    value: estimate.mean,
+    pick: pickOf(estimate),
+  }));
+  const heatAxis = (axis: Axis) => ({ ...axis, isScale: !!axis.numbers });
+  return heatMap(cells, { across: heatAxis(across), up: heatAxis(up), measure }, width);
 }

@@ -3,51 +3,60 @@ import { isAvailable } from "../api/client";
 import { numberIn, type Row, rowsOf } from "../api/table";
 import type { Conditions, Experiment, Table } from "../api/types";
 import { useAnswer } from "../api/use-answer";
+import type { Scope } from "../model/scope";
 import { ChartCard } from "../ui/chart";
-import { Pager, Select } from "../ui/controls";
+import { Pager, pageStart, Select } from "../ui/controls";
+import { intervalColumn, numberColumn } from "../ui/data-columns";
 import { type Column, DataTable } from "../ui/data-table";
-import { number, shortKey } from "../ui/format";
+import { cellText, number, shortKey } from "../ui/format";
+import { extentOf } from "../ui/labels";
+import { setQuery } from "../ui/route";
 import { Failure, Loaded } from "../ui/states";
-import { chooseCondition, intervalIn, numberColumn } from "./condition";
-import type { Scope } from "./scope";
-import { type Estimate, heatMap, linePlot } from "./sweep-plots";
+import { chooseCondition } from "./condition";
+import { type Axis, axesOf, isDistinct, sliceOf } from "./sweep-axes";
+import { type Estimate, sweepPlot } from "./sweep-plots";
 
 const PAGE_SIZE = 10;
-const NAME_COLUMN = "condition_name";
+/** Stands in the address for a chart that has the measure upwards, and no second key. */
+const NO_AXIS = "none";
 
-function ConditionTable({
-  conditions,
-  rows,
-  current,
-}: {
-  conditions: Conditions;
-  rows: Row[];
-  current: number;
-}) {
-  const [first, setFirst] = useState(0);
+interface Props {
+  scope: Scope;
+  experiment: Experiment;
+  condition: number;
+}
+
+const opens = (path: string, condition: number): boolean =>
+  isAvailable(`${path}/conditions/${condition}`);
+
+function ConditionTable(props: Props & { conditions: Conditions; rows: Row[] }) {
+  const { scope, conditions, rows, condition } = props;
+  const [page, setPage] = useState(1);
+  const first = pageStart(page, PAGE_SIZE, rows.length);
   const indexOf = (row: Row) => numberIn(row, "condition");
+  const link = (index: number) => (
+    <button
+      class="link"
+      aria-label={`Show condition ${index}`}
+      onClick={() => chooseCondition(index)}
+    >
+      {index}
+    </button>
+  );
   const columns: Column<Row>[] = [
     {
       title: "Condition",
-      cell: (row) => (
-        <button
-          class="link"
-          aria-label={`Show condition ${indexOf(row)}`}
-          onClick={() => chooseCondition(indexOf(row))}
-        >
-          {indexOf(row)}
-        </button>
-      ),
+      cell: (row) => (opens(scope.path, indexOf(row)) ? link(indexOf(row)) : indexOf(row)),
     },
     ...conditions.columns.map((column, i) => ({
       title: shortKey(column),
-      cell: (row: Row) => conditions.rows[indexOf(row)]?.[i],
+      cell: (row: Row) => cellText(column, conditions.rows[indexOf(row)]?.[i] ?? ""),
     })),
     numberColumn("n", "n"),
     numberColumn("Mean", "mean"),
-    { title: "95% interval", cell: intervalIn, numeric: true },
+    intervalColumn,
   ];
-  const page = rows
+  const shown = rows
     .slice(first, first + PAGE_SIZE)
     .map((row, i) => ({ ...row, condition: first + i }));
   return (
@@ -56,86 +65,117 @@ function ConditionTable({
       <DataTable
         label="Table of conditions"
         columns={columns}
-        rows={page}
-        isCurrent={(row) => indexOf(row) === current}
+        rows={shown}
+        isCurrent={(row) => indexOf(row) === condition}
       />
-      <Pager first={first} size={PAGE_SIZE} total={rows.length} onChange={setFirst} />
+      <Pager first={first} size={PAGE_SIZE} total={rows.length} onChange={setPage} />
     </details>
   );
 }
 
-interface Props {
-  scope: Scope;
-  experiment: Experiment;
-  condition: number;
+/** The axes that the address asks for. By default names go upwards, where they can be read. */
+function chosenAxes(axes: Axis[], query: URLSearchParams) {
+  const named = (name: string, among: Axis[]) => among.find(({ title }) => title === name);
+  const crossing = (axis?: Axis) =>
+    axis && isDistinct(axis)
+      ? axes.filter((other) => other.factor !== axis.factor && isDistinct(other))
+      : [];
+  const [first] = axes;
+  const usual = (first?.numbers ? undefined : crossing(first).find((one) => one.numbers)) ?? first;
+  const across = named(query.get("across") ?? "", axes) ?? usual;
+  const uppers = crossing(across);
+  const wanted = query.get("up") ?? "";
+  const up = wanted === NO_AXIS ? undefined : (named(wanted, uppers) ?? uppers[0]);
+  return { across, up, uppers };
 }
 
-function SweepCard({
-  scope,
-  experiment,
-  condition,
-  conditions,
-}: Props & { conditions: Conditions }) {
-  const { columns } = conditions;
-  const measures = experiment.measures.filter((name) =>
-    isAvailable(`${scope.path}/measures/${name}`),
+function tipOf({ columns, rows }: Conditions, condition: number, value: string): string {
+  const cells = columns.map(
+    (column, i) => `${shortKey(column)}: ${cellText(column, rows[condition]?.[i] ?? "")}`,
   );
-  const isGrid = !experiment.is_sample && columns.length > 1 && !columns.includes(NAME_COLUMN);
-  const [measure, setMeasure] = useState(measures[0] ?? "");
-  const [x, setX] = useState(0);
-  const [chosenY, setY] = useState(isGrid ? 1 : undefined);
-  const y = chosenY === x ? undefined : chosenY;
-  const answer = useAnswer<Table>(`${scope.path}/measures/${measure}`, scope.refresh);
+  return [`Condition ${condition}`, ...cells, value].join("\n");
+}
+
+function SweepCard(props: Props & { conditions: Conditions }) {
+  const { scope, experiment, condition, conditions } = props;
+  const { path, query } = scope;
+  const pathOf = (name: string) => `${path}/measures/${encodeURIComponent(name)}`;
+  const measures = experiment.measures.filter((name) => isAvailable(pathOf(name)));
+  const measure =
+    [query.get("measure"), experiment.opening_measure, measures[0]].find(
+      (name) => name && measures.includes(name),
+    ) ?? "";
+  const answer = useAnswer<Table>(measure ? pathOf(measure) : null, scope.refresh);
   const rows = useMemo(() => (answer.data ? rowsOf(answer.data) : []), [answer.data]);
+  const axes = useMemo(() => {
+    const { sweep = {} } = JSON.parse(experiment.json) as { sweep?: object };
+    return axesOf(conditions, Object.keys(sweep), experiment.is_sample);
+  }, [conditions, experiment.json, experiment.is_sample]);
+  const { across, up, uppers } = chosenAxes(axes, query);
 
-  // In a grid, the keys that are not on an axis stay as the current condition has them.
-  const isSliced = isGrid && columns.length > (y === undefined ? 1 : 2);
-  const draw = useCallback(() => {
-    const held = conditions.rows[condition] ?? conditions.rows[0] ?? [];
-    const estimates: Estimate[] = conditions.rows
-      .map((cells, i) => ({
-        condition: i,
-        cells,
-        mean: numberIn(rows[i], "mean"),
-        low: numberIn(rows[i], "ci_low"),
-        high: numberIn(rows[i], "ci_high"),
-      }))
-      .filter(
-        ({ cells }) =>
-          !isSliced || cells.every((cell, i) => i === x || i === y || cell === held[i]),
-      );
-    const chart = { estimates, columns: conditions.columns, measure, x, current: condition };
-    return y === undefined ? linePlot(chart) : heatMap({ ...chart, y });
-  }, [conditions, rows, measure, x, y, isSliced, condition]);
+  const { estimates, held } = useMemo(() => {
+    const slice = sliceOf(
+      axes,
+      [across, up].flatMap((axis) => axis ?? []),
+      condition,
+    );
+    const estimateOf = (i: number): Estimate => ({
+      condition: i,
+      mean: numberIn(rows[i], "mean"),
+      low: numberIn(rows[i], "ci_low"),
+      high: numberIn(rows[i], "ci_high"),
+      tip: tipOf(conditions, i, `${measure}: ${number(numberIn(rows[i], "mean"))}`),
+      isCurrent: i === condition,
+      opens: opens(path, i),
+    });
+    return { estimates: slice.conditions.map(estimateOf), held: slice.held.join("; ") };
+  }, [axes, across, up, condition, conditions, rows, measure, path]);
+  const [least, most] = extentOf(estimates.map(({ mean }) => mean));
+  const isLoading = !answer.data && !!measure;
+  const draw = useCallback(
+    (width: number) => {
+      if (isLoading) return "Loading…";
+      if (!across || !Number.isFinite(least)) return "No finished run has this measure here";
+      const figure = sweepPlot(estimates, { across, up, measure }, width);
+      return { ...figure, footnote: held && `Held at: ${held}` };
+    },
+    [estimates, held, across, up, measure, least, isLoading],
+  );
 
-  const keys = columns.map((column, i) => [i, shortKey(column)] as const);
+  const optionsOf = (among: Axis[]) => among.map(({ title }) => [title, title] as const);
   const tools = (
     <>
       <Select
         label="Measure"
         value={measure}
         options={measures.map((name) => [name, name] as const)}
-        onChange={setMeasure}
+        onChange={(name) => setQuery({ measure: name })}
       />
-      {columns.length > 1 && <Select label="Across" value={x} options={keys} onChange={setX} />}
-      {isGrid && (
-        <Select<number | undefined>
+      {axes.length > 1 && (
+        <Select
+          label="Across"
+          value={across?.title ?? ""}
+          options={optionsOf(axes)}
+          onChange={(title) => setQuery({ across: title })}
+        />
+      )}
+      {uppers.length > 0 && (
+        <Select
           label="Up"
-          value={y}
-          options={[[undefined, "the measure"], ...keys.filter(([i]) => i !== x)]}
-          onChange={setY}
+          value={up?.title ?? NO_AXIS}
+          options={[[NO_AXIS, "the measure"], ...optionsOf(uppers)]}
+          onChange={(title) => setQuery({ up: title })}
         />
       )}
     </>
   );
-  const hasValues = rows.some((row) => row.n !== null);
+  const opening = conditions.rows.filter((_, i) => opens(path, i)).length;
   const note = [
-    !answer.data
-      ? "Loading…"
-      : hasValues
-        ? "Means over replicates. Click one to see it below."
-        : "No finished run has this measure.",
-    isSliced && `Other keys are as in condition ${condition}.`,
+    "Means over replicates.",
+    least === most && `All that are shown are ${number(least)}.`,
+    opening === conditions.rows.length
+      ? "Click one to see it below."
+      : `This report has more on conditions 0 to ${number(opening - 1)} only.`,
     conditions.rows.length < experiment.conditions &&
       `Only the first ${number(conditions.rows.length)} conditions are shown.`,
   ];
@@ -145,10 +185,10 @@ function SweepCard({
       note={note.filter(Boolean).join(" ")}
       tools={tools}
       draw={draw}
-      onPick={(picked) => chooseCondition((picked as Estimate).condition)}
+      onPick={chooseCondition}
     >
       {answer.error && <Failure what={measure} error={answer.error} />}
-      <ConditionTable conditions={conditions} rows={rows} current={condition} />
+      <ConditionTable {...props} rows={rows} />
     </ChartCard>
   );
 }

@@ -1,6 +1,8 @@
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
+export type Point = [x: number, y: number];
+
 export const FONT = "Inter, system-ui, sans-serif";
 
 export const mayAutoplay = (): boolean => !matchMedia("(prefers-reduced-motion: reduce)").matches;

@@ -1,92 +1,168 @@
 import * as Plot from "@observablehq/plot";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
-import { FONT, useWidth } from "./canvas";
-import { Card, saveText } from "./controls";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { FONT, type Point, useWidth } from "./canvas";
+import { Card, once } from "./controls";
+import { saveText } from "./files";
+import { number } from "./format";
+import { fit, FONT_SIZE, LINE, widestOf, wrap } from "./labels";
+import { Empty } from "./states";
 
-/** A chart's options at a width. It is drawn again when the function changes, so memoise that. */
-export type Drawing = (width: number) => Plot.PlotOptions;
+export interface Figure<T = never> extends Plot.PlotOptions {
+  /** Stands below the chart, and so is saved with it. */
+  footnote?: string;
+  /** What a click at this pixel chooses. */
+  pickAt?: (pixel: Point, plot: Plot.Plot) => T | undefined;
+}
+
+/**
+ * A chart at a width, or the reason why there is none. It is drawn again when the function changes,
+ * so memoise that.
+ */
+export type Drawing<T = never> = (width: number) => Figure<T> | string;
 
 export const INK = "#1f2530";
 export const ACCENT = "#2457c5";
+export const MARGINS = { marginTop: 30, marginBottom: 42 };
 
-/** One SVG element, with any colour scale's key inside it so that a download has that too. */
-function render(draw: Drawing, width: number): Element {
-  const style = { fontFamily: FONT, fontSize: "12px", color: "#4b5565", background: "white" };
-  const options = draw(width);
+const STYLE = {
+  fontFamily: FONT,
+  fontSize: `${FONT_SIZE}px`,
+  color: "#4b5565",
+  background: "white",
+};
+const SAVED_WIDTH = 720;
+const KEY_HEIGHT = 54;
+
+type Drawn = Element & Plot.Plot;
+
+/** Makes `plot` taller, and gives the height at which the new room starts. */
+function extend(plot: Element, width: number, extra: number): number {
+  const height = Number(plot.getAttribute("height"));
+  plot.setAttribute("height", String(height + extra));
+  plot.setAttribute("viewBox", `0 0 ${width} ${height + extra}`);
+  return height;
+}
+
+function addColourKey(plot: Drawn, width: number, label: string): void {
+  const ends = [...(plot.scale("color")?.domain ?? [])] as number[];
+  const margin = 4 + widestOf(ends.map(number)) / 2;
+  const size = Math.min(width, 300);
+  const key = plot.legend("color", {
+    width: size,
+    label: fit(label, (size - margin) / 1.1),
+    ticks: ends,
+    tickFormat: number,
+    marginLeft: margin,
+    marginRight: margin,
+    style: STYLE,
+  });
+  if (!key) return;
+  key.setAttribute("y", String(extend(plot, width, KEY_HEIGHT)));
+  key.setAttribute("text-anchor", "start");
+  plot.append(key);
+}
+
+function addFootnote(plot: Element, width: number, footnote: string): void {
+  for (const line of wrap(footnote, width - 8)) {
+    const text = document.createElementNS(plot.namespaceURI, "text");
+    text.setAttribute("x", "4");
+    text.setAttribute("y", String(extend(plot, width, LINE + 2) + LINE - 2));
+    text.setAttribute("text-anchor", "start");
+    text.textContent = line;
+    plot.append(text);
+  }
+}
+
+/** One SVG element, with any key and footnote inside it so that a download has those too. */
+function render<T>(figure: Figure<T>, width: number): Drawn {
+  const titled = (axis?: Plot.ScaleOptions, room = width - 8) =>
+    typeof axis?.label === "string" ? { ...axis, label: fit(axis.label, room) } : axis;
+  const { marginLeft = 0, marginRight = 0 } = figure;
   const plot = Plot.plot({
     width,
-    height: 300,
-    marginTop: 30,
-    marginBottom: 42,
-    marginLeft: 48,
-    style,
-    ...options,
+    style: STYLE,
+    ...MARGINS,
+    ...figure,
+    x: titled(figure.x, width - 8 - Math.abs(marginLeft - marginRight)),
+    y: titled(figure.y),
   });
-  if (options.color?.scheme) {
-    const key = plot.legend("color", {
-      width: 220,
-      ticks: 4,
-      marginLeft: 12,
-      marginRight: 16,
-      style,
-    });
-    key?.setAttribute("x", String(width - 230));
-    key?.setAttribute("text-anchor", "start");
-    if (key) plot.append(key);
-  }
+  if (figure.color?.scheme) addColourKey(plot, width, String(figure.color.label));
+  if (figure.footnote) addFootnote(plot, width, figure.footnote);
   return plot;
 }
 
-export function Chart(props: { label: string; draw: Drawing; onPick?: (datum: unknown) => void }) {
-  const { label, draw, onPick } = props;
-  const holder = useRef<HTMLDivElement>(null);
-  const width = useWidth(holder);
-  useLayoutEffect(() => {
-    if (width > 0) holder.current?.replaceChildren(render(draw, width));
-  }, [draw, width]);
+interface ChartProps<T> {
+  draw: Drawing<T>;
+  onPick?: (picked: T) => void;
+}
 
-  // Plot keeps the datum under the pointer in its element's `value`.
-  const pick = () => {
-    const { value } = (holder.current?.firstElementChild ?? {}) as { value?: unknown };
-    if (value) onPick?.(value);
+export function Chart<T>({ label, draw, onPick }: ChartProps<T> & { label: string }) {
+  const frame = useRef<HTMLDivElement>(null);
+  const holder = useRef<HTMLDivElement>(null);
+  const width = useWidth(frame);
+  const figure = useMemo(() => (width > 0 ? draw(width) : undefined), [draw, width]);
+  useLayoutEffect(() => {
+    if (typeof figure === "object") holder.current?.replaceChildren(render(figure, width));
+  }, [figure, width]);
+
+  const under = (event: MouseEvent): T | undefined => {
+    const plot = holder.current?.firstElementChild as Drawn | null;
+    if (!plot || !onPick || typeof figure !== "object") return undefined;
+    const { left, top } = plot.getBoundingClientRect();
+    return figure.pickAt?.([event.clientX - left, event.clientY - top], plot);
   };
   return (
-    <div
-      ref={holder}
-      class={onPick ? "chart pickable" : "chart"}
-      role="img"
-      aria-label={label}
-      onPointerDownCapture={(event) => {
-        // Plot would otherwise pin its tip, and miss the next pick.
-        if (onPick && event.pointerType === "mouse") event.stopPropagation();
-      }}
-      onClick={pick}
-    />
+    <div ref={frame} class="chart">
+      {typeof figure === "string" ? (
+        <Empty title={figure} />
+      ) : (
+        <div
+          ref={holder}
+          role="img"
+          aria-label={label}
+          onPointerDownCapture={(event) => {
+            // Plot would otherwise pin its tip there.
+            if (onPick && event.pointerType === "mouse") event.stopPropagation();
+          }}
+          onPointerMove={(event) => {
+            event.currentTarget.style.cursor = under(event) === undefined ? "" : "pointer";
+          }}
+          onClick={(event) => {
+            // The first click of two may have scrolled or changed the chart.
+            const picked = event.detail < 2 ? under(event) : undefined;
+            if (picked !== undefined) onPick?.(picked);
+          }}
+        />
+      )}
+    </div>
   );
 }
 
-export function ChartCard(props: {
-  title: string;
-  note?: ComponentChildren;
-  tools?: ComponentChildren;
-  draw: Drawing;
-  onPick?: (datum: unknown) => void;
-  children?: ComponentChildren;
-}) {
+export function ChartCard<T>(
+  props: ChartProps<T> & {
+    title: string;
+    note?: ComponentChildren;
+    tools?: ComponentChildren;
+    children?: ComponentChildren;
+  },
+) {
   const { title, note, tools, draw, onPick, children } = props;
-  const save = () =>
+  const saved = useMemo(() => draw(SAVED_WIDTH), [draw]);
+  const save = (figure: Figure<T>) =>
     saveText(
       `${title.toLowerCase().replaceAll(" ", "-")}.svg`,
       "image/svg+xml",
-      new XMLSerializer().serializeToString(render(draw, 720)),
+      new XMLSerializer().serializeToString(render(figure, SAVED_WIDTH)),
     );
   const allTools = (
     <>
       {tools}
-      <button aria-label={`Download ${title} as SVG`} onClick={save}>
-        ↓ SVG
-      </button>
+      {typeof saved === "object" && (
+        <button aria-label={`Download ${title} as SVG`} onClick={once(() => save(saved))}>
+          ↓ SVG
+        </button>
+      )}
     </>
   );
   return (

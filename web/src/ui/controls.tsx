@@ -1,5 +1,13 @@
 import type { ComponentChildren } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { number } from "./format";
+
+/** For a button that changes or moves when pressed: a double click counts as one. */
+export const once =
+  (act: () => void) =>
+  (event: MouseEvent): void => {
+    if (event.detail < 2) act();
+  };
 
 export function Card(props: {
   title: string;
@@ -76,6 +84,7 @@ export function Stepper(props: {
   onChange: (value: number) => void;
 }) {
   const { label, value, min = 0, max, onChange } = props;
+  const typing = useRef(false);
   return (
     <label class="inline">
       <span>{label}</span>
@@ -85,9 +94,12 @@ export function Stepper(props: {
         max={max}
         // Not `value`, which would undo the typing whenever the page is drawn again.
         ref={(input) => {
-          if (input && input !== document.activeElement) input.value = String(value);
+          if (input && !typing.current) input.value = String(value);
         }}
+        onInput={() => (typing.current = true)}
+        onBlur={() => (typing.current = false)}
         onChange={({ currentTarget: input }) => {
+          typing.current = false;
           const typed = Math.round(input.valueAsNumber);
           const taken = Number.isNaN(typed) ? value : Math.min(max, Math.max(min, typed));
           input.value = String(taken);
@@ -98,64 +110,61 @@ export function Stepper(props: {
   );
 }
 
+/** Where page number `page`, counted from 1, starts. A page beyond the end gives the last. */
+export function pageStart(page: string | number | null, size: number, total: number): number {
+  const last = Math.ceil(total / size);
+  return size * Math.max(0, Math.min(Math.floor(Number(page)) || 1, last) - 1);
+}
+
 export function Pager(props: {
   first: number;
   size: number;
   total: number;
-  onChange: (first: number) => void;
+  onChange: (page: number) => void;
 }) {
   const { first, size, total, onChange } = props;
   if (total <= size) return null;
+  const page = first / size + 1;
   return (
     <div class="pager">
       <span class="muted">
-        {number(first)} to {number(Math.min(first + size, total) - 1)} of {number(total)}
+        {number(first + 1)} to {number(Math.min(first + size, total))} of {number(total)}
       </span>
-      <button disabled={first === 0} onClick={() => onChange(first - size)}>
+      <button disabled={first === 0} onClick={() => onChange(page - 1)}>
         Previous
       </button>
-      <button disabled={first + size >= total} onClick={() => onChange(first + size)}>
+      <button disabled={first + size >= total} onClick={() => onChange(page + 1)}>
         Next
       </button>
     </div>
   );
 }
 
-export interface Upload {
-  name: string;
-  text: string;
-}
-
-/** Files are saved as UTF-8 or, by some Windows programs, as UTF-16 with a byte order mark. */
-async function textOf(file: File): Promise<string> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const encoding = { 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8";
-  return new TextDecoder(encoding).decode(bytes);
-}
-
-export function FileInput(props: {
-  id: string;
-  multiple?: boolean;
-  onChange: (files: Upload[]) => void;
-}) {
-  const read = async (files: File[]) =>
-    props.onChange(
-      await Promise.all(files.map(async (file) => ({ name: file.name, text: await textOf(file) }))),
-    );
+/** Closes on Escape, and when the pointer or the focus goes elsewhere. */
+export function Menu(props: { title: string; children: (close: () => void) => ComponentChildren }) {
+  const menu = useRef<HTMLDetailsElement>(null);
+  useEffect(() => {
+    const dismiss = (event: Event) => {
+      const details = menu.current;
+      if (!details?.open) return;
+      if (event instanceof KeyboardEvent) {
+        if (event.key !== "Escape") return;
+        details.querySelector("summary")?.focus();
+      } else if (details.contains(event.target as Node)) {
+        return;
+      }
+      details.open = false;
+    };
+    const ended = new AbortController();
+    for (const type of ["keydown", "pointerdown", "focusin"]) {
+      addEventListener(type, dismiss, { capture: true, signal: ended.signal });
+    }
+    return () => ended.abort();
+  }, []);
   return (
-    <input
-      id={props.id}
-      type="file"
-      multiple={props.multiple}
-      onChange={(event) => void read([...(event.currentTarget.files ?? [])])}
-    />
+    <details ref={menu} class="menu">
+      <summary>{props.title}</summary>
+      <div>{props.children(() => menu.current?.removeAttribute("open"))}</div>
+    </details>
   );
-}
-
-export function saveText(name: string, type: string, text: string): void {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type }));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
 }

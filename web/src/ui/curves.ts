@@ -1,6 +1,8 @@
 import * as Plot from "@observablehq/plot";
-import { INK } from "./chart";
-import { number } from "./format";
+import { numberIn, type Row } from "../api/table";
+import { type Figure, INK, MARGINS } from "./chart";
+import { number, percent } from "./format";
+import { type Extent, extentOf, fit, LINE, numbersAcross, numbersUp, widestOf } from "./labels";
 
 export interface CurvePoint {
   x: number;
@@ -24,17 +26,27 @@ export interface CurveOptions {
   height?: number;
   steps?: boolean;
   share?: boolean;
+  /** Said in place of a chart with no points. */
+  empty?: string;
 }
 
-const LABEL_GAP = 14;
-const MARGINS = { top: 30, bottom: 42 };
+/** A point from a summary's row. The interval's columns may have a prefix. */
+export const pointOf = (row: Row, x: string, y: string, interval = ""): CurvePoint => ({
+  x: numberIn(row, x),
+  y: numberIn(row, y),
+  low: numberIn(row, `${interval}ci_low`),
+  high: numberIn(row, `${interval}ci_high`),
+});
 
-function extent(values: (number | undefined)[]): [number, number] {
-  const finite = values.filter((value): value is number => Number.isFinite(value));
-  return [
-    finite.reduce((a, b) => Math.min(a, b), Infinity),
-    finite.reduce((a, b) => Math.max(a, b), -Infinity),
-  ];
+/** From 0, and with the bands as far as they do not dwarf the curves. */
+function heightsOf(points: CurvePoint[]): Extent {
+  const [least, most] = extentOf([...points.map(({ y }) => y), 0]);
+  const ends = points.flatMap(({ low, high }) => [low, high]);
+  const [lowest, highest] = extentOf([least, most, ...ends]);
+  // The band of two or three runs can be many times as wide as the curve is high.
+  const room = (most - least || 1) / 2;
+  const floor = least >= 0 ? 0 : Math.max(lowest, least - room);
+  return [floor, Math.max(Math.min(highest, most + room), floor + room)];
 }
 
 /** Each curve's name at the height where it ends, moved apart where they would overlap. */
@@ -57,43 +69,35 @@ function endLabels(curves: Curve[], bottom: number, top: number, gap: number) {
 }
 
 /** Lines with bands, named at their ends so that colour is not needed to tell them apart. */
-export function curvesPlot(curves: Curve[], options: CurveOptions): Plot.PlotOptions {
-  const { height = 300, steps, share } = options;
+export function curvesPlot(curves: Curve[], options: CurveOptions, width: number): Figure | string {
+  const { steps, share } = options;
   const all = curves.flatMap(({ name, points }) => points.map((point) => ({ ...point, name })));
-  const [left, right] = extent([...all.map(({ x }) => x), options.xEnd]);
-  const [least, most] = extent([...all.map(({ y }) => y), 0]);
-  const [lowest, highest] = extent([least, most, ...all.flatMap(({ low, high }) => [low, high])]);
-  // The band of two or three runs can be many times as wide as the curve is high.
-  const room = (most - least || 1) / 2;
-  const floor = least >= 0 ? 0 : Math.max(lowest, least - room);
-  const domain = share ? [0, 1] : [floor, Math.max(Math.min(highest, most + room), floor + room)];
-  const [bottom = 0, top = 1] = domain;
-  const gap = ((top - bottom) * LABEL_GAP) / (height - MARGINS.top - MARGINS.bottom);
-  const labels = endLabels(curves, bottom, top, gap);
+  if (!all.some(({ y }) => Number.isFinite(y))) return options.empty ?? "There are no values yet";
+  const margins = MARGINS.marginTop + MARGINS.marginBottom;
+  const room = Math.max((options.height ?? 300) - margins, LINE * curves.length);
+  const up = numbersUp(share ? [0, 1] : heightsOf(all), room, {
+    label: options.y,
+    format: share ? percent : undefined,
+  });
+  const [bottom, top] = up.y.domain;
+  const labels = endLabels(curves, bottom, top, ((top - bottom) * LINE) / room);
+  const nameOf = ({ name }: Curve) => fit(name, Math.min(160, 0.28 * width));
+  const marginRight = 24 + widestOf(curves.map(nameOf));
+  const x = numbersAcross(
+    extentOf([...all.map((point) => point.x), options.xEnd]),
+    width - up.marginLeft - marginRight,
+    { label: options.x, whole: true },
+  );
   const curve = steps ? "step-after" : "linear";
-  const longest = Math.max(...curves.map(({ name }) => Math.min(name.length, 20)));
-  const atEnd = { x: right, y: "y" };
+  const atEnd = { x: x.domain[1], y: "y" };
+  const isAlone = (points: CurvePoint[], i: number) =>
+    !Number.isFinite(points[i - 1]?.y) && !Number.isFinite(points[i + 1]?.y);
 
   return {
-    height,
-    marginRight: 30 + 7 * longest,
-    x: {
-      label: options.x,
-      labelAnchor: "center",
-      labelArrow: "none",
-      domain: [left, right],
-      ticks: Math.min(6, right - left),
-    },
-    y: {
-      label: options.y,
-      labelArrow: "none",
-      domain,
-      nice: true,
-      grid: true,
-      ticks: height < 220 ? 3 : 6,
-      tickSize: 0,
-      tickFormat: share ? ".0%" : undefined,
-    },
+    ...up,
+    x,
+    height: room + margins,
+    marginRight,
     marks: [
       curves.map(({ points, colour }) =>
         Plot.areaY(points, {
@@ -113,15 +117,21 @@ export function curvesPlot(curves: Curve[], options: CurveOptions): Plot.PlotOpt
           stroke: colour,
           strokeWidth: 2,
           strokeDasharray: dashed ? "4 4" : undefined,
-          marker: points.length === 1 ? "circle" : undefined,
           curve,
         }),
+      ),
+      // A line needs two points.
+      curves.map(({ points, colour }) =>
+        Plot.dot(
+          points.filter((_, i) => isAlone(points, i)),
+          { x: "x", y: "y", fill: colour, r: 2.5 },
+        ),
       ),
       Plot.dot(labels, { ...atEnd, dx: 11, r: 3.5, fill: (label) => label.curve.colour }),
       Plot.text(labels, {
         ...atEnd,
         dx: 19,
-        text: (label) => label.curve.name,
+        text: (label) => nameOf(label.curve),
         textAnchor: "start",
         fill: INK,
       }),

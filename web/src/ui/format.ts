@@ -2,13 +2,27 @@ type Maybe = number | null | undefined;
 
 const MISSING = "–";
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
-const significant = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
 
 const shown = (value: Maybe, format: (value: number) => string): string =>
-  value == null || !Number.isFinite(value) ? MISSING : format(value).replace("-", "−");
+  value == null || !Number.isFinite(value) ? MISSING : format(value).replaceAll("-", "−");
 
-export const number = (value: Maybe): string =>
-  shown(value, (v) => (Math.abs(v) >= 1000 ? whole : significant).format(v));
+const formats = new Map<string, Intl.NumberFormat>();
+
+/** Rounded once, to `digits` significant digits. All the digits before the point stay. */
+export const toDigits = (value: Maybe, digits: number): string =>
+  shown(value, (v) => {
+    const size = Math.abs(v);
+    const notation = size !== 0 && (size < 1e-5 || size >= 1e12) ? "scientific" : "standard";
+    if (notation === "standard" && size >= 10 ** (digits - 1)) return whole.format(v);
+    const key = notation + digits;
+    const format =
+      formats.get(key) ??
+      new Intl.NumberFormat("en", { notation, maximumSignificantDigits: digits });
+    formats.set(key, format);
+    return format.format(v || 0).replace("E", "e");
+  });
+
+export const number = (value: Maybe): string => toDigits(value, 4);
 
 export const fixed = (value: Maybe, decimals = 2): string =>
   shown(value, (v) => v.toFixed(decimals).replace(/^-(?=[0.]*$)/, ""));
@@ -30,5 +44,16 @@ export function duration(seconds: number): string {
 export const sentence = (name: string): string =>
   name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 
-/** A swept key without its model's name. */
-export const shortKey = (key: string): string => key.replace(/^(ecosystem|evolution)\./, "");
+/** A model's key without the model's name. */
+export const shortKey = (key: string): string => key.slice(key.indexOf(".") + 1);
+
+export const NAME_COLUMN = "condition_name";
+
+/** A condition's value for people: as it was typed, but without the many digits of a drawn one. */
+export function cellText(column: string, cell: string): string {
+  if (column === NAME_COLUMN) return cell || "(no name)";
+  return /^-?\d+\.\d{10,}(e[-+]?\d+)?$/.test(cell) ? toDigits(Number(cell), 5) : cell;
+}
+
+export const runCount = (runs: number, stopsEarly?: boolean): string =>
+  (stopsEarly ? "up to " : "") + counted(runs, "run");

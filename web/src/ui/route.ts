@@ -6,7 +6,7 @@ export interface Route {
 }
 
 function currentRoute(): Route {
-  const [path = "", query] = location.hash.replace(/^#\/?/, "").split("?");
+  const [, path = "", query] = /^#?\/?([^?]*)(.*)/.exec(location.hash) ?? [];
   return { path, query: new URLSearchParams(query) };
 }
 
@@ -21,14 +21,25 @@ export function useRoute(): Route {
   return route;
 }
 
-/** Changes the address's query, so that a link leads to what is on the screen. Null removes. */
-export function setQuery(changes: Record<string, number | null>): void {
-  const { path, query } = currentRoute();
+/**
+ * Changes the address's query, so that a link or a reload leads to what is on the screen. Null
+ * removes. With `only`, names that are not in it go too. Back undoes a change unless it `replace`s.
+ */
+export function setQuery(
+  changes: Record<string, string | number | null>,
+  { only, replace }: { only?: string[]; replace?: boolean } = {},
+): void {
+  const { path, query: old } = currentRoute();
+  const query = new URLSearchParams([...old].filter(([name]) => only?.includes(name) ?? true));
   for (const [name, value] of Object.entries(changes)) {
     if (value === null) query.delete(name);
     else query.set(name, String(value));
   }
-  location.hash = `#/${path}?${query.toString()}`;
+  const text = query.toString();
+  if (text === old.toString()) return;
+  location[replace ? "replace" : "assign"](`#/${path}${text && "?"}${text}`);
+  // The browser's own event comes too late for a control that shows the new value.
+  dispatchEvent(new Event("hashchange"));
 }
 
 /** A whole number from 0 up to `count`, if the query has one. */

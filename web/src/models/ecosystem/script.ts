@@ -1,6 +1,7 @@
 // Reads a day's script at a moment. What happens was all decided by the simulation.
-import type { Day, Food, Forager, Point } from "../api/types";
-import { between } from "../ui/canvas";
+import type { Point } from "../../ui/canvas";
+import type { Day, Food, Forager } from "./types";
+import { between } from "../../ui/canvas";
 
 export interface Moment {
   day: Day;

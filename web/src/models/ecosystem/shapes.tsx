@@ -1,4 +1,4 @@
-import type { Species } from "../api/types";
+import type { Species } from "./types";
 
 /** Outlines of radius about 1. Each species has a shape as well as a colour. */
 const SHAPES = [

@@ -1,16 +1,18 @@
-import { useCallback, useRef, useState } from "preact/hooks";
-import { numberIn, rowsOf } from "../api/table";
-import type { EvolutionCondition, RunsPage, Table } from "../api/types";
-import { RunsCard } from "../job/runs-card";
-import type { Scope } from "../job/scope";
-import { ACCENT, ChartCard } from "../ui/chart";
-import { Card, Switch } from "../ui/controls";
-import { type Curve, curvesPlot } from "../ui/curves";
-import { fixed } from "../ui/format";
-import { indexIn, setQuery } from "../ui/route";
-import { Empty } from "../ui/states";
+import { useCallback, useRef } from "preact/hooks";
+import { isAvailable } from "../../api/client";
+import { numberIn, rowsOf } from "../../api/table";
+import type { Table } from "../../api/types";
+import type { EvolutionCondition, GalleryPage } from "./types";
+import { RunsCard } from "../../model/runs";
+import type { ViewProps } from "../../model/model";
+import { ACCENT, ChartCard } from "../../ui/chart";
+import { Card, Switch } from "../../ui/controls";
+import { type Curve, curvesPlot, pointOf } from "../../ui/curves";
+import { fixed } from "../../ui/format";
+import { indexIn, setQuery } from "../../ui/route";
+import { Empty } from "../../ui/states";
 import { BodyPicture } from "./materials";
-import { RunView } from "./run-view";
+import { chooseReplicate, RunView } from "./run-view";
 
 const UNITS = {
   distance: "Distance in voxels",
@@ -24,42 +26,50 @@ const SPANS = [
 ] as const;
 
 function curveOf(table: Table, name: string, colour: string, column: string, band?: string): Curve {
-  const points = rowsOf(table).map((row) => ({
-    x: numberIn(row, "generation"),
-    y: numberIn(row, column),
-    low: numberIn(row, `${band}ci_low`),
-    high: numberIn(row, `${band}ci_high`),
-  }));
+  const points = rowsOf(table).map((row) => pointOf(row, "generation", column, band ?? column));
   return { name, colour, points };
 }
 
-function Charts({ condition }: { condition: EvolutionCondition }) {
-  const [onlyRecent, setOnlyRecent] = useState(false);
+function Charts({ scope, condition }: ViewProps<EvolutionCondition>) {
+  const onlyRecent = scope.query.has("recent");
   const table = (onlyRecent && condition.recent) || condition.summary;
   const y = UNITS[condition.evolution.objective];
-  const fitness = useCallback(() => {
-    const curves = [
-      curveOf(table, "best so far", ACCENT, "mean", ""),
-      { ...curveOf(table, "mean", "#d9770b", "mean_mean", "mean_"), dashed: true },
-    ];
-    // Where elites survive, a generation's best is the best so far.
-    if (rowsOf(table).some((row) => row.best_mean !== row.mean)) {
-      curves.push(curveOf(table, "best", "#2f9e77", "best_mean", "best_"));
-    }
-    return curvesPlot(curves, { x: "Generation", y });
-  }, [table, y]);
-  const invalid = useCallback(() => {
-    const causes = Object.entries({
-      inverted: "#c2410c",
-      penetrated: "#7c3aed",
-      diverged: "#475569",
-    });
-    const curves = causes.map(([cause, colour]) => curveOf(table, cause, colour, `${cause}_share`));
-    return curvesPlot(curves, { x: "Generation", y: "Share of trials", share: true });
-  }, [table]);
+  const fitness = useCallback(
+    (width: number) => {
+      const curves = [
+        curveOf(table, "best so far", ACCENT, "mean", ""),
+        { ...curveOf(table, "mean", "#d9770b", "mean_mean", "mean_"), dashed: true },
+      ];
+      // Where elites survive, a generation's best is the best so far.
+      if (rowsOf(table).some((row) => row.best_mean !== row.mean)) {
+        curves.push(curveOf(table, "best", "#2f9e77", "best_mean", "best_"));
+      }
+      return curvesPlot(curves, { x: "Generation", y, empty: "No trial has been valid" }, width);
+    },
+    [table, y],
+  );
+  const invalid = useCallback(
+    (width: number) => {
+      const causes = Object.entries({
+        inverted: "#c2410c",
+        penetrated: "#7c3aed",
+        diverged: "#475569",
+      });
+      const curves = causes.map(([cause, colour]) =>
+        curveOf(table, cause, colour, `${cause}_share`),
+      );
+      return curvesPlot(curves, { x: "Generation", y: "Share of trials", share: true }, width);
+    },
+    [table],
+  );
 
   const span = condition.recent && (
-    <Switch label="Generations shown" value={onlyRecent} options={SPANS} onChange={setOnlyRecent} />
+    <Switch
+      label="Generations shown"
+      value={onlyRecent}
+      options={SPANS}
+      onChange={(recent) => setQuery({ recent: recent ? 1 : null })}
+    />
   );
   const note =
     condition.replicates > 1
@@ -73,21 +83,21 @@ function Charts({ condition }: { condition: EvolutionCondition }) {
   );
 }
 
-function Gallery({ page, current }: { page: RunsPage; current?: number }) {
+function Gallery({ page, path, current }: { page: GalleryPage; path: string; current?: number }) {
   return (
     <div class="gallery">
       {rowsOf(page).map((row) => {
         const replicate = numberIn(row, "replicate");
         const body = page.bodies[replicate];
         const watch = () => {
-          setQuery({ replicate });
+          chooseReplicate(replicate);
           document.getElementById("champions")?.scrollIntoView({ block: "nearest" });
         };
         return (
           <button
             key={replicate}
             aria-pressed={replicate === current}
-            disabled={!body}
+            disabled={!body || !isAvailable(`${path}/runs/${replicate}`)}
             onClick={watch}
           >
             <small>Replicate {replicate}</small>
@@ -105,13 +115,7 @@ function Gallery({ page, current }: { page: RunsPage; current?: number }) {
   );
 }
 
-export function EvolutionView({
-  scope,
-  condition,
-}: {
-  scope: Scope;
-  condition: EvolutionCondition;
-}) {
+export function EvolutionView({ scope, condition }: ViewProps<EvolutionCondition>) {
   const { replicates, evolution } = condition;
   // While a job runs the lead changes often, and the replay should not jump with it.
   const leader = useRef<number | null>(null);
@@ -131,15 +135,15 @@ export function EvolutionView({
       ) : (
         <RunView scope={scope} settings={evolution} replicate={replicate} replicates={replicates} />
       )}
-      {hasCurves && <Charts condition={condition} />}
+      {hasCurves && <Charts scope={scope} condition={condition} />}
       {(hasCurves || condition.runs.failed > 0) && (
-        <RunsCard
+        <RunsCard<GalleryPage>
           title="Gallery"
           note="Each run's champion with its fitness, and that at a quarter of the time step. ⚠ marks a score that is owed to the integrator."
           scope={scope}
           replicates={replicates}
         >
-          {(page) => <Gallery page={page} current={replicate} />}
+          {(page) => <Gallery page={page} path={scope.path} current={replicate} />}
         </RunsCard>
       )}
     </>

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { EcosystemSettings, Point } from "../api/types";
-import { between, contextOf, FONT, useWidth } from "../ui/canvas";
+import type { Point } from "../../ui/canvas";
+import type { EcosystemSettings } from "./types";
+import { between, contextOf, FONT, useWidth } from "../../ui/canvas";
 import { activityOf, isGone, type Moment, type Selection, thingAt } from "./script";
 import { shapeOf } from "./shapes";
 

@@ -1,4 +1,5 @@
-import type { Body } from "../api/types";
+import palette from "../../../../core/models/creatures/palette.json";
+import type { Body } from "./types";
 
 interface Material {
   name: string;
@@ -7,14 +8,24 @@ interface Material {
   pulls?: "across" | "up";
 }
 
-/** By code. `deme render` uses the same colours. */
-export const MATERIALS: readonly (Material | undefined)[] = [
+/** `deme render` draws from the same file. */
+export { palette };
+
+const KINDS: (Omit<Material, "colour"> | undefined)[] = [
   undefined,
-  { name: "Rigid", colour: "#343c4a" },
-  { name: "Soft", colour: "#c3cad4" },
-  { name: "Horizontal muscle", colour: "#f08c2e", pulls: "across" },
-  { name: "Vertical muscle", colour: "#8657d6", pulls: "up" },
+  { name: "Rigid" },
+  { name: "Soft" },
+  { name: "Horizontal muscle", pulls: "across" },
+  { name: "Vertical muscle", pulls: "up" },
+  { name: "Fixed" },
 ];
+
+/** By code. */
+export const MATERIALS: readonly (Material | undefined)[] = KINDS.map(
+  (kind, code) => kind && { ...kind, colour: palette.materials[code] ?? palette.sky },
+);
+
+const FIXED = 5;
 
 export function BodyPicture({ body, size }: { body: Body; size: number }) {
   const [rows, columns] = [body.length, body[0]?.length ?? 0];
@@ -52,7 +63,8 @@ export function MaterialKey() {
     <div class="key">
       {MATERIALS.map(
         (material, code) =>
-          material && (
+          material &&
+          code !== FIXED && (
             <span key={code}>
               <BodyPicture body={[[code]]} size={14} /> {material.name}
             </span>

@@ -1,9 +1,9 @@
 import { useCallback } from "preact/hooks";
-import type { Day, Species } from "../api/types";
-import { Chart } from "../ui/chart";
-import { curvesPlot } from "../ui/curves";
-import { type Column, DataTable } from "../ui/data-table";
-import { fixed, number, percent } from "../ui/format";
+import type { Day, Species } from "./types";
+import { Chart } from "../../ui/chart";
+import { curvesPlot } from "../../ui/curves";
+import { type Column, DataTable } from "../../ui/data-table";
+import { fixed, number, percent } from "../../ui/format";
 import { SpeciesName } from "./shapes";
 
 /** The run so far: up to the morning of `day` or, `afterNight`, to its end. */
@@ -36,27 +36,38 @@ export function Census(props: {
     { title: "Lifespan, days", cell: (i) => fixed(of("lifespan_", i), 1), numeric: true },
     { title: "Food eaten", cell: (i) => percent(of("food_share_", i)), numeric: true },
   ];
-  const draw = useCallback(() => {
-    const history = day.history.filter(([past]) => afterNight || past < day.day);
-    const curves = species
-      .map(({ name, colour }, i) => ({
-        name,
-        colour,
-        points: history.map((row) => ({ x: row[0], y: row[i + 1] ?? 0 })),
-      }))
-      .filter(({ points }) => points.some(({ y }) => y > 0));
-    return curvesPlot(curves, {
-      x: "Day",
-      y: "Population",
-      xEnd: Math.max(10, day.day),
-      height: 224,
-    });
-  }, [day, afterNight, species]);
+  const draw = useCallback(
+    (width: number) => {
+      const history = day.history.filter(([past]) => afterNight || past < day.day);
+      const curves = species
+        .map(({ name, colour }, i) => ({
+          name,
+          colour,
+          points: history.map((row) => ({ x: row[0], y: row[i + 1] ?? 0 })),
+        }))
+        .filter(({ points }) => points.some(({ y }) => y > 0));
+      return curvesPlot(
+        curves,
+        {
+          x: "Day",
+          y: "Population",
+          xEnd: Math.max(10, day.day),
+          height: 200,
+          empty: "No creature has lived",
+        },
+        width,
+      );
+    },
+    [day, afterNight, species],
+  );
 
   const total = indices.reduce((sum, i) => sum + (alive(i) ?? 0), 0);
   const dominant = species[indices.findIndex((i) => of("dominant_", i) === 1)];
   return (
     <>
+      <h3>
+        {afterNight ? "After the night" : "On the morning"} of day {number(day.day)}
+      </h3>
       <dl class="facts large">
         <div>
           <dt>Creatures</dt>

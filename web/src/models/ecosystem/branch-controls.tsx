@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
-import { urlOf } from "../api/client";
-import type { Species } from "../api/types";
-import { Select, Stepper } from "../ui/controls";
+import type { Species } from "./types";
+import { once, Select, Stepper } from "../../ui/controls";
+import { Download } from "../../ui/files";
 import { type Addition, branchQuery } from "./use-days";
 
 const MAX_COUNT = 1000;
@@ -28,7 +28,7 @@ export function BranchControls(props: {
       <Select label="of" value={what} options={options} onChange={setWhat} />
       <button
         disabled={!tomorrow}
-        onClick={() => tomorrow && onChange([...additions, { day: tomorrow, what, count }])}
+        onClick={once(() => tomorrow && onChange([...additions, { day: tomorrow, what, count }]))}
       >
         Add next morning
       </button>
@@ -39,16 +39,20 @@ export function BranchControls(props: {
             key={i}
             class="chip"
             aria-label={`Undo ${text}`}
-            onClick={() => onChange(additions.filter((other) => other !== addition))}
+            onClick={once(() => onChange(additions.filter((other) => other !== addition)))}
           >
             {text} ×
           </button>
         );
       })}
       {additions.length > 0 && (
-        <a class="button" href={urlOf(`${run}/branch.yaml${branchQuery(additions)}`)} download>
+        <Download
+          class="button"
+          path={`${run}/branch.yaml${branchQuery(additions)}`}
+          name="branch.yaml"
+        >
           ↓ Save the branch
-        </a>
+        </Download>
       )}
     </div>
   );

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
-import type { Food, Forager, Point, Species } from "../api/types";
-import { counted, fixed, number, sentence } from "../ui/format";
+import type { Point } from "../../ui/canvas";
+import type { Food, Forager, Species } from "./types";
+import { counted, fixed, number, sentence } from "../../ui/format";
 import { activityOf, isGone, type Moment, seatedAt, type Selection } from "./script";
 import { SpeciesName } from "./shapes";
 

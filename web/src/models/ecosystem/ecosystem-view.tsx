@@ -1,17 +1,24 @@
 import { useCallback } from "preact/hooks";
-import { numberIn, type Row, rowsOf } from "../api/table";
-import type { EcosystemCondition, RunsPage, Species, Table } from "../api/types";
-import { numberColumn } from "../job/condition";
-import { RunsCard } from "../job/runs-card";
-import type { Scope } from "../job/scope";
-import { ChartCard } from "../ui/chart";
-import { Card, Stepper } from "../ui/controls";
-import { type Curve, type CurvePoint, curvesPlot } from "../ui/curves";
-import { type Column, DataTable } from "../ui/data-table";
-import { counted } from "../ui/format";
-import { indexIn, setQuery } from "../ui/route";
-import { Empty } from "../ui/states";
+import { isAvailable, isReport } from "../../api/client";
+import { numberIn, type Row, rowsOf } from "../../api/table";
+import type { RunsPage, Table } from "../../api/types";
+import type { EcosystemCondition, Species } from "./types";
+import type { ViewProps } from "../../model/model";
+import { RunsCard } from "../../model/runs";
+import { ChartCard } from "../../ui/chart";
+import { Card, Stepper } from "../../ui/controls";
+import { type Curve, type CurvePoint, curvesPlot } from "../../ui/curves";
+import { numberColumn, statusColumn } from "../../ui/data-columns";
+import { type Column, DataTable } from "../../ui/data-table";
+import { counted } from "../../ui/format";
+import { indexIn, setQuery } from "../../ui/route";
+import { Empty } from "../../ui/states";
 import { Replay } from "./replay";
+
+const NO_LIFE = "No creature has lived";
+
+/** A branch and its day are of the last replicate. */
+const chooseReplicate = (replicate: number): void => setQuery({ replicate, add: null, day: null });
 
 /** A curve for each species that has something to show. */
 function speciesCurves(
@@ -51,28 +58,25 @@ function Charts({ condition }: { condition: EcosystemCondition }) {
   const { species, days } = condition.ecosystem;
   const shown = runs.done + runs.partial;
   const populations = useCallback(
-    () =>
-      curvesPlot(speciesCurves(summary, species, withInterval("mean")), {
-        x: "Day",
-        y: "Creatures",
-        xEnd: days,
-      }),
+    (width: number) => {
+      const axes = { x: "Day", y: "Creatures", xEnd: days, empty: NO_LIFE };
+      return curvesPlot(speciesCurves(summary, species, withInterval("mean")), axes, width);
+    },
     [summary, species, days],
   );
   const survival = useCallback(
-    () =>
-      curvesPlot(speciesCurves(extinction, species, withIntervalOnceFalling), {
-        x: "Day",
-        y: "Runs in which it lives on",
-        xEnd: days,
-        steps: true,
-        share: true,
-      }),
+    (width: number) => {
+      const curves = speciesCurves(extinction, species, withIntervalOnceFalling);
+      const axes = { x: "Day", y: "Runs in which it lives on", xEnd: days, empty: NO_LIFE };
+      return curvesPlot(curves, { ...axes, steps: true, share: true }, width);
+    },
     [extinction, species, days],
   );
   const speeds = useCallback(
-    () =>
-      curvesPlot(speciesCurves(summary, species, withSpread), { x: "Day", y: "Speed", xEnd: days }),
+    (width: number) => {
+      const axes = { x: "Day", y: "Speed", xEnd: days, empty: NO_LIFE };
+      return curvesPlot(speciesCurves(summary, species, withSpread), axes, width);
+    },
     [summary, species, days],
   );
   return (
@@ -110,27 +114,26 @@ function RunTable({
   current: number;
 }) {
   const watch = (replicate: number) => {
-    setQuery({ replicate });
+    chooseReplicate(replicate);
     document.getElementById("replay")?.scrollIntoView({ block: "nearest" });
   };
   const columns: Column<Row>[] = [
     {
       title: "Replicate",
-      cell: (row) => (
-        <button
-          class="link"
-          aria-label={`Replay replicate ${row.replicate}`}
-          onClick={() => watch(numberIn(row, "replicate"))}
-        >
-          {row.replicate}
-        </button>
-      ),
-    },
-    {
-      title: "Status",
       cell: (row) =>
-        row.failure ? <span class="fault wrap">Failed: {row.failure}</span> : row.status,
+        isReport ? (
+          row.replicate
+        ) : (
+          <button
+            class="link"
+            aria-label={`Replay replicate ${row.replicate}`}
+            onClick={() => watch(numberIn(row, "replicate"))}
+          >
+            {row.replicate}
+          </button>
+        ),
     },
+    statusColumn,
     { title: "Dominant", cell: (row) => row.dominant ?? "–" },
     numberColumn("Days", "days"),
     ...species.map(({ name }) => numberColumn(name, `final_${name}`)),
@@ -145,24 +148,13 @@ function RunTable({
   );
 }
 
-export function EcosystemView({
-  scope,
-  condition,
-}: {
-  scope: Scope;
-  condition: EcosystemCondition;
-}) {
+export function EcosystemView({ scope, condition }: ViewProps<EcosystemCondition>) {
   const { ecosystem, replicates } = condition;
   const replicate = indexIn(scope.query, "replicate", replicates) ?? 0;
   const run = `${scope.path}/runs/${replicate}`;
   const hasCurves = condition.summary.rows.length > 0;
-  const chooser = replicates > 1 && (
-    <Stepper
-      label="Replicate"
-      value={replicate}
-      max={replicates - 1}
-      onChange={(value) => setQuery({ replicate: value })}
-    />
+  const chooser = replicates > 1 && !isReport && (
+    <Stepper label="Replicate" value={replicate} max={replicates - 1} onChange={chooseReplicate} />
   );
   return (
     <>
@@ -172,10 +164,14 @@ export function EcosystemView({
           note="One run, computed again from its seed. Green dots are food, and a green ring is a meal."
           tools={chooser}
         >
-          {ecosystem.days > 0 ? (
-            <Replay key={run} run={run} settings={ecosystem} />
-          ) : (
+          {ecosystem.days === 0 ? (
             <Empty title="This run has no days to replay" />
+          ) : isAvailable(`${run}/days/1`) ? (
+            <Replay key={run} run={run} settings={ecosystem} query={scope.query} />
+          ) : (
+            <Empty title="Not in this report">
+              It replays the first run of condition 0. <code>deme view</code> replays any.
+            </Empty>
           )}
         </Card>
       </div>
@@ -191,7 +187,7 @@ export function EcosystemView({
       {(hasCurves || condition.runs.failed > 0) && (
         <RunsCard
           title="Runs"
-          note="Final populations. Choose a replicate to replay it."
+          note={`Final populations.${isReport ? "" : " Choose a replicate to replay it."}`}
           scope={scope}
           replicates={replicates}
         >

@@ -1,6 +1,7 @@
-import type { Frame, Point, Trial } from "../api/types";
-import { between, FONT } from "../ui/canvas";
-import { MATERIALS } from "./materials";
+import type { Point } from "../../ui/canvas";
+import type { Frame, Trial } from "./types";
+import { between, FONT } from "../../ui/canvas";
+import { MATERIALS, palette } from "./materials";
 
 const RULER_HEIGHT = 26;
 /** Of ground that shows above the ruler, in pixels. */
@@ -126,20 +127,20 @@ export function drawLane(
     marks.push([d, project([trial.origin + d, 0])[0]]);
   }
 
-  context.fillStyle = "#f5f8fc";
+  context.fillStyle = palette.sky;
   context.fillRect(0, 0, width, height);
   for (const [distance, x] of marks) {
     if (distance % 5 === 0)
-      line(context, [x, 0], [x, rulerTop], distance ? "#e3e9f1" : "#9aa7b8", 1);
+      line(context, [x, 0], [x, rulerTop], distance ? palette.grid : "#9aa7b8", 1);
   }
   // One path, so that no seams show between the polygons.
   context.beginPath();
   for (const polygon of trial.ground) trace(context, pointsOf(polygon).map(project));
-  context.fillStyle = "#aab5a4";
+  context.fillStyle = palette.ground;
   context.fill();
   drawBody(context, trial, frame, project, scale);
 
-  context.fillStyle = "#eceff3";
+  context.fillStyle = palette.ruler;
   context.fillRect(0, rulerTop, width, RULER_HEIGHT);
   context.font = `11px ${FONT}`;
   context.textAlign = "center";
@@ -155,6 +156,6 @@ export function drawLane(
     [width / 2 + 5, rulerTop - 7],
     [width / 2, rulerTop + 1],
   ]);
-  context.fillStyle = "#1f2530";
+  context.fillStyle = palette.ink;
   context.fill();
 }

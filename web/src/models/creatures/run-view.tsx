@@ -1,17 +1,21 @@
-import { useRef, useState } from "preact/hooks";
-import { isReport, urlOf } from "../api/client";
-import type { Ancestor, Champion, EvolutionSettings, Run, Trial } from "../api/types";
-import { useAnswer } from "../api/use-answer";
-import type { Scope } from "../job/scope";
-import { Card, Select, Stepper } from "../ui/controls";
-import { fixed, number } from "../ui/format";
-import { setQuery } from "../ui/route";
-import { Empty, Loaded, Notice } from "../ui/states";
+import { useRef } from "preact/hooks";
+import { isAvailable, isReport } from "../../api/client";
+import type { Ancestor, Champion, EvolutionSettings, Run, Trial } from "./types";
+import { useAnswer } from "../../api/use-answer";
+import type { Scope } from "../../model/scope";
+import { Card, Select, Stepper } from "../../ui/controls";
+import { Download } from "../../ui/files";
+import { fixed, number } from "../../ui/format";
+import { indexIn, setQuery } from "../../ui/route";
+import { Empty, Loaded, Notice } from "../../ui/states";
 import { Archive, nameOf } from "./archive";
 import { BodyPicture } from "./materials";
 import { type Lane, Player } from "./player";
 
 const BASES = { distance: "", jump: " by jump height", efficiency: " by distance per work" };
+
+/** An archive's cell is of the last replicate. */
+export const chooseReplicate = (replicate: number): void => setQuery({ replicate, cell: null });
 
 function scoresOf({ fitness, fine_fitness: fine, generation }: Champion): string {
   const found = `The champion is from generation ${number(generation)} and scores ${fixed(fitness)}`;
@@ -45,18 +49,17 @@ export function RunView(props: {
   const { scope, settings, replicate, replicates } = props;
   const path = `${scope.path}/runs/${replicate}`;
   const top = useRef<HTMLDivElement>(null);
-  const [terrain, setTerrain] = useState(0);
-  const [choice, setChoice] = useState({ replicate, name: "best" });
-  const chosen = choice.replicate === replicate ? choice.name : "best";
+  const terrain = indexIn(scope.query, "terrain", settings.terrains.length) ?? 0;
   const answer = useAnswer<Run>(path, scope.refresh);
   const run = answer.data;
-  const trialOf = (name: string) => `${path}/creatures/${name}/trials/${terrain}`;
+  const elite = run?.archive.find((one) => nameOf(one) === scope.query.get("cell"));
+  const chosen = elite ? nameOf(elite) : "best";
+  const trialOf = (name: string, on = terrain) => `${path}/creatures/${name}/trials/${on}`;
   const first = useAnswer<Trial>(run?.first ? trialOf("first") : null);
   const second = useAnswer<Trial>(run?.best ? trialOf(chosen) : null, {
-    stamp: `${run?.best?.fitness} ${scope.live}`,
+    stamp: `${(elite ?? run?.best)?.fitness} ${scope.live}`,
   });
 
-  const elite = run?.archive.find((one) => nameOf(one) === chosen);
   const basis =
     BASES[settings.objective] + (settings.terrains.length > 1 ? " on this terrain" : "");
   const lanesWith = (trial: Trial): Lane[] => [
@@ -64,30 +67,31 @@ export function RunView(props: {
     { title: elite ? `Archive cell ${elite.x}, ${elite.y}` : "Best so far", trial, basis },
   ];
   const download = (name: string, text: string) => (
-    <a
+    <Download
       class="button"
-      href={urlOf(`${path}/creatures/${name}`)}
-      download={`replicate-${replicate}-${name}.json`}
+      path={`${path}/creatures/${name}`}
+      name={`replicate-${replicate}-${name}.json`}
     >
       ↓ {text}
-    </a>
+    </Download>
   );
   const tools = (
     <>
-      {settings.terrains.length > 1 && (
+      {settings.terrains.length > 1 && isAvailable(trialOf("best", 1)) && (
         <Select
           label="Terrain"
           value={terrain}
           options={settings.terrains.map((name, i) => [i, `${i}: ${name}`] as const)}
-          onChange={setTerrain}
+          onChange={(index) => setQuery({ terrain: index })}
         />
       )}
-      {replicates > 1 && (
+      {replicates > 1 && isReport && <span class="muted">Replicate {replicate}</span>}
+      {replicates > 1 && !isReport && (
         <Stepper
           label="Replicate"
           value={replicate}
           max={replicates - 1}
-          onChange={(value) => setQuery({ replicate: value })}
+          onChange={chooseReplicate}
         />
       )}
       {!isReport && run?.first && download("first", "First")}
@@ -95,7 +99,7 @@ export function RunView(props: {
     </>
   );
   const watch = (name: string) => {
-    setChoice({ replicate, name });
+    setQuery({ cell: name === "best" ? null : name });
     top.current?.scrollIntoView({ block: "nearest" });
   };
 
@@ -124,7 +128,12 @@ export function RunView(props: {
         </Card>
       </div>
       {run && run.archive.length > 0 && (
-        <Archive elites={run.archive} axes={settings.archive} chosen={chosen} onChoose={watch} />
+        <Archive
+          elites={run.archive}
+          axes={settings.archive}
+          chosen={chosen}
+          onChoose={isReport ? undefined : watch}
+        />
       )}
       {run && run.lineage.length > 1 && <Lineage ancestors={run.lineage} />}
     </>

@@ -1,11 +1,11 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Trial } from "../api/types";
-import { contextOf, mayAutoplay, useAnimation, useWidth } from "../ui/canvas";
-import { Select } from "../ui/controls";
-import { fixed } from "../ui/format";
-import { PlayButton } from "../ui/play-button";
+import type { Trial } from "./types";
+import { contextOf, mayAutoplay, useAnimation, useWidth } from "../../ui/canvas";
+import { Select } from "../../ui/controls";
+import { fixed } from "../../ui/format";
+import { PlayButton } from "../../ui/play-button";
 import { drawLane, endOf, frameAt } from "./lane";
-import { MaterialKey } from "./materials";
+import { MaterialKey, palette } from "./materials";
 
 export interface Lane {
   title: string;
@@ -36,21 +36,23 @@ function LaneView({ lane, time, headroom }: { lane: Lane; time: number; headroom
   }, [trial, time, width, headroom]);
   const settling = time < (trial.frames[trial.settled_frame]?.time ?? Infinity);
   return (
-    <div class="lane" role="group" aria-label={lane.title}>
+    <div class="lane" style={{ background: palette.sky }} role="group" aria-label={lane.title}>
+      <header>
+        <div class="caption">
+          <strong>{lane.title}</strong>
+          <small>{verdictOn(lane)}</small>
+        </div>
+        <div class="readout">
+          <strong>{fixed(frameAt(trial, time).distance)}</strong>
+          <small>{settling ? "settling" : "voxels"}</small>
+        </div>
+      </header>
       <canvas
         ref={canvas}
         style={{ height: LANE_HEIGHT }}
         role="img"
         aria-label="The creature's trial"
       />
-      <div class="caption">
-        <strong>{lane.title}</strong>
-        <small>{verdictOn(lane)}</small>
-      </div>
-      <div class="readout">
-        <strong>{fixed(frameAt(trial, time).distance)}</strong>
-        <small>{settling ? "settling" : "voxels"}</small>
-      </div>
     </div>
   );
 }

@@ -1,21 +1,24 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { isAvailable, isReport } from "../api/client";
-import type { Day, EcosystemSettings } from "../api/types";
-import { mayAutoplay, useAnimation } from "../ui/canvas";
-import { Select, Stepper } from "../ui/controls";
-import { fixed, number } from "../ui/format";
-import { PlayButton } from "../ui/play-button";
-import { Failure, Loading } from "../ui/states";
+import { isAvailable, isReport } from "../../api/client";
+import type { Day, EcosystemSettings } from "./types";
+import { mayAutoplay, useAnimation } from "../../ui/canvas";
+import { Select, Stepper } from "../../ui/controls";
+import { fixed, number } from "../../ui/format";
+import { PlayButton } from "../../ui/play-button";
+import { indexIn, setQuery } from "../../ui/route";
+import { Failure, Loading } from "../../ui/states";
 import { BranchControls } from "./branch-controls";
 import { Census } from "./census";
 import { Inspector } from "./inspector";
 import type { Selection } from "./script";
-import { type Addition, useDays } from "./use-days";
+import { additionsIn, additionsText, useDays } from "./use-days";
 import { World } from "./world";
 
 const NIGHT_SECONDS = 1.5;
 const SPEEDS = [1, 2, 5, 10, 20, 50].map((speed) => [speed, `×${speed}`] as const);
 const SCRUB_STEPS = 200;
+/** Browsers refuse to change an address many times a second. */
+const NOTE_DAY_MS = 500;
 
 /** A report holds only the first days. */
 function lastDayOf(run: string, days: number): number {
@@ -25,15 +28,48 @@ function lastDayOf(run: string, days: number): number {
   return last;
 }
 
-export function Replay({ run, settings }: { run: string; settings: EcosystemSettings }) {
+/** The replay's day and the seconds since its morning. The address has the day too. */
+function useClock(query: URLSearchParams, lastDay: number) {
+  const asked = indexIn(query, "day", lastDay + 1) || 1;
+  const [clock, setClock] = useState({ day: asked, seconds: 0 });
+  const noted = useRef(asked);
+  const note = (day: number) => {
+    noted.current = day;
+    setQuery({ day: day > 1 ? day : null }, { replace: true });
+  };
+  useEffect(() => {
+    if (asked !== noted.current) setClock({ day: (noted.current = asked), seconds: 0 });
+  }, [asked]);
+  const today = useRef(asked);
+  today.current = clock.day;
+  useEffect(() => {
+    const timer = setInterval(
+      () => today.current === noted.current || note(today.current),
+      NOTE_DAY_MS,
+    );
+    return () => clearInterval(timer);
+  }, []);
+  const goTo = (day: number) => {
+    setClock({ day, seconds: 0 });
+    note(day);
+  };
+  return { ...clock, setClock, goTo };
+}
+
+export function Replay(props: {
+  run: string;
+  settings: EcosystemSettings;
+  query: URLSearchParams;
+}) {
+  const { run, settings, query } = props;
   const { species, tick_rate: tickRate } = settings;
   const element = useRef<HTMLDivElement>(null);
   const lastDay = lastDayOf(run, settings.days);
-  const [{ day, seconds }, setClock] = useState({ day: 1, seconds: 0 });
+  const { day, seconds, setClock, goTo } = useClock(query, lastDay);
   const [playing, setPlaying] = useState(mayAutoplay);
   const [speed, setSpeed] = useState(1);
   const [selection, setSelection] = useState<Selection>();
-  const [additions, setAdditions] = useState<Addition[]>([]);
+  const additions = isReport ? [] : additionsIn(query.get("add") ?? "");
   const { script, reached, error } = useDays(run, additions, day, lastDay);
 
   const dusk = (script?.ticks ?? 0) / tickRate;
@@ -42,7 +78,6 @@ export function Replay({ run, settings }: { run: string; settings: EcosystemSett
   useEffect(() => {
     if (atEnd) setPlaying(false);
   }, [atEnd]);
-  const goTo = (wanted: number) => setClock({ day: wanted, seconds: 0 });
   useAnimation(element, playing && !!script, (elapsed) =>
     setClock((old) => {
       const now = old.seconds + elapsed * speed;
@@ -59,19 +94,20 @@ export function Replay({ run, settings }: { run: string; settings: EcosystemSett
     [script, seconds, tickRate, night],
   );
   // The panel keeps the last day while the next is on its way, so that it does not flicker.
-  const shown = useRef<Day>();
-  const censusDay = (shown.current = script ?? shown.current);
+  const shown = useRef<{ censusDay?: Day; afterNight: boolean }>({ afterNight: false });
+  if (script) shown.current = { censusDay: script, afterNight: night > 0 };
+  const { censusDay, afterNight } = shown.current;
   const census = useMemo(
     () =>
       censusDay && (
         <Census
           day={censusDay}
-          afterNight={atEnd}
+          afterNight={afterNight}
           species={species}
           onSelect={(index) => setSelection({ kind: "species", index })}
         />
       ),
-    [censusDay, atEnd, species],
+    [censusDay, afterNight, species],
   );
   const phase = atEnd
     ? lastDay < settings.days
@@ -83,33 +119,6 @@ export function Replay({ run, settings }: { run: string; settings: EcosystemSett
 
   return (
     <div ref={element} class="replay">
-      <div class="world">
-        <World settings={settings} moment={moment} selection={selection} onSelect={setSelection} />
-        <div class="caption">
-          <strong>Day {number(day)}</strong> ·{" "}
-          {script?.creatures.length === 0 ? "no creatures are left" : phase}
-        </div>
-        {!script && (
-          <div class="veil">
-            {error ? (
-              <Failure what={`day ${day}`} error={error} />
-            ) : (
-              <Loading what={`day ${number(day)}${reached ? `, now at ${number(reached)}` : ""}`} />
-            )}
-          </div>
-        )}
-      </div>
-      <div class="panel">
-        {census}
-        {moment && (
-          <Inspector
-            selection={selection}
-            moment={moment}
-            species={species}
-            onSelect={setSelection}
-          />
-        )}
-      </div>
       <div class="transport">
         <PlayButton
           playing={playing}
@@ -138,13 +147,40 @@ export function Replay({ run, settings }: { run: string; settings: EcosystemSett
         <Stepper label="Go to day" value={day} min={1} max={lastDay} onChange={goTo} />
         <Select label="Speed" value={speed} options={SPEEDS} onChange={setSpeed} />
       </div>
+      <div class="world">
+        <World settings={settings} moment={moment} selection={selection} onSelect={setSelection} />
+        <div class="caption">
+          <strong>Day {number(day)}</strong> ·{" "}
+          {script?.creatures.length === 0 ? "no creatures are left" : phase}
+        </div>
+        {!script && (
+          <div class="veil">
+            {error ? (
+              <Failure what={`day ${day}`} error={error} />
+            ) : (
+              <Loading what={`day ${number(day)}${reached ? `, now at ${number(reached)}` : ""}`} />
+            )}
+          </div>
+        )}
+      </div>
+      <div class="panel">
+        {census}
+        {moment && (
+          <Inspector
+            selection={selection}
+            moment={moment}
+            species={species}
+            onSelect={setSelection}
+          />
+        )}
+      </div>
       {!isReport && (
         <BranchControls
           run={run}
           species={species}
           tomorrow={day < lastDay ? day + 1 : undefined}
           additions={additions}
-          onChange={setAdditions}
+          onChange={(changed) => setQuery({ add: additionsText(changed) || null })}
         />
       )}
     </div>

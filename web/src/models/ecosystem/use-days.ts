@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { type ApiError, asApiError, getText } from "../api/client";
-import type { Day } from "../api/types";
-import { RETRY_MS } from "../api/use-answer";
+import { type ApiError, asApiError, getText } from "../../api/client";
+import type { Day } from "./types";
+import { RETRY_MS } from "../../api/use-answer";
 
 export interface Addition {
   day: number;
@@ -10,10 +10,19 @@ export interface Addition {
   count: number;
 }
 
+/** As both the API and the page's address have them. */
+export const additionsText = (additions: Addition[]): string =>
+  additions.map(({ day, what, count }) => `${day}:${what}:${count}`).join(",");
+
+export const additionsIn = (text: string): Addition[] =>
+  [...text.matchAll(/(\d+):(\d+|food):(\d+)/g)].map(([, day, what, count]) => ({
+    day: Number(day),
+    what: what === "food" ? what : Number(what),
+    count: Number(count),
+  }));
+
 export const branchQuery = (additions: Addition[]): string =>
-  additions.length > 0
-    ? `?add=${additions.map(({ day, what, count }) => `${day}:${what}:${count}`).join(",")}`
-    : "";
+  additions.length > 0 ? `?add=${additionsText(additions)}` : "";
 
 const DAYS_AHEAD = 3;
 const KEPT_DAYS = 8;

@@ -1,0 +1,99 @@
+import { useMemo, useRef } from "preact/hooks";
+import type { Schema } from "../api/types";
+import { type FormLayout, useModel } from "../model/model";
+import { Card } from "../ui/controls";
+import { useDraft } from "../ui/draft";
+import { FieldInput, SweepInputs } from "./field-inputs";
+import { BLANK, experimentOf, type Field, fieldsInUse, fieldsOf, isAbout, textAt } from "./fields";
+import { NamedFiles } from "./named-files";
+import { StartBar } from "./start-bar";
+import { useSubmission } from "./use-submission";
+
+const PLAIN_LAYOUT: FormLayout = {};
+
+export function ModelForm({ schema, model }: { schema: Schema; model: string }) {
+  const layout = useModel(model)?.form ?? PLAIN_LAYOUT;
+  const [draft, edit] = useDraft(`${model} form`, BLANK);
+  const all = useMemo(() => fieldsOf(schema, model, layout), [schema, model, layout]);
+  const { fields, text, uploads } = useMemo(() => {
+    const used = fieldsInUse(all, draft, layout);
+    return { fields: used, ...experimentOf(model, used, draft, layout) };
+  }, [all, draft, layout, model]);
+  const submission = useSubmission(text, uploads);
+  const { fault } = submission;
+  // One key may follow from another, so a field that is left alone shows what the job would have.
+  const settled = useRef<unknown>();
+  settled.current = submission.checked?.settings ?? settled.current;
+
+  const isSwept = (path: string) => draft.axes.some(({ key }) => key === path);
+  const sweepIsFaulty = draft.axes.some(({ key }) => isAbout(fault?.key, key));
+  const faulty = sweepIsFaulty ? undefined : fields.find(({ path }) => isAbout(fault?.key, path));
+  const input = (field: Field) => {
+    const { path } = field;
+    return (
+      <FieldInput
+        key={path}
+        field={field}
+        typed={draft.files[path]?.name ?? draft.values[path]}
+        implied={textAt(settled.current, path) || field.default}
+        isSwept={isSwept(path)}
+        fault={field === faulty ? fault : undefined}
+        onChange={(value) => edit((old) => ({ ...old, values: { ...old.values, [path]: value } }))}
+        onUpload={(file) => edit((old) => ({ ...old, files: { ...old.files, [path]: file } }))}
+      />
+    );
+  };
+  const inputs = (group: string) => (
+    <div class="fields">{fields.filter((field) => field.group === group).map(input)}</div>
+  );
+  const groups = (open: boolean) => [
+    ...new Set(fields.filter(({ isOpen }) => isOpen === open).map(({ group }) => group)),
+  ];
+
+  return (
+    <>
+      {groups(true).map((group) => (
+        <Card key={group} title={group}>
+          {inputs(group)}
+        </Card>
+      ))}
+      {(fault?.missing_file || draft.others.length > 0) && (
+        <Card title="Files" note="These settings need files from your machine.">
+          <div class="fields">
+            <NamedFiles
+              uploads={draft.others}
+              missing={fault?.missing_file}
+              onChange={(change) => edit((old) => ({ ...old, others: change(old.others) }))}
+            />
+          </div>
+        </Card>
+      )}
+      <Card title="Sweep" note="Every combination of the values becomes a condition.">
+        <SweepInputs
+          fields={fields}
+          axes={draft.axes}
+          fault={fault}
+          onChange={(axes) => edit((old) => ({ ...old, axes }))}
+        />
+      </Card>
+      <Card title="Other settings">
+        {groups(false).map((group) => (
+          <details
+            key={group}
+            ref={(details) => {
+              if (details && faulty?.group === group) details.open = true;
+            }}
+          >
+            <summary>{group}</summary>
+            {inputs(group)}
+          </details>
+        ))}
+      </Card>
+      <StartBar
+        submission={submission}
+        faultIsShown={!!faulty || sweepIsFaulty}
+        onReset={() => edit(() => BLANK)}
+      />
+    </>
+  );
+}

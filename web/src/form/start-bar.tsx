@@ -1,0 +1,38 @@
+import { once } from "../ui/controls";
+import { counted, runCount } from "../ui/format";
+import { Prose } from "../ui/states";
+import type { Submission } from "./use-submission";
+
+/** The forms are not `form` elements, in which Enter in any field would start the job. */
+export function StartBar(props: {
+  submission: Submission;
+  /** Whether the error stands beside its field already. */
+  faultIsShown: boolean;
+  onReset: () => void;
+}) {
+  const { checked, fault, obstacle, starting, start, save } = props.submission;
+  return (
+    <div class="start-bar">
+      <p class={fault || obstacle ? "fault" : ""} role="status">
+        {checked &&
+          `${counted(checked.conditions, "condition")}, ${runCount(checked.runs, checked.stops_early)}`}
+        {obstacle && `Not checked: ${obstacle.message}. Trying again…`}
+        {fault &&
+          (props.faultIsShown ? (
+            `Please correct ${fault.key || "the file"}.`
+          ) : (
+            <Prose text={fault.error} />
+          ))}
+      </p>
+      <div class="tools">
+        <button onClick={props.onReset}>Reset</button>
+        <button disabled={!checked} onClick={once(save)}>
+          Save as a file
+        </button>
+        <button class="primary" disabled={starting} onClick={once(start)}>
+          {starting ? "Starting…" : "Start"}
+        </button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,6 @@
+import type { Model } from "../model/model";
+import { creatures } from "./creatures";
+import { ecosystem } from "./ecosystem";
+
+/** The only list of the models that have views of their own. The form opens on the first. */
+export const MODELS: readonly Model[] = [creatures, ecosystem];
