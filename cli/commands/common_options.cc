@@ -1,7 +1,12 @@
 #include "cli/commands/common_options.h"
 
+#include <spdlog/spdlog.h>
+
+#include <ctime>
+
 #include "cli/terminal/logging.h"
 #include "cli/terminal/output.h"
+#include "core/access/tls.h"
 #include "core/experiment/reader.h"
 #include "worker/default_threads.h"
 
@@ -65,6 +70,8 @@ absl::StatusOr<Access> AccessFlags::Read(Role role) const {
   Access access = {.insecure = insecure};
   if (!credentials_file.empty()) {
     DEME_ASSIGN_OR_RETURN(access.credentials, ReadCredentials(credentials_file, role));
+    const std::string warning = ExpiryWarning(*access.credentials, std::time(nullptr));
+    if (!warning.empty()) spdlog::warn("{}", warning);
   }
   return access;
 }

@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include <ctime>
 #include <memory>
 
 #include "cli/commands/cluster_options.h"
@@ -10,6 +11,7 @@
 #include "coordinator/dashboard/dashboard.h"
 #include "coordinator/service/operator_routes.h"
 #include "coordinator/service/rpc_server.h"
+#include "core/access/tls.h"
 #include "core/base/version.h"
 #include "core/folder/new_folder.h"
 
@@ -17,6 +19,7 @@ namespace deme::cli {
 namespace {
 
 constexpr double kHealthPollSeconds = 0.25;
+constexpr std::time_t kWarningSeconds = 86400;
 
 struct ServeFlags {
   std::string data;
@@ -41,7 +44,12 @@ absl::Status ServeUntilStopped(const ServeFlags& flags, const RpcServerOptions& 
     spdlog::warn("--insecure: whoever can reach these ports can read, change and delete every job");
   }
   DEME_RETURN_IF_ERROR(flags.coordinator.WriteAddresses(rpc->address(), web->url()));
+  std::time_t warned = std::time(nullptr);
   while (coordinator.Health().ok() && !AwaitStopSignal(kHealthPollSeconds)) {
+    if (!options.access.credentials || std::time(nullptr) - warned < kWarningSeconds) continue;
+    warned = std::time(nullptr);
+    const std::string warning = ExpiryWarning(*options.access.credentials, warned);
+    if (!warning.empty()) spdlog::warn("{}", warning);
   }
   spdlog::info("stopping");
   return absl::OkStatus();

@@ -75,16 +75,22 @@ Response Call(const Handler& handler, const Request& request) {
   return response.ok() ? *std::move(response) : ErrorResponse(response.status());
 }
 
+bool HasIpv6() {
+  const int probe = socket(AF_INET6, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  return probe >= 0 && close(probe) == 0;
+}
+
 class HttplibServer final : public Server {
  public:
-  explicit HttplibServer(const ServerOptions& options) : address_(options.address), gate_(options) {
+  explicit HttplibServer(const ServerOptions& options)
+      : address_(options.address), credentials_(options.access.credentials), gate_(options) {
     if (options.access.credentials) {
       // The callback takes a context or a pointer to one, depending on the library's version.
-      server_ = std::make_unique<httplib::SSLServer>([&options](auto&& context) {
+      server_ = std::make_unique<httplib::SSLServer>([this](auto&& context) {
         if constexpr (std::is_pointer_v<std::remove_reference_t<decltype(context)>>) {
-          return UseCertificate(*options.access.credentials, *static_cast<SSL_CTX*>(context));
+          return UseCertificate(*credentials_, *static_cast<SSL_CTX*>(context));
         } else {
-          return UseCertificate(*options.access.credentials, context);
+          return UseCertificate(*credentials_, context);
         }
       });
       Get(kSignInPath, [](const Request&) { return Gate::SignInPage(false); });
@@ -104,12 +110,13 @@ class HttplibServer final : public Server {
   }
 
   absl::Status BindPort() {
+    const std::string host = address_.both_families && HasIpv6() ? "::" : address_.host;
     errno = 0;
     if (address_.port == 0) {
-      address_.port = std::max(server_->bind_to_any_port(address_.host), 0);
+      address_.port = std::max(server_->bind_to_any_port(host), 0);
       bound_ = address_.port > 0;
     } else {
-      bound_ = server_->bind_to_port(address_.host, address_.port);
+      bound_ = server_->bind_to_port(host, address_.port);
     }
     if (!bound_) {
       const int cause = errno;
@@ -158,6 +165,8 @@ class HttplibServer final : public Server {
     server_->set_socket_options([this](int descriptor) {
       const int yes = 1;
       setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
+      const int no = 0;
+      setsockopt(descriptor, IPPROTO_IPV6, IPV6_V6ONLY, &no, sizeof(no));
       socket_ = descriptor;
     });
     // On a connection kept alive, the unread body of a refused request would pass for a request.
@@ -259,6 +268,7 @@ class HttplibServer final : public Server {
   }
 
   Address address_;
+  std::optional<Credentials> credentials_;
   Gate gate_;
   std::vector<Route> routes_;
   std::map<std::string, Handler> probes_;

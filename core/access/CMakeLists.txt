@@ -1,1 +1,1 @@
-deme_library(deme_access deme_base OpenSSL::SSL OpenSSL::Crypto)
+deme_library(deme_access deme_base absl::time OpenSSL::SSL OpenSSL::Crypto)

@@ -18,7 +18,8 @@ absl::StatusOr<Address> Address::Parse(const std::string& text) {
   const size_t colon = plain.rfind(':');
   if (colon == std::string::npos) return malformed;
 
-  Address address = {.host = colon == 0 ? "0.0.0.0" : plain.substr(0, colon)};
+  Address address = {.host = colon == 0 ? "0.0.0.0" : plain.substr(0, colon),
+                     .both_families = colon == 0};
   if (!absl::SimpleAtoi(plain.substr(colon + 1), &address.port) || address.port < 0 ||
       address.port > 65535) {
     return malformed;

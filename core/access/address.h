@@ -14,8 +14,10 @@ struct Address {
   std::string host = "127.0.0.1";
   // To listen on 0 takes any free port.
   int port = 0;
+  // Written as ":PORT", so a server takes IPv6 as well as the IPv4 of `host`.
+  bool both_families = false;
 
-  // "HOST:PORT", "[IPV6]:PORT", or ":PORT" for every IPv4 interface.
+  // "HOST:PORT", "[IPV6]:PORT", or ":PORT" for every interface.
   static absl::StatusOr<Address> Parse(const std::string& text);
 
   std::string Text() const;

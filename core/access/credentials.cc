@@ -22,7 +22,7 @@ namespace deme {
 namespace {
 
 constexpr char kFormat[] = "1";
-constexpr size_t kMaxFileBytes = 1 << 16;
+constexpr size_t kMaxFileBytes = 1 << 20;
 
 bool IsSecret(const std::string& text) {
   return text.size() >= 32 && text.find_first_not_of("0123456789abcdef") == std::string::npos;
@@ -59,11 +59,13 @@ absl::StatusOr<Credentials> ParseCredentials(const std::string& text, Role role)
                                                     "'s credentials; this command needs ",
                                                     RoleName(role), ".credentials"));
   }
-  const Credentials credentials = ShareFor(role, {.authority = fields["authority"],
-                                                  .certificate = fields["certificate"],
-                                                  .private_key = fields["private_key"],
-                                                  .worker_secret = fields["worker_secret"],
-                                                  .client_secret = fields["client_secret"]});
+  const Credentials credentials =
+      ShareFor(role, {.authority = fields["authority"],
+                      .certificate = fields["certificate"],
+                      .private_key = fields["private_key"],
+                      .browser_certificates = fields["browser_certificates"],
+                      .worker_secret = fields["worker_secret"],
+                      .client_secret = fields["client_secret"]});
   if ((role != Role::kClient && !IsSecret(credentials.worker_secret)) ||
       (role != Role::kWorker && !IsSecret(credentials.client_secret))) {
     return absl::InvalidArgumentError("a secret is missing or damaged; copy the file again");
@@ -93,6 +95,7 @@ Credentials ShareFor(Role role, const Credentials& coordinator) {
   if (role == Role::kCoordinator) {
     share.certificate = coordinator.certificate;
     share.private_key = coordinator.private_key;
+    share.browser_certificates = coordinator.browser_certificates;
   }
   return share;
 }
@@ -114,6 +117,7 @@ std::string CredentialsText(const Credentials& credentials) {
   add("authority", credentials.authority);
   add("certificate", credentials.certificate);
   add("private_key", credentials.private_key);
+  add("browser_certificates", credentials.browser_certificates);
   return text;
 }
 

@@ -19,9 +19,12 @@ enum class Role { kCoordinator, kWorker, kClient };
 struct Credentials {
   Role role = Role::kClient;
   std::string authority;
-  // The coordinator alone has these two.
+  // The coordinator alone has these three.
   std::string certificate;
   std::string private_key;
+  // For browsers, on the same key: a series of certificates, each short enough for Apple's devices.
+  // Empty if `certificate` is short enough, or the file is from before there was a series.
+  std::string browser_certificates;
   // The coordinator has both.
   std::string worker_secret;
   std::string client_secret;

@@ -8,8 +8,11 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <memory>
 #include <utility>
+
+#include "absl/time/time.h"
 
 namespace deme {
 namespace {
@@ -26,6 +29,12 @@ using Certificate = Owned<X509, X509_free>;
 using Key = Owned<EVP_PKEY, EVP_PKEY_free>;
 
 constexpr int kSecretBytes = 32;
+constexpr int kSecondsPerDay = 86400;
+// Apple's systems refuse a server's certificate that lasts over 825 days, whoever signed it. Those
+// of the series overlap by two months and take over in the middle, so clocks may differ by a month.
+constexpr int kBrowserCertificateDays = 790;
+constexpr int kOverlapDays = 60;
+constexpr int kLongestWarningDays = 90;
 
 Bio Reading(const std::string& text) {
   return Bio(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())));
@@ -33,6 +42,23 @@ Bio Reading(const std::string& text) {
 
 Certificate ParseCertificate(const std::string& pem) {
   return Certificate(PEM_read_bio_X509(Reading(pem).get(), nullptr, nullptr, nullptr));
+}
+
+std::vector<Certificate> ParseCertificates(const std::string& pem) {
+  std::vector<Certificate> certificates;
+  const Bio text = Reading(pem);
+  while (X509* next = PEM_read_bio_X509(text.get(), nullptr, nullptr, nullptr)) {
+    certificates.emplace_back(next);
+  }
+  // The end of the text counts as an error, which would fail a handshake on this thread.
+  ERR_clear_error();
+  return certificates;
+}
+
+std::time_t TimeOf(const ASN1_TIME* time) {
+  std::tm parts{};
+  ASN1_TIME_to_tm(time, &parts);
+  return timegm(&parts);
 }
 
 Key ParseKey(const std::string& pem) {
@@ -48,22 +74,27 @@ std::string Pem(Write write) {
   return text;
 }
 
+std::string PemOf(const Certificate& certificate) {
+  return Pem([&](BIO* out) { PEM_write_bio_X509(out, certificate.get()); });
+}
+
 struct Subject {
   std::string name;
   EVP_PKEY* key;
   std::vector<std::pair<int, std::string>> extensions;
 };
 
-// Without an `issuer`, the certificate is its own. Null on failure.
-Certificate Issue(const Subject& subject, X509* issuer, EVP_PKEY* issuer_key, int valid_days) {
+// Days count from now. Without an `issuer`, the certificate is its own. Null on failure.
+Certificate Issue(const Subject& subject, X509* issuer, EVP_PKEY* issuer_key, int first_day,
+                  int last_day) {
   Certificate certificate(X509_new());
   X509* made = certificate.get();
   if (issuer == nullptr) issuer = made;
   X509_set_version(made, X509_VERSION_3);
   ASN1_INTEGER_set_uint64(X509_get_serialNumber(made), std::stoull(RandomToken(7), nullptr, 16));
   // A day early, for machines whose clocks are behind.
-  X509_time_adj_ex(X509_getm_notBefore(made), -1, 0, nullptr);
-  X509_time_adj_ex(X509_getm_notAfter(made), valid_days, 0, nullptr);
+  X509_time_adj_ex(X509_getm_notBefore(made), first_day - 1, 0, nullptr);
+  X509_time_adj_ex(X509_getm_notAfter(made), last_day, 0, nullptr);
   const Owned<X509_NAME, X509_NAME_free> name(X509_NAME_new());
   X509_NAME_add_entry_by_txt(name.get(), "CN", MBSTRING_ASC,
                              reinterpret_cast<const unsigned char*>(subject.name.c_str()), -1, -1,
@@ -126,27 +157,37 @@ absl::StatusOr<Credentials> MakeCredentials(const std::vector<std::string>& name
                                        {{NID_basic_constraints, "critical,CA:TRUE,pathlen:0"},
                                         {NID_key_usage, "critical,keyCertSign"},
                                         {NID_subject_key_identifier, "hash"}}},
-                                      nullptr, authority_key.get(), valid_days);
+                                      nullptr, authority_key.get(), 0, valid_days);
   if (!authority) return failed;
-  const Certificate certificate = Issue({kCoordinatorTlsName,
-                                         key.get(),
-                                         {{NID_basic_constraints, "critical,CA:FALSE"},
-                                          {NID_key_usage, "critical,digitalSignature"},
-                                          {NID_ext_key_usage, "serverAuth"},
-                                          {NID_authority_key_identifier, "keyid"},
-                                          {NID_subject_alt_name, alternatives}}},
-                                        authority.get(), authority_key.get(), valid_days);
+  const Subject server = {kCoordinatorTlsName,
+                          key.get(),
+                          {{NID_basic_constraints, "critical,CA:FALSE"},
+                           {NID_key_usage, "critical,digitalSignature"},
+                           {NID_ext_key_usage, "serverAuth"},
+                           {NID_authority_key_identifier, "keyid"},
+                           {NID_subject_alt_name, alternatives}}};
+  const Certificate certificate =
+      Issue(server, authority.get(), authority_key.get(), 0, valid_days);
   if (!certificate) return failed;
+  std::string series;
+  for (int last = kOverlapDays; valid_days > kBrowserCertificateDays && last < valid_days;) {
+    const int first = last - kOverlapDays;
+    last = std::min(first + kBrowserCertificateDays, valid_days);
+    const Certificate next = Issue(server, authority.get(), authority_key.get(), first, last);
+    if (!next) return failed;
+    series += PemOf(next);
+  }
 
-  return Credentials{
-      .role = Role::kCoordinator,
-      .authority = Pem([&](BIO* out) { PEM_write_bio_X509(out, authority.get()); }),
-      .certificate = Pem([&](BIO* out) { PEM_write_bio_X509(out, certificate.get()); }),
-      .private_key = Pem([&](BIO* out) {
-        PEM_write_bio_PrivateKey(out, key.get(), nullptr, nullptr, 0, nullptr, nullptr);
-      }),
-      .worker_secret = RandomToken(kSecretBytes),
-      .client_secret = RandomToken(kSecretBytes)};
+  return Credentials{.role = Role::kCoordinator,
+                     .authority = PemOf(authority),
+                     .certificate = PemOf(certificate),
+                     .private_key = Pem([&](BIO* out) {
+                       PEM_write_bio_PrivateKey(out, key.get(), nullptr, nullptr, 0, nullptr,
+                                                nullptr);
+                     }),
+                     .browser_certificates = series,
+                     .worker_secret = RandomToken(kSecretBytes),
+                     .client_secret = RandomToken(kSecretBytes)};
 }
 
 absl::Status CheckCertificates(const Credentials& credentials) {
@@ -165,7 +206,32 @@ absl::Status CheckCertificates(const Credentials& credentials) {
       X509_verify(certificate.get(), X509_get0_pubkey(authority.get())) != 1) {
     return damaged;
   }
-  return absl::OkStatus();
+  const std::vector<Certificate> series = ParseCertificates(credentials.browser_certificates);
+  const bool is_whole = series.empty()
+                            ? credentials.browser_certificates.empty()
+                            : TimeOf(X509_get0_notAfter(series.back().get())) + kSecondsPerDay >
+                                  TimeOf(X509_get0_notAfter(certificate.get()));
+  return is_whole ? absl::OkStatus() : damaged;
+}
+
+std::string ExpiryWarning(const Credentials& credentials, std::time_t now) {
+  const Certificate authority = ParseCertificate(credentials.authority);
+  if (!authority) return "";
+  const std::time_t end = TimeOf(X509_get0_notAfter(authority.get()));
+  const std::time_t life = end - TimeOf(X509_get0_notBefore(authority.get()));
+  if (end - now > std::min<std::time_t>(life / 10, kLongestWarningDays * kSecondsPerDay)) return "";
+  return absl::StrCat(
+      "this cluster's credentials end on ",
+      absl::FormatTime("%Y-%m-%d at %H:%M UTC", absl::FromTimeT(end), absl::UTCTimeZone()),
+      "; make new ones with `deme credentials`, and hand them out");
+}
+
+std::string BrowserCertificate(const Credentials& coordinator, std::time_t now) {
+  const std::vector<Certificate> series = ParseCertificates(coordinator.browser_certificates);
+  if (series.empty()) return coordinator.certificate;
+  return PemOf(*std::find_if(series.begin(), series.end() - 1, [now](const Certificate& one) {
+    return TimeOf(X509_get0_notAfter(one.get())) - now > kOverlapDays / 2 * kSecondsPerDay;
+  }));
 }
 
 bool CertificateNames(const std::string& certificate, const std::string& name) {
@@ -176,6 +242,13 @@ bool CertificateNames(const std::string& certificate, const std::string& name) {
 }
 
 bool UseCertificate(const Credentials& coordinator, SSL_CTX& context) {
+  // Chosen for each connection, since a coordinator may run for years.
+  const auto choose = [](SSL* session, void* credentials) {
+    const std::string pem =
+        BrowserCertificate(*static_cast<Credentials*>(credentials), time(nullptr));
+    return SSL_use_certificate(session, ParseCertificate(pem).get());
+  };
+  SSL_CTX_set_cert_cb(&context, choose, const_cast<Credentials*>(&coordinator));
   return SSL_CTX_set_min_proto_version(&context, TLS1_2_VERSION) == 1 &&
          SSL_CTX_use_certificate(&context, ParseCertificate(coordinator.certificate).get()) == 1 &&
          SSL_CTX_use_PrivateKey(&context, ParseKey(coordinator.private_key).get()) == 1;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ctime>
 #include <string>
 #include <vector>
 
@@ -16,10 +17,16 @@ absl::StatusOr<Credentials> MakeCredentials(const std::vector<std::string>& name
 // Whether the certificates and key are whole, belong together and have not expired.
 absl::Status CheckCertificates(const Credentials& credentials);
 
+// Empty, unless the credentials are in the last tenth of their life, and in its last 90 days.
+std::string ExpiryWarning(const Credentials& credentials, std::time_t now);
+
+// The PEM certificate to show a browser at that time.
+std::string BrowserCertificate(const Credentials& coordinator, std::time_t now);
+
 // Whether a PEM certificate is good for this host name.
 bool CertificateNames(const std::string& certificate, const std::string& name);
 
-// Makes a TLS server present the coordinator's certificate.
+// Makes a TLS server present the `BrowserCertificate` of the moment. `coordinator` must outlive it.
 bool UseCertificate(const Credentials& coordinator, ssl_ctx_st& context);
 
 // After a failed connection: PERMISSION_DENIED, with the cause, if something answers at `address`
