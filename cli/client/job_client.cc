@@ -71,15 +71,32 @@ class GrpcJobClient final : public JobClient {
   }
 
   absl::Status Fetch(int64_t job, const PartVisitor& visit) override {
+    rpc::Inbox inbox;
+    v1::JobPart part;
+    return Stream(&Stub::FetchJob, RequestFor(job), [&](v1::Fragment& fragment, bool is_first) {
+      if (is_first) inbox = {};
+      const absl::StatusOr<bool> whole = inbox.Add(fragment, part);
+      return whole.value_or(false) ? visit(part) : whole.status();
+    });
+  }
+
+  absl::Status BackUp(const PieceVisitor& visit) override {
+    return Stream(&Stub::BackUp, v1::ListRequest(), [&](v1::Fragment& fragment, bool is_first) {
+      return visit(fragment.data(), is_first);
+    });
+  }
+
+ private:
+  // `take` learns of each fragment whether it is the first of its try.
+  template <typename Method, typename Request>
+  absl::Status Stream(Method method, const Request& request,
+                      const std::function<absl::Status(v1::Fragment&, bool)>& take) {
     absl::Status own;
     DEME_RETURN_IF_ERROR(Persist([&](grpc::ClientContext& context) {
-      const auto reader = stub_->FetchJob(&context, RequestFor(job));
-      rpc::Inbox inbox;
+      const auto reader = (*stub_.*method)(&context, request);
       v1::Fragment fragment;
-      v1::JobPart part;
-      while (own.ok() && reader->Read(&fragment)) {
-        const absl::StatusOr<bool> whole = inbox.Add(fragment, part);
-        own = whole.value_or(false) ? visit(part) : whole.status();
+      for (bool is_first = true; own.ok() && reader->Read(&fragment); is_first = false) {
+        own = take(fragment, is_first);
       }
       if (!own.ok()) context.TryCancel();
       const grpc::Status status = reader->Finish();
@@ -88,7 +105,6 @@ class GrpcJobClient final : public JobClient {
     return own;
   }
 
- private:
   template <typename Request, typename Reply>
   absl::StatusOr<Reply> Ask(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
                                                          Reply*),

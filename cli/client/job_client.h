@@ -24,6 +24,7 @@ struct ClientOptions {
 class JobClient {
  public:
   using PartVisitor = std::function<absl::Status(const v1::JobPart&)>;
+  using PieceVisitor = std::function<absl::Status(const std::string& piece, bool is_first)>;
 
   // Connects at the first call.
   static std::unique_ptr<JobClient> Create(ClientOptions options);
@@ -39,6 +40,8 @@ class JobClient {
   virtual absl::StatusOr<v1::WorkerList> Workers() = 0;
   // When a fetch starts over, the job comes again, and all that came before is void.
   virtual absl::Status Fetch(int64_t job, const PartVisitor& visit) = 0;
+  // The bytes of the store. They too may start over.
+  virtual absl::Status BackUp(const PieceVisitor& visit) = 0;
 };
 
 }  // namespace deme::cli

@@ -30,6 +30,7 @@ std::vector<Command> AllCommands() {
   commands.push_back(ResumeCommand());
   commands.push_back(ExtendCommand());
   commands.push_back(DeleteCommand());
+  commands.push_back(BackupCommand());
   commands.push_back(JobsCommand());
   commands.push_back(WorkersCommand());
   return commands;

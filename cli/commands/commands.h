@@ -30,6 +30,7 @@ Command PauseCommand();
 Command ResumeCommand();
 Command ExtendCommand();
 Command DeleteCommand();
+Command BackupCommand();
 Command JobsCommand();
 Command WorkersCommand();
 

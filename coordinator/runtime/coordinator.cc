@@ -140,6 +140,11 @@ class ThreadedCoordinator final : public Coordinator {
 
   std::unique_ptr<StretchSource> Results(int64_t job) override { return store_.Results(job); }
 
+  absl::Status BackUp(const std::function<bool()>& is_wanted,
+                      const Store::PieceVisitor& visit) override {
+    return store_.BackUp(is_wanted, visit);
+  }
+
   absl::Status Health() override {
     const std::lock_guard lock(mutex_);
     return health_;

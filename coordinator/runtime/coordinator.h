@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -54,6 +55,9 @@ class Coordinator {
   virtual std::vector<v1::WorkerStatus> Workers() = 0;
   virtual CoordinatorCounters Counters() = 0;
   virtual std::unique_ptr<StretchSource> Results(int64_t job) = 0;
+  // See `Store::BackUp`.
+  virtual absl::Status BackUp(const std::function<bool()>& is_wanted,
+                              const Store::PieceVisitor& visit) = 0;
 
   // Not OK once the store has failed, as on a full disk. The coordinator then does no more work,
   // and its process should end with this message; all that was committed is safe.

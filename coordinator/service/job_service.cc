@@ -132,6 +132,19 @@ class JobService final : public v1::JobService::Service {
     return Serve(call, [&] { return Fetch(request->job(), *writer); });
   }
 
+  grpc::Status BackUp(Context* call, const v1::ListRequest* /*request*/,
+                      grpc::ServerWriter<v1::Fragment>* writer) override {
+    const auto send = [writer](const std::string& piece, bool more) {
+      v1::Fragment fragment;
+      fragment.set_data(piece);
+      fragment.set_more(more);
+      return writer->Write(fragment) ? absl::OkStatus()
+                                     : absl::CancelledError("the call has ended");
+    };
+    return Serve(
+        call, [&] { return coordinator_.BackUp([call] { return !call->IsCancelled(); }, send); });
+  }
+
   grpc::Status ListJobs(Context* call, const v1::ListRequest* /*request*/,
                         v1::JobList* reply) override {
     return Serve(call, [&] {

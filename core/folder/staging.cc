@@ -38,14 +38,25 @@ bool WriteAll(int file, std::string_view bytes) {
   return true;
 }
 
-absl::Status Sync(const fs::path& path, int (*sync)(int) = fsync) {
+absl::Status SyncWith(int (*sync)(int), const fs::path& path) {
   // Some file systems cannot sync a folder.
   const std::error_code error =
       WithFile(path, O_RDONLY, [sync](int file) { return sync(file) == 0 || errno == EINVAL; });
   return error ? FileError("write", path, error) : absl::OkStatus();
 }
 
+// Unlike `create_directories`, never brings back a `root` that was removed to stop the writing.
+std::error_code MakeSubfolders(fs::path root, const fs::path& subfolders) {
+  std::error_code error;
+  for (const fs::path& name : subfolders) {
+    if (!error) fs::create_directory(root /= name, error);
+  }
+  return error;
+}
+
 }  // namespace
+
+absl::Status Sync(const fs::path& path) { return SyncWith(fsync, path); }
 
 absl::Status FileError(const char* verb, const fs::path& path, std::error_code error) {
   const std::string message =
@@ -68,7 +79,7 @@ absl::Status Staging::Append(const std::string& path, std::string_view bytes) {
   std::error_code error;
   int flags = O_WRONLY | O_APPEND;
   if (!Has(path)) {
-    fs::create_directories((stage_ / path).parent_path(), error);
+    error = MakeSubfolders(folder_, (fs::path(kStageName) / path).parent_path());
     flags |= O_CREAT | O_EXCL;
     paths_.push_back(path);
   }
@@ -85,16 +96,16 @@ bool Staging::Has(const std::string& path) const {
 absl::Status Staging::Publish(const std::string& seal, const std::vector<std::string>& stale) {
   // All that can run out of room comes first.
   const bool many = paths_.size() > kMaxSingleSyncs;
-  if (many) DEME_RETURN_IF_ERROR(Sync(stage_, syncfs));
+  if (many) DEME_RETURN_IF_ERROR(SyncWith(syncfs, stage_));
   std::set<fs::path> subfolders;
   for (const std::string& path : paths_) {
     if (!many) DEME_RETURN_IF_ERROR(Sync(stage_ / path));
-    subfolders.insert((folder_ / path).parent_path());
+    subfolders.insert(fs::path(path).parent_path());
   }
   std::error_code error;
   for (const fs::path& subfolder : subfolders) {
-    fs::create_directories(subfolder, error);
-    if (error) return FileError("make", subfolder, error);
+    error = MakeSubfolders(folder_, subfolder);
+    if (error) return FileError("make", folder_ / subfolder, error);
   }
 
   for (const std::string& path : stale) {
@@ -104,7 +115,7 @@ absl::Status Staging::Publish(const std::string& seal, const std::vector<std::st
   for (const std::string& path : paths_) {
     if (path != seal) DEME_RETURN_IF_ERROR(Move(path));
   }
-  for (const fs::path& subfolder : subfolders) DEME_RETURN_IF_ERROR(Sync(subfolder));
+  for (const fs::path& subfolder : subfolders) DEME_RETURN_IF_ERROR(Sync(folder_ / subfolder));
   DEME_RETURN_IF_ERROR(Move(seal));
   return Sync(folder_);
 }

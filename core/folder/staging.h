@@ -13,6 +13,9 @@ namespace deme {
 // "cannot VERB PATH: cause". A full disk or quota is RESOURCE_EXHAUSTED.
 absl::Status FileError(const char* verb, const std::filesystem::path& path, std::error_code error);
 
+// Puts a file, or a folder's list of files, on disk.
+absl::Status Sync(const std::filesystem::path& path);
+
 // Gathers files in a hidden subfolder, so that they reach their places whole or not at all.
 class Staging {
  public:

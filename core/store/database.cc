@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 
+#include <cerrno>
 #include <system_error>
 
 namespace deme {
@@ -27,6 +28,12 @@ struct Binder {
 
 }  // namespace
 
+absl::Status DamagedFile(const std::string& path, const std::string& sign) {
+  return absl::FailedPreconditionError(
+      absl::StrCat(path, " is damaged (", sign,
+                   "). It was left as it is: restore a copy, or move it aside to start afresh"));
+}
+
 int64_t Row::Integer(int column) const { return sqlite3_column_int64(statement_, column); }
 
 std::string_view Row::Bytes(int column) const {
@@ -37,19 +44,58 @@ std::string_view Row::Bytes(int column) const {
 
 void Database::Closer::operator()(sqlite3* connection) const { sqlite3_close_v2(connection); }
 void Database::Closer::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
+void Database::Closer::operator()(sqlite3_backup* backup) const { sqlite3_backup_finish(backup); }
 
 absl::StatusOr<Database> Database::Open(const std::string& path, bool create) {
+  return OpenWith(path, SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0), nullptr);
+}
+
+absl::StatusOr<Database> Database::OpenWithoutLocks(const std::string& path) {
+  return OpenWith(path, SQLITE_OPEN_READONLY, "unix-none");
+}
+
+absl::StatusOr<Database> Database::OpenWith(const std::string& path, int flags, const char* vfs) {
   Database database;
   database.path_ = path;
   sqlite3* connection = nullptr;
   // Debian's SQLite would take a name that starts with "file:" for a URI.
   const std::string plain_path = path.starts_with("file:") ? "./" + path : path;
-  const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (create ? SQLITE_OPEN_CREATE : 0);
-  const int code = sqlite3_open_v2(plain_path.c_str(), &connection, flags, nullptr);
+  const int code =
+      sqlite3_open_v2(plain_path.c_str(), &connection, flags | SQLITE_OPEN_NOMUTEX, vfs);
   database.connection_.reset(connection);
   DEME_RETURN_IF_ERROR(database.StatusOf(code));
   sqlite3_busy_timeout(connection, kLockPatienceMilliseconds);
   return database;
+}
+
+bool Database::HasLocks() const {
+  // Through SQLite's own descriptor, since closing another would drop this process's locks. Its
+  // result cannot tell a missing lock service from a lock that is held, but errno can.
+  sqlite3_file* file = nullptr;
+  sqlite3_file_control(connection_.get(), "main", SQLITE_FCNTL_FILE_POINTER,
+                       static_cast<void*>(&file));
+  if (file == nullptr || file->pMethods == nullptr) return true;
+  errno = 0;
+  if (file->pMethods->xLock(file, SQLITE_LOCK_SHARED) != SQLITE_OK) {
+    return errno != ENOSYS && errno != ENOLCK && errno != EOPNOTSUPP;
+  }
+  file->pMethods->xUnlock(file, SQLITE_LOCK_NONE);
+  return true;
+}
+
+absl::StatusOr<Database::Copy> Database::StartCopy(Database& target) {
+  sqlite3* connection = target.connection_.get();
+  Copy copy;
+  copy.backup_.reset(sqlite3_backup_init(connection, "main", connection_.get(), "main"));
+  if (!copy.backup_) return target.StatusOf(sqlite3_errcode(connection));
+  return copy;
+}
+
+absl::StatusOr<bool> Database::Copy::Step(int pages) {
+  const int code = sqlite3_backup_step(backup_.get(), pages);
+  if (code == SQLITE_DONE) return true;
+  if (code == SQLITE_OK || code == SQLITE_BUSY || code == SQLITE_LOCKED) return false;
+  return absl::InternalError(absl::StrCat("cannot copy the store: ", sqlite3_errstr(code)));
 }
 
 absl::Status Database::RunScript(const std::string& sql) {
@@ -87,12 +133,6 @@ absl::StatusOr<int64_t> Database::Integer(const char* sql, Values values) {
 bool Database::InTransaction() const { return sqlite3_get_autocommit(connection_.get()) == 0; }
 
 int64_t Database::Changes() const { return sqlite3_changes64(connection_.get()); }
-
-absl::Status Database::Damaged(const std::string& sign) const {
-  return absl::FailedPreconditionError(
-      absl::StrCat(path_, " is damaged (", sign,
-                   "). It was left as it is: restore a copy, or move it aside to start afresh"));
-}
 
 absl::Status Database::StatusOf(int code) const {
   if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return absl::OkStatus();

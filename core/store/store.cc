@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/store/format.h"
-#include "core/store/shared_locks.h"
+#include "core/store/opening.h"
 
 // Rows or pages, so that one step of `Reclaim` changes a few megabytes at most.
 #define RECLAIM_STEP "256"
@@ -14,15 +14,12 @@
 namespace deme {
 
 absl::StatusOr<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& file) {
-  DEME_RETURN_IF_ERROR(CheckLocksAreShared(file));
-  DEME_ASSIGN_OR_RETURN(Database database, Database::Open(file, /*create=*/true));
-  DEME_RETURN_IF_ERROR(PrepareToWrite(database));
+  DEME_ASSIGN_OR_RETURN(Database database, OpenStoreToWrite(file));
   return std::unique_ptr<Store>(new Store(std::move(database)));
 }
 
 absl::StatusOr<std::unique_ptr<Store>> Store::OpenToRead(const std::filesystem::path& file) {
-  DEME_ASSIGN_OR_RETURN(Database database, Database::Open(file, /*create=*/false));
-  DEME_RETURN_IF_ERROR(PrepareToRead(database));
+  DEME_ASSIGN_OR_RETURN(Database database, OpenStoreToRead(file));
   return std::unique_ptr<Store>(new Store(std::move(database)));
 }
 
@@ -53,7 +50,9 @@ absl::Status Store::Write(const char* sql, Database::Values values) {
 absl::Status Store::Commit() {
   const std::lock_guard lock(mutex_);
   DEME_RETURN_IF_ERROR(CheckHealth());
-  return std::exchange(has_writes_, false) ? NoteFailure(database_.Run("COMMIT")) : health_;
+  if (std::exchange(has_writes_, false)) DEME_RETURN_IF_ERROR(NoteFailure(database_.Run("COMMIT")));
+  if (after_commit_) after_commit_();
+  return absl::OkStatus();
 }
 
 absl::StatusOr<bool> Store::Reclaim() {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -25,9 +26,9 @@ inline constexpr char kCheckpointName[] = "checkpoint.db";
 class Store final : public Ledger {
  public:
   // Creates the file if need be, and keeps it locked against other processes. A file that is in
-  // use, damaged, or of a newer format gives FAILED_PRECONDITION and is left untouched.
+  // use, empty, damaged, or of a newer format gives FAILED_PRECONDITION and is left untouched.
   static absl::StatusOr<std::unique_ptr<Store>> Open(const std::filesystem::path& file);
-  // Changes nothing, so the folder may be read-only.
+  // Changes nothing, so the folder may be read-only, or on a file system without locks.
   static absl::StatusOr<std::unique_ptr<Store>> OpenToRead(const std::filesystem::path& file);
 
   // In order of id.
@@ -52,6 +53,11 @@ class Store final : public Ledger {
   void Discard();
   // The first error of a write. It discards the transaction, and all later writes give it again.
   absl::Status Health();
+
+  using PieceVisitor = std::function<absl::Status(const std::string& piece, bool more)>;
+  // Gives the bytes of a store as this one was at some commit, and holds no other call up. It first
+  // makes a copy on the same disk, for as long as `is_wanted`.
+  absl::Status BackUp(const std::function<bool()>& is_wanted, const PieceVisitor& visit);
 
   absl::StatusOr<JobId> ReserveJob(const std::string& request_id) override;
   absl::StatusOr<std::optional<JobId>> JobOfRequest(const std::string& request_id) override;
@@ -86,6 +92,8 @@ class Store final : public Ledger {
   // Drops what the block did from `step` on.
   absl::Status Truncate(JobId job, int64_t condition, int64_t first_replicate, int64_t step);
 
+  absl::Status CopyTo(Database& target, const std::function<bool()>& is_wanted);
+
   // The sealed message in the first column of the query's first row.
   absl::StatusOr<std::string> ReadSealed(const char* sql, Database::Values values);
   absl::Status ReadMessage(const char* sql, Database::Values values,
@@ -95,6 +103,8 @@ class Store final : public Ledger {
   Database database_;
   absl::Status health_;
   bool has_writes_ = false;
+  // Advances the backup that is being made, if one is.
+  std::function<void()> after_commit_;
   // Counts the times that each job's results were taken back, so that scans can notice.
   std::map<JobId, int64_t> retractions_;
 };

@@ -70,7 +70,11 @@ spec:
           volumeMounts:
             - {name: data, mountPath: /data}
             - {name: credentials, mountPath: /etc/deme, readOnly: true}
+            - {name: scratch, mountPath: /tmp}
       volumes:
+        # A long table that is being downloaded is put in order here.
+        - name: scratch
+          emptyDir: {}
         - name: credentials
           secret:
             secretName: deme-credentials

@@ -26,7 +26,7 @@ the("StatefulSet") as $set
     pods
     | .spec.automountServiceAccountToken == false,
       (.spec.securityContext | .runAsNonRoot, .seccompProfile.type == "RuntimeDefault"),
-      (.spec.volumes[] | has("secret")),
+      (.spec.volumes[] | has("secret") or has("emptyDir")),
       (.spec.containers[].securityContext
         | .allowPrivilegeEscalation == false, .readOnlyRootFilesystem,
           .capabilities == {drop: ["ALL"]})),
@@ -51,6 +51,8 @@ the("StatefulSet") as $set
     ($coordinator | container
       | [.volumeMounts[] | select(.name == $set.spec.volumeClaimTemplates[0].metadata.name)] as $at
       | any(.args[]; startswith("--data=\($at[0].mountPath)/")))),
+  check("the coordinator can write temporary files";
+    $coordinator | container | any(.volumeMounts[]; .mountPath == "/tmp" and .readOnly != true)),
   check("the coordinator listens on its ports, and is probed there over TLS";
     $coordinator | container
     | (.args | index("--listen=:\($ports.grpc)") and index("--http=:\($ports.https)")),

@@ -37,6 +37,9 @@ class StalledCoordinator final : public Coordinator {
   std::vector<v1::JobStatus> Jobs() override { return {}; }
   CoordinatorCounters Counters() override { return {}; }
   std::unique_ptr<StretchSource> Results(int64_t) override { return nullptr; }
+  absl::Status BackUp(const std::function<bool()>&, const Store::PieceVisitor&) override {
+    return {};
+  }
   absl::Status Health() override { return {}; }
 
   std::promise<void> release;
