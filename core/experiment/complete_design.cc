@@ -231,10 +231,10 @@ absl::StatusOr<Design> CompleteDesign(Parts parts) {
   const auto whole = std::make_shared<Parts>(std::move(parts));
   Design design(whole);
   for (const int64_t condition : ConditionsToTry(*whole)) {
-    DEME_RETURN_IF_ERROR(design.Settings(condition).status());
+    DEME_RETURN_IF_ERROR(design.SharedSettings(condition).status());
   }
-  DEME_ASSIGN_OR_RETURN(const v1::Model first, design.Settings(0));
-  if (design.model().simulator.Shape(first, design.experiment().record()).counts_steps) {
+  DEME_ASSIGN_OR_RETURN(const auto first, design.SharedSettings(0));
+  if (design.model().simulator.Shape(*first, design.experiment().record()).counts_steps) {
     DEME_RETURN_IF_ERROR(CountSteps(*whole));
   }
   return design;

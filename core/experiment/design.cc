@@ -26,6 +26,20 @@ absl::Status ApplyAll(std::span<const Setting> settings, v1::Model& model) {
   return absl::OkStatus();
 }
 
+// Not validated.
+absl::StatusOr<std::shared_ptr<const v1::Model>> Built(const Design::Parts& parts,
+                                                       int64_t condition) {
+  return parts.pool->Lend(condition, [&](v1::Model& model) {
+    // Copying the model's own message keeps the memory of its parts.
+    if (model.has_version()) {
+      MutableSettingsIn(model).CopyFrom(SettingsIn(parts.base));
+    } else {
+      model = parts.base;
+    }
+    return ApplyAll(parts.SettingsOf(condition), model);
+  });
+}
+
 absl::Status Validate(const v1::Model& model) {
   DEME_ASSIGN_OR_RETURN(const Simulator* simulator, SimulatorFor(model));
   return simulator->Validate(model);
@@ -36,7 +50,11 @@ std::string InheritedLabel(const input::KeyPath& key, const input::Message& sett
     const std::optional<input::Value> value = input::ValueAt(key, settings);
     return value ? input::ValueNode(*value, key.field()).text : "";
   }
-  const input::Node given = input::SettingsNode(settings);
+  const input::Field* outermost = key.steps()[1].field;
+  input::Node given = input::Node::Mapping();
+  if (input::Node setting = input::SettingNode(settings, outermost); !setting.is_null()) {
+    given.Add(input::NameOf(outermost), std::move(setting));
+  }
   const input::Node* node = &given;
   for (const input::Step& step : std::span(key.steps()).subspan(1)) {
     node = node->Find(input::NameOf(step.field));
@@ -90,17 +108,20 @@ int64_t Design::Replicates(int64_t condition) const {
 }
 
 absl::StatusOr<v1::Model> Design::Settings(int64_t condition) const {
+  DEME_ASSIGN_OR_RETURN(const auto settings, SharedSettings(condition));
+  return *settings;
+}
+
+absl::StatusOr<std::shared_ptr<const v1::Model>> Design::SharedSettings(int64_t condition) const {
   if (condition < 0 || condition >= conditions()) {
     return absl::OutOfRangeError(absl::StrCat("there is no condition ", condition,
                                               "; they run from 0 to ", conditions() - 1));
   }
-  const std::vector<Setting> settings = parts_->SettingsOf(condition);
-  v1::Model model = parts_->base;
-  DEME_RETURN_IF_ERROR(ApplyAll(settings, model));
+  DEME_ASSIGN_OR_RETURN(std::shared_ptr<const v1::Model> model, Built(*parts_, condition));
   const bool is_noted = condition < std::ssize(parts_->is_valid);
   if (is_noted && parts_->is_valid[condition]) return model;
-  if (const absl::Status valid = Validate(model); !valid.ok()) {
-    return Blame(*parts_, condition, settings, valid);
+  if (const absl::Status valid = Validate(*model); !valid.ok()) {
+    return Blame(*parts_, condition, parts_->SettingsOf(condition), valid);
   }
   if (is_noted) parts_->is_valid[condition] = true;
   return model;
@@ -133,7 +154,6 @@ std::vector<std::string> Design::Cells(int64_t condition) const {
         experiment().conditions(static_cast<int>(condition / parts_->combinations)).name());
   }
   const std::vector<Setting> settings = parts_->SettingsOf(condition);
-  std::optional<v1::Model> model;
   for (const input::KeyPath& key : parts_->column_keys) {
     const auto setting = std::ranges::find(settings, key, &Setting::key);
     if (setting != settings.end()) {
@@ -141,8 +161,8 @@ std::vector<std::string> Design::Cells(int64_t condition) const {
       continue;
     }
     // Only other conditions set this key, so show the value that this one is left with.
-    if (!model) ApplyAll(settings, model.emplace(parts_->base)).IgnoreError();
-    cells.push_back(InheritedLabel(key, SettingsIn(*model)));
+    const auto model = Built(*parts_, condition);
+    cells.push_back(InheritedLabel(key, SettingsIn(model.ok() ? **model : parts_->base)));
   }
   return cells;
 }

@@ -32,9 +32,11 @@ class Design {
   // What that counts, in the plural: "runs", or such as "generations".
   const std::string& progress_unit() const;
 
-  // Validated. It can fail only in a design too large for `Create` to try every combination. Each
-  // call copies the settings, files and all, so keep the result.
+  // Validated, once for each condition. It can fail only in a design too large for `Create` to try
+  // every combination.
   absl::StatusOr<v1::Model> Settings(int64_t condition) const;
+  // The same without a copy of one's own, which is much cheaper in a loop over large settings.
+  absl::StatusOr<std::shared_ptr<const v1::Model>> SharedSettings(int64_t condition) const;
 
   // The experiment of one condition alone, with its replicates. It gives the same runs.
   absl::StatusOr<v1::Experiment> Alone(int64_t condition) const;

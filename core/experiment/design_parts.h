@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "core/experiment/design.h"
 #include "core/experiment/formats/decimal.h"
 #include "core/experiment/sample_plan.h"
+#include "core/experiment/settings_pool.h"
 
 namespace deme {
 namespace input {
@@ -88,6 +90,7 @@ struct Design::Parts {
   std::vector<input::KeyPath> column_keys;
   // Which of the first conditions the model has accepted, so that it is asked only once.
   mutable std::vector<std::atomic<bool>> is_valid;
+  std::shared_ptr<input::SettingsPool> pool = std::make_shared<input::SettingsPool>();
 
   // Under `replicates` and the list of conditions alone.
   int64_t ListedReplicates(int64_t condition) const;

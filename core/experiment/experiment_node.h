@@ -11,7 +11,8 @@ enum class Defaults { kWrite, kLeaveOut };
 // say.
 Node ExperimentNode(const v1::Experiment& experiment, Defaults defaults);
 
-// A model's keys, without those that have their default.
-Node SettingsNode(const google::protobuf::Message& settings);
+// One of a model's keys, without what has its default. Null if all of it has.
+Node SettingNode(const google::protobuf::Message& settings,
+                 const google::protobuf::FieldDescriptor* field);
 
 }  // namespace deme::input

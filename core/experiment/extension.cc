@@ -51,7 +51,7 @@ absl::Status RaiseReplicates(const Design& design, const Extension& extension,
   std::map<std::string, uint32_t> counts;
   for (const auto& entry : experiment.condition_replicates()) counts[entry.name()] = entry.value();
   for (const int64_t condition : extension.conditions) {
-    DEME_RETURN_IF_ERROR(design.Settings(condition).status());
+    DEME_RETURN_IF_ERROR(design.SharedSettings(condition).status());
     if (count < design.Replicates(condition)) {
       return Shrinks("replicates", absl::StrCat("condition ", condition),
                      design.Replicates(condition), count);
@@ -199,6 +199,7 @@ absl::Status CheckContinues(const v1::Experiment& stored, const v1::Experiment& 
     return ToStatus(fault);
   }
   const std::string key = LengthKey(before.model());
+  if (key.empty()) return CheckReplicates(before, after);
   const int64_t from = LengthOf(BaseSettings(before.experiment()));
   const int64_t to = LengthOf(BaseSettings(after.experiment()));
   if (to < from) return Shrinks(key, "the experiment", from, to);

@@ -69,7 +69,7 @@ std::string LengthKey(const Model& model) {
 int64_t LengthOf(const v1::Model& settings) {
   const Message& own = SettingsIn(settings);
   const input::Field* length = LengthField(own);
-  if (length == nullptr) return 0;
+  if (length == nullptr) return ModelOf(settings).simulator.Shape(settings, {}).last_step;
   return static_cast<int64_t>(std::get<uint64_t>(input::GetValue(own, length)));
 }
 

@@ -23,7 +23,7 @@ v1::Experiment ExperimentWith(const v1::Model& settings);
 
 // Such as "ecosystem.days". Empty if the model's runs have no length that can be set.
 std::string LengthKey(const Model& model);
-// A run's last step; 0 without a length key.
+// A run's last step. Without a length key the simulator says it, and needs valid settings.
 int64_t LengthOf(const v1::Model& settings);
 // Does nothing without a length key.
 void SetLength(int64_t last_step, v1::Model& settings);

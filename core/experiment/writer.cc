@@ -138,7 +138,10 @@ Node ExperimentNode(const v1::Experiment& experiment, Defaults defaults) {
   return SectionNode(experiment, defaults == Defaults::kWrite ? nullptr : Fresh(experiment).get());
 }
 
-Node SettingsNode(const Message& settings) { return SectionNode(settings, Fresh(settings).get()); }
+Node SettingNode(const Message& settings, const Field* field) {
+  const bool is_derived = SchemaOf(field).IsDerived(field, settings);
+  return FieldNode(settings, field, is_derived ? nullptr : Fresh(settings).get());
+}
 
 }  // namespace input
 

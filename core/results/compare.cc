@@ -127,9 +127,9 @@ class Columns {
   absl::StatusOr<const std::vector<Column>*> Of(int64_t condition) {
     const auto [entry, is_new] = by_condition_.try_emplace(condition);
     if (!is_new) return &entry->second;
-    DEME_ASSIGN_OR_RETURN(const v1::Model settings, job_.design.Settings(condition));
+    DEME_ASSIGN_OR_RETURN(const auto settings, job_.design.SharedSettings(condition));
     for (const std::string& name : measures_) {
-      DEME_ASSIGN_OR_RETURN(entry->second.emplace_back().measure, FindMeasure(settings, name));
+      DEME_ASSIGN_OR_RETURN(entry->second.emplace_back().measure, FindMeasure(*settings, name));
     }
     ColumnReader reader(entry->second);
     DEME_RETURN_IF_ERROR(ReadResults(job_.design, job_.source, {&reader}, OneCondition(condition)));

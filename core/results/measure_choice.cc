@@ -9,7 +9,8 @@
 namespace deme::results {
 
 absl::Status MeasureChoice::Add(const Design& design, int64_t condition) {
-  DEME_ASSIGN_OR_RETURN(const v1::Model settings, design.Settings(condition));
+  DEME_ASSIGN_OR_RETURN(const auto shared, design.SharedSettings(condition));
+  const v1::Model& settings = *shared;
   std::vector<Measure> measures = ModelOf(settings).measures(settings);
   for (size_t i = 0; i < measures.size(); ++i) {
     std::string& name = measures[i].name;

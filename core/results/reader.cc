@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/experiment/settings.h"
 #include "core/math/course_hash.h"
 #include "core/model/registry.h"
 #include "core/model/stop_rule.h"
@@ -78,15 +79,16 @@ class Gatherer {
   absl::Status BeginCondition(const v1::Block& block) {
     const int64_t index = block.condition();
     if (index < 0 || index >= design_.conditions()) return Damaged(block, "no such condition");
-    DEME_ASSIGN_OR_RETURN(v1::Model settings, design_.Settings(index));
+    settings_.reset();  // So that its memory serves again.
+    DEME_ASSIGN_OR_RETURN(settings_, design_.SharedSettings(index));
+    const v1::Model& settings = *settings_;
     DEME_ASSIGN_OR_RETURN(simulator_, SimulatorFor(settings));
     if (design_.experiment().has_stop_when()) {
       DEME_ASSIGN_OR_RETURN(gauge_,
                             PrecisionGauge::Create(design_.experiment().stop_when(), settings));
     }
-    const int64_t last_step = simulator_->Shape(settings, design_.experiment().record()).last_step;
-    condition_ = Condition{index, std::move(settings), design_.Cells(index), last_step,
-                           std::bind_front(&Gatherer::Rescan, this)};
+    condition_.emplace(Condition{index, settings, design_.Cells(index), LengthOf(settings),
+                                 std::bind_front(&Gatherer::Rescan, this)});
     replicates_ = design_.Replicates(index);
     counts_ = {};
     decided_ = false;
@@ -151,6 +153,7 @@ class Gatherer {
   const std::vector<Reader*>& readers_;
   const Reporting& reporting_;
 
+  std::shared_ptr<const v1::Model> settings_;
   std::optional<Condition> condition_;
   const Simulator* simulator_ = nullptr;
   int64_t replicates_ = 0;

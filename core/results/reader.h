@@ -18,7 +18,7 @@ namespace deme::results {
 
 struct Condition {
   int64_t index = 0;
-  v1::Model settings;
+  const v1::Model& settings;
   // Under `Design::columns`.
   std::vector<std::string> cells;
   // Of a finished run.

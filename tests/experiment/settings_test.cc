@@ -1,5 +1,8 @@
 #include "core/experiment/settings.h"
 
+#include <random>
+
+#include "absl/strings/str_replace.h"
 #include "core/experiment/extension.h"
 #include "tests/experiment/reading.h"
 
@@ -11,6 +14,29 @@ TEST(Design, GivesTheExperimentOfOneConditionAlone) {
       Read("seed: 9\ncondition_replicates.1: 7\necosystem: {days: 3}\nsweep.food: [10, 20]");
   EXPECT_EQ(ExperimentJson(*design.Alone(1)),
             Canonical("seed: 9\nreplicates: 7\necosystem: {days: 3, food: 20}"));
+}
+
+TEST(Design, LeavesNothingOfOneConditionInTheNext) {
+  const std::string base = "ecosystem: {events: [{day: 1, add: {titan: 2}}, {day: 2}]}\n";
+  const std::vector<std::string> changes = {"food=7", "events=[]", "events.1.add.swift=3",
+                                            "events.0.food=5", "heredity.speed_step=1"};
+  std::string text = base + "conditions:\n";
+  for (const std::string& change : changes) {
+    absl::StrAppend(&text, "- ", absl::StrReplaceAll(change, {{"=", ": "}}), "\n");
+  }
+  const Design design = Read(text);
+  std::vector<std::pair<size_t, std::shared_ptr<const v1::Model>>> held;
+  std::mt19937 random(1);
+  for (int i = 0; i < 60; ++i) {
+    const size_t condition = random() % changes.size();
+    held.emplace_back(condition, *design.SharedSettings(static_cast<int64_t>(condition)));
+    for (const auto& [index, settings] : held) {
+      EXPECT_EQ(
+          settings->SerializeAsString(),
+          BaseSettings(TryRead(base, {}, {changes[index]})->experiment()).SerializeAsString());
+    }
+    if (random() % 2 == 0) held.clear();
+  }
 }
 
 TEST(Design, SaysWhichKeysVary) {

@@ -67,8 +67,8 @@ class Views final : public JobViews {
     results::ExtinctionTable writer({design(), extinction, {}});
     readers.push_back(&writer);
     DEME_ASSIGN_OR_RETURN(Json view, JobViews::ConditionView(condition, readers));
-    DEME_ASSIGN_OR_RETURN(const v1::Model settings, design().Settings(condition));
-    view["ecosystem"] = EcosystemSettings(settings.ecosystem());
+    DEME_ASSIGN_OR_RETURN(const auto settings, design().SharedSettings(condition));
+    view["ecosystem"] = EcosystemSettings(settings->ecosystem());
     view["extinction"] = ThinnedCurves(extinction.RoundedTable());
     return view;
   }
