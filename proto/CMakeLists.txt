@@ -37,5 +37,5 @@ function(deme_model_proto name file)
 endfunction()
 
 deme_proto_library(deme_proto FILES schema ecosystem evolution experiment task job worker)
-deme_proto_library(deme_evolution_proto FILES evolution_state LINK deme_proto)
+deme_proto_library(deme_population_proto FILES population)
 deme_proto_library(deme_service_proto GRPC FILES service LINK deme_proto gRPC::grpc++)

@@ -9,9 +9,11 @@ std::vector<Command> AllCommands() {
   commands.push_back(CheckCommand());
   commands.push_back(EvaluateCommand());
 
+  commands.push_back(TasksCommand());
   // On result folders.
   commands.push_back(ViewCommand());
   commands.push_back(RenderCommand());
+  commands.push_back(ExportCommand());
   commands.push_back(VerifyCommand());
   commands.push_back(CompareCommand());
 

@@ -16,6 +16,8 @@ Command VerifyCommand();
 Command CompareCommand();
 Command ViewCommand();
 Command RenderCommand();
+Command ExportCommand();
+Command TasksCommand();
 
 Command CoordinatorCommand();
 Command WorkerCommand();

@@ -20,6 +20,8 @@ struct Proof {
   std::string engine;
   v1::Model settings;
   std::string golden_hash;
+  // Unless null, this gives the hash in hexadecimal, and the settings need only their version.
+  std::string (*compute)() = nullptr;
 };
 
 // All that shared code knows of a kind of simulation. Each model's folder makes one of these.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "absl/strings/escaping.h"
 #include "core/math/course_hash.h"
 #include "core/model/registry.h"
 
@@ -15,24 +16,28 @@ std::vector<Proof> AllProofs() {
   return proofs;
 }
 
+absl::StatusOr<std::string> HashOf(const Proof& fixed) {
+  if (fixed.compute != nullptr) return absl::HexStringToBytes(fixed.compute());
+  v1::Task task;
+  v1::BlockTask& block = *task.mutable_block();
+  *block.mutable_model() = fixed.settings;
+  block.set_seed(1);
+  block.mutable_block()->set_runs(1);
+  block.set_end_step(ModelOf(fixed.settings).simulator.Shape(fixed.settings, {}).last_step + 1);
+  Watch watch;
+  DEME_ASSIGN_OR_RETURN(const v1::TaskResult result, Execute(task, watch));
+  return result.stretch().hashes();
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<v1::ModelProof>> ProveModels() {
   std::vector<v1::ModelProof> proofs;
   for (const Proof& fixed : AllProofs()) {
-    v1::Task task;
-    v1::BlockTask& block = *task.mutable_block();
-    *block.mutable_model() = fixed.settings;
-    block.set_seed(1);
-    block.mutable_block()->set_runs(1);
-    block.set_end_step(ModelOf(fixed.settings).simulator.Shape(fixed.settings, {}).last_step + 1);
-    Watch watch;
-    DEME_ASSIGN_OR_RETURN(const v1::TaskResult result, Execute(task, watch));
-
     v1::ModelProof& proof = proofs.emplace_back();
     proof.set_model(fixed.engine);
     proof.set_version(fixed.settings.version());
-    proof.set_hash(result.stretch().hashes());
+    DEME_ASSIGN_OR_RETURN(*proof.mutable_hash(), HashOf(fixed));
   }
   return proofs;
 }

@@ -13,11 +13,11 @@ namespace {
 
 // Front by front, and within a front the fittest first. Of two members that are equal in both
 // fitness and age, the one with the lower index dominates.
-std::vector<uint32_t> ParetoOrder(const std::vector<Member>& members) {
+std::vector<uint32_t> ParetoOrder(const std::vector<Member>& members, double invalid_merit) {
   std::vector<uint32_t> order(members.size());
   std::iota(order.begin(), order.end(), 0);
   const auto key = [&](uint32_t i) {
-    return std::tuple(-Merit(members[i].fitness), members[i].age, i);
+    return std::tuple(-Merit(members[i].fitness, invalid_merit), members[i].age, i);
   };
   std::sort(order.begin(), order.end(), [&](uint32_t a, uint32_t b) { return key(a) < key(b); });
 
@@ -43,13 +43,14 @@ class Afpo final : public Search {
 
  private:
   std::vector<uint32_t> ChooseParents(int64_t /*generation*/, Random& random) const override {
-    return TournamentWinners(members_, settings_.population - settings_.newcomers, 1, random);
+    return Ranking(members_, settings_.invalid_merit)
+        .TournamentWinners(settings_.population - settings_.newcomers, 1, random);
   }
 
   void Select(std::vector<Member> offspring) override {
     std::vector<Member> pool = std::move(members_);
     std::move(offspring.begin(), offspring.end(), std::back_inserter(pool));
-    std::vector<uint32_t> survivors = ParetoOrder(pool);
+    std::vector<uint32_t> survivors = ParetoOrder(pool, settings_.invalid_merit);
     survivors.resize(settings_.population);
     members_.clear();
     for (const uint32_t survivor : survivors) members_.push_back(std::move(pool[survivor]));

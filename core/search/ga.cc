@@ -19,20 +19,23 @@ class Ga final : public Search {
 
   // They take the places of the worst.
   void Admit(std::vector<Member> migrants) override {
-    const std::vector<uint32_t> order = BestFirst(members_, members_.size());
+    const std::vector<uint32_t> order =
+        Ranking(members_, settings_.invalid_merit).BestFirst(members_.size());
     auto worst = order.rbegin();
     for (Member& migrant : migrants) members_[*worst++] = std::move(migrant);
   }
 
  private:
   std::vector<uint32_t> ChooseParents(int64_t generation, Random& random) const override {
-    return TournamentWinners(members_, Requests(generation), settings_.tournament, random);
+    return Ranking(members_, settings_.invalid_merit)
+        .TournamentWinners(Requests(generation), settings_.tournament, random);
   }
 
   void Select(std::vector<Member> offspring) override {
     std::vector<Member> next;
     next.reserve(settings_.population);
-    for (const uint32_t elite : BestFirst(members_, settings_.elites)) {
+    for (const uint32_t elite :
+         Ranking(members_, settings_.invalid_merit).BestFirst(settings_.elites)) {
       next.push_back(std::move(members_[elite]));
     }
     std::move(offspring.begin(), offspring.end(), std::back_inserter(next));

@@ -30,8 +30,9 @@ class MapElites final : public Search {
  private:
   std::vector<uint32_t> ChooseParents(int64_t generation, Random& random) const override {
     const double size = 1 + settings_.tournament_growth * static_cast<double>(generation);
-    return TournamentWinners(members_, settings_.population,
-                             static_cast<uint32_t>(std::min(size, kLargestTournament)), random);
+    return Ranking(members_, settings_.invalid_merit)
+        .TournamentWinners(settings_.population,
+                           static_cast<uint32_t>(std::min(size, kLargestTournament)), random);
   }
 
   void Select(std::vector<Member> offspring) override {

@@ -7,14 +7,24 @@
 #include "core/math/random.h"
 #include "core/search/search.h"
 
-// Choices by merit. Ties go to the lower index.
 namespace deme::search {
 
-// The indexes of the best `count` members, or of all if there are fewer, the best first.
-std::vector<uint32_t> BestFirst(std::span<const Member> members, size_t count);
+// Choices by merit. Ties go to the lower index.
+class Ranking {
+ public:
+  Ranking(std::span<const Member> members, double invalid_merit);
 
-// The winners of `count` tournaments, each of `size` members drawn with replacement.
-std::vector<uint32_t> TournamentWinners(std::span<const Member> members, uint32_t count,
-                                        uint32_t size, Random& random);
+  // The indexes of the best `count` members, or of all if there are fewer, the best first.
+  std::vector<uint32_t> BestFirst(size_t count) &&;
+  // The winners of `count` tournaments, each of `size` members drawn with replacement.
+  std::vector<uint32_t> TournamentWinners(uint32_t count, uint32_t size, Random& random) const;
+
+ private:
+  // Larger for a better member, and ends in its index, inverted. Whole numbers compare without a
+  // branch, which a tournament could not predict.
+  using Standing = __uint128_t;
+
+  std::vector<Standing> standings_;
+};
 
 }  // namespace deme::search

@@ -50,13 +50,10 @@ void Search::Tell(std::vector<Result> results) {
 }
 
 std::vector<Member> Search::Best(uint32_t count) const {
-  // A valid member may rank below the invalid ones, so those are left out first.
-  std::vector<Member> valid;
-  for (const Member& member : members_) {
-    if (member.valid()) valid.push_back(member);
-  }
   std::vector<Member> best;
-  for (const uint32_t index : BestFirst(valid, count)) best.push_back(std::move(valid[index]));
+  for (const uint32_t index : Ranking(members_, Settings().invalid_merit).BestFirst(count)) {
+    if (members_[index].valid()) best.push_back(members_[index]);
+  }
   return best;
 }
 

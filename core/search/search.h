@@ -4,27 +4,34 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/math/random.h"
 
 namespace deme::search {
 
-// What is searched for. An algorithm hands these on, and never looks inside.
+// What is searched for. Most algorithms hand these on, and never look inside.
 class Genotype {
  public:
   virtual ~Genotype() = default;
+
+  // In the format of `Request::proposal`.
+  virtual const std::string& genome() = 0;
 };
 
-inline constexpr float kNoFitness = std::numeric_limits<float>::quiet_NaN();
+inline constexpr double kNoFitness = std::numeric_limits<double>::quiet_NaN();
 
 // What a fitness counts as in selection.
-inline float Merit(float fitness) { return std::isnan(fitness) ? -100 : fitness; }
+inline double Merit(double fitness, double invalid_merit) {
+  return std::isnan(fitness) ? invalid_merit : fitness;
+}
 
 struct Member {
   std::shared_ptr<Genotype> genotype;
   // `kNoFitness` after an invalid trial.
-  float fitness = kNoFitness;
+  double fitness = kNoFitness;
   // Generations since its line began.
   uint32_t age = 0;
   uint32_t niche = 0;
@@ -32,17 +39,19 @@ struct Member {
   bool valid() const { return !std::isnan(fitness); }
 };
 
-// A wish for a mutated copy of `parent` or, without one, for a founder.
+// A wish for a mutated copy of `parent` or, without one, for a founder, unless the algorithm
+// proposes a genome itself.
 struct Request {
   // Counts from 0 in each generation.
   uint32_t ticket = 0;
   std::shared_ptr<Genotype> parent;
+  std::string proposal;
 };
 
 struct Result {
   uint32_t ticket = 0;
   std::shared_ptr<Genotype> genotype;
-  float fitness = kNoFitness;
+  double fitness = kNoFitness;
   // Whether it differs from its parent in structure, and not only in degree.
   bool innovative = false;
   // The cell of an archive that it belongs in.
@@ -54,6 +63,8 @@ enum class Algorithm { kGa, kAfpo, kMapElites };
 struct Settings {
   Algorithm algorithm = Algorithm::kGa;
   uint32_t population = 64;
+  // What an invalid trial counts as in selection.
+  double invalid_merit = -std::numeric_limits<double>::infinity();
   // GA. There are fewer elites than the population.
   uint32_t elites = 2;
   uint32_t tournament = 3;
@@ -66,7 +77,8 @@ struct Settings {
 };
 
 // A search alternates `Ask` and `Tell`, once for each generation. Between a `Tell` and the next
-// `Ask`, its members are its whole state. Among equals, the member with the lower index wins.
+// `Ask`, its members and its `State` are all that it has. Among equals, the member with the lower
+// index wins.
 class Search {
  public:
   // Starts a search or, given the members of an earlier one, carries it on.
@@ -74,12 +86,18 @@ class Search {
 
   virtual ~Search() = default;
 
-  // In order of ticket. A parent's children are neighbours, and founders come last.
-  std::vector<Request> Ask(int64_t generation, Random& random);
+  // In order of ticket. A parent's children are neighbours. Founders follow, and proposals come
+  // last.
+  virtual std::vector<Request> Ask(int64_t generation, Random& random);
   // Takes one result for each request, in any order.
   void Tell(std::vector<Result> results);
   // Takes in members of another search, fewer than the population.
   virtual void Admit(std::vector<Member> migrants) { Select(std::move(migrants)); }
+
+  // What it has learnt beyond its members, such as a covariance.
+  virtual std::string State() const { return {}; }
+  // False if `State` could not have given this.
+  virtual bool Restore(std::string_view state) { return state.empty(); }
 
   const std::vector<Member>& members() const { return members_; }
   // At most `count` valid members, the best first.

@@ -1,5 +1,6 @@
 // `deme evaluate`, and a champion's way back into a search.
 #include <fstream>
+#include <nlohmann/json.hpp>
 #include <regex>
 
 #include "tests/end_to_end/cluster.h"
@@ -58,6 +59,21 @@ TEST_F(Evaluate, NamesTheCauseAndTimeOfAnInvalidTrial) {
   EXPECT_EQ(Tried(crushed, "valid"), "false");
   EXPECT_EQ(Tried(crushed, "cause"), "inverted");
   EXPECT_NEAR(std::stod(Tried(crushed, "time")), 0.1, 0.09);
+}
+
+TEST_F(Evaluate, GivesAResultForEachConditionAndTerrain) {
+  const auto tried = [&](const std::string& assignment) {
+    return nlohmann::json::parse(Deme({"evaluate", champion_, "--json", "--set", assignment}).out);
+  };
+  const nlohmann::json swept = tried("sweep.evolution.physics.gravity=[9.8, 2]");
+  ASSERT_EQ(swept.size(), 2);
+  EXPECT_EQ(swept[1]["label"], "gravity=2");
+  EXPECT_EQ(swept[1]["fitness"].dump(), fitness_);
+
+  const nlohmann::json terrains = tried("evolution.terrain=[slope, flat]")["terrains"];
+  ASSERT_EQ(terrains.size(), 2);
+  EXPECT_EQ(terrains[0]["fitness"], tried("evolution.terrain=slope")["fitness"]);
+  EXPECT_EQ(terrains[1]["fitness"], swept[0]["fitness"]);
 }
 
 TEST_F(Evaluate, RefusesSettingsThatDoNotFit) {

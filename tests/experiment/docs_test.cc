@@ -26,6 +26,7 @@ std::string Figure(double number) {
 }
 
 std::string Values(const KeyInfo& key) {
+  if (key.choices.size() > 10) return absl::StrCat("one of ", key.choices.size(), " names");
   if (!key.choices.empty()) return input::ListOf(key.choices, "or");
   if (key.max_items) return absl::StrCat(key.type, ", at most ", Figure(*key.max_items));
   if (key.min && key.max)

@@ -12,7 +12,9 @@ namespace {
 // A problem without physics: find x = 3. Every seventh trial or so is invalid.
 struct Number : Genotype {
   explicit Number(double value) : x(value) {}
+  const std::string& genome() override { return bytes = std::to_string(x); }
   double x;
+  std::string bytes;
 };
 
 double ValueOf(const std::shared_ptr<Genotype>& genotype) {
@@ -36,12 +38,11 @@ std::vector<Result> Solve(const std::vector<Request>& requests, int generation) 
     Random random({.seed = 1}, 1, generation, request.ticket);
     const double x =
         request.parent ? ValueOf(request.parent) + 0.3 * random.Normal() : random.Normal() - 3;
-    results.push_back(
-        {.ticket = request.ticket,
-         .genotype = std::make_shared<Number>(x),
-         .fitness = random.Below(7) == 0 ? kNoFitness : -std::abs(static_cast<float>(x) - 3),
-         .innovative = random.Chance(0.2),
-         .niche = random.Below(6)});
+    results.push_back({.ticket = request.ticket,
+                       .genotype = std::make_shared<Number>(x),
+                       .fitness = random.Below(7) == 0 ? kNoFitness : -std::abs(x - 3),
+                       .innovative = random.Chance(0.2),
+                       .niche = random.Below(6)});
   }
   return results;
 }
@@ -51,7 +52,7 @@ void Breed(Search& search, int first_generation, int end_generation) {
 }
 
 // Members whose values are their indexes.
-std::vector<Member> Numbered(const std::vector<float>& fitness) {
+std::vector<Member> Numbered(const std::vector<double>& fitness) {
   std::vector<Member> members;
   for (uint32_t i = 0; i < fitness.size(); ++i) {
     members.push_back({.genotype = std::make_shared<Number>(i), .fitness = fitness[i], .niche = i});
@@ -60,7 +61,7 @@ std::vector<Member> Numbered(const std::vector<float>& fitness) {
 }
 
 // Results whose values are 100 plus their tickets.
-std::vector<Result> Scored(const std::vector<float>& fitness) {
+std::vector<Result> Scored(const std::vector<double>& fitness) {
   std::vector<Result> results;
   for (uint32_t i = 0; i < fitness.size(); ++i) {
     results.push_back(
@@ -123,10 +124,10 @@ TEST_P(Contract, AsksForChildrenOfItsMembersInOrderAndThenForFounders) {
 }
 
 TEST_P(Contract, NeverLosesItsBestAndFindsTheOptimum) {
-  float best = -100;
+  double best = -100;
   for (int generation = 0; generation < 80; ++generation) {
     const std::vector<Result> results = Solve(Ask(*search_, generation), generation);
-    for (const Result& result : results) best = std::max(best, Merit(result.fitness));
+    for (const Result& result : results) best = std::max(best, Merit(result.fitness, -100));
     search_->Tell(results);
     ASSERT_EQ(search_->Best(1).at(0).fitness, best);
   }
@@ -187,7 +188,8 @@ TEST(Ga, ElitesComeFirstAndAreNotAskedForAgain) {
 
 TEST(Ga, TournamentsDrawWithReplacementAndTiesGoToTheLowerIndex) {
   // An invalid trial counts as -100, and the two zeros are equal.
-  const auto ga = Search::Create({.population = 6}, Numbered({-0.0F, kNoFitness, 0, -150, 5, -99}));
+  const auto ga = Search::Create({.population = 6, .invalid_merit = -100},
+                                 Numbered({-0.0, kNoFitness, 0, -150, 5, -99}));
   const std::vector<int> worse = {4, 1, 3, 0, 5, 2};
   const std::vector<double> shares = ParentShares(*ga, 1);
   for (size_t i = 0; i < worse.size(); ++i) {
@@ -195,8 +197,18 @@ TEST(Ga, TournamentsDrawWithReplacementAndTiesGoToTheLowerIndex) {
   }
 }
 
+TEST(Ga, ByDefaultAnInvalidTrialRanksBelowEveryValidOne) {
+  const auto ga = Search::Create({.population = 4}, Numbered({kNoFitness, -1e300, 1 + 1e-15, 1}));
+  const std::vector<int> worse = {0, 1, 3, 2};
+  const std::vector<double> shares = ParentShares(*ga, 1);
+  for (size_t i = 0; i < worse.size(); ++i) {
+    EXPECT_NEAR(shares[i], WinningChance(worse[i], 4, 3), 0.01) << i;
+  }
+}
+
 TEST(Ga, MigrantsAreValidAndReplaceTheWorst) {
-  const auto ga = Search::Create({.population = 4}, Numbered({3, kNoFitness, -150, 1}));
+  const auto ga =
+      Search::Create({.population = 4, .invalid_merit = -100}, Numbered({3, kNoFitness, -150, 1}));
   EXPECT_EQ(Values(ga->Best(4)), (std::vector<double>{0, 3, 2}));
   ga->Admit(
       {{.genotype = std::make_shared<Number>(50)}, {.genotype = std::make_shared<Number>(51)}});
@@ -226,7 +238,7 @@ std::vector<double> PlainParetoOrder(std::vector<Member> rest) {
 TEST(Afpo, SurvivorsAreThoseOfAPlainParetoSort) {
   Random random({.seed = 2}, 0);
   for (int round = 0; round < 200; ++round) {
-    std::vector<Member> pool = Numbered(std::vector<float>(23));
+    std::vector<Member> pool = Numbered(std::vector<double>(23));
     for (Member& member : pool) {
       member.fitness = static_cast<float>(random.Below(8));
       member.age = random.Below(6);

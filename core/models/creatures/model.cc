@@ -3,6 +3,7 @@
 #include "core/models/creatures/evolution/measures.h"
 #include "core/models/creatures/evolution/simulator.h"
 #include "core/models/creatures/files/schema.h"
+#include "core/models/creatures/gym/proof.h"
 #include "core/models/creatures/results/reporting.h"
 
 namespace deme {
@@ -14,10 +15,17 @@ std::vector<Proof> Proofs() {
   proof.settings.mutable_evolution()->set_population(16);
   proof.settings.mutable_evolution()->set_generations(2);
   proof.settings.mutable_evolution()->add_terrain();
-  return {proof};
+  // A whole search would take too long here.
+  Proof tasks{.engine = "gym", .golden_hash = std::string(gym::kProofHash), .compute = [] {
+                return gym::ComputeProof();
+              }};
+  tasks.settings.set_version(1);
+  return {proof, tasks};
 }
 
-std::vector<Measure> Measures(const v1::Model& /*settings*/) { return EvolutionMeasures(); }
+std::vector<Measure> Measures(const v1::Model& settings) {
+  return EvolutionMeasures(settings.evolution().has_task());
+}
 
 }  // namespace
 

@@ -9,7 +9,7 @@
 #include "core/math/course_hash.h"
 #include "core/math/random.h"
 #include "core/model/steps.h"
-#include "deme/v1/evolution_state.pb.h"
+#include "deme/v1/population.pb.h"
 #include "tests/models/creatures/tasks.h"
 
 namespace deme::evolution {
@@ -149,7 +149,7 @@ TEST(Pieces, SendEachParentOnceAndNoChild) {
   const auto run = Spread(QuickTask("population: 200"));
   Random random({}, 0);
   PlayRound(*run, random);
-  v1::EvolutionPiece piece;
+  v1::PopulationPiece piece;
   ASSERT_TRUE(piece.ParseFromString(run->Cut(0, run->BeginRound()).items()));
   constexpr size_t kGenomeBytes = 25 + 297 * 4;
   std::set<std::string> parents;
@@ -230,9 +230,9 @@ class Stored : public testing::Test {
   }
 
   // With a checksum that is right for the changed state.
-  absl::Status ResumeChanged(const std::function<void(v1::EvolutionState&)>& change) const {
+  absl::Status ResumeChanged(const std::function<void(v1::PopulationState&)>& change) const {
     const std::string& bytes = start_.states(0);
-    v1::EvolutionState state;
+    v1::PopulationState state;
     EXPECT_TRUE(state.ParseFromString(bytes.substr(0, bytes.size() - CourseHash::kSize)));
     change(state);
     CourseHash checksum;
@@ -255,7 +255,7 @@ TEST_F(Stored, ADamagedStateIsRefused) {
 }
 
 TEST_F(Stored, AnImpossibleStateIsRefused) {
-  using State = v1::EvolutionState;
+  using State = v1::PopulationState;
   static constexpr auto kMember = [](State& s) { return s.mutable_islands(0)->mutable_members(1); };
   EXPECT_EQ(ResumeChanged([](State&) {}), absl::OkStatus());
   const std::vector<std::function<void(State&)>> changes = {
@@ -264,7 +264,7 @@ TEST_F(Stored, AnImpossibleStateIsRefused) {
       [](State& s) { s.set_next_generation(4); },
       [](State& s) { s.clear_hash(); },
       [](State& s) { s.add_islands(); },
-      [](State& s) { s.mutable_trials()->set_diverged(1000); },
+      [](State& s) { s.mutable_trials()->set_invalid_3(1000); },
       [](State& s) { s.mutable_islands(0)->mutable_members()->RemoveLast(); },
       [](State& s) { s.mutable_islands(0)->mutable_ancestors(0)->set_previous(1); },
       [](State& s) { s.mutable_islands(0)->mutable_best()->set_fitness(NAN); },

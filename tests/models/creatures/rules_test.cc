@@ -1,7 +1,5 @@
 // The rules of breeding, against closed forms and a plain implementation.
 
-#include "core/models/creatures/evolution/rules.h"
-
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -11,20 +9,44 @@
 #include <numeric>
 #include <vector>
 
+#include "core/models/creatures/evolution/breeder.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/draws.h"
 #include "core/models/creatures/evolution/genome_bytes.h"
-#include "core/models/creatures/evolution/run.h"
+#include "core/models/creatures/evolution/problem.h"
 #include "core/models/creatures/voxel/evaluator.h"
+#include "core/population/run.h"
 #include "tests/models/creatures/tasks.h"
 
 namespace deme::evolution {
 namespace {
 
+using population::Ancestor;
+using population::kMaxLineage;
+using population::Lineage;
 using voxel::Genome;
 using Record = v1::EvolutionRecord;
 
 constexpr char kBody[] = R"(width: 3 height: 2 body { width: 3 height: 2 cells: "\3\1\4\2\0\3" } )";
+
+// A breeder with the physics that it needs.
+struct Nursery {
+  explicit Nursery(const v1::Evolution& settings)
+      : physics(Physics::For(settings).value()), breeder(settings, *physics) {}
+
+  v1::Creature FounderCreature(uint32_t index) const {
+    v1::Creature creature = CreatureOf(breeder.Founder({.index = index}));
+    physics->Label({}, creature);
+    return creature;
+  }
+
+  std::unique_ptr<Physics> physics;
+  Breeder breeder;
+};
+
+absl::Status CheckUnder(const v1::Evolution& settings, const v1::Creature& creature) {
+  return CheckCreature(creature, settings, *Physics::For(settings).value());
+}
 
 double RootMeanSquare(const std::vector<float>& values) {
   return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0) /
@@ -82,10 +104,10 @@ TEST(Founders, BodiesAreUniformAmongValidOnes) {
   // All four cells are filled, and not all are passive.
   constexpr int kBodies = 4 * 4 * 4 * 4 - 2 * 2 * 2 * 2;
   constexpr double kEach = 40;
-  const Rules rules(Settings("width: 2 height: 2 hidden_units: 1"));
+  const Nursery nursery(Settings("width: 2 height: 2 hidden_units: 1"));
   std::map<std::string, int> counts;
   for (uint32_t i = 0; i < kBodies * kEach; ++i) {
-    ++counts[std::string(CellBytes(Breeder(rules, {}).Founder({.index = i}).body))];
+    ++counts[std::string(CellBytes(nursery.breeder.Founder({.index = i}).body))];
   }
   ASSERT_EQ(counts.size(), kBodies);
   double chi_squared = 0;
@@ -96,18 +118,19 @@ TEST(Founders, BodiesAreUniformAmongValidOnes) {
 TEST(Founders, AreValidOnEveryGridWithNormalWeights) {
   std::vector<float> weights;
   for (uint32_t grid = 0; grid < 81; ++grid) {
-    const Rules rules(Settings(absl::StrCat("width: ", 2 + grid % 9, " height: ", 2 + grid / 9)));
-    const Genome genome = Breeder(rules, {}).Founder({.index = grid});
-    EXPECT_EQ(CheckCreature(CreatureOf(genome, rules.trial.brain())), absl::OkStatus());
-    weights.insert(weights.end(), genome.weights.begin(), genome.weights.end());
+    const Nursery nursery(
+        Settings(absl::StrCat("width: ", 2 + grid % 9, " height: ", 2 + grid / 9)));
+    const v1::Creature creature = nursery.FounderCreature(grid);
+    EXPECT_EQ(CheckUnder(FittedTo(creature, {}), creature), absl::OkStatus());
+    weights.insert(weights.end(), creature.weights().begin(), creature.weights().end());
   }
   EXPECT_NEAR(RootMeanSquare(weights), 0.7, 0.012);
 }
 
 TEST(Children, MutateAtTheStatedRates) {
   constexpr uint32_t kChildren = 4000;
-  const Rules rules(Settings(""));
-  const Breeder breeder(rules, {});
+  const Nursery nursery(Settings(""));
+  const Breeder& breeder = nursery.breeder;
   // No single change breaks this body's rules, so a try fails only by picking the same material.
   Genome parent = breeder.Founder({});
   std::fill_n(parent.body.cells.begin(), 25, voxel::Material::kVerticalMuscle);
@@ -129,16 +152,16 @@ TEST(Children, MutateAtTheStatedRates) {
 
 TEST(Children, RatesOfZeroAndOneAreExact) {
   for (const size_t rate : {0, 1}) {
-    const Rules rules(Settings(absl::StrCat("mutation { weight_rate: ", rate, " }")));
-    const Breeder breeder(rules, {});
+    const Nursery nursery(Settings(absl::StrCat("mutation { weight_rate: ", rate, " }")));
+    const Breeder& breeder = nursery.breeder;
     const Genome parent = breeder.Founder({});
     EXPECT_EQ(Steps(parent, breeder.Child(parent, {.generation = 1})).size(), 297 * rate);
   }
 }
 
 TEST(Children, OctavesHalveOrDoubleTheStep) {
-  const Rules rules(Settings("mutation { weight_rate: 1 weight_octaves: 2 }"));
-  const Breeder breeder(rules, {});
+  const Nursery nursery(Settings("mutation { weight_rate: 1 weight_octaves: 2 }"));
+  const Breeder& breeder = nursery.breeder;
   const Genome parent = breeder.Founder({});
   std::map<double, int> counts;
   for (uint32_t i = 0; i < 500; ++i) {
@@ -150,8 +173,8 @@ TEST(Children, OctavesHalveOrDoubleTheStep) {
 }
 
 TEST(Children, BodiesStayValid) {
-  const Rules rules(Settings("width: 3 height: 2 hidden_units: 1"));
-  const Breeder breeder(rules, {});
+  const Nursery nursery(Settings("width: 3 height: 2 hidden_units: 1"));
+  const Breeder& breeder = nursery.breeder;
   Genome genome = breeder.Founder({});
   for (uint32_t generation = 1; generation < 3000; ++generation) {
     genome = breeder.Child(genome, {.generation = generation});
@@ -169,13 +192,14 @@ class PlainGa {
     std::vector<uint32_t> changes;
   };
 
-  explicit PlainGa(const v1::Evolution& settings) : rules_(settings) {}
+  explicit PlainGa(const v1::Evolution& settings) : settings_(settings) {}
 
   const std::vector<Creature>& Breed(uint32_t generation) {
     std::vector<Creature> next;
     if (generation == 0) {
-      for (uint32_t i = 0; i < rules_.search.population; ++i) {
-        next.push_back({.genome = breeder_.Founder({.index = i}), .changes = {0}});
+      for (uint32_t i = 0; i < settings_.population(); ++i) {
+        next.push_back(
+            {.genome = nursery_.breeder.Founder({.run = kSeed, .index = i}), .changes = {0}});
         next.back().outcome = evaluator_.Evaluate(next.back().genome);
       }
       return creatures_ = next;
@@ -186,7 +210,8 @@ class PlainGa {
     uint32_t index = 0;
     for (const uint32_t parent : Parents(generation)) {
       Creature child = creatures_[parent];
-      child.genome = breeder_.Child(child.genome, {.generation = generation, .index = index++});
+      child.genome = nursery_.breeder.Child(
+          child.genome, {.run = kSeed, .generation = generation, .index = index++});
       child.outcome = evaluator_.Evaluate(child.genome);
       if (child.genome.body != creatures_[parent].genome.body) child.changes.push_back(generation);
       next.push_back(child);
@@ -196,7 +221,7 @@ class PlainGa {
 
  private:
   std::vector<uint32_t> Parents(uint32_t generation) const {
-    Random random = breeder_.SelectionStream(generation, 0);
+    Random random = Random(kSeed, 0, generation);
     std::vector<uint32_t> parents(creatures_.size() - 2);
     for (uint32_t& parent : parents) {
       std::vector<uint32_t> drawn(3);
@@ -209,9 +234,11 @@ class PlainGa {
     return parents;
   }
 
-  Rules rules_;
-  Breeder breeder_{rules_, {.seed = 1}};
-  voxel::Evaluator evaluator_{rules_.trial};
+  static constexpr RunSeed kSeed = {.seed = 1};
+
+  v1::Evolution settings_;
+  Nursery nursery_{settings_};
+  voxel::Evaluator evaluator_{TrialSettingsOf(settings_)};
   std::vector<Creature> creatures_;
 };
 
@@ -298,31 +325,33 @@ TEST(Start, GenerationZeroIsTheCreatureAndMutatedCopies) {
   *settings.mutable_start_from() = champion;
   settings.mutable_start_from()->set_fitness(1000);
 
-  const Rules rules(settings);
-  EXPECT_EQ(Breeder(rules, {}).Founder({}), GenomeOf(champion));
-  EXPECT_NEAR(Steps(GenomeOf(champion), Breeder(rules, {}).Founder({.index = 1})).size(), 45, 25);
+  const Nursery nursery(settings);
+  EXPECT_EQ(nursery.breeder.Founder({}), GenomeOf(champion));
+  EXPECT_NEAR(Steps(GenomeOf(champion), nursery.breeder.Founder({.index = 1})).size(), 45, 25);
   settings.set_population(1);
   settings.set_elites(0);
   EXPECT_TRUE(Same(Advance(task).evolution().runs(0).first().creature(), champion));
 }
 
 TEST(Islands, TheBestMoveOneStepRoundTheRingAtEachInterval) {
-  const Rules rules(
-      Settings("population: 3 elites: 1 islands: 3 migration { interval: 2 migrants: 1 }"));
-  evolution::Run run(rules, {});
+  const v1::Evolution settings =
+      Settings("population: 3 elites: 1 islands: 3 migration { interval: 2 migrants: 1 }");
+  const auto problem = MakeProblem(settings, Physics::For(settings).value());
+  const population::Schedule schedule(*problem);
+  population::Run run(*problem, schedule, {});
   const auto best = [&](int island) {
     return run.islands()[island].search().Best(1).at(0).fitness;
   };
-  const std::vector<std::vector<float>> expected = {
+  const std::vector<std::vector<double>> expected = {
       {1, 2, 9}, {1, 2, 9}, {9, 2, 9}, {9, 2, 9}, {9, 9, 9}};
   for (int generation = 0; generation < 5; ++generation) {
-    std::vector<Tally> tallies;
+    std::vector<population::GenerationSummary> summaries;
     for (int i = 0; i < 3; ++i) {
       const size_t trials = run.islands()[i].Ask(generation).size();
-      const Verdict verdict{.fitness = generation == 0 ? expected[0][i] : 0};
-      tallies.push_back(run.islands()[i].Tell(std::vector(trials, verdict)));
+      const population::Evaluation evaluation{.fitness = generation == 0 ? expected[0][i] : 0};
+      summaries.push_back(run.islands()[i].Tell(std::vector(trials, evaluation)));
     }
-    run.CloseGeneration(tallies);
+    run.CloseGeneration(summaries);
     EXPECT_EQ((std::vector{best(0), best(1), best(2)}), expected[generation]) << generation;
   }
 }
@@ -350,7 +379,7 @@ TEST(Lineages, KeepTheFounderTheNewestAndTheLargestGains) {
   Lineage lineage;
   for (uint32_t generation = 0; generation <= 1000; ++generation) {
     const uint32_t leaps = generation / 100;
-    lineage = lineage.With({.generation = generation, .fitness = static_cast<float>(leaps)});
+    lineage = lineage.With({.generation = generation, .fitness = static_cast<double>(leaps)}, -100);
     ASSERT_LE(lineage.size(), kMaxLineage);
     ASSERT_EQ(lineage.newest().generation, generation);
   }
@@ -393,12 +422,13 @@ TEST(Validation, NamesTheKeyAtFault) {
 }
 
 TEST(Validation, ACreatureMustFitTheSettings) {
-  const Rules rules(Settings("width: 4 hidden_units: 3 ground_senses: 2"));
-  v1::Creature creature = CreatureOf(Breeder(rules, {}).Founder({}), rules.trial.brain());
-  EXPECT_FALSE(CheckCreature(creature, {}).ok());
-  EXPECT_EQ(CheckCreature(creature, FittedTo(creature, {})), absl::OkStatus());
+  const Nursery nursery(Settings("width: 4 hidden_units: 3 ground_senses: 2"));
+  v1::Creature creature = nursery.FounderCreature(0);
+  EXPECT_FALSE(CheckUnder({}, creature).ok());
+  EXPECT_EQ(CheckUnder(FittedTo(creature, {}), creature), absl::OkStatus());
   creature.set_weights(4, INFINITY);
-  EXPECT_EQ(CheckCreature(creature).message(), "weight 4 is not a finite number");
+  EXPECT_EQ(CheckUnder(FittedTo(creature, {}), creature).message(),
+            "weight 4 is not a finite number");
 }
 
 TEST(Shape, SmallRunsAreGroupedToFillLanes) {

@@ -1,1 +1,1 @@
-deme_library(deme_evolution deme_model deme_search deme_voxel deme_evolution_proto)
+deme_library(deme_evolution deme_gym deme_population deme_voxel)

@@ -2,30 +2,17 @@
 
 #include <bit>
 
+#include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/draws.h"
 
 namespace deme::evolution {
 namespace {
 
+constexpr uint64_t kBodyStream = 1;
+constexpr uint64_t kWeightsStream = 2;
+
 voxel::Material RandomMaterial(Random& random) {
   return static_cast<voxel::Material>(random.Below(voxel::kMaterials));
-}
-
-// Rejection keeps it uniform. At least a third of the draws are valid, on every grid.
-voxel::Body RandomBody(const voxel::TrialSettings& trial, Random random) {
-  voxel::Body body{.width = trial.width, .height = trial.height};
-  do {
-    for (int cell = 0; cell < body.size(); ++cell) body.cells[cell] = RandomMaterial(random);
-  } while (!voxel::IsValid(body));
-  return body;
-}
-
-void MutateBody(const v1::Evolution::Mutation& mutation, Random random, voxel::Body& body) {
-  if (!random.Chance(mutation.body_rate())) return;
-  voxel::Material& cell = body.cells[random.Below(body.size())];
-  const voxel::Material before = cell;
-  cell = RandomMaterial(random);
-  if (cell != before && !voxel::IsValid(body)) cell = before;
 }
 
 void MutateWeights(const v1::Evolution::Mutation& mutation, Random random,
@@ -42,36 +29,51 @@ void MutateWeights(const v1::Evolution::Mutation& mutation, Random random,
 
 }  // namespace
 
-voxel::Genome Breeder::Founder(const Birth& birth) const {
-  if (rules_.start_from) {
+Breeder::Breeder(const v1::Evolution& settings, const Physics& physics)
+    : physics_(physics),
+      mutation_(settings.mutation()),
+      evolve_body_(settings.evolve_body()),
+      weights_(physics.traits().weights),
+      grid_{static_cast<int>(settings.width()), static_cast<int>(settings.height())} {
+  if (settings.has_start_from()) start_from_ = GenomeOf(settings.start_from());
+  if (settings.has_body()) body_ = BodyOf(settings.body());
+}
+
+voxel::Genome Breeder::Founder(const population::Birth& birth) const {
+  if (start_from_) {
     const bool original = birth.generation == 0 && birth.index == 0;
-    return original ? *rules_.start_from : Child(*rules_.start_from, birth);
+    return original ? *start_from_ : Child(*start_from_, birth);
   }
-  voxel::Genome genome;
-  genome.body =
-      rules_.body ? *rules_.body : RandomBody(rules_.trial, Stream(Purpose::kBody, birth));
-  genome.weights.resize(rules_.trial.brain().weights());
-  Random random = Stream(Purpose::kWeights, birth);
+  voxel::Genome genome = {body_ ? *body_ : RandomBody(birth.Stream(kBodyStream)),
+                          std::vector<float>(weights_)};
+  Random random = birth.Stream(kWeightsStream);
   for (float& weight : genome.weights) {
-    weight = static_cast<float>(rules_.mutation.initial_sd() * ZigguratNormal(random));
+    weight = static_cast<float>(mutation_.initial_sd() * ZigguratNormal(random));
   }
   return genome;
 }
 
-voxel::Genome Breeder::Child(const voxel::Genome& parent, const Birth& birth) const {
-  voxel::Genome child = parent;
-  if (rules_.evolve_body) MutateBody(rules_.mutation, Stream(Purpose::kBody, birth), child.body);
-  MutateWeights(rules_.mutation, Stream(Purpose::kWeights, birth), child.weights);
-  return child;
+voxel::Genome Breeder::Child(voxel::Genome parent, const population::Birth& birth) const {
+  if (evolve_body_) MutateBody(birth.Stream(kBodyStream), parent.body);
+  MutateWeights(mutation_, birth.Stream(kWeightsStream), parent.weights);
+  return parent;
 }
 
-Random Breeder::SelectionStream(uint32_t generation, uint32_t island) const {
-  return Stream(Purpose::kSelection, {.generation = generation, .island = island});
+// Rejection keeps it uniform. At least a quarter of the draws are valid, on every grid.
+voxel::Body Breeder::RandomBody(Random random) const {
+  voxel::Body body = grid_;
+  do {
+    for (int cell = 0; cell < body.size(); ++cell) body.cells[cell] = RandomMaterial(random);
+  } while (!physics_.CheckBody(body).ok());
+  return body;
 }
 
-Random Breeder::Stream(Purpose purpose, const Birth& birth) const {
-  return {seed_, static_cast<uint64_t>(purpose), birth.generation,
-          uint64_t{birth.island} << 32 | birth.index};
+void Breeder::MutateBody(Random random, voxel::Body& body) const {
+  if (!random.Chance(mutation_.body_rate())) return;
+  voxel::Material& cell = body.cells[random.Below(body.size())];
+  const voxel::Material before = cell;
+  cell = RandomMaterial(random);
+  if (cell != before && !physics_.CheckBody(body).ok()) cell = before;
 }
 
 }  // namespace deme::evolution

@@ -1,40 +1,35 @@
 #pragma once
 
-#include <cstdint>
+#include <optional>
 
-#include "core/math/random.h"
-#include "core/models/creatures/evolution/rules.h"
+#include "core/models/creatures/evolution/physics.h"
 #include "core/models/creatures/voxel/genome.h"
+#include "core/population/problem.h"
+#include "deme/v1/evolution.pb.h"
 
 namespace deme::evolution {
 
-// Names a creature within its run, and with that its random numbers.
-struct Birth {
-  uint32_t generation = 0;
-  uint32_t island = 0;
-  uint32_t index = 0;
-};
-
-// Makes one run's genomes. Each depends on its birth and its parent alone.
+// Makes genomes. Each depends on its birth and its parent alone.
 class Breeder {
  public:
-  Breeder(const Rules& rules, RunSeed seed) : rules_(rules), seed_(seed) {}
+  // The physics has the body rules, and must outlive this.
+  Breeder(const v1::Evolution& settings, const Physics& physics);
 
-  voxel::Genome Founder(const Birth& birth) const;
-  voxel::Genome Child(const voxel::Genome& parent, const Birth& birth) const;
-  // For an island's choice of parents.
-  Random SelectionStream(uint32_t generation, uint32_t island) const;
-
-  const Rules& rules() const { return rules_; }
-  RunSeed seed() const { return seed_; }
+  voxel::Genome Founder(const population::Birth& birth) const;
+  voxel::Genome Child(voxel::Genome parent, const population::Birth& birth) const;
 
  private:
-  enum class Purpose : uint8_t { kSelection, kBody, kWeights };
+  voxel::Body RandomBody(Random random) const;
+  void MutateBody(Random random, voxel::Body& body) const;
 
-  Random Stream(Purpose purpose, const Birth& birth) const;
-
-  const Rules& rules_;
-  RunSeed seed_;
+  const Physics& physics_;
+  v1::Evolution::Mutation mutation_;
+  bool evolve_body_;
+  int weights_;
+  // Empty, on the settings' grid.
+  voxel::Body grid_;
+  std::optional<voxel::Genome> start_from_;
+  std::optional<voxel::Body> body_;
 };
 
 }  // namespace deme::evolution

@@ -3,14 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/models/creatures/evolution/refusal.h"
+#include "core/base/refusal.h"
 
 namespace deme::evolution {
 namespace {
-
-// The schema's bounds on `hidden_units` and `ground_senses`.
-constexpr uint32_t kMaxHiddenUnits = 128;
-constexpr uint32_t kMaxInputs = voxel::kBaseInputs + 16;
 
 // The simulation's enumerations list their values in the schema's order.
 static_assert(static_cast<int>(voxel::Terrain::Kind::kGaps) == v1::Terrain::Kind_MAX);
@@ -56,40 +52,6 @@ voxel::Physics PhysicsOf(const v1::Physics& message) {
           .max_penetration = message.max_penetration()};
 }
 
-absl::Status CheckBrain(const v1::Creature& creature) {
-  if (creature.inputs() < voxel::kBaseInputs || creature.inputs() > kMaxInputs) {
-    return Refusal("the brain has ", creature.inputs(), " inputs, but needs ", voxel::kBaseInputs,
-                   " to ", kMaxInputs);
-  }
-  if (creature.hidden_units() < 1 || creature.hidden_units() > kMaxHiddenUnits) {
-    return Refusal("the brain has ", creature.hidden_units(), " hidden units, but needs 1 to ",
-                   kMaxHiddenUnits);
-  }
-  const voxel::BrainShape brain{.inputs = Clamped(creature.inputs()),
-                                .hidden_units = Clamped(creature.hidden_units()),
-                                .outputs = static_cast<int>(creature.body().cells().size())};
-  if (creature.weights_size() != brain.weights()) {
-    return Refusal("the brain has ", creature.weights_size(), " weights, but ", brain.inputs,
-                   " inputs, ", brain.hidden_units, " hidden units and ", brain.outputs,
-                   " cells need ", brain.weights());
-  }
-  for (int i = 0; i < creature.weights_size(); ++i) {
-    if (!std::isfinite(creature.weights(i)))
-      return Refusal("weight ", i, " is not a finite number");
-  }
-  return absl::OkStatus();
-}
-
-absl::Status CheckFits(const char* key, uint32_t needed, uint32_t given) {
-  if (needed == given) return absl::OkStatus();
-  return Refusal("it needs evolution.", key, " to be ", needed, ", not ", given);
-}
-
-absl::Status CheckGrid(const v1::Body& body, const v1::Evolution& settings) {
-  DEME_RETURN_IF_ERROR(CheckFits("width", body.width(), settings.width()));
-  return CheckFits("height", body.height(), settings.height());
-}
-
 }  // namespace
 
 voxel::TrialSettings TrialSettingsOf(const v1::Evolution& settings) {
@@ -111,45 +73,24 @@ voxel::TrialSettings TrialSettingsOf(const v1::Evolution& settings) {
 v1::Evolution FittedTo(const v1::Creature& creature, v1::Evolution settings) {
   settings.set_width(creature.body().width());
   settings.set_height(creature.body().height());
+  if (creature.has_task()) {
+    if (!settings.has_task()) settings.set_task(creature.task());
+    return settings;
+  }
   settings.set_hidden_units(creature.hidden_units());
   settings.set_ground_senses(creature.inputs() - voxel::kBaseInputs);
   return settings;
 }
 
-absl::Status CheckBody(const v1::Body& body) {
-  if (std::min(body.width(), body.height()) < voxel::kMinSide ||
-      std::max(body.width(), body.height()) > voxel::kMaxSide) {
-    return Refusal("the body has ", body.height(), " rows and ", body.width(),
-                   " columns, but needs ", voxel::kMinSide, " to ", voxel::kMaxSide, " of each");
-  }
-  const size_t cells = size_t{body.width()} * body.height();
-  if (body.cells().size() != cells) {
-    return Refusal("the body has ", body.cells().size(), " codes for ", cells, " cells");
-  }
-  const std::string_view broken = voxel::BrokenRule(BodyOf(body));
-  return broken.empty() ? absl::OkStatus() : Refusal(std::string(broken));
+absl::Status CheckFits(const char* key, uint32_t needed, uint32_t given) {
+  if (needed == given) return absl::OkStatus();
+  return Refusal("it needs evolution.", key, " to be ", needed, ", not ", given);
 }
 
-absl::Status CheckBody(const v1::Body& body, const v1::Evolution& settings) {
-  DEME_RETURN_IF_ERROR(CheckBody(body));
-  return CheckGrid(body, settings);
-}
-
-absl::Status CheckCreature(const v1::Creature& creature) {
-  if (creature.physics_version() != voxel::kPhysicsVersion) {
-    return Refusal("the creature has physics version ", creature.physics_version(),
-                   ", but this program has version ", voxel::kPhysicsVersion);
-  }
-  DEME_RETURN_IF_ERROR(CheckBody(creature.body()));
-  return CheckBrain(creature);
-}
-
-absl::Status CheckCreature(const v1::Creature& creature, const v1::Evolution& settings) {
-  DEME_RETURN_IF_ERROR(CheckCreature(creature));
-  DEME_RETURN_IF_ERROR(CheckGrid(creature.body(), settings));
-  DEME_RETURN_IF_ERROR(CheckFits("hidden_units", creature.hidden_units(), settings.hidden_units()));
-  return CheckFits("ground_senses", creature.inputs() - voxel::kBaseInputs,
-                   settings.ground_senses());
+absl::Status CheckPhysicsVersion(const v1::Creature& creature, uint32_t version) {
+  if (creature.physics_version() == version) return absl::OkStatus();
+  return Refusal("the creature has physics version ", creature.physics_version(),
+                 ", but this program has version ", version);
 }
 
 voxel::Body BodyOf(const v1::Body& body) {
@@ -172,12 +113,9 @@ voxel::Genome GenomeOf(const v1::Creature& creature) {
           .weights = {creature.weights().begin(), creature.weights().end()}};
 }
 
-v1::Creature CreatureOf(const voxel::Genome& genome, const voxel::BrainShape& brain) {
+v1::Creature CreatureOf(const voxel::Genome& genome) {
   v1::Creature creature;
-  creature.set_physics_version(voxel::kPhysicsVersion);
   *creature.mutable_body() = BodyMessage(genome.body);
-  creature.set_inputs(brain.inputs);
-  creature.set_hidden_units(brain.hidden_units);
   creature.mutable_weights()->Add(genome.weights.begin(), genome.weights.end());
   return creature;
 }

@@ -11,27 +11,21 @@ namespace deme::evolution {
 
 voxel::TrialSettings TrialSettingsOf(const v1::Evolution& settings);
 
-// `settings` with the grid, hidden units and ground senses of a well-formed creature.
+// `settings` with the grid and brain of a well-formed creature, and with its task unless they have
+// one.
 v1::Evolution FittedTo(const v1::Creature& creature, v1::Evolution settings);
 
-// Whether the grid has an allowed size and a code for each cell, and keeps the body rules.
-absl::Status CheckBody(const v1::Body& body);
-// The same, and whether its grid is that of `settings`.
-absl::Status CheckBody(const v1::Body& body, const v1::Evolution& settings);
-// Whether the physics version is known, the body passes `CheckBody`, and the brain has an allowed
-// shape with the right number of finite weights.
-absl::Status CheckCreature(const v1::Creature& creature);
-// The same, and whether its grid and brain are those of `settings`.
-absl::Status CheckCreature(const v1::Creature& creature, const v1::Evolution& settings);
+// Whether a creature that needs `evolution.<key>` to be `needed` can do with what is given.
+absl::Status CheckFits(const char* key, uint32_t needed, uint32_t given);
+absl::Status CheckPhysicsVersion(const v1::Creature& creature, uint32_t version);
 
-// Requires a body that passes `CheckBody`.
+// Requires a grid of at most 10 by 10, with a code for each cell.
 voxel::Body BodyOf(const v1::Body& body);
 v1::Body BodyMessage(const voxel::Body& body);
 
-// Requires a creature that passes `CheckCreature`.
 voxel::Genome GenomeOf(const v1::Creature& creature);
-// Without a fitness.
-v1::Creature CreatureOf(const voxel::Genome& genome, const voxel::BrainShape& brain);
+// Its body and weights alone.
+v1::Creature CreatureOf(const voxel::Genome& genome);
 
 // The same trial at a quarter of the time step.
 voxel::TrialSettings AtQuarterStep(voxel::TrialSettings settings);

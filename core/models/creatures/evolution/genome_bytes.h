@@ -1,20 +1,20 @@
 #pragma once
 
+// Genomes as they are stored, sent and hashed: a code for each cell, and then the weights as
+// little-endian 32-bit floats.
+
 #include <string>
 #include <string_view>
 
-#include "core/base/status.h"
-#include "core/models/creatures/evolution/rules.h"
 #include "core/models/creatures/voxel/genome.h"
 
-// Genomes as they are stored, sent and hashed: a code for each cell, and then the weights.
 namespace deme::evolution {
 
 std::string_view CellBytes(const voxel::Body& body);
-void AppendGenome(const voxel::Genome& genome, std::string& bytes);
+std::string GenomeBytes(const voxel::Genome& genome);
 
-// These refuse whatever could not be tried under `rules`.
-absl::StatusOr<voxel::Body> ParseCells(std::string_view bytes, const Rules& rules);
-absl::StatusOr<voxel::Genome> ParseGenome(std::string_view bytes, const Rules& rules);
+// These require a code for each cell of the grid.
+voxel::Body BodyIn(std::string_view bytes, int width, int height);
+voxel::Genome GenomeIn(std::string_view bytes, int width, int height);
 
 }  // namespace deme::evolution

@@ -1,5 +1,9 @@
 #include "core/models/creatures/evolution/measures.h"
 
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
 #include "core/base/number_text.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/stats/estimate.h"
@@ -30,11 +34,47 @@ Measure ShareOfTrials(const char* name, Count count) {
   });
 }
 
+// `value` takes a task's champion that has been examined.
+template <typename Value>
+Measure OfTaskChampion(const char* name, Kind kind, Value value) {
+  return OfRun(name, kind, [value](const Run& run) -> double {
+    return run.best().has_nudged_fitness() ? value(run.best()) : kMissing;
+  });
+}
+
 }  // namespace
 
 bool IsStepSensitive(const Champion& champion) {
   return champion.has_fine_fitness() &&
          evolution::OwesScoreToIntegrator(champion.creature().fitness(), champion.fine_fitness());
+}
+
+bool IsStartSensitive(const Champion& champion) {
+  // A creature that scores next to nothing has nothing to lose.
+  constexpr float kLeastLoss = 0.05F;
+  const float fitness = champion.creature().fitness();
+  return champion.has_nudged_fitness() &&
+         fitness - champion.nudged_fitness() > std::max(std::abs(fitness) / 5, kLeastLoss);
+}
+
+void ForgetEnd(Champion& champion) {
+  Champion rest;
+  *rest.mutable_creature() = std::move(*champion.mutable_creature());
+  rest.set_generation(champion.generation());
+  champion = std::move(rest);
+}
+
+std::vector<std::string> FlagsOf(const Champion& champion) {
+  std::vector<std::string> flags;
+  if (IsStepSensitive(champion))
+    flags.emplace_back("This creature owes its score to the integrator.");
+  if (champion.owes_score_to_penetration()) {
+    flags.emplace_back("This creature owes its score to sinking deep into another object.");
+  }
+  if (IsStartSensitive(champion)) {
+    flags.emplace_back("This creature's score does not survive a tiny change of its start.");
+  }
+  return flags;
 }
 
 double FitnessOf(const Champion& champion) {
@@ -50,8 +90,19 @@ double StepSensitivityOf(const Champion& champion) {
   return IsStepSensitive(champion) ? 1 : 0;
 }
 
-std::vector<Measure> EvolutionMeasures() {
+std::vector<Measure> TaskMeasures() {
   return {
+      OfTaskChampion("nudged_fitness", Kind::kFinalValue,
+                     [](const Champion& best) { return AsWritten(best.nudged_fitness()); }),
+      OfTaskChampion("start_sensitive", Kind::kChance, IsStartSensitive),
+      OfTaskChampion("deepest_penetration", Kind::kFinalValue,
+                     [](const Champion& best) { return AsWritten(best.deepest_penetration()); }),
+      OfTaskChampion("owes_to_penetration", Kind::kChance,
+                     [](const Champion& best) { return best.owes_score_to_penetration(); })};
+}
+
+std::vector<Measure> EvolutionMeasures(bool with_task) {
+  std::vector<Measure> measures = {
       OfRun("first_fitness", Kind::kFinalValue,
             [](const Run& run) { return FitnessOf(run.first()); }),
       OfRun("best_fitness", Kind::kFinalValue,
@@ -69,6 +120,8 @@ std::vector<Measure> EvolutionMeasures() {
       ShareOfTrials("penetrated_share", &Trials::penetrated),
       ShareOfTrials("diverged_share", &Trials::diverged),
   };
+  if (with_task) std::ranges::move(TaskMeasures(), std::back_inserter(measures));
+  return measures;
 }
 
 }  // namespace deme

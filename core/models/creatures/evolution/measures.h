@@ -21,10 +21,20 @@ double StepSensitivityOf(const v1::EvolutionRecord::Champion& champion);
 // fifth of its score.
 bool IsStepSensitive(const v1::EvolutionRecord::Champion& champion);
 
+// Whether a task's champion loses more than a fifth of its score from slightly different starts.
+bool IsStartSensitive(const v1::EvolutionRecord::Champion& champion);
+// Leaves what a champion has before its run ends, as one of a run that is being extended must.
+void ForgetEnd(v1::EvolutionRecord::Champion& champion);
+// Why a finished run's champion should not be trusted, in sentences. Empty for a sound one.
+std::vector<std::string> FlagsOf(const v1::EvolutionRecord::Champion& champion);
+
 inline uint64_t InvalidTrials(const v1::EvolutionRecord::Trials& trials) {
   return trials.inverted() + trials.penetrated() + trials.diverged();
 }
 
-std::vector<Measure> EvolutionMeasures();
+// What only a finished task's champion has, as in runs.csv.
+std::vector<Measure> TaskMeasures();
+// Those of a task come last.
+std::vector<Measure> EvolutionMeasures(bool with_task);
 
 }  // namespace deme

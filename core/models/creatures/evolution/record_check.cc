@@ -3,16 +3,16 @@
 #include <cmath>
 #include <vector>
 
+#include "core/base/refusal.h"
 #include "core/model/steps.h"
-#include "core/models/creatures/evolution/conversions.h"
-#include "core/models/creatures/evolution/lineage.h"
-#include "core/models/creatures/evolution/refusal.h"
-#include "core/models/creatures/evolution/rules.h"
-#include "core/models/creatures/evolution/tally.h"
+#include "core/models/creatures/evolution/physics.h"
+#include "core/population/lineage.h"
 
 namespace deme::evolution {
 namespace {
 
+using population::kMaxLineage;
+using population::TrialCounts;
 using Record = v1::EvolutionRecord;
 
 // Whether two fitnesses are in order, where a missing one is the lowest.
@@ -22,19 +22,25 @@ bool AtMost(double low, double high) {
 
 class RunChecker {
  public:
-  RunChecker(const v1::Evolution& settings, std::vector<int64_t> generations)
-      : settings_(settings), rules_(settings), generations_(std::move(generations)) {}
+  RunChecker(const v1::Evolution& settings, const Physics& physics,
+             const population::Schedule& schedule, std::vector<int64_t> generations)
+      : settings_(settings),
+        physics_(physics),
+        schedule_(schedule),
+        generations_(std::move(generations)) {}
 
   absl::Status Check(const Record::Run& run) const {
     DEME_RETURN_IF_ERROR(CheckRows(run));
     const int64_t end = generations_.back() + 1;
-    if (!TrialCounts::Of(run.trials()).AddUpTo(rules_.TotalTrials(end))) {
+    const Record::Trials& all = run.trials();
+    const TrialCounts counts{all.total(), {all.inverted(), all.penetrated(), all.diverged()}};
+    if (!counts.AddUpTo(schedule_.TotalCandidates(end))) {
       return Refusal("the trials do not add up");
     }
     if (run.has_first()) DEME_RETURN_IF_ERROR(CheckChampion(run.first(), 1));
     if (run.has_best()) DEME_RETURN_IF_ERROR(CheckChampion(run.best(), end));
     const float best = *run.best_so_far().rbegin();
-    const bool may_lack_best = std::isnan(best) || generations_.back() < rules_.last_generation;
+    const bool may_lack_best = std::isnan(best) || generations_.back() < schedule_.last_generation;
     if (!(run.has_best() ? run.best().creature().fitness() == best : may_lack_best) ||
         (run.has_first() && !AtMost(run.first().creature().fitness(), run.best_so_far(0)))) {
       return Refusal("the champions do not agree with the rows");
@@ -50,11 +56,11 @@ class RunChecker {
       if (size != std::ssize(generations_)) return Refusal("a column has the wrong length");
     }
     for (int row = 0; row < std::ssize(generations_); ++row) {
-      const TrialCounts trials{run.evaluations(row), run.inverted(row), run.penetrated(row),
-                               run.diverged(row)};
+      const TrialCounts trials{run.evaluations(row),
+                               {run.inverted(row), run.penetrated(row), run.diverged(row)}};
       const double mean = run.mean_fitness(row);
       const float best = run.best_fitness(row);
-      if (!trials.AddUpTo(uint64_t{rules_.islands} * rules_.Trials(generations_[row])) ||
+      if (!trials.AddUpTo(uint64_t{schedule_.islands} * schedule_.Candidates(generations_[row])) ||
           std::isinf(mean) || std::isnan(mean) != std::isnan(best) || !AtMost(mean, best) ||
           !AtMost(best, run.best_so_far(row)) ||
           (row > 0 && !AtMost(run.best_so_far(row - 1), run.best_so_far(row)))) {
@@ -68,23 +74,24 @@ class RunChecker {
     if (!creature.has_fitness() || !std::isfinite(creature.fitness())) {
       return Refusal("a creature lacks its fitness");
     }
-    return CheckCreature(creature, settings_);
+    return CheckCreature(creature, settings_, physics_);
   }
 
   absl::Status CheckChampion(const Record::Champion& champion, int64_t end) const {
     DEME_RETURN_IF_ERROR(CheckScored(champion.creature()));
     if (champion.generation() >= end || std::isinf(champion.fine_fitness()) ||
-        champion.lineage_size() > kMaxLineage) {
+        !std::isfinite(champion.nudged_fitness()) ||
+        !std::isfinite(champion.deepest_penetration()) || champion.lineage_size() > kMaxLineage) {
       return Refusal("a champion is impossible");
     }
     // An earlier stretch may have them too, if its run has been extended since.
-    if (generations_.back() == rules_.last_generation &&
-        (!champion.has_fine_fitness() || champion.lineage().empty())) {
+    if (generations_.back() == schedule_.last_generation &&
+        (!physics_.IsExamined(champion) || champion.lineage().empty())) {
       return Refusal("a finished run's champion lacks its second trial or its lineage");
     }
     int64_t previous = -1;
     for (const Record::Ancestor& ancestor : champion.lineage()) {
-      DEME_RETURN_IF_ERROR(CheckBody(ancestor.body(), settings_));
+      DEME_RETURN_IF_ERROR(CheckBody(ancestor.body(), settings_, physics_));
       if (ancestor.generation() <= previous || ancestor.generation() > champion.generation() ||
           std::isinf(ancestor.fitness())) {
         return Refusal("a lineage is impossible");
@@ -97,10 +104,10 @@ class RunChecker {
   absl::Status CheckArchive(const Record::Run& run) const {
     const bool archives = settings_.algorithm() == v1::Evolution::MAP_ELITES;
     if (archives && run.has_best() && run.archive().empty() &&
-        generations_.back() == rules_.last_generation) {
+        generations_.back() == schedule_.last_generation) {
       return Refusal("a finished run lacks its archive");
     }
-    const uint32_t bins = archives ? rules_.map.bins() : 0;
+    const uint32_t bins = archives ? settings_.map_elites().bins() : 0;
     uint32_t free_niche = 0;
     for (const Record::Elite& elite : run.archive()) {
       const uint32_t niche = elite.y() * bins + elite.x();
@@ -114,15 +121,16 @@ class RunChecker {
   }
 
   const v1::Evolution& settings_;
-  Rules rules_;
+  const Physics& physics_;
+  const population::Schedule& schedule_;
   // Of the rows; there is at least one.
   std::vector<int64_t> generations_;
 };
 
 }  // namespace
 
-absl::Status CheckRecord(const v1::Evolution& settings, int64_t record_every,
-                         const v1::Stretch& stretch) {
+absl::Status CheckRecord(const v1::Evolution& settings, const population::Schedule& schedule,
+                         int64_t record_every, const v1::Stretch& stretch) {
   const auto& runs = stretch.evolution().runs();
   if (runs.empty() || runs.size() != stretch.block().runs()) {
     return Refusal("the record has ", runs.size(), " runs, not ", stretch.block().runs());
@@ -133,7 +141,8 @@ absl::Status CheckRecord(const v1::Evolution& settings, int64_t record_every,
       (stretch.end_step() - stretch.first_step()) / record_every > runs[0].best_so_far_size()) {
     return Refusal("the record does not cover the stretch's generations");
   }
-  const RunChecker checker(settings,
+  DEME_ASSIGN_OR_RETURN(const std::unique_ptr<Physics> physics, Physics::For(settings));
+  const RunChecker checker(settings, *physics, schedule,
                            RecordedSteps(stretch.first_step(), stretch.end_step(), record_every));
   for (int i = 0; i < runs.size(); ++i) {
     DEME_RETURN_IF_ERROR(WithContext(checker.Check(runs[i]), absl::StrCat("run ", i)));

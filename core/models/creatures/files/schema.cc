@@ -2,16 +2,23 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/match.h"
+#include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/files/file_forms.h"
-#include "core/models/creatures/voxel/genome.h"
+#include "core/models/creatures/files/task_worlds.h"
+#include "core/models/creatures/gym/tasks.h"
 
 namespace deme {
 namespace {
 
 using input::Change;
+
+bool IsKey(const input::Field* field, int number) {
+  return field == v1::Evolution::descriptor()->FindFieldByNumber(number);
+}
 
 void FollowInTerrain(int changed, v1::Terrain& terrain) {
   // It has a kind or a file, so setting one takes the other away.
@@ -32,10 +39,8 @@ void FollowInEvolution(int changed, v1::Evolution& evolution) {
     FitTo(evolution.body(), evolution);
   }
   if (changed == v1::Evolution::kStartFromFieldNumber && evolution.has_start_from()) {
-    const v1::Creature& creature = evolution.start_from();
-    evolution.set_hidden_units(creature.hidden_units());
-    evolution.set_ground_senses(creature.inputs() - voxel::kBaseInputs);
-    FitTo(creature.body(), evolution);
+    const v1::Creature creature = evolution.start_from();
+    evolution = evolution::FittedTo(creature, std::move(evolution));
   }
   // There is always a terrain, so that its keys can be set.
   if (evolution.terrain().empty()) input::FillDefaults(*evolution.add_terrain());
@@ -72,7 +77,25 @@ class Schema final : public ModelSchema {
     if (field->message_type() == v1::Creature::descriptor()) return &input::CreatureForm();
     if (field->message_type() == v1::Body::descriptor()) return &input::BodyForm();
     if (field->message_type() == v1::World::descriptor()) return &input::WorldForm();
+    if (field->message_type() == v1::TaskWorld::descriptor()) return &input::TaskWorldForm();
+    if (field->message_type() == v1::TaskWorlds::descriptor()) return &input::TaskWorldsForm();
     return nullptr;
+  }
+
+  absl::Status LoadFiles(input::Draft& draft) const override {
+    return input::LoadTaskWorlds(draft);
+  }
+
+  std::vector<std::string> ChoicesOf(const Field* field) const override {
+    std::vector<std::string> names;
+    if (!IsKey(field, v1::Evolution::kTaskFieldNumber)) return names;
+    for (const gym::Task& task : gym::Tasks()) names.emplace_back(task.name);
+    return names;
+  }
+
+  bool IsOptional(const Field* field) const override {
+    return IsKey(field, v1::Evolution::kTaskFieldNumber) ||
+           IsKey(field, v1::Evolution::kBrainFieldNumber) || ModelSchema::IsOptional(field);
   }
 
   std::optional<std::string> ImpliedKey(const Field* field,

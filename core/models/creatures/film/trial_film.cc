@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <vector>
 
 #include "absl/strings/str_format.h"
@@ -13,6 +14,7 @@
 namespace deme::film {
 namespace {
 
+using evolution::Replay;
 using voxel::Material;
 
 constexpr Colour kWhite = 0xffffff;
@@ -55,7 +57,7 @@ Spot Between(Spot a, Spot b, double part) {
 // Draws one frame.
 class Scene {
  public:
-  Scene(const voxel::Replay& replay, const views::Camera& camera, size_t frame, Picture& picture)
+  Scene(const Replay& replay, const views::Camera& camera, size_t frame, Picture& picture)
       : replay_(replay),
         frame_(replay.frames[frame]),
         origin_(camera.origin),
@@ -64,7 +66,8 @@ class Scene {
         unit_(picture.width() / 800.0),
         ruler_top_(std::round(picture.height() - 32 * unit_)),
         floor_(std::round(ruler_top_ - 22 * unit_)),
-        scale_((floor_ - 24 * unit_) / camera.headroom) {}
+        scale_(std::min((floor_ - 24 * unit_) / camera.headroom,
+                        picture.width() / std::max(camera.width, 1.0))) {}
 
   void DrawGround() {
     ForEachMark([&](int64_t distance, double x) {
@@ -78,18 +81,15 @@ class Scene {
     picture_.Fill(ground, kGround);
   }
 
-  void DrawBody(const v1::Body& body) {
-    for (size_t cell = 0; cell < body.cells().size(); ++cell) {
-      const auto material = static_cast<Material>(body.cells()[cell]);
-      if (material == Material::kEmpty) continue;
-      const size_t upper = cell + cell / body.width();
-      const size_t lower = upper + body.width() + 1;
-      const Spot a = Corner(upper);
-      const Spot b = Corner(upper + 1);
-      const Spot c = Corner(lower + 1);
-      const Spot d = Corner(lower);
-      const double command = frame_.commands[cell];
-      picture_.Fill({{a, b, c, d}}, CellColour(body.cells()[cell], command));
+  void DrawObject(const Replay::Object& object) {
+    for (const Replay::Cell& cell : object.cells) {
+      const auto material = static_cast<Material>(cell.material);
+      const Spot a = Corner(cell.corners[0]);
+      const Spot b = Corner(cell.corners[1]);
+      const Spot c = Corner(cell.corners[2]);
+      const Spot d = Corner(cell.corners[3]);
+      const double command = cell.command < 0 ? 0 : frame_.commands[cell.command];
+      picture_.Fill({{a, b, c, d}}, CellColour(cell.material, command));
       picture_.Line({a, b, c, d, a}, unit_, kSky);
       if (!IsMuscle(material)) continue;
       const bool across = material == Material::kHorizontalMuscle;
@@ -113,7 +113,7 @@ class Scene {
     const double top = ruler_top_ - 9 * unit_;
     picture_.Fill({{{middle - 6 * unit_, top}, {middle + 6 * unit_, top}, {middle, ruler_top_}}},
                   kInk);
-    picture_.Write(absl::StrFormat("%.2f", frame_.distance),
+    picture_.Write(absl::StrFormat("%.2f", frame_.score),
                    {picture_.width() - 22 * unit_, 42 * unit_}, 28 * unit_, 1, kInk);
   }
 
@@ -136,8 +136,8 @@ class Scene {
     }
   }
 
-  const voxel::Replay& replay_;
-  const voxel::Frame& frame_;
+  const Replay& replay_;
+  const Replay::Frame& frame_;
   double origin_;
   double level_;
   Picture& picture_;
@@ -151,7 +151,7 @@ class Scene {
 
 }  // namespace
 
-absl::StatusOr<std::string> TrialGif(const voxel::Replay& replay, const v1::Body& body, int width) {
+absl::StatusOr<std::string> TrialGif(const Replay& replay, int width) {
   Animation animation{.width = width, .height = width * 2 / 5, .palette = PaletteColours()};
   const auto hundredths = [&](size_t frame) {
     return std::lround(replay.frames[frame].time * 100);
@@ -165,12 +165,14 @@ absl::StatusOr<std::string> TrialGif(const voxel::Replay& replay, const v1::Body
   }
   animation.delays.push_back(kLastDelay);
 
-  const views::Camera camera = views::CameraFor(replay, body);
+  const views::Camera camera = views::CameraFor(replay);
   animation.draw = [&](size_t index) {
     Picture picture(animation.width, animation.height, kSky);
     Scene scene(replay, camera, shown[index], picture);
     scene.DrawGround();
-    scene.DrawBody(body);
+    for (const Replay::Object& object : std::views::reverse(replay.objects)) {
+      scene.DrawObject(object);
+    }
     scene.DrawRuler();
     return picture.Pixels();
   };

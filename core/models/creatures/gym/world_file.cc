@@ -87,6 +87,7 @@ absl::StatusOr<Cells> ReadCells(const Json& object, int width) {
 
 // A file can leave a cut between two cells of an object, which this engine has no rule for.
 absl::Status CheckNeighbours(const Json& neighbours, const Cells& cells, int width) {
+  if (neighbours.is_null()) return absl::OkStatus();
   if (!neighbours.is_object()) return Refusal("`neighbors` must list each cell's neighbours");
   for (const auto& [index, material] : cells) {
     const Json& listed = Member(neighbours, std::to_string(index));

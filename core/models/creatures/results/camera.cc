@@ -5,16 +5,26 @@
 #include <numeric>
 #include <optional>
 
+#include "core/models/creatures/voxel/geometry.h"
+
 namespace deme::views {
 namespace {
+
+using evolution::Replay;
 
 // A level is a mean over this many frames to either side.
 constexpr int kSmoothing = 12;
 // From the centre to the furthest corner of a stretched body, in sides of its grid.
 constexpr double kReach = 0.75;
 
+// In a task the camera rises with a robot that is further than this above the ground, as a climber
+// is, and shows the load while that takes no more than these.
+constexpr double kMostAboveGround = 7;
+constexpr double kMostHeadroom = 26;
+constexpr double kMostWidth = 64;
+
 // Nothing over a gap.
-std::optional<double> GroundUnder(const voxel::Replay& replay, voxel::Point point) {
+std::optional<double> GroundUnder(const Replay& replay, voxel::Point point) {
   std::optional<double> top;
   for (const std::vector<voxel::Point>& polygon : replay.ground) {
     for (size_t i = 0; i < polygon.size(); ++i) {
@@ -29,17 +39,45 @@ std::optional<double> GroundUnder(const voxel::Replay& replay, voxel::Point poin
   return top;
 }
 
-}  // namespace
+voxel::Box BoxOf(const Replay::Object& object, const Replay::Frame& frame) {
+  voxel::Box box = voxel::kEmptyBox;
+  for (const Replay::Cell& cell : object.cells) {
+    for (const int corner : cell.corners) box.Include(frame.corners[corner]);
+  }
+  return box;
+}
 
-Camera CameraFor(const voxel::Replay& replay, const v1::Body& body) {
-  const std::vector<voxel::Frame>& frames = replay.frames;
+// By frame, before smoothing.
+std::vector<double> HeightsOf(const Replay& replay) {
   std::vector<double> heights;
-  double height = frames.front().centre.y - body.height() / 2.0;
-  for (const voxel::Frame& frame : frames) {
+  double height = replay.frames.front().centre.y - replay.body.height / 2.0;
+  for (const Replay::Frame& frame : replay.frames) {
     height = GroundUnder(replay, frame.centre).value_or(height);
+    if (!replay.task.empty()) {
+      const double feet = BoxOf(replay.objects.front(), frame).low.y;
+      height = std::clamp(height, feet - kMostAboveGround, feet);
+    }
     heights.push_back(height);
   }
+  return heights;
+}
 
+void MakeRoomForLoad(const Replay& replay, Camera& camera) {
+  for (size_t i = 0; i < replay.frames.size(); ++i) {
+    const voxel::Box load = BoxOf(replay.objects[replay.load], replay.frames[i]).Grown(1);
+    const float x = replay.frames[i].centre.x;
+    camera.headroom =
+        std::max(camera.headroom, std::min(load.high.y - camera.levels[i], kMostHeadroom));
+    camera.width =
+        std::clamp(2.0 * std::max(load.high.x - x, x - load.low.x), camera.width, kMostWidth);
+  }
+}
+
+}  // namespace
+
+Camera CameraFor(const Replay& replay) {
+  const std::vector<Replay::Frame>& frames = replay.frames;
+  const std::vector<double> heights = HeightsOf(replay);
   const int count = static_cast<int>(frames.size());
   Camera camera{.origin = frames[replay.settled_frame < count ? replay.settled_frame : 0].centre.x};
   for (int i = 0; i < count; ++i) {
@@ -49,7 +87,8 @@ Camera CameraFor(const voxel::Replay& replay, const v1::Body& body) {
                             (end - first));
     camera.headroom = std::max(camera.headroom, frames[i].centre.y - camera.levels.back());
   }
-  camera.headroom += kReach * std::max(body.width(), body.height());
+  camera.headroom += kReach * std::max(replay.body.width, replay.body.height);
+  if (!replay.task.empty()) MakeRoomForLoad(replay, camera);
   return camera;
 }
 

@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "core/models/creatures/voxel/replay.h"
-#include "deme/v1/evolution.pb.h"
+#include "core/models/creatures/evolution/trial.h"
 
 namespace deme::views {
 
@@ -13,10 +12,12 @@ struct Camera {
   std::vector<double> levels;
   // How many voxels above that must be in the picture.
   double headroom = 0;
+  // How many must be in it from side to side, so that a task's load shows.
+  double width = 0;
   // Where distance is measured from.
   double origin = 0;
 };
 
-Camera CameraFor(const voxel::Replay& replay, const v1::Body& body);
+Camera CameraFor(const evolution::Replay& replay);
 
 }  // namespace deme::views

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/models/creatures/evolution/measures.h"
+
 namespace deme::views {
 namespace {
 
@@ -21,10 +23,7 @@ class RunReader final : public results::Reader {
     if (block.status == results::RunStatus::kDone) return absl::OkStatus();
     // A run that is being extended still has these from its former end.
     run->clear_archive();
-    if (run->has_best()) {
-      run->mutable_best()->clear_fine_fitness();
-      run->mutable_best()->clear_lineage();
-    }
+    if (run->has_best()) ForgetEnd(*run->mutable_best());
     return absl::OkStatus();
   }
 

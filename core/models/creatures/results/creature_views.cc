@@ -21,6 +21,11 @@ Json ChampionJson(const v1::EvolutionRecord::Champion& champion) {
     view["fine_fitness"] = AsWritten(champion.fine_fitness());
     view["step_sensitive"] = IsStepSensitive(champion);
   }
+  if (champion.has_nudged_fitness()) {
+    view["nudged_fitness"] = AsWritten(champion.nudged_fitness());
+    view["deepest_penetration"] = AsWritten(champion.deepest_penetration());
+  }
+  view["flags"] = FlagsOf(champion);
   return view;
 }
 

@@ -7,6 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "core/models/creatures/files/creature_file.h"
+#include "core/models/creatures/files/gym_export.h"
 #include "core/models/creatures/results/champions.h"
 #include "core/models/creatures/results/creature_views.h"
 #include "core/models/creatures/results/trial_views.h"
@@ -29,6 +30,7 @@ Json EvolutionSettings(const v1::Evolution& settings) {
   }
   const v1::Evolution::MapElites& archive = settings.map_elites();
   return {{"generations", settings.generations()},
+          {"task", settings.has_task() ? Json(settings.task()) : Json()},
           {"objective", Lower(v1::Evolution::Objective_Name(settings.objective()))},
           {"terrains", std::move(terrains)},
           {"archive",
@@ -53,6 +55,15 @@ class BodyReader final : public results::Reader {
 
   Json bodies = Json::object();
 };
+
+absl::StatusOr<std::string> GymFile(const v1::Evolution& settings, const v1::Creature& creature,
+                                    const std::string& name) {
+  if (!settings.has_task() || (name != kRobotFile && name != kActionsFile)) {
+    return absl::NotFoundError("only a task's creature has robot.npz and actions.npy");
+  }
+  DEME_ASSIGN_OR_RETURN(const evolution::Replay replay, ReplayCreature(settings, creature, 0));
+  return name == kRobotFile ? RobotNpz(replay.body) : ActionsNpy(replay.actions);
+}
 
 class Views final : public JobViews {
  public:
@@ -115,13 +126,17 @@ class Views final : public JobViews {
     if (path.size() < 2 || path[0] != "creatures") return NoSuchView();
     DEME_ASSIGN_OR_RETURN(const v1::Creature creature, CreatureNamed(record, path[1]));
     if (path.size() == 2) return CreatureJson(creature);
+    DEME_ASSIGN_OR_RETURN(const v1::Model settings, design().Settings(condition));
+    if (path.size() == 3) return GymFile(settings.evolution(), creature, path[2]);
     if (path.size() != 4 || path[2] != "trials") return NoSuchView();
     DEME_ASSIGN_OR_RETURN(const int64_t terrain, Index(path[3], "terrain"));
-    DEME_ASSIGN_OR_RETURN(const v1::Model settings, design().Settings(condition));
     return TrialView(settings.evolution(), creature, terrain);
   }
 
   Delivery RunDelivery(const std::string& replicate, Path path) const override {
+    if (path.size() == 3) {
+      return {.file_name = path[2], .content_type = "application/octet-stream"};
+    }
     if (path.size() != 2) return {};
     return {.file_name = absl::StrCat("replicate-", replicate, "-", path[1], ".json")};
   }

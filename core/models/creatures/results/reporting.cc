@@ -23,8 +23,7 @@ constexpr double kBytesPerStoredGeneration = 20;
 // Without what it had as the champion of a run that has been extended since.
 void Carry(Champion& earlier, Champion& later) {
   later = std::move(earlier);
-  later.clear_fine_fitness();
-  later.clear_lineage();
+  ForgetEnd(later);
 }
 
 class SearchReporting final : public Reporting {
@@ -80,10 +79,17 @@ class SearchReporting final : public Reporting {
   }
 
   std::vector<Caveat> Caveats() const override {
+    const auto of_best = [](auto applies) {
+      return [applies](const v1::Stretch& stretch, int64_t run) {
+        return std::invoke(applies, stretch.evolution().runs(static_cast<int>(run)).best());
+      };
+    };
     return {{"Champions that are invalid or much worse at a finer time step (step_sensitive)",
-             [](const v1::Stretch& stretch, int64_t run) {
-               return IsStepSensitive(stretch.evolution().runs(static_cast<int>(run)).best());
-             }}};
+             of_best(IsStepSensitive)},
+            {"Champions that are much worse after a tiny change of the start (start_sensitive)",
+             of_best(IsStartSensitive)},
+            {"Champions that owe their score to deep penetration (owes_to_penetration)",
+             of_best(&Champion::owes_score_to_penetration)}};
   }
 
   Texts MainMeasures(const v1::Model& /*settings*/) const override { return {"best_fitness"}; }

@@ -26,13 +26,27 @@ std::string BodyText(const v1::Body& body) {
   return text;
 }
 
+// None unless some condition may have a task.
+std::vector<Measure> TaskColumns(const Design& design) {
+  const bool may_have_task =
+      design.experiment().evolution().has_task() || design.Varies("evolution.task");
+  return may_have_task ? TaskMeasures() : std::vector<Measure>();
+}
+
+Columns RunColumns(const Design& design) {
+  Columns columns = {
+      "first_fitness", "best_fitness",   "evaluations", "champion", "champion_generation",
+      "fine_fitness",  "step_sensitive", "invalid",     "inverted", "penetrated",
+      "diverged"};
+  for (const Measure& measure : TaskColumns(design)) columns.push_back(measure.name);
+  return columns;
+}
+
 class Runs final : public RunsTable {
  public:
   explicit Runs(const TableContext& context)
-      : RunsTable(
-            context, "generations",
-            {"first_fitness", "best_fitness", "evaluations", "champion", "champion_generation",
-             "fine_fitness", "step_sensitive", "invalid", "inverted", "penetrated", "diverged"}) {}
+      : RunsTable(context, "generations", RunColumns(context.design)),
+        of_task_(TaskColumns(context.design)) {}
 
  private:
   void PutRun(const StoredBlock& block, int index) override {
@@ -46,8 +60,11 @@ class Runs final : public RunsTable {
     const bool done = block.status == RunStatus::kDone;
     Put(done ? FineFitnessOf(best) : kMissing, done ? StepSensitivityOf(best) : kMissing);
     Put(InvalidTrials(trials), trials.inverted(), trials.penetrated(), trials.diverged());
+    for (const Measure& measure : of_task_)
+      Put(done ? measure.value(*block.last, index) : kMissing);
   }
 
+  std::vector<Measure> of_task_;
   std::string champion_;
 };
 

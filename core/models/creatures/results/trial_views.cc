@@ -1,13 +1,12 @@
 #include "core/models/creatures/results/trial_views.h"
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <utility>
 #include <vector>
 
 #include "core/base/number_text.h"
-#include "core/math/float_mode.h"
 #include "core/models/creatures/evolution/conversions.h"
+#include "core/models/creatures/evolution/physics.h"
 #include "core/models/creatures/files/creature_file.h"
 #include "core/models/creatures/results/camera.h"
 #include "core/models/creatures/results/creature_views.h"
@@ -16,9 +15,7 @@
 namespace deme::views {
 namespace {
 
-// Physics steps times cells of the grid; the default trial has 42,000.
-constexpr double kMaxTrialWork = 5e7;
-constexpr int kMaxTrialFrames = 1000;
+using evolution::Replay;
 
 // x, y, x, y and so on.
 Json Flat(const std::vector<voxel::Point>& points) {
@@ -31,52 +28,60 @@ Json Flat(const std::vector<voxel::Point>& points) {
   return flat;
 }
 
-Json FrameJson(const voxel::Frame& frame, double level) {
+Json FrameJson(const Replay::Frame& frame, double level) {
   Json::array_t commands;
   for (const float command : frame.commands) commands.emplace_back(ToDecimals(command, 1));
   return {{"time", ToDecimals(frame.time, 4)}, {"corners", Flat(frame.corners)},
           {"commands", std::move(commands)},   {"centre", Flat({frame.centre})},
-          {"level", ToDecimals(level, 3)},     {"distance", AsWritten(frame.distance)}};
+          {"level", ToDecimals(level, 3)},     {"distance", AsWritten(frame.distance)},
+          {"score", AsWritten(frame.score)}};
 }
+
+Json ObjectJson(const Replay::Object& object) {
+  Json cells = Json::array();
+  for (const auto& [material, corners, command] : object.cells) {
+    cells.push_back({material, corners[0], corners[1], corners[2], corners[3]});
+    if (command >= 0) cells.back().push_back(command);
+  }
+  return {{"name", object.name}, {"cells", std::move(cells)}};
+}
+
+Json OrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 }  // namespace
 
-absl::StatusOr<voxel::Replay> ReplayCreature(const v1::Evolution& settings,
-                                             const v1::Creature& creature, int64_t terrain) {
-  DEME_RETURN_IF_ERROR(evolution::CheckCreature(creature, settings));
-  const int terrains = std::max(1, settings.terrain_size());
-  if (terrain < 0 || terrain >= terrains) {
-    return absl::NotFoundError(
-        absl::StrCat("there is no terrain ", terrain, "; they run from 0 to ", terrains - 1));
-  }
-  const double steps =
-      (settings.settle_time() + settings.trial_time()) * settings.physics().physics_rate();
-  if (steps * settings.width() * settings.height() > kMaxTrialWork) {
-    return absl::OutOfRangeError("this trial has too many physics steps to replay");
-  }
-  const StandardFloatMode float_mode;
-  Watch watch;
-  return *voxel::ReplayTrial(evolution::TrialSettingsOf(settings), evolution::GenomeOf(creature),
-                             {static_cast<int>(terrain), kMaxTrialFrames}, watch);
+absl::StatusOr<Replay> ReplayCreature(const v1::Evolution& settings, const v1::Creature& creature,
+                                      int64_t terrain) {
+  DEME_ASSIGN_OR_RETURN(const auto physics, evolution::Physics::For(settings));
+  DEME_RETURN_IF_ERROR(CheckCreature(creature, settings, *physics));
+  return evolution::ReplayTrial(
+      settings, {evolution::GenomeOf(creature), {creature.seed(), creature.replicate()}}, terrain);
 }
 
 absl::StatusOr<std::string> TrialView(const v1::Evolution& settings, const v1::Creature& creature,
                                       int64_t terrain) {
-  DEME_ASSIGN_OR_RETURN(const voxel::Replay replay, ReplayCreature(settings, creature, terrain));
+  DEME_ASSIGN_OR_RETURN(const Replay replay, ReplayCreature(settings, creature, terrain));
   Json frames = Json::array();
-  const Camera camera = CameraFor(replay, creature.body());
+  const Camera camera = CameraFor(replay);
   for (size_t i = 0; i < replay.frames.size(); ++i) {
     frames.push_back(FrameJson(replay.frames[i], camera.levels[i]));
   }
   Json ground = Json::array();
   for (const std::vector<voxel::Point>& polygon : replay.ground) ground.push_back(Flat(polygon));
 
-  const voxel::Outcome& outcome = replay.outcome;
+  Json objects = Json::array();
+  for (const Replay::Object& object : replay.objects) objects.push_back(ObjectJson(object));
+
+  const evolution::TrialResult& outcome = replay.result;
   return JsonText({{"body", BodyRows(creature.body())},
-                   {"fitness", AsWritten(outcome.fitness)},
+                   {"fitness", AsWritten(static_cast<float>(outcome.fitness))},
                    {"valid", outcome.valid()},
                    {"cause", outcome.valid() ? Json() : Json(voxel::CauseName(outcome.invalid))},
                    {"fell", replay.fell},
+                   {"task", OrNull(replay.task)},
+                   {"ending", OrNull(outcome.episode ? outcome.episode->ending : "")},
+                   {"view_width", ToDecimals(camera.width, 3)},
+                   {"objects", std::move(objects)},
                    {"origin", ToDecimals(camera.origin, 3)},
                    {"headroom", ToDecimals(camera.headroom, 3)},
                    {"settled_frame", replay.settled_frame},

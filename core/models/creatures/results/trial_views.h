@@ -6,20 +6,20 @@
 #include <string>
 
 #include "core/base/status.h"
-#include "core/models/creatures/voxel/replay.h"
+#include "core/models/creatures/evolution/trial.h"
 #include "deme/v1/evolution.pb.h"
 
 namespace deme::views {
 
 // OUT_OF_RANGE if the trial is too long to replay.
-absl::StatusOr<voxel::Replay> ReplayCreature(const v1::Evolution& settings,
-                                             const v1::Creature& creature, int64_t terrain);
+absl::StatusOr<evolution::Replay> ReplayCreature(const v1::Evolution& settings,
+                                                 const v1::Creature& creature, int64_t terrain);
 
 // The frames of a fresh trial.
 absl::StatusOr<std::string> TrialView(const v1::Evolution& settings, const v1::Creature& creature,
                                       int64_t terrain);
 
-// The trial of a creature file on a flat floor.
+// The trial of a creature file in its task, or else on a flat floor.
 absl::StatusOr<std::string> EvaluationView(const std::string& creature_file);
 
 }  // namespace deme::views

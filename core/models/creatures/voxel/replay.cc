@@ -11,7 +11,8 @@ constexpr float kGroundMargin = 40;
 Frame FrameOf(const ReferenceTrial& trial, const Body& body) {
   Frame frame = {.time = trial.score().time(),
                  .centre = trial.body().Observe().centre,
-                 .distance = trial.score().distance()};
+                 .distance = trial.score().distance(),
+                 .score = trial.score().fitness()};
   for (const Mass& mass : trial.body().masses()) frame.corners.push_back(mass.position);
   for (int cell = 0; cell < body.size(); ++cell) {
     frame.commands.push_back(IsMuscle(body.cells[cell]) ? trial.commands()[cell] : 0);

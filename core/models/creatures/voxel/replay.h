@@ -23,6 +23,8 @@ struct Frame {
   Point centre;
   // How far the centre has moved to the right since settling ended.
   float distance = 0;
+  // The fitness if the trial ended here, and were valid.
+  float score = 0;
 };
 
 struct Replay {

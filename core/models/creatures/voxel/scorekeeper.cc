@@ -9,15 +9,19 @@ constexpr double kUnitOfWork = 1000;
 
 }  // namespace
 
-Outcome Scorekeeper::Result() const {
-  if (invalid_ != Invalid::kNo) return {.invalid = invalid_, .invalid_time = time()};
+float Scorekeeper::fitness() const {
   const Achievement& scored = fell_ ? at_last_touch_ : reached_;
   double fitness = rules_->objective == Objective::kJump ? scored.rise : scored.distance;
   if (rules_->objective == Objective::kEfficiency) {
     fitness /= 1 + scored.work * rules_->energy_scale / kUnitOfWork;
   }
+  return static_cast<float>(fitness);
+}
+
+Outcome Scorekeeper::Result() const {
+  if (invalid_ != Invalid::kNo) return {.invalid = invalid_, .invalid_time = time()};
   const int steps = std::max(1, step_ - rules_->settle_steps);
-  return {.fitness = static_cast<float>(fitness),
+  return {.fitness = fitness(),
           .mean_contact = static_cast<float>(contact_sum_ / steps),
           .mean_height = static_cast<float>(height_sum_ / steps)};
 }

@@ -79,6 +79,8 @@ class Scorekeeper {
   }
   float distance() const { return now_.centre.x - origin_.x; }
 
+  // So far, whether or not the trial is valid.
+  float fitness() const;
   // Requires `over()`.
   Outcome Result() const;
 

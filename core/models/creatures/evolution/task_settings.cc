@@ -1,0 +1,129 @@
+#include "core/models/creatures/evolution/task_settings.h"
+
+#include <google/protobuf/util/message_differencer.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/base/refusal.h"
+#include "core/models/creatures/gym/checks.h"
+
+namespace deme::evolution {
+namespace {
+
+using MapElites = v1::Evolution::MapElites;
+
+const v1::TaskWorld* StoredWorld(const v1::Evolution& settings) {
+  if (settings.has_world()) return &settings.world();
+  for (const v1::TaskWorld& world : settings.worlds().worlds()) {
+    if (world.task() == settings.task()) return &world;
+  }
+  return nullptr;
+}
+
+// Null if each has its default.
+const char* KeyOfOtherPhysics(const v1::Evolution& settings) {
+  using google::protobuf::util::MessageDifferencer;
+  const auto is_flat = [](const v1::Terrain& terrain) {
+    return MessageDifferencer::Equivalent(terrain, v1::Terrain());
+  };
+  const v1::Evolution& usual = v1::Evolution::default_instance();
+  if (settings.terrain_size() > 1 || !std::ranges::all_of(settings.terrain(), is_flat)) {
+    return "terrain";
+  }
+  if (!MessageDifferencer::Equivalent(settings.physics(), usual.physics())) return "physics";
+  if (settings.objective() != usual.objective()) return "objective";
+  if (settings.terrain_score() != usual.terrain_score()) return "terrain_score";
+  if (settings.settle_time() != usual.settle_time()) return "settle_time";
+  if (settings.trial_time() != usual.trial_time()) return "trial_time";
+  if (settings.hidden_units() != usual.hidden_units()) return "hidden_units";
+  return settings.ground_senses() != usual.ground_senses() ? "ground_senses" : nullptr;
+}
+
+absl::Status CheckDescriptor(const char* axis, MapElites::Descriptor descriptor) {
+  if (descriptor != MapElites::CONTACT && descriptor != MapElites::HEIGHT) return absl::OkStatus();
+  return Refusal("evolution.map_elites.", axis,
+                 ": a task measures neither `contact` nor `height`; ",
+                 "choose `cells`, `muscle_share`, `rigid_share` or `horizontal_share`");
+}
+
+}  // namespace
+
+std::string HowToGetWorlds() {
+  return "This fetches Evolution Gym's world files:\n"
+         "  python3 -m pip install --no-deps --python-version 3.10 --only-binary :all: "
+         "--ignore-requires-python --target evogym-files evogym==2.0.0\n"
+         "Then set evolution.worlds or DEME_WORLDS to evogym-files/evogym/envs/sim_files";
+}
+
+gym::Grid GridOf(const voxel::Body& body) {
+  gym::Grid grid = {.width = body.width, .height = body.height};
+  for (int cell = 0; cell < body.size(); ++cell) {
+    grid.cells.push_back(static_cast<gym::Material>(body.cells[cell]));
+  }
+  return grid;
+}
+
+gym::World WorldOf(const v1::TaskWorld& message) {
+  gym::World world;
+  for (const v1::TaskWorld::Object& object : message.objects()) {
+    gym::Grid grid = {.width = static_cast<int>(object.grid().width()),
+                      .height = static_cast<int>(object.grid().height())};
+    for (const char code : object.grid().cells()) {
+      grid.cells.push_back(static_cast<gym::Material>(code));
+    }
+    world.objects.push_back({std::string(object.name()), object.x(), object.y(), std::move(grid)});
+  }
+  return world;
+}
+
+v1::TaskWorld WorldMessage(const gym::World& world) {
+  v1::TaskWorld message;
+  for (const gym::Object& object : world.objects) {
+    v1::TaskWorld::Object& stored = *message.add_objects();
+    stored.set_name(object.name);
+    stored.set_x(object.x);
+    stored.set_y(object.y);
+    stored.mutable_grid()->set_width(object.grid.width);
+    stored.mutable_grid()->set_height(object.grid.height);
+    stored.mutable_grid()->set_cells(object.grid.cells.data(), object.grid.cells.size());
+  }
+  return message;
+}
+
+absl::StatusOr<gym::Scene> SceneOf(const v1::Evolution& settings) {
+  const gym::Task* task = gym::FindTask(settings.task());
+  if (task == nullptr) return Refusal("evolution.task: there is no such task; see `deme tasks`");
+  if (task->built_in() && !settings.has_world()) return gym::Scene(*task);
+  const v1::TaskWorld* stored = StoredWorld(settings);
+  if (stored == nullptr) {
+    return Refusal("evolution.task: ", settings.task(), " needs the file ", task->world_file(),
+                   ". ", HowToGetWorlds());
+  }
+  gym::World world = WorldOf(*stored);
+  DEME_RETURN_IF_ERROR(WithContext(gym::CheckWorld(*task, world),
+                                   settings.has_world() ? "evolution.world" : "evolution.worlds"));
+  return gym::Scene(*task, std::move(world));
+}
+
+absl::Status CheckTaskSettings(const v1::Evolution& settings, const gym::Scene& scene) {
+  if (const char* key = KeyOfOtherPhysics(settings)) {
+    return Refusal("evolution.", key, ": does not apply to ", settings.task(),
+                   ", whose rules are Evolution Gym's; leave out this key or evolution.task");
+  }
+  if (settings.algorithm() == v1::Evolution::MAP_ELITES) {
+    DEME_RETURN_IF_ERROR(CheckDescriptor("x", settings.map_elites().x()));
+    DEME_RETURN_IF_ERROR(CheckDescriptor("y", settings.map_elites().y()));
+  }
+  if (settings.has_body() || settings.has_start_from()) return absl::OkStatus();
+  // Founders are drawn until one fits, which could take for ever on a grid that does not.
+  const gym::Grid full =
+      gym::Grid::Filled(static_cast<int>(settings.width()), static_cast<int>(settings.height()),
+                        gym::Material::kVerticalMuscle);
+  const absl::Status fits = gym::CheckBody(scene, full);
+  if (fits.ok()) return fits;
+  return Refusal("evolution.task: on a grid of ", settings.width(), " by ", settings.height(), ", ",
+                 fits.message(), "; lower evolution.width or evolution.height");
+}
+
+}  // namespace deme::evolution

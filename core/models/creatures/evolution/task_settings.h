@@ -1,0 +1,30 @@
+#pragma once
+
+// Between an experiment's keys and the engine of Evolution Gym's tasks.
+
+#include <string>
+
+#include "core/base/status.h"
+#include "core/models/creatures/gym/scene.h"
+#include "core/models/creatures/voxel/body.h"
+#include "deme/v1/evolution.pb.h"
+
+namespace deme::evolution {
+
+// A change to any bit of any task's trial, the `waves` brain's included, is a new version.
+inline constexpr int kTaskPhysicsVersion = 1;
+
+// For a user who lacks Evolution Gym's world files.
+std::string HowToGetWorlds();
+
+gym::Grid GridOf(const voxel::Body& body);
+gym::World WorldOf(const v1::TaskWorld& message);
+v1::TaskWorld WorldMessage(const gym::World& world);
+
+// The settings' task in its world. Errors start with the dotted key at fault.
+absl::StatusOr<gym::Scene> SceneOf(const v1::Evolution& settings);
+
+// Refuses keys of deme's own physics, which a task would pass over, and a grid that does not fit.
+absl::Status CheckTaskSettings(const v1::Evolution& settings, const gym::Scene& scene);
+
+}  // namespace deme::evolution

@@ -1,0 +1,104 @@
+#pragma once
+
+// A creature's trial and its replay, in either physics. Lengths are in voxels.
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/math/random.h"
+#include "core/models/creatures/voxel/genome.h"
+#include "core/models/creatures/voxel/outcome.h"
+#include "core/models/creatures/voxel/point.h"
+
+namespace deme::evolution {
+
+// A row for each step, with a number for each muscle.
+using Actions = std::vector<std::vector<double>>;
+
+struct Trial {
+  voxel::Genome genome;
+  // Decides a task's random draws.
+  RunSeed seed;
+  // Unless null, these drive the muscles in place of the brain, until they run out.
+  const Actions* actions = nullptr;
+  // Unless empty, these stand in for a task's random draws.
+  std::vector<int> draws;
+};
+
+// What only a task's trial has.
+struct Episode {
+  int steps = 0;
+  // Such as "goal" or "step limit"; empty if the actions ran out first.
+  std::string ending;
+  // Whether the task's own rule ended it.
+  bool ended = false;
+  double deepest_penetration = 0;
+  bool owes_score_to_penetration = false;
+  // The task's random choices, if it makes any.
+  std::vector<int> draws;
+};
+
+struct TrialResult {
+  bool valid() const { return invalid == voxel::Invalid::kNo; }
+
+  // `voxel::kInvalidFitness` after an invalid trial.
+  double fitness = voxel::kInvalidFitness;
+  // These four are as in `voxel::Outcome`.
+  voxel::Invalid invalid = voxel::Invalid::kNo;
+  float invalid_time = 0;
+  float mean_contact = 0;
+  float mean_height = 0;
+  std::optional<Episode> episode;
+};
+
+struct Replay {
+  struct Cell {
+    // As in a body, or 5 for a fixed cell.
+    int material = 0;
+    // Indexes into a frame's `corners`: top left, top right, bottom right, bottom left.
+    std::array<int, 4> corners{};
+    // For the robot's cells, an index into a frame's `commands`.
+    int command = -1;
+  };
+
+  struct Object {
+    std::string name;
+    std::vector<Cell> cells;
+  };
+
+  struct Frame {
+    // Seconds from the start, as the replay is played.
+    float time = 0;
+    std::vector<voxel::Point> corners;
+    // For each cell of the body's grid: -1 fully contracted to 1 fully extended.
+    std::vector<float> commands;
+    // The robot's.
+    voxel::Point centre;
+    // How far that has moved to the right, and the fitness so far.
+    float distance = 0;
+    float score = 0;
+  };
+
+  voxel::Body body;
+  TrialResult result;
+  // Empty in deme's own physics.
+  std::string task;
+  // Whether the trial ended early because the body fell out of the world.
+  bool fell = false;
+  // Everything that moves, the robot first.
+  std::vector<Object> objects;
+  // An index into `objects` of the one that the task is about, or 0.
+  int load = 0;
+  std::vector<Frame> frames;
+  // The frame at which settling ends, which an invalid trial may not reach.
+  int settled_frame = 0;
+  // Convex polygons to fill, counter-clockwise. They may touch and overlap.
+  std::vector<std::vector<voxel::Point>> ground;
+  // In a task, all that the muscles were told.
+  Actions actions;
+};
+
+}  // namespace deme::evolution

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+
+#include "core/math/course_hash.h"
+#include "core/search/search.h"
+
+namespace deme::population {
+
+inline constexpr int kInvalidCauses = 3;
+
+// Candidates and, of those, the invalid ones by cause.
+struct TrialCounts {
+  void Add(const TrialCounts& other) {
+    candidates += other.candidates;
+    extra_trials += other.extra_trials;
+    for (int i = 0; i < kInvalidCauses; ++i) invalid[i] += other.invalid[i];
+  }
+
+  // Whether counts from outside could be those of `expected` candidates.
+  bool AddUpTo(uint64_t expected) const {
+    uint64_t left = candidates;
+    for (const uint64_t count : invalid) {
+      if (count > left) return false;
+      left -= count;
+    }
+    return candidates == expected;
+  }
+
+  uint64_t trials() const { return candidates + extra_trials; }
+
+  uint64_t candidates = 0;
+  // Cause 1 comes first.
+  std::array<uint64_t, kInvalidCauses> invalid{};
+  uint64_t extra_trials = 0;
+};
+
+// The larger of two fitnesses, either of which may be missing.
+inline double Fitter(double a, double b) { return std::isnan(a) || b > a ? b : a; }
+
+// What one generation came to, on one island or on all.
+struct GenerationSummary {
+  TrialCounts counts;
+  // These three are of the members that the search holds afterwards.
+  uint32_t valid_members = 0;
+  double fitness_sum = 0;
+  double best = search::kNoFitness;
+  double best_so_far = search::kNoFitness;
+  // Of every evaluation, and of the genome of a new champion.
+  CourseHash hash;
+
+  double mean() const {
+    return valid_members > 0 ? fitness_sum / valid_members : search::kNoFitness;
+  }
+};
+
+}  // namespace deme::population

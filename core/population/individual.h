@@ -1,0 +1,68 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/population/lineage.h"
+#include "core/population/problem.h"
+#include "core/search/search.h"
+
+namespace deme::population {
+
+// One genome with its history. It starts as a parent and a birth, and works out the rest only when
+// it is asked for. A coordinator thus never makes the half of a population that has no children.
+class Individual final : public search::Genotype {
+ public:
+  // A founder if `parent` is null, unless the algorithm has proposed its genome. The problem must
+  // outlive it.
+  Individual(const Problem& problem, std::shared_ptr<Individual> parent, const Birth& birth,
+             std::string proposal = {})
+      : problem_(&problem),
+        parent_(std::move(parent)),
+        birth_(birth),
+        proposed_(!proposal.empty()),
+        genome_(std::move(proposal)) {}
+  // One that was stored or sent.
+  Individual(std::string genome, Lineage lineage)
+      : genome_(std::move(genome)), lineage_(std::move(lineage)) {}
+
+  static Individual& Of(const search::Member& member) {
+    return static_cast<Individual&>(*member.genotype);
+  }
+
+  const std::string& genome() override;
+  // Takes its fitness, and what it has become.
+  void Learn(const Evaluation& evaluation);
+  // Requires its fitness. It also lets go of the parent.
+  const Lineage& lineage();
+
+  // These are for the time before `lineage()`.
+  Individual* parent() const { return parent_.get(); }
+  const Birth& birth() const { return birth_; }
+  bool proposed() const { return proposed_; }
+  // Whether `genome` has another structure than the parent, if there is one.
+  bool IsInnovation(std::string_view genome) const;
+
+ private:
+  // Null once genome and lineage are both known.
+  const Problem* problem_ = nullptr;
+  std::shared_ptr<Individual> parent_;
+  Birth birth_;
+  bool proposed_ = false;
+  double fitness_ = search::kNoFitness;
+  // Empty until it is known.
+  std::string genome_;
+  Lineage lineage_;
+};
+
+using Brood = std::vector<std::shared_ptr<Individual>>;
+
+// Tries individuals together, so that they share SIMD lanes whichever runs they belong to. An
+// invalid one gets the plan's `invalid_merit` as its fitness.
+absl::StatusOr<std::vector<Evaluation>> Evaluate(const Brood& brood, Problem& problem,
+                                                 Watch& watch);
+
+}  // namespace deme::population

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/population/generation.h"
+#include "core/population/individual.h"
+#include "core/search/search.h"
+
+namespace deme::population {
+
+struct Champion {
+  // Null if there is none.
+  std::shared_ptr<Individual> individual;
+  double fitness = search::kNoFitness;
+  uint32_t generation = 0;
+};
+
+// Of those born on one island. Among equals, the earliest born keeps the title.
+struct Champions {
+  Champion first;
+  Champion best;
+};
+
+// One population with its search. A run without migration has a single island.
+class Island {
+ public:
+  // The problem must outlive it.
+  Island(const Problem& problem, RunSeed seed, uint32_t number,
+         std::vector<search::Member> members = {}, Champions champions = {});
+
+  // Gives the individuals to try, in the order of `Search::Ask`.
+  const Brood& Ask(uint32_t generation);
+  // Takes their evaluations, in that order.
+  GenerationSummary Tell(std::span<const Evaluation> evaluations);
+
+  search::Search& search() const { return *search_; }
+  const Champions& champions() const { return champions_; }
+
+ private:
+  void CrownChampions(std::span<const Evaluation> evaluations, CourseHash& hash);
+
+  const Problem* problem_;
+  RunSeed seed_;
+  uint32_t number_;
+  std::unique_ptr<search::Search> search_;
+  Champions champions_;
+  // From `Ask` until `Tell`.
+  uint32_t generation_ = 0;
+  Brood brood_;
+};
+
+// Takes islands through one generation together, and gives the summary of each.
+absl::StatusOr<std::vector<GenerationSummary>> BreedTogether(std::span<Island* const> islands,
+                                                             uint32_t generation, Problem& problem,
+                                                             Watch& watch);
+
+}  // namespace deme::population

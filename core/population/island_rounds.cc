@@ -1,0 +1,164 @@
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "core/base/refusal.h"
+#include "core/math/float_mode.h"
+#include "core/population/encoding.h"
+#include "core/population/island_state.h"
+#include "core/population/rounds.h"
+
+namespace deme::population {
+namespace {
+
+// The generation after the first migration from `generation` on.
+int64_t EndOfRound(const Schedule& schedule, int64_t generation) {
+  const int64_t interval = schedule.migration_interval;
+  return (std::max<int64_t>(generation, 1) + interval - 1) / interval * interval + 1;
+}
+
+void WriteSummary(const GenerationSummary& summary, v1::IslandsResult::Summary& message) {
+  WriteCounts(summary.counts, *message.mutable_trials());
+  message.set_valid_members(summary.valid_members);
+  message.set_fitness_sum(summary.fitness_sum);
+  message.set_best(static_cast<float>(summary.best));
+  if (!FitsFloat(summary.best)) message.set_exact_best(summary.best);
+  message.set_best_so_far(static_cast<float>(summary.best_so_far));
+  if (!FitsFloat(summary.best_so_far)) message.set_exact_best_so_far(summary.best_so_far);
+  message.set_hash(std::string(summary.hash.bytes()));
+}
+
+absl::StatusOr<GenerationSummary> ReadSummary(const v1::IslandsResult::Summary& message,
+                                              const Schedule& schedule, int64_t generation) {
+  const GenerationSummary summary{
+      .counts = CountsIn(message.trials()),
+      .valid_members = message.valid_members(),
+      .fitness_sum = message.fitness_sum(),
+      .best = message.has_exact_best() ? message.exact_best() : message.best(),
+      .best_so_far =
+          message.has_exact_best_so_far() ? message.exact_best_so_far() : message.best_so_far(),
+      .hash = CourseHash(message.hash())};
+  const bool best_fits =
+      summary.valid_members > 0 ? std::isfinite(summary.best) : std::isnan(summary.best);
+  if (!summary.counts.AddUpTo(schedule.Candidates(generation)) ||
+      summary.valid_members > schedule.capacity || !best_fits ||
+      !std::isfinite(summary.fitness_sum) || std::isinf(summary.best_so_far) ||
+      message.hash().size() != CourseHash::kSize) {
+    return Refusal("the summary of generation ", generation, " is impossible");
+  }
+  return summary;
+}
+
+class IslandRounds final : public Rounds {
+ public:
+  using Rounds::Rounds;
+
+  int64_t BeginRound() override {
+    end_generation_ =
+        std::min(EndOfRound(block().schedule(), next_step()), block().end_generation());
+    returns_.resize(block().schedule().islands);
+    return std::ssize(returns_);
+  }
+
+  v1::PieceTask Cut(int64_t first, int64_t count) override {
+    v1::PopulationPiece piece;
+    v1::PopulationPiece::Islands& islands = *piece.mutable_islands();
+    islands.set_first_island(first);
+    islands.set_end_generation(end_generation_);
+    for (const Island& island : std::span(run().islands()).subspan(first, count)) {
+      SaveIsland(island, *islands.add_states());
+    }
+    return TaskOf(piece);
+  }
+
+  absl::Status Accept(int64_t first, int64_t count, const std::string& result) override {
+    DEME_RETURN_IF_ERROR(CheckItems(first, count, std::ssize(returns_)));
+    const int64_t generations = end_generation_ - next_step();
+    v1::IslandsResult message;
+    if (!message.ParseFromString(result) || message.states_size() != count ||
+        message.summaries_size() != count * generations) {
+      return Refusal("the result is not that of ", count, " islands");
+    }
+    std::vector<Return> returns(count);
+    for (int i = 0; i < count; ++i) {
+      DEME_ASSIGN_OR_RETURN(returns[i].island,
+                            LoadIsland(message.states(i), block().problem(), run().seed(),
+                                       first + i, end_generation_));
+    }
+    for (int i = 0; i < message.summaries_size(); ++i) {
+      DEME_ASSIGN_OR_RETURN(
+          returns[i % count].summaries.emplace_back(),
+          ReadSummary(message.summaries(i), block().schedule(), next_step() + i / count));
+    }
+    std::ranges::move(returns, returns_.begin() + first);
+    return absl::OkStatus();
+  }
+
+  void EndRound() override {
+    const StandardFloatMode float_mode;
+    for (size_t i = 0; i < returns_.size(); ++i)
+      run().islands()[i] = *std::move(returns_[i].island);
+    // Only the round's last generation can end in a migration, and the islands are now there.
+    std::vector<GenerationSummary> summaries(returns_.size());
+    for (size_t step = 0; next_step() < end_generation_; ++step) {
+      for (size_t i = 0; i < returns_.size(); ++i) summaries[i] = returns_[i].summaries[step];
+      block().CloseGeneration(summaries);
+    }
+    returns_.clear();
+  }
+
+ private:
+  // An island as a worker has sent it back, with a summary for each generation of the round.
+  struct Return {
+    std::optional<Island> island;
+    std::vector<GenerationSummary> summaries;
+  };
+
+  int64_t end_generation_ = 0;
+  std::vector<Return> returns_;
+};
+
+}  // namespace
+
+std::unique_ptr<SpreadRun> SpreadIslands(v1::Model model, std::unique_ptr<Block> block) {
+  return std::make_unique<IslandRounds>(std::move(model), std::move(block));
+}
+
+absl::StatusOr<v1::TaskResult> ComputeIslands(const v1::PopulationPiece& piece, Problem& problem,
+                                              Watch& watch) {
+  const v1::PopulationPiece::Islands& wanted = piece.islands();
+  const Schedule schedule(problem);
+  const RunSeed seed = {piece.seed(), piece.replicate()};
+  if (wanted.states().empty() ||
+      int64_t{wanted.first_island()} + wanted.states_size() > schedule.islands ||
+      wanted.end_generation() <= piece.generation() ||
+      wanted.end_generation() > EndOfRound(schedule, piece.generation())) {
+    return Refusal("the piece's islands do not fit the settings");
+  }
+  std::vector<Island> islands;
+  for (const v1::IslandState& state : wanted.states()) {
+    const uint32_t number = wanted.first_island() + islands.size();
+    DEME_ASSIGN_OR_RETURN(Island island,
+                          LoadIsland(state, problem, seed, number, piece.generation()));
+    islands.push_back(std::move(island));
+  }
+  std::vector<Island*> together;
+  for (Island& island : islands) together.push_back(&island);
+
+  v1::TaskResult result;
+  v1::IslandsResult message;
+  for (int64_t generation = piece.generation(); generation < wanted.end_generation();
+       ++generation) {
+    DEME_ASSIGN_OR_RETURN(const auto summaries,
+                          BreedTogether(together, generation, problem, watch));
+    for (const GenerationSummary& summary : summaries) {
+      WriteSummary(summary, *message.add_summaries());
+      result.set_work(result.work() + static_cast<double>(summary.counts.trials()));
+    }
+  }
+  for (const Island& island : islands) SaveIsland(island, *message.add_states());
+  result.set_piece(message.SerializeAsString());
+  return result;
+}
+
+}  // namespace deme::population

@@ -1,0 +1,153 @@
+#include "core/population/island_state.h"
+
+#include <bit>
+#include <cmath>
+#include <map>
+#include <tuple>
+#include <unordered_map>
+
+#include "core/base/refusal.h"
+#include "core/population/encoding.h"
+
+namespace deme::population {
+namespace {
+
+using StoredIndividual = v1::IslandState::Individual;
+
+class IslandWriter {
+ public:
+  explicit IslandWriter(v1::IslandState& state) : state_(state) {}
+
+  void Write(const search::Member& member) {
+    StoredIndividual& stored = *state_.add_members();
+    Write(Individual::Of(member), member.fitness, stored);
+    stored.set_age(member.age);
+    stored.set_niche(member.niche);
+  }
+
+  void Write(const Champion& champion, StoredIndividual& stored) {
+    Write(*champion.individual, champion.fitness, stored);
+    stored.set_generation(champion.generation);
+  }
+
+ private:
+  void Write(Individual& individual, double fitness, StoredIndividual& stored) {
+    stored.set_genome(individual.genome());
+    stored.set_lineage(NumberOf(individual.lineage()));
+    WriteFitness(fitness, stored);
+  }
+
+  // Lists each ancestor once. Content decides, since what is shared in memory depends on where a
+  // run has stopped before.
+  uint32_t NumberOf(const Lineage& lineage) {
+    if (lineage.size() == 0) return 0;
+    const Ancestor& ancestor = lineage.newest();
+    if (const auto known = by_address_.find(&ancestor); known != by_address_.end()) {
+      return known->second;
+    }
+    const uint32_t previous = NumberOf(lineage.earlier());
+    const auto [entry, is_new] =
+        by_content_.try_emplace({previous, ancestor.generation,
+                                 std::bit_cast<uint64_t>(ancestor.fitness), ancestor.structure},
+                                state_.ancestors_size() + 1);
+    if (is_new) {
+      v1::IslandState::Ancestor& stored = *state_.add_ancestors();
+      stored.set_previous(previous);
+      stored.set_generation(ancestor.generation);
+      WriteFitness(ancestor.fitness, stored);
+      stored.set_structure(ancestor.structure);
+    }
+    return by_address_[&ancestor] = entry->second;
+  }
+
+  v1::IslandState& state_;
+  std::unordered_map<const Ancestor*, uint32_t> by_address_;
+  std::map<std::tuple<uint32_t, uint32_t, uint64_t, std::string_view>, uint32_t> by_content_;
+};
+
+class IslandReader {
+ public:
+  IslandReader(const Problem& problem, int64_t next_generation)
+      : problem_(problem), next_generation_(next_generation) {}
+
+  absl::Status AddAncestor(const v1::IslandState::Ancestor& stored) {
+    if (stored.previous() >= lineages_.size()) return Refusal("an ancestor is missing");
+    const Lineage& earlier = lineages_[stored.previous()];
+    if (earlier.size() == kMaxLineage || stored.generation() >= next_generation_ ||
+        (earlier.size() > 0 && earlier.newest().generation >= stored.generation()) ||
+        std::isinf(FitnessIn(stored))) {
+      return Refusal("a lineage is impossible");
+    }
+    DEME_RETURN_IF_ERROR(problem_.CheckStructure(stored.structure()));
+    lineages_.push_back(earlier.With({stored.generation(), FitnessIn(stored), stored.structure()},
+                                     problem_.plan().search.invalid_merit));
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<search::Member> ReadMember(const StoredIndividual& stored) const {
+    if (stored.age() >= next_generation_) return Refusal("a member is older than its run");
+    DEME_ASSIGN_OR_RETURN(std::shared_ptr<Individual> individual, Read(stored));
+    return search::Member{std::move(individual), FitnessIn(stored), stored.age(), stored.niche()};
+  }
+
+  absl::StatusOr<Champion> ReadChampion(const StoredIndividual& stored, int64_t end) const {
+    if (std::isnan(FitnessIn(stored)) || stored.generation() >= end) {
+      return Refusal("a champion is impossible");
+    }
+    DEME_ASSIGN_OR_RETURN(std::shared_ptr<Individual> individual, Read(stored));
+    return Champion{std::move(individual), FitnessIn(stored), stored.generation()};
+  }
+
+ private:
+  absl::StatusOr<std::shared_ptr<Individual>> Read(const StoredIndividual& stored) const {
+    if (std::isinf(FitnessIn(stored))) return Refusal("a fitness is infinite");
+    DEME_RETURN_IF_ERROR(problem_.CheckGenome(stored.genome()));
+    if (stored.lineage() == 0 || stored.lineage() >= lineages_.size() ||
+        lineages_[stored.lineage()].newest().structure != problem_.Structure(stored.genome())) {
+      return Refusal("a member lacks its lineage");
+    }
+    return std::make_shared<Individual>(stored.genome(), lineages_[stored.lineage()]);
+  }
+
+  const Problem& problem_;
+  int64_t next_generation_;
+  // By the number of their newest ancestor.
+  std::vector<Lineage> lineages_ = {Lineage()};
+};
+
+}  // namespace
+
+void SaveIsland(const Island& island, v1::IslandState& state) {
+  IslandWriter writer(state);
+  for (const search::Member& member : island.search().members()) writer.Write(member);
+  const auto& [first, best] = island.champions();
+  if (first.individual) writer.Write(first, *state.mutable_first());
+  if (best.individual) writer.Write(best, *state.mutable_best());
+  if (std::string own = island.search().State(); !own.empty())
+    state.set_search_state(std::move(own));
+}
+
+absl::StatusOr<Island> LoadIsland(const v1::IslandState& state, const Problem& problem,
+                                  RunSeed seed, uint32_t number, int64_t next_generation) {
+  if (next_generation == 0) return Island(problem, seed, number);
+
+  IslandReader reader(problem, next_generation);
+  for (const auto& ancestor : state.ancestors()) DEME_RETURN_IF_ERROR(reader.AddAncestor(ancestor));
+  std::vector<search::Member> members;
+  for (const StoredIndividual& stored : state.members()) {
+    DEME_ASSIGN_OR_RETURN(members.emplace_back(), reader.ReadMember(stored));
+  }
+  Champions champions;
+  if (state.has_first()) {
+    DEME_ASSIGN_OR_RETURN(champions.first, reader.ReadChampion(state.first(), 1));
+  }
+  if (state.has_best()) {
+    DEME_ASSIGN_OR_RETURN(champions.best, reader.ReadChampion(state.best(), next_generation));
+  }
+  Island island(problem, seed, number, std::move(members), std::move(champions));
+  if (!island.search().Restore(state.search_state()) || !island.search().Plausible())
+    return Refusal("the population does not fit the settings");
+  return island;
+}
+
+}  // namespace deme::population

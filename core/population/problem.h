@@ -1,0 +1,115 @@
+#pragma once
+
+// What a model tells core/population, which then runs its searches: in one place or spread over
+// workers, on islands, and from checkpoints.
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/status.h"
+#include "core/math/random.h"
+#include "core/math/watch.h"
+#include "core/population/generation.h"
+#include "core/search/search.h"
+#include "deme/v1/task.pb.h"
+
+namespace deme::population {
+
+class Run;
+
+// Names a genome, and with that its random numbers.
+struct Birth {
+  RunSeed run;
+  uint32_t generation = 0;
+  uint32_t island = 0;
+  uint32_t index = 0;
+
+  // A problem numbers its purposes from 1, since selection has 0.
+  Random Stream(uint64_t purpose) const {
+    return {run, purpose, generation, uint64_t{island} << 32 | index};
+  }
+};
+
+struct Candidate {
+  std::string_view genome;
+  Birth birth;
+};
+
+// All that a search needs to know of a candidate's trials.
+struct Evaluation {
+  // Any finite number; it is not used if the candidate is invalid.
+  double fitness = 0;
+  // 0 for a valid candidate, or else one of the problem's causes, from 1 to `kInvalidCauses`.
+  uint8_t invalid = 0;
+  // In a MAP-Elites archive; otherwise 0.
+  uint32_t niche = 0;
+  // Beyond the one that each candidate takes.
+  uint32_t extra_trials = 0;
+  // What the candidate has become, as by learning; empty if it is as it was.
+  std::string changed_genome;
+  // Whether its structure is not its parent's. The problem need not set this.
+  bool innovative = false;
+
+  bool valid() const { return invalid == 0; }
+};
+
+// One condition's search, in numbers.
+struct Plan {
+  search::Settings search;
+  uint32_t islands = 1;
+  uint32_t migration_interval = 1;
+  uint32_t migrants = 0;
+  // Decides only what a record holds, and never the course of a run.
+  int64_t last_generation = 0;
+
+  // The usual sizes of a genome and of its structure.
+  size_t genome_bytes = 0;
+  size_t structure_bytes = 0;
+  // Evaluation is quickest for a multiple of this many candidates.
+  int64_t lanes = 1;
+  // The `RunShape::engine` that evaluates them.
+  std::string engine;
+};
+
+// One condition's search. Genomes are bytes, never empty, that only the problem looks into. For one
+// thread at a time.
+class Problem {
+ public:
+  virtual ~Problem() = default;
+
+  virtual const Plan& plan() const = 0;
+  // Starts an island's search, or carries on with these members.
+  virtual std::unique_ptr<search::Search> MakeSearch(std::vector<search::Member> members) const {
+    return search::Search::Create(plan().search, std::move(members));
+  }
+
+  // Each of these depends on its arguments alone, so that any machine can make it again.
+  virtual std::string Founder(const Birth& birth) const = 0;
+  virtual std::string Child(std::string_view parent, const Birth& birth) const = 0;
+  // The part of a genome whose change is an innovation and a step in its lineage, such as a body.
+  virtual std::string_view Structure(std::string_view genome) const {
+    return genome.substr(0, plan().structure_bytes);
+  }
+
+  // These two refuse bytes from outside that could not be tried.
+  virtual absl::Status CheckGenome(std::string_view genome) const = 0;
+  virtual absl::Status CheckStructure(std::string_view structure) const = 0;
+
+  // Candidates may belong to different runs, and each evaluation depends on its candidate alone.
+  // CANCELLED once `watch.Pulse()` is false.
+  virtual absl::StatusOr<std::vector<Evaluation>> Evaluate(std::span<const Candidate> candidates,
+                                                           Watch& watch) = 0;
+
+  // Adds a recorded generation of the block's `run`th run to the stretch's record.
+  virtual void AddRow(int run, const GenerationSummary& summary, v1::Stretch& stretch) const = 0;
+  // Adds the rest, such as champions, once the stretch has its `end_step`.
+  virtual absl::Status FinishRecord(std::span<const Run> runs, v1::Stretch& stretch,
+                                    Watch& watch) = 0;
+};
+
+}  // namespace deme::population

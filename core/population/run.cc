@@ -1,0 +1,124 @@
+#include "core/population/run.h"
+
+#include <tuple>
+
+#include "core/base/refusal.h"
+#include "core/math/checksum.h"
+#include "core/population/encoding.h"
+#include "core/population/island_state.h"
+
+namespace deme::population {
+namespace {
+
+absl::StatusOr<v1::PopulationState> ParseState(std::string_view bytes) {
+  if (bytes.size() < CourseHash::kSize) return Refusal("it is cut short");
+  const std::string_view message = bytes.substr(0, bytes.size() - CourseHash::kSize);
+  v1::PopulationState state;
+  if (Checksum(message).bytes() != bytes.substr(message.size()) ||
+      !state.ParseFromArray(message.data(), static_cast<int>(message.size()))) {
+    return Refusal("it is damaged");
+  }
+  if (state.version() != kFormatVersion) {
+    return Refusal("it has format version ", state.version(), ", but this program reads version ",
+                   kFormatVersion);
+  }
+  return state;
+}
+
+void KeepBetter(const Champion& rival, Champion& holder) {
+  if (!holder.individual || rival.fitness > holder.fitness ||
+      (rival.fitness == holder.fitness && rival.generation < holder.generation)) {
+    holder = rival;
+  }
+}
+
+}  // namespace
+
+Run::Run(const Problem& problem, const Schedule& schedule, RunSeed seed)
+    : problem_(&problem), schedule_(&schedule), seed_(seed) {
+  for (uint32_t i = 0; i < schedule.islands; ++i) islands_.emplace_back(problem, seed, i);
+}
+
+absl::Status Run::Load(std::string_view state, int64_t next_generation) {
+  DEME_ASSIGN_OR_RETURN(const v1::PopulationState stored, ParseState(state));
+  if (stored.seed() != seed_.seed || stored.replicate() != seed_.replicate ||
+      stored.next_generation() != next_generation) {
+    return Refusal("it is that of seed ", stored.seed(), ", replicate ", stored.replicate(),
+                   " before generation ", stored.next_generation());
+  }
+  counts_ = CountsIn(stored.trials());
+  if (stored.islands_size() != std::ssize(islands_) || stored.hash().size() != CourseHash::kSize ||
+      !counts_.AddUpTo(schedule_->TotalCandidates(next_generation))) {
+    return Refusal("it does not fit the settings");
+  }
+  for (int i = 0; i < stored.islands_size(); ++i) {
+    DEME_ASSIGN_OR_RETURN(islands_[i],
+                          LoadIsland(stored.islands(i), *problem_, seed_, i, next_generation));
+  }
+  next_generation_ = next_generation;
+  hash_ = CourseHash(stored.hash());
+  return absl::OkStatus();
+}
+
+std::string Run::Save() const {
+  v1::PopulationState state;
+  state.set_version(kFormatVersion);
+  state.set_seed(seed_.seed);
+  state.set_replicate(seed_.replicate);
+  state.set_next_generation(next_generation_);
+  state.set_hash(std::string(hash_.bytes()));
+  WriteCounts(counts_, *state.mutable_trials());
+  for (const Island& island : islands_) SaveIsland(island, *state.add_islands());
+
+  std::string bytes;
+  bytes.reserve(state.ByteSizeLong() + CourseHash::kSize);
+  std::ignore = state.AppendToString(&bytes);  // It fails only far past the limit on a run.
+  bytes.append(Checksum(bytes).bytes());
+  return bytes;
+}
+
+GenerationSummary Run::CloseGeneration(std::span<const GenerationSummary> summaries) {
+  GenerationSummary whole;
+  for (const GenerationSummary& summary : summaries) {
+    whole.counts.Add(summary.counts);
+    whole.valid_members += summary.valid_members;
+    whole.fitness_sum += summary.fitness_sum;
+    whole.best = Fitter(whole.best, summary.best);
+    whole.best_so_far = Fitter(whole.best_so_far, summary.best_so_far);
+    whole.hash.Add(summary.hash.bytes());
+  }
+  counts_.Add(whole.counts);
+  hash_.Add(whole.hash.bytes());
+  if (schedule_->MigratesAfter(next_generation_)) Migrate();
+  ++next_generation_;
+  return whole;
+}
+
+void Run::Migrate() {
+  // All leave before any arrive, so nobody crosses two islands at once.
+  std::vector<std::vector<search::Member>> migrants;
+  for (const Island& island : islands_) {
+    migrants.push_back(island.search().Best(schedule_->migrants));
+  }
+  for (size_t from = 0; from < islands_.size(); ++from) {
+    if (migrants[from].empty()) continue;
+    islands_[(from + 1) % islands_.size()].search().Admit(std::move(migrants[from]));
+  }
+}
+
+Champions Run::champions() const {
+  Champions champions;
+  for (const Island& island : islands_) {
+    KeepBetter(island.champions().first, champions.first);
+    KeepBetter(island.champions().best, champions.best);
+  }
+  return champions;
+}
+
+std::vector<search::Member> Run::Archive() const {
+  const auto archive = problem_->MakeSearch({});
+  for (const Island& island : islands_) archive->Admit(island.search().members());
+  return archive->members();
+}
+
+}  // namespace deme::population

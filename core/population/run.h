@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/status.h"
+#include "core/population/island.h"
+#include "core/population/schedule.h"
+
+namespace deme::population {
+
+// One replicate: its islands, and what joins them. Whoever holds it breeds the islands, here or
+// elsewhere, and then closes the generation.
+class Run {
+ public:
+  // Before generation 0. Problem and schedule must outlive it.
+  Run(const Problem& problem, const Schedule& schedule, RunSeed seed);
+
+  // Carries on from what `Save` gave before `next_generation`.
+  absl::Status Load(std::string_view state, int64_t next_generation);
+  std::string Save() const;
+
+  // Takes each island's summary for `next_generation()`, lets members migrate if it is time, and
+  // gives the summary of the whole run.
+  GenerationSummary CloseGeneration(std::span<const GenerationSummary> summaries);
+
+  RunSeed seed() const { return seed_; }
+  std::vector<Island>& islands() { return islands_; }
+  int64_t next_generation() const { return next_generation_; }
+  const CourseHash& hash() const { return hash_; }
+  const TrialCounts& counts() const { return counts_; }
+
+  // Among equals the earlier generation wins, and then the lower island.
+  Champions champions() const;
+  // Under MAP-Elites, each niche's best on any island, in order of niche.
+  std::vector<search::Member> Archive() const;
+
+ private:
+  void Migrate();
+
+  const Problem* problem_;
+  const Schedule* schedule_;
+  RunSeed seed_;
+  std::vector<Island> islands_;
+  int64_t next_generation_ = 0;
+  CourseHash hash_;
+  TrialCounts counts_;
+};
+
+}  // namespace deme::population

@@ -1,0 +1,180 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/base/refusal.h"
+#include "core/math/float_mode.h"
+#include "core/population/encoding.h"
+#include "core/population/rounds.h"
+
+namespace deme::population {
+namespace {
+
+v1::TrialsResult ResultMessage(const std::vector<Evaluation>& evaluations) {
+  const auto any = [&](const auto& needs) { return std::ranges::any_of(evaluations, needs); };
+  const bool exact = any([](const Evaluation& one) { return !FitsFloat(one.fitness); });
+  const bool extra = any([](const Evaluation& one) { return one.extra_trials > 0; });
+  const bool changed = any([](const Evaluation& one) { return !one.changed_genome.empty(); });
+  v1::TrialsResult message;
+  for (const Evaluation& evaluation : evaluations) {
+    message.add_fitness(static_cast<float>(evaluation.fitness));
+    message.add_codes(CodeOf(evaluation));
+    if (exact) message.add_exact_fitness(evaluation.fitness);
+    if (extra) message.add_extra_trials(evaluation.extra_trials);
+    if (changed) message.add_changed_genomes(evaluation.changed_genome);
+  }
+  return message;
+}
+
+bool IsPossible(const Evaluation& evaluation, const Problem& problem) {
+  const std::string& changed = evaluation.changed_genome;
+  if (!changed.empty() && !problem.CheckGenome(changed).ok()) return false;
+  const search::Settings& search = problem.plan().search;
+  if (!evaluation.valid())
+    return evaluation.fitness == search.invalid_merit && evaluation.niche == 0;
+  return std::isfinite(evaluation.fitness) && evaluation.niche < search.niches;
+}
+
+absl::StatusOr<std::vector<Evaluation>> ParseResult(const std::string& bytes, int64_t count,
+                                                    const Problem& problem) {
+  v1::TrialsResult message;
+  const auto fits = [count](const auto& list) { return list.empty() || list.size() == count; };
+  if (!message.ParseFromString(bytes) || message.fitness_size() != count ||
+      message.codes_size() != count || !fits(message.exact_fitness()) ||
+      !fits(message.extra_trials()) || !fits(message.changed_genomes())) {
+    return Refusal("the result is not that of ", count, " trials");
+  }
+  std::vector<Evaluation> evaluations(count);
+  for (int i = 0; i < count; ++i) {
+    Evaluation& evaluation = evaluations[i];
+    evaluation =
+        FromCode(message.exact_fitness().empty() ? message.fitness(i) : message.exact_fitness(i),
+                 message.codes(i));
+    if (!message.extra_trials().empty()) evaluation.extra_trials = message.extra_trials(i);
+    if (!message.changed_genomes().empty()) evaluation.changed_genome = message.changed_genomes(i);
+    if (!IsPossible(evaluation, problem)) return Refusal("an outcome is impossible");
+  }
+  return evaluations;
+}
+
+void AddParents(const std::vector<Individual*>& parents, size_t usual_size,
+                v1::PopulationPiece::Trials& trials) {
+  std::string& genomes = *trials.mutable_parents();
+  genomes.reserve(parents.size() * usual_size);
+  bool all_usual = true;
+  for (Individual* parent : parents) {
+    genomes.append(parent->genome());
+    all_usual &= parent->genome().size() == usual_size;
+  }
+  if (all_usual) return;
+  for (Individual* parent : parents) trials.add_parent_sizes(parent->genome().size());
+}
+
+class TrialRounds final : public Rounds {
+ public:
+  using Rounds::Rounds;
+
+  int64_t BeginRound() override {
+    const StandardFloatMode float_mode;
+    brood_ = run().islands().front().Ask(next_step());
+    evaluations_.assign(brood_.size(), {});
+    return std::ssize(brood_);
+  }
+
+  v1::PieceTask Cut(int64_t first, int64_t count) override {
+    const StandardFloatMode float_mode;
+    v1::PopulationPiece piece;
+    v1::PopulationPiece::Trials& trials = *piece.mutable_trials();
+    trials.set_first_index(first);
+    std::vector<Individual*> parents;
+    for (const auto& child : brood_.subspan(first, count)) {
+      if (child->proposed()) {
+        trials.add_proposals(child->genome());
+      } else if (child->parent() == nullptr) {
+        trials.set_founders(trials.founders() + 1);
+      } else if (parents.empty() || parents.back() != child->parent()) {
+        parents.push_back(child->parent());
+        trials.add_children(1);
+      } else {
+        ++*trials.mutable_children()->rbegin();
+      }
+    }
+    AddParents(parents, block().schedule().genome_bytes, trials);
+    return TaskOf(piece);
+  }
+
+  absl::Status Accept(int64_t first, int64_t count, const std::string& result) override {
+    DEME_RETURN_IF_ERROR(CheckItems(first, count, std::ssize(evaluations_)));
+    DEME_ASSIGN_OR_RETURN(std::vector<Evaluation> evaluations,
+                          ParseResult(result, count, block().problem()));
+    std::ranges::move(evaluations, evaluations_.begin() + first);
+    return absl::OkStatus();
+  }
+
+  void EndRound() override {
+    const StandardFloatMode float_mode;
+    const GenerationSummary summary = run().islands().front().Tell(evaluations_);
+    block().CloseGeneration({&summary, 1});
+    evaluations_.clear();
+  }
+
+ private:
+  std::span<const std::shared_ptr<Individual>> brood_;
+  std::vector<Evaluation> evaluations_;
+};
+
+absl::StatusOr<Brood> BroodOf(const v1::PopulationPiece& piece, const Problem& problem) {
+  const v1::PopulationPiece::Trials& trials = piece.trials();
+  const Schedule schedule(problem);
+  std::vector<size_t> sizes(trials.parent_sizes().begin(), trials.parent_sizes().end());
+  sizes.resize(trials.children_size(), schedule.genome_bytes);
+  const uint64_t count = std::accumulate(trials.children().begin(), trials.children().end(),
+                                         uint64_t{trials.founders()} + trials.proposals_size());
+  if (trials.first_index() + count > schedule.Candidates(piece.generation()) ||
+      trials.parents().size() != std::accumulate(sizes.begin(), sizes.end(), size_t{0})) {
+    return Refusal("the piece's trials do not fit the settings");
+  }
+
+  Brood brood;
+  Birth birth{.run = {piece.seed(), piece.replicate()},
+              .generation = static_cast<uint32_t>(piece.generation()),
+              .index = trials.first_index()};
+  const auto add = [&](const std::shared_ptr<Individual>& parent, const std::string& proposal) {
+    brood.push_back(std::make_shared<Individual>(problem, parent, birth, proposal));
+    ++birth.index;
+  };
+  std::string_view parents = trials.parents();
+  for (int i = 0; i < trials.children_size(); ++i) {
+    const std::string_view genome = parents.substr(0, sizes[i]);
+    parents.remove_prefix(sizes[i]);
+    DEME_RETURN_IF_ERROR(problem.CheckGenome(genome));
+    const auto parent = std::make_shared<Individual>(std::string(genome), Lineage());
+    for (uint32_t child = 0; child < trials.children(i); ++child) add(parent, {});
+  }
+  for (uint32_t founder = 0; founder < trials.founders(); ++founder) add(nullptr, {});
+  for (const std::string& proposal : trials.proposals()) {
+    DEME_RETURN_IF_ERROR(problem.CheckGenome(proposal));
+    add(nullptr, proposal);
+  }
+  return brood;
+}
+
+}  // namespace
+
+std::unique_ptr<SpreadRun> SpreadTrials(v1::Model model, std::unique_ptr<Block> block) {
+  return std::make_unique<TrialRounds>(std::move(model), std::move(block));
+}
+
+absl::StatusOr<v1::TaskResult> ComputeTrials(const v1::PopulationPiece& piece, Problem& problem,
+                                             Watch& watch) {
+  DEME_ASSIGN_OR_RETURN(const Brood brood, BroodOf(piece, problem));
+  DEME_ASSIGN_OR_RETURN(const std::vector<Evaluation> evaluations, Evaluate(brood, problem, watch));
+  double trials = 0;
+  for (const Evaluation& evaluation : evaluations) trials += 1.0 + evaluation.extra_trials;
+  v1::TaskResult result;
+  result.set_piece(ResultMessage(evaluations).SerializeAsString());
+  result.set_work(trials);
+  return result;
+}
+
+}  // namespace deme::population

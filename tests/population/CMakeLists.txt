@@ -1,0 +1,1 @@
+deme_test(population_test deme_models deme_population)
