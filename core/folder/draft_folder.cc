@@ -137,11 +137,11 @@ absl::Status DraftFolder::Publish(const std::string& seal) {
   return absl::OkStatus();
 }
 
-void DraftFolder::Abandon(void (*exit)()) {
+void DraftFolder::Abandon(void (*end_process)()) {
   const std::lock_guard lock(mutex_);
   if (published_) return;
   Remove();
-  exit();
+  end_process();
 }
 
 }  // namespace deme

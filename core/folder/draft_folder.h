@@ -28,8 +28,8 @@ class DraftFolder {
   absl::Status Publish(const std::string& seal);
 
   // For a thread that ends the process while another may still write. Unless it is published,
-  // removes the draft and calls `exit`, which must not return.
-  void Abandon(void (*exit)());
+  // removes the draft and calls `end_process`, which must not return.
+  void Abandon(void (*end_process)());
 
  private:
   DraftFolder() = default;
