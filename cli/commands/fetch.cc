@@ -21,7 +21,7 @@ struct FetchFlags {
 absl::Status Download(const FetchFlags& flags, JobClient& client, DraftFolder& draft) {
   v1::Job job;
   std::unique_ptr<Store> store;
-  DEME_RETURN_IF_ERROR(client.Fetch(flags.job, [&](const v1::JobPart& part) -> absl::Status {
+  const auto take = [&](const v1::JobPart& part) -> absl::Status {
     if (part.has_stretch() && store) return store->PutStretch(job.status().id(), part.stretch());
     if (!part.has_job()) return absl::DataLossError("the coordinator's answer makes no sense");
     store.reset();
@@ -29,7 +29,8 @@ absl::Status Download(const FetchFlags& flags, JobClient& client, DraftFolder& d
     DEME_ASSIGN_OR_RETURN(store, Store::Open(draft.path() / kCheckpointName));
     job = part.job();
     return store->PutJob(job);
-  }));
+  };
+  DEME_RETURN_IF_ERROR(client.Fetch(flags.job, take));
   if (!store) return absl::DataLossError("the coordinator's answer is empty");
   DEME_RETURN_IF_ERROR(store->Commit());
   DEME_ASSIGN_OR_RETURN(
