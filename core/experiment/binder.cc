@@ -182,7 +182,7 @@ absl::StatusOr<Binder::File> Binder::LoadFile(const KeyPath& key, const Node& na
   if (const auto known = files_.find(identity); known != files_.end()) return known->second;
   DEME_ASSIGN_OR_RETURN(const std::string bytes, Load(key, name));
   const absl::StatusOr<Change::File> message =
-      FormOf(key.field())->ReadBytes(bytes, Place::In(Excerpt(name.text)));
+      FormOf(key.field())->ReadBytes(bytes, Place::InNamed(name.text));
   if (!message.ok()) return name.place.Error(key.text(), MessageOf(message.status()));
   // A long path is noted by its end.
   const Node source{.kind = Node::Kind::kScalar,

@@ -220,7 +220,7 @@ class DesignReader {
     if (!given->node.is_scalar()) return ReadConditionList(given->node);
     DEME_ASSIGN_OR_RETURN(const std::string bytes, binder_.Load(given->key, given->node));
     DEME_ASSIGN_OR_RETURN(const Node rows,
-                          ReadConditionsTable(bytes, Place::In(Excerpt(given->node.text)), model_));
+                          ReadConditionsTable(bytes, Place::InNamed(given->node.text), model_));
     return ReadConditionList(rows);
   }
 

@@ -162,6 +162,7 @@ TEST(Body, ReadsWhatPythonWrites) {
            "3.000000000000000000e+00 1.000000000000000000e+00 4.000000000000000000e+00\n"
            "2.000000000000000000e+00 0.000000000000000000e+00 2.000000000000000000e+00\n",
            "3.0,1.0,4.0\n2.0,0.0,2.0\n",
+           "3,0;1,0;4,0\n2,0;0,0;2,0\n",
            "# walker: two-legged [draft]\n3 1 4\n2 0 2\n",
            "[[3 1 4]\n [2 0 2]]\n",
            "[[3. 1. 4.]\n [2. 0. 2.]]\n",
@@ -219,6 +220,10 @@ TEST(Body, RefusesWhatItCannotHonour) {
            {Npy<int8_t>("<U1", "2, 2", {}), "the type is `<U1`"},
            {"3.0 3.5\n4.0 4.0\n", "row 1, column 2 has 3.5"},
            {"3,3,\n,4,4\n", "b:1: row 1, column 3 is blank"},
+           {"#N/A,3\n3,3\n4,4\n", "b:1: in the row `#N`"},
+           {"Walker,\n3,3\n4,4\n", "b:1: in the row `Walker,`"},
+           {",0,1\n0,3,3\n1,4,4\n", "b:1: this row numbers the columns"},
+           {"0,1\n3.0,3.0\n4.0,4.0\n", "b:1: this row numbers the columns"},
            {"np.flipud([[3, 3], [4, 4]])", "found `np.flipud`"},
            {"[[3. nan]\n [4. 4.]]", "nan"},
            {"[[3 3]\n [4 4]\n", "b:2: expected `]`, but found the end"},

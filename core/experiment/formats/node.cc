@@ -7,6 +7,11 @@
 
 namespace deme::input {
 
+Place Place::InNamed(const std::string& path) {
+  const std::string whole = Excerpt(path);
+  return In(whole == path ? whole : Excerpt(path.substr(path.rfind('/') + 1)));
+}
+
 absl::Status Place::Error(const std::string& key, const std::string& cause) const {
   return ToStatus({file ? *file : "", line, key, cause});
 }

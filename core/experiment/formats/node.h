@@ -15,6 +15,8 @@ struct Place {
   int line = 0;
 
   static Place In(const std::string& file) { return {std::make_shared<const std::string>(file)}; }
+  // Of a file that an experiment names, by any text.
+  static Place InNamed(const std::string& path);
   Place AtLine(int number) const { return {file, number}; }
   absl::Status Error(const std::string& key, const std::string& cause) const;
 };

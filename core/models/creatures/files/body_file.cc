@@ -56,7 +56,8 @@ absl::StatusOr<Row> ReadRow(const Node& node, const std::string& key) {
 
 absl::StatusOr<v1::Body> CheckedBody(const Matrix& grid, const Place& place,
                                      const std::string& key) {
-  if (grid.values.empty() || std::max(grid.rows, grid.columns) > voxel::kMaxSide) {
+  if (grid.values.empty()) return place.Error(key, "the body is empty");
+  if (std::max(grid.rows, grid.columns) > voxel::kMaxSide) {
     return place.Error(
         key, absl::StrCat("the body's grid must have 1 to ", voxel::kMaxSide, " rows and columns"));
   }

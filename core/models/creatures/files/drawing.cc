@@ -18,14 +18,24 @@ constexpr char kGaps[] = " \t,;";
 // Far beyond a row of ten numbers with every digit that NumPy writes.
 constexpr size_t kLongestRow = 20'000;
 
+// A spreadsheet's `#N/A` is no comment.
 std::string WithoutComments(const std::string& text) {
   std::string kept;
   bool is_comment = false;
-  for (const char letter : text) {
-    is_comment = letter == '#' || (is_comment && letter != '\n');
-    if (!is_comment) kept += letter;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const bool starts = text[at] == '#' && !absl::ascii_isgraph(text[at + 1]);
+    is_comment = starts || (is_comment && text[at] != '\n');
+    if (!is_comment) kept += text[at];
   }
   return kept;
+}
+
+// As in `3,0;4,0`.
+bool HasDecimalCommas(const Node& row) {
+  const std::vector<std::string> cells = absl::StrSplit(row.text, absl::ByAnyChar(";\t"));
+  return cells.size() > 1 && std::ranges::all_of(cells, [](const std::string& cell) {
+           return cell.size() > 2 && cell[1] == ',' && cell.find_first_not_of('0', 2) == cell.npos;
+         });
 }
 
 std::vector<std::string> WordsOf(const Node& row) {
@@ -47,6 +57,18 @@ bool IsTableOfNumbers(const Node& rows) {
     }
   }
   return is_marked;
+}
+
+// pandas numbers the columns. Those numbers are also codes, so only a blank corner or cells with
+// decimals give them away.
+bool HasColumnNumbers(const Node& rows) {
+  if (rows.items.size() < 2) return false;
+  const std::string& first = rows.items[0].text;
+  std::string numbers = "0";
+  for (int i = 1; numbers.size() + 1 < first.size(); ++i) absl::StrAppend(&numbers, ",", i);
+  const std::string& second = rows.items[1].text;
+  return (first == "," + numbers && second.starts_with("0,")) ||
+         (first == numbers && absl::StrContains(second, ".0"));
 }
 
 // Gaps count for nothing, so a spreadsheet's blank cell would shift the rest of its row.
@@ -111,8 +133,18 @@ absl::StatusOr<Node> DrawnRows(const std::string& text, const Place& place, cons
     return rows;
   }
   Node rows = LinesOf(plain, place, is_file);
-  for (const Node& row : rows.items) {
-    if (row.text.size() > kLongestRow) return rows;
+  // The reader of rows says what is wrong with these.
+  const auto is_no_row = [](const Node& row) {
+    return row.text.size() > kLongestRow ||
+           row.text.find_first_not_of("0123456789.eE+- \t,;\"") != std::string::npos;
+  };
+  if (std::ranges::any_of(rows.items, is_no_row)) return rows;
+  if (HasColumnNumbers(rows)) {
+    return rows.items[0].place.Error(
+        key, "this row numbers the columns; save the table with header=False and index=False");
+  }
+  if (std::ranges::all_of(rows.items, HasDecimalCommas)) {
+    for (Node& row : rows.items) std::ranges::replace(row.text, ',', '.');
   }
   DEME_RETURN_IF_ERROR(CheckNoBlankCells(rows, key));
   if (!IsTableOfNumbers(rows)) return rows;

@@ -13,7 +13,7 @@ inline constexpr char kNotRows[] = "expected a list for each row, as in [[3, 3],
 bool IsDrawing(const std::string& text);
 
 // The list of rows in a text: a digit or `.` for each cell, a table of numbers, or an array as
-// Python writes it. `#` starts a comment. Lines are counted from `place` if `is_file`.
+// Python writes it. `# ` starts a comment. Lines are counted from `place` if `is_file`.
 absl::StatusOr<Node> DrawnRows(const std::string& text, const Place& place, const std::string& key,
                                bool is_file);
 
