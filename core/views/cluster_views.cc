@@ -159,6 +159,7 @@ std::string SubmissionView(const Submission& submission) {
   return JsonText({{"conditions", design.conditions()},
                    {"runs", design.TotalRuns()},
                    {"stops_early", design.experiment().has_stop_when()},
+                   {"warnings", design.Warnings()},
                    {"yaml", ExperimentYaml(design.experiment())},
                    {"settings", SettingsJson(design)}});
 }

@@ -5,4 +5,4 @@ add_test(NAME Browser.Dashboard COMMAND ${NODE} tests/dashboard.test.js
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/web)
 set_tests_properties(Browser.InstallTools PROPERTIES FIXTURES_SETUP browser_tools)
 set_tests_properties(Browser.Dashboard PROPERTIES FIXTURES_REQUIRED browser_tools TIMEOUT 1200
-                     ENVIRONMENT DEME=$<TARGET_FILE:deme>)
+                     ENVIRONMENT "DEME=$<TARGET_FILE:deme>;DEME_WITH_WALK=$<TARGET_FILE:deme_with_walk>")

@@ -5,6 +5,7 @@ import { ecosystemTests } from "./ecosystem.js";
 import { folderTests } from "./folders.js";
 import { formTests } from "./form.js";
 import { Lab } from "./harness.js";
+import { plainTests } from "./plain.js";
 import { reportTests } from "./reports.js";
 
 // All share one browser and one cluster, which take longer to start than most tests do to run.
@@ -14,4 +15,11 @@ describe("the dashboard", () => {
   after(() => lab.close());
   const parts = [clusterTests, formTests, creatureTests, ecosystemTests, folderTests, reportTests];
   for (const addTests of parts) addTests(lab);
+});
+
+describe("the dashboard of a third model", () => {
+  const lab = new Lab("DEME_WITH_WALK");
+  before(() => lab.open());
+  after(() => lab.close());
+  plainTests(lab);
 });

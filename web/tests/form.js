@@ -106,6 +106,20 @@ export function formTests(lab) {
       assert.doesNotMatch(await saved(page), /body/);
     }));
 
+  it("passes on the reader's warnings, and counts a stop rule's runs as a limit", () =>
+    lab.visit("#/new", async (page) => {
+      await button(page, "From a file").click();
+      const experiment = {
+        replicates: 50,
+        stop_when: { measure: "final_seeker", half_width: 1 },
+        ecosystem: {},
+        conditions: [{ name: "None" }],
+      };
+      await field(page, "Text of the experiment").fill(JSON.stringify(experiment));
+      await see(page, "up to 50 runs");
+      await see(page.getByRole("alert"), "None");
+    }));
+
   it("opens no file that an experiment names", () =>
     lab.visit("#/new", async (page) => {
       await button(page, "From a file").click();

@@ -1,5 +1,5 @@
-// A real coordinator, worker and Chromium on loopback. DEME names the program, and CHROMIUM the
-// browser if it is not on PATH.
+// A real coordinator, worker and Chromium on loopback. DEME names the program, DEME_WITH_WALK the
+// one that also has the tests' own model, and CHROMIUM the browser if it is not on PATH.
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -54,6 +54,11 @@ export class Lab {
     Object.entries(process.env).filter(([name]) => !name.startsWith("DEME_")),
   );
 
+  /** With the program that this variable names. */
+  constructor(variable = "DEME") {
+    this.program = process.env[variable];
+  }
+
   async open() {
     this.folder = mkdtempSync(join(tmpdir(), "deme-browser-"));
     this.browser = await chromium.launch({
@@ -84,14 +89,14 @@ export class Lab {
       env: this.#environment,
       stdio: ["ignore", "pipe", "ignore"],
     };
-    this.#children.push(spawn(process.env.DEME, args, options));
+    this.#children.push(spawn(this.program, args, options));
     return this.#children.at(-1);
   }
 
   /** Runs a command to its end, and gives its output. */
   async deme(...args) {
     const options = { cwd: this.folder, env: this.#environment };
-    return (await promisify(execFile)(process.env.DEME, args, options)).stdout.trim();
+    return (await promisify(execFile)(this.program, args, options)).stdout.trim();
   }
 
   async coordinator(name, { http = "127.0.0.1:0", flags = [] } = {}) {

@@ -138,6 +138,7 @@ export function reportTests(lab) {
       assert.equal(await page.getByText(/Click a cell|^Next$/).count(), 0);
       assert((await card(page, "Gallery").locator("button:enabled").count()) <= 1);
       await see(card(page, "Settings").locator("pre").first(), "hidden_units: 8");
+      await see(page, "For everything else, run");
     });
   });
 }

@@ -84,6 +84,7 @@ export interface Checked {
   conditions: number;
   runs: number;
   stops_early: boolean;
+  warnings: string[];
   yaml: string;
   /** Every key as the job would have it. */
   settings: Record<string, unknown>;

@@ -57,7 +57,7 @@ export function Progress({ job }: { job: Job }) {
 
 export function JobActions({ job, onChange }: { job: Job; onChange: () => void }) {
   const [askedToCancel, setAskedToCancel] = useState(false);
-  const { run, error } = useAction(job.state);
+  const { run, busy, error } = useAction(job.state);
   const act = (action: string) =>
     once(() => {
       setAskedToCancel(false);
@@ -67,7 +67,7 @@ export function JobActions({ job, onChange }: { job: Job; onChange: () => void }
   const mayCancel = isActive(job) || job.state === "paused";
   const confirming = askedToCancel && mayCancel;
   return (
-    <div class="tools">
+    <div class="tools" aria-busy={busy}>
       {error && (
         <span class="fault" role="alert">
           {error.message}

@@ -1,6 +1,6 @@
 import { once } from "../ui/controls";
 import { counted, runCount } from "../ui/format";
-import { Prose } from "../ui/states";
+import { Notice, Prose } from "../ui/states";
 import type { Submission } from "./use-submission";
 
 /** The forms are not `form` elements, in which Enter in any field would start the job. */
@@ -13,6 +13,11 @@ export function StartBar(props: {
   const { checked, fault, obstacle, starting, start, save } = props.submission;
   return (
     <div class="start-bar">
+      {checked?.warnings.map((warning) => (
+        <Notice key={warning} kind="warning">
+          <Prose text={warning} />
+        </Notice>
+      ))}
       <p class={fault || obstacle ? "fault" : ""} role="status">
         {checked &&
           `${counted(checked.conditions, "condition")}, ${runCount(checked.runs, checked.stops_early)}`}
@@ -25,7 +30,9 @@ export function StartBar(props: {
           ))}
       </p>
       <div class="tools">
-        <button onClick={props.onReset}>Reset</button>
+        <button class="link" onClick={props.onReset}>
+          Reset
+        </button>
         <button disabled={!checked} onClick={once(save)}>
           Save as a file
         </button>

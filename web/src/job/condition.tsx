@@ -8,7 +8,7 @@ import { PlainView } from "../plain/plain-view";
 import { Card, Stepper } from "../ui/controls";
 import { intervalColumn, numberColumn } from "../ui/data-columns";
 import { type Column, DataTable } from "../ui/data-table";
-import { cellText, counted, shortKey } from "../ui/format";
+import { cellText, counted, NAME_COLUMN, shortKey } from "../ui/format";
 import { setQuery } from "../ui/route";
 import { Loaded } from "../ui/states";
 
@@ -70,7 +70,8 @@ export function ConditionSection(props: {
             const cell = answer.data?.cells[i] ?? "";
             return (
               <span key={column} class="chip" title={cell}>
-                {shortKey(column)} <strong>{cellText(column, cell)}</strong>
+                {column !== NAME_COLUMN && shortKey(column)}{" "}
+                <strong>{cellText(column, cell)}</strong>
               </span>
             );
           })}

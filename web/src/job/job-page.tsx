@@ -15,7 +15,7 @@ import { Menu } from "../ui/controls";
 import { Download } from "../ui/files";
 import { counted, runCount, sentence } from "../ui/format";
 import { indexIn } from "../ui/route";
-import { Loaded, Notice } from "../ui/states";
+import { Loaded, Notice, Prose } from "../ui/states";
 import { ConditionSection } from "./condition";
 import { Sensitivity } from "./sensitivity";
 import { Settings } from "./settings";
@@ -66,6 +66,16 @@ function Notices({ job, live }: { job: Job; live: boolean }) {
         </Notice>
       )}
     </>
+  );
+}
+
+/** What a report holds, and so what it leaves out. */
+function Contents({ path }: { path: string }) {
+  const note = useAnswer<{ note: string }>(`${path}/contents`).data?.note;
+  return (
+    <p class="muted">
+      <Prose text={note ?? ""} />
+    </p>
   );
 }
 
@@ -138,6 +148,7 @@ function JobView(props: {
                 conditions={data.conditions}
               />
               <Settings experiment={data} />
+              {mode === "report" && <Contents path={path} />}
             </>
           );
         }}

@@ -19,6 +19,8 @@ interface Factor {
   /** For each condition. */
   levels: string[];
   count: number;
+  /** Whether its keys vary freely of each other, so that no one of them puts it in order. */
+  isScattered?: boolean;
   describe: (condition: number) => string;
 }
 
@@ -49,7 +51,8 @@ function axisOf(
 }
 
 /** Whether each level of its factor has a place to itself, as a line or a heat map needs. */
-export const isDistinct = (axis: Axis): boolean => axis.labels.length === axis.factor.count;
+export const isDistinct = (axis: Axis): boolean =>
+  !axis.factor.isScattered && axis.labels.length === axis.factor.count;
 
 /** `swept` has the keys of the experiment's `sweep`. */
 export function axesOf({ columns, rows }: Conditions, swept: string[], isSample: boolean): Axis[] {
@@ -78,10 +81,13 @@ export function axesOf({ columns, rows }: Conditions, swept: string[], isSample:
   const named = keys.length < listed.length;
   const crossed = keys.map((column) => keyAxis(column));
   const isGrid = crossed.reduce((cells, { factor }) => cells * factor.count, 1) === list.count;
-  if (!named && !isSample && isGrid && columns.length > 0) return [...crossed, ...sweepAxes];
+  if (!named && !isSample && isGrid) return [...crossed, ...sweepAxes];
 
+  if (!named && (isSample || list.count > MAX_LISTED)) {
+    const points = { ...list, isScattered: keys.length > 1 };
+    return [...keys.map((column) => keyAxis(column, points)), ...sweepAxes];
+  }
   const listAxes = keys.map((column) => keyAxis(column, list));
-  if (!named && (isSample || list.count > MAX_LISTED)) return [...listAxes, ...sweepAxes];
   const byName = axisOf("condition", list, list.levels, (_, i) => list.describe(i), false);
   return [byName, ...listAxes.filter(isDistinct), ...sweepAxes];
 }

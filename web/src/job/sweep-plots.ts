@@ -16,7 +16,8 @@ export interface Estimate {
   opens: boolean;
 }
 
-const MAX_WHISKERS = 300;
+const MAX_WHISKERS = 60;
+const MAX_LARGE_DOTS = 300;
 const REACH_PIXELS = 40;
 const HEIGHT = 340;
 const MARGIN_RIGHT = 28;
@@ -30,11 +31,15 @@ const hasWhisker = ({ low, high }: Estimate): boolean => low < high;
 /** Along a numeric key: a line if there is one condition at each value, and otherwise dots. */
 function numberPlot(estimates: Estimate[], axis: Axis, measure: string, width: number) {
   const x = (estimate: Estimate) => axis.numbers?.[placeOn(axis, estimate)] ?? NaN;
-  const isLine = isDistinct(axis) && estimates.length <= MAX_WHISKERS;
-  const few = estimates.length <= MAX_WHISKERS;
+  const isLine = isDistinct(axis) && estimates.length > 1;
+  const hasIntervals = isLine || estimates.length <= MAX_WHISKERS;
   const sorted = [...estimates].sort((a, b) => x(a) - x(b));
   const room = HEIGHT - MARGINS.marginTop - MARGINS.marginBottom;
-  const up = numbersUp(heightsOf(estimates), room, { label: measure });
+  const up = numbersUp(
+    hasIntervals ? heightsOf(estimates) : extentOf(estimates.map(({ mean }) => mean)),
+    room,
+    { label: measure },
+  );
   const across = numbersAcross(extentOf(sorted.map(x)), width - up.marginLeft - MARGIN_RIGHT - 24, {
     label: axis.title,
     whole: axis.numbers?.every(Number.isInteger),
@@ -51,13 +56,13 @@ function numberPlot(estimates: Estimate[], axis: Axis, measure: string, width: n
             Plot.areaY(sorted, { x, y1: "low", y2: "high", fill: ACCENT, fillOpacity: 0.15 }),
             Plot.lineY(sorted, { ...at, stroke: ACCENT, strokeWidth: 2 }),
           ]
-        : Plot.ruleX(few ? sorted.filter(hasWhisker) : [], {
+        : Plot.ruleX(hasIntervals ? sorted.filter(hasWhisker) : [], {
             x,
             y1: "low",
             y2: "high",
             stroke: ACCENT,
           }),
-      Plot.dot(sorted, { ...at, fill: ACCENT, r: few ? 3.5 : 1.5 }),
+      Plot.dot(sorted, { ...at, fill: ACCENT, r: sorted.length <= MAX_LARGE_DOTS ? 3.5 : 1.5 }),
       Plot.dot(
         sorted.filter(({ isCurrent }) => isCurrent),
         { ...at, stroke: INK, r: 7 },

@@ -131,15 +131,17 @@ function SweepCard(props: Props & { conditions: Conditions }) {
     return { estimates: slice.conditions.map(estimateOf), held: slice.held.join("; ") };
   }, [axes, across, up, condition, conditions, rows, measure, path]);
   const [least, most] = extentOf(estimates.map(({ mean }) => mean));
-  const isLoading = !answer.data && !!measure;
+  const isLoading = !answer.data && !answer.error && !!measure;
+  const hasFailed = !!answer.error;
   const draw = useCallback(
     (width: number) => {
       if (isLoading) return "Loading…";
+      if (hasFailed) return `No chart of ${measure}`;
       if (!across || !Number.isFinite(least)) return "No finished run has this measure here";
       const figure = sweepPlot(estimates, { across, up, measure }, width);
       return { ...figure, footnote: held && `Held at: ${held}` };
     },
-    [estimates, held, across, up, measure, least, isLoading],
+    [estimates, held, across, up, measure, least, isLoading, hasFailed],
   );
 
   const optionsOf = (among: Axis[]) => among.map(({ title }) => [title, title] as const);

@@ -96,6 +96,7 @@ export function Stepper(props: {
         ref={(input) => {
           if (input && !typing.current) input.value = String(value);
         }}
+        onFocus={() => (typing.current = true)}
         onInput={() => (typing.current = true)}
         onBlur={() => (typing.current = false)}
         onChange={({ currentTarget: input }) => {

@@ -1,7 +1,7 @@
 import { useCallback } from "preact/hooks";
 import { ChartCard, type Figure } from "../../ui/chart";
 import { Select } from "../../ui/controls";
-import { fixed, number, sentence, toDigits } from "../../ui/format";
+import { fixed, number, sentence } from "../../ui/format";
 import { type HeatCell, heatMap } from "../../ui/heat-map";
 import type { Elite, EvolutionSettings } from "./types";
 
@@ -25,7 +25,7 @@ function archivePlot(elites: Elite[], axes: Axes, chosen: string, width: number)
       isCurrent: name === chosen,
     };
   };
-  const labels = bins.map((i) => toDigits((i + 0.5) / axes.bins, 3));
+  const labels = bins.map((i) => fixed((i + 0.5) / axes.bins, axes.bins > 50 ? 3 : 2));
   const axis = (descriptor: string) => ({ title: sentence(descriptor), labels, isScale: true });
   const cells = bins.flatMap((x) => bins.map((y) => cellAt(x, y)));
   return heatMap(cells, { across: axis(axes.x), up: axis(axes.y), measure: "Fitness" }, width);
