@@ -1,7 +1,19 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { it } from "node:test";
-import { button, card, choose, clickOffCentre, download, see, until } from "./harness.js";
+import {
+  button,
+  card,
+  choose,
+  clickOffCentre,
+  download,
+  downloadBytes,
+  field,
+  link,
+  see,
+  until,
+} from "./harness.js";
+import { checkLayout } from "./layout.js";
 
 const lane = (page, name) => page.getByRole("group", { name });
 const readout = (page, name) => lane(page, name).locator(".readout strong").textContent();
@@ -86,10 +98,70 @@ export function creatureTests(lab) {
       terrain: ["flat", "bumps"],
     };
     const id = await lab.finish({ evolution });
-    await lab.visit(`#/jobs/${id}`, (page) =>
-      see(lane(page, "Best so far"), "by jump height on this terrain"),
-    );
+    const trial = await lab.answer(`jobs/${id}/conditions/0/runs/0/creatures/best/trials/1`);
+    assert.notEqual(shown(trial.fitness), shown(trial.frames.at(-1).distance));
+    await lab.visit(`#/jobs/${id}`, async (page) => {
+      await field(page, "Terrain").selectOption({ label: "1: bumps" });
+      await page.reload();
+      await see(
+        lane(page, "Best so far"),
+        `${shown(trial.fitness)} by jump height on this terrain`,
+      );
+      await toEnd(page);
+      assert.equal(await readout(page, "Best so far"), shown(trial.fitness));
+    });
   });
+
+  it("starts a task from the form, and plays its load and its score", () =>
+    lab.visit("#/new", async (page) => {
+      await field(page, "Objective").selectOption("jump");
+      await field(page, "Evolution Gym task").selectOption("BridgeWalker-v0");
+      await field(page, "The file for sim_files/BridgeWalker-v0.json").waitFor({
+        state: "attached",
+      });
+      await field(page, "Evolution Gym task").selectOption("Carrier-v0");
+      assert.equal(await field(page, "Objective").count(), 0);
+      await field(page, "Population").fill("6");
+      await field(page, "Generations").fill("1");
+      await checkLayout(page, "task-form");
+      await button(page, "Start").click();
+      await see(page.locator(".badge"), "Done");
+
+      const id = /jobs\/(\d+)/.exec(page.url())[1];
+      const [run] = await lab.table(id, "runs");
+      await see(lane(page, "Best so far"), `Fitness ${shown(run.best_fitness)} on Carrier-v0`);
+      await see(card(page, "Gallery"), `nudged: ${shown(run.nudged_fitness)}`);
+      const path = `jobs/${id}/conditions/0/runs/0/creatures/best`;
+      const trial = await lab.answer(`${path}/trials/0`);
+      assert.equal(trial.objects.length, 2);
+      await checkLayout(page, "task");
+      await toEnd(page);
+      assert.equal(await readout(page, "Best so far"), shown(run.best_fitness));
+      for (const name of ["robot.npz", "actions.npy"]) {
+        const served = await (await fetch(`${lab.url}/api/v1/${path}/${name}`)).arrayBuffer();
+        assert.deepEqual(
+          await downloadBytes(page, link(page, `↓ ${name}`), name),
+          Buffer.from(served),
+        );
+      }
+
+      const picture = async () => {
+        await page.reload();
+        await see(lane(page, "Best so far"), "Carrier-v0");
+        await page.waitForFunction(
+          () => [...document.querySelectorAll("canvas")].at(-1).width > 300,
+        );
+        return page
+          .locator("canvas")
+          .last()
+          .evaluate((canvas) => canvas.toDataURL());
+      };
+      const withLoad = await picture();
+      assert(withLoad === (await picture()));
+      const json = { ...trial, objects: trial.objects.slice(0, 1) };
+      await page.route("**/best/trials/0", (route) => route.fulfill({ json }));
+      assert(withLoad !== (await picture()), "the load is drawn");
+    }));
 
   it("plays a cell of the archive on its terrain", async () => {
     const evolution = {

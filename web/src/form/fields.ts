@@ -11,6 +11,8 @@ export interface Field extends Key {
   isOpen: boolean;
   /** Whether it is one of the model's keys, which can be swept. */
   ofModel: boolean;
+  /** Its value, if that is not the user's to choose. */
+  fixed?: string;
 }
 
 export interface Axis {
@@ -91,6 +93,7 @@ export function fieldsOf(schema: Schema, model: string, layout: FormLayout): Fie
         ...info,
         ...placeOf(key, ofModel, layout),
         ofModel,
+        fixed: ofModel ? layout.fixed?.[key] : undefined,
         default: info.default || textAt(defaults, info.path),
         label: (ofModel && layout.label?.(key)) || sentence(key.split(".").at(-1) ?? ""),
       };
@@ -111,14 +114,19 @@ function axisValues(text: string): unknown {
   return range ? { from: range[1], to: range[2], step: range[3] } : listIn(text);
 }
 
-/** Without the fields that the job would not use, given the others. */
-export function fieldsInUse(fields: Field[], draft: Draft, layout: FormLayout): Field[] {
+/** Without the fields that the job would not use, given the others as typed or else as `settled`. */
+export function fieldsInUse(
+  fields: Field[],
+  draft: Draft,
+  layout: FormLayout,
+  settled?: unknown,
+): Field[] {
   const valuesOf = (key: string): string[] => {
     const field = fields.find(({ path, ofModel }) => ofModel && shortKey(path) === key);
     if (!field) return [];
     const swept = listIn(draft.axes.find((axis) => axis.key === field.path)?.values ?? "");
     const value = draft.files[field.path]?.name ?? draft.values[field.path]?.trim();
-    return swept.length > 0 ? swept : [value || field.default];
+    return swept.length > 0 ? swept : [(value ?? textAt(settled, field.path)) || field.default];
   };
   return fields.filter(
     ({ path, ofModel }) => !ofModel || (layout.applies?.(shortKey(path), valuesOf) ?? true),
@@ -129,7 +137,7 @@ export function fieldsInUse(fields: Field[], draft: Draft, layout: FormLayout): 
 export function experimentOf(model: string, fields: Field[], draft: Draft, layout: FormLayout) {
   const experiment: Record<string, unknown> = { [model]: {} };
   const uploads = [...draft.others];
-  for (const { path, ofModel, default: usual } of fields) {
+  for (const { path, ofModel, fixed, default: usual } of fields) {
     const file = draft.files[path];
     // Files from two folders may have one name.
     const isTaken = uploads.some(({ name }) => name === file?.name);
@@ -137,7 +145,7 @@ export function experimentOf(model: string, fields: Field[], draft: Draft, layou
     if (upload) uploads.push(upload);
     const typed = draft.axes.some(({ key }) => key === path) ? "" : draft.values[path]?.trim();
     const always = ofModel && layout.alwaysGiven?.test(shortKey(path));
-    const value = upload?.name ?? (typed || (always && usual));
+    const value = fixed ?? upload?.name ?? (typed || (always && usual));
     if (!value) continue;
     const parts = path.split(".");
     const last = parts.pop() ?? "";

@@ -15,15 +15,21 @@ export function ModelForm({ schema, model }: { schema: Schema; model: string }) 
   const layout = useModel(model)?.form ?? PLAIN_LAYOUT;
   const [draft, edit] = useDraft(`${model} form`, BLANK);
   const all = useMemo(() => fieldsOf(schema, model, layout), [schema, model, layout]);
-  const { fields, text, uploads } = useMemo(() => {
-    const used = fieldsInUse(all, draft, layout);
-    return { fields: used, ...experimentOf(model, used, draft, layout) };
+  const { used, text, uploads } = useMemo(() => {
+    const inUse = fieldsInUse(all, draft, layout);
+    return { used: inUse, ...experimentOf(model, inUse, draft, layout) };
   }, [all, draft, layout, model]);
   const submission = useSubmission(text, uploads);
   const { fault } = submission;
   // One key may follow from another, so a field that is left alone shows what the job would have.
   const settled = useRef<unknown>();
   settled.current = submission.checked?.settings ?? settled.current;
+
+  const implied = fieldsInUse(all, draft, layout, settled.current);
+  const isChanged = (path: string) => !!(draft.files[path] ?? draft.values[path]);
+  const fields = used.filter(
+    (field) => !field.fixed && (implied.includes(field) || isChanged(field.path)),
+  );
 
   const isSwept = (path: string) => draft.axes.some(({ key }) => key === path);
   const sweepIsFaulty = draft.axes.some(({ key }) => isAbout(fault?.key, key));

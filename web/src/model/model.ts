@@ -20,6 +20,8 @@ export interface FormLayout {
   label?: (key: string) => string | undefined;
   /** Whether the job would use a key. `valuesOf` gives several values for a key that is swept. */
   applies?: (key: string, valuesOf: (key: string) => string[]) => boolean;
+  /** Keys that have no field, and this value wherever they apply. */
+  fixed?: Record<string, string>;
   /** Keys whose default would be lost if only their neighbours were given. */
   alwaysGiven?: RegExp;
 }

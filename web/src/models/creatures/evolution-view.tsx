@@ -1,6 +1,6 @@
 import { useCallback, useRef } from "preact/hooks";
 import { isAvailable } from "../../api/client";
-import { numberIn, rowsOf } from "../../api/table";
+import { numberIn, type Row, rowsOf } from "../../api/table";
 import type { Table } from "../../api/types";
 import type { EvolutionCondition, GalleryPage } from "./types";
 import { RunsCard } from "../../model/runs";
@@ -33,7 +33,8 @@ function curveOf(table: Table, name: string, colour: string, column: string, ban
 function Charts({ scope, condition }: ViewProps<EvolutionCondition>) {
   const onlyRecent = scope.query.has("recent");
   const table = (onlyRecent && condition.recent) || condition.summary;
-  const y = UNITS[condition.evolution.objective];
+  const { task, objective } = condition.evolution;
+  const y = task ? `Score on ${task}` : UNITS[objective];
   const fitness = useCallback(
     (width: number) => {
       const curves = [
@@ -75,15 +76,34 @@ function Charts({ scope, condition }: ViewProps<EvolutionCondition>) {
     condition.replicates > 1
       ? "Means across replicates, with 95% intervals."
       : "Of the one replicate.";
+  // A task's trial is invalid only if it diverges, which hardly ever happens.
+  const hasInvalid = !task || rowsOf(table).some((row) => numberIn(row, "diverged_share") > 0);
   return (
     <div class="columns wide-first">
       <ChartCard title="Fitness" note={note} tools={span} draw={fitness} />
-      <ChartCard title="Invalid trials" note="By cause." draw={invalid} />
+      {hasInvalid && <ChartCard title="Invalid trials" note="By cause." draw={invalid} />}
     </div>
   );
 }
 
-function Gallery({ page, path, current }: { page: GalleryPage; path: string; current?: number }) {
+const GALLERY_NOTES = {
+  task: "Each run's champion with its score, and that from a nudged start. ⚠ marks a score that does not survive the nudge, or is owed to penetration.",
+  own: "Each run's champion with its fitness, and that at a quarter of the time step. ⚠ marks a score that is owed to the integrator.",
+};
+
+const isFlagged = (row: Row): boolean =>
+  !!(row.step_sensitive || row.start_sensitive || row.owes_to_penetration);
+
+/** How a run's champion fared when it was tried again. */
+function secondTrialOf(row: Row, isTask: boolean): string {
+  if (row.status !== "done") return String(row.failure ?? row.status);
+  const [label, column] = isTask ? ["nudged", "nudged_fitness"] : ["¼ step", "fine_fitness"];
+  const score = row[column] === null ? "invalid" : fixed(numberIn(row, column));
+  return `${label}: ${score}${isFlagged(row) ? " ⚠" : ""}`;
+}
+
+function Gallery(props: { page: GalleryPage; path: string; isTask: boolean; current?: number }) {
+  const { page, path, isTask, current } = props;
   return (
     <div class="gallery">
       {rowsOf(page).map((row) => {
@@ -103,10 +123,8 @@ function Gallery({ page, path, current }: { page: GalleryPage; path: string; cur
             <small>Replicate {replicate}</small>
             {body && <BodyPicture body={body} size={72} />}
             <strong>{fixed(numberIn(row, "best_fitness"))}</strong>
-            <small class={row.step_sensitive || row.failure ? "fault" : ""}>
-              {row.status !== "done"
-                ? (row.failure ?? row.status)
-                : `¼ step: ${row.fine_fitness === null ? "invalid" : fixed(numberIn(row, "fine_fitness"))}${row.step_sensitive ? " ⚠" : ""}`}
+            <small class={isFlagged(row) || row.failure ? "fault" : ""}>
+              {secondTrialOf(row, isTask)}
             </small>
           </button>
         );
@@ -139,11 +157,13 @@ export function EvolutionView({ scope, condition }: ViewProps<EvolutionCondition
       {(hasCurves || condition.runs.failed > 0) && (
         <RunsCard<GalleryPage>
           title="Gallery"
-          note="Each run's champion with its fitness, and that at a quarter of the time step. ⚠ marks a score that is owed to the integrator."
+          note={GALLERY_NOTES[evolution.task ? "task" : "own"]}
           scope={scope}
           replicates={replicates}
         >
-          {(page) => <Gallery page={page} path={scope.path} current={replicate} />}
+          {(page) => (
+            <Gallery page={page} path={scope.path} isTask={!!evolution.task} current={replicate} />
+          )}
         </RunsCard>
       )}
     </>

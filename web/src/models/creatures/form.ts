@@ -1,10 +1,14 @@
 import type { FormLayout } from "../../model/model";
 
 const OF_ALGORITHM = { ga: /^(elites|tournament)$/, afpo: /^afpo\./, map_elites: /^map_elites\./ };
-const LABELS: Record<string, string> = { "terrain.kind": "Terrain" };
+const OF_TASKS = /^(brain|world|worlds)$/;
+const OF_OWN_PHYSICS =
+  /^(terrain|physics)\.|^(objective|terrain_score|settle_time|trial_time|hidden_units|ground_senses)$/;
+const LABELS: Record<string, string> = { "terrain.kind": "Terrain", task: "Evolution Gym task" };
 
 export const form: FormLayout = {
   first: [
+    "task",
     "algorithm",
     "population",
     "generations",
@@ -13,12 +17,18 @@ export const form: FormLayout = {
     "terrain.kind",
     "start_from",
     "body",
+    "world",
   ],
   headings: { afpo: "AFPO", map_elites: "MAP-Elites" },
   label: (key) => LABELS[key],
+  // With a folder to look in, the reader asks for each world that is not built in.
+  fixed: { worlds: "sim_files" },
   applies(key, valuesOf) {
     const algorithm = Object.entries(OF_ALGORITHM).find(([, keys]) => keys.test(key))?.[0];
     if (algorithm) return valuesOf("algorithm").includes(algorithm);
+    const areTasks = valuesOf("task").map((task) => !/^(none)?$/i.test(task));
+    if (OF_TASKS.test(key)) return areTasks.includes(true);
+    if (OF_OWN_PHYSICS.test(key) && !areTasks.includes(false)) return false;
     if (key.startsWith("terrain.") && key !== "terrain.file") return !valuesOf("terrain.file")[0];
     return true;
   },

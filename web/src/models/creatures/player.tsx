@@ -4,7 +4,7 @@ import { contextOf, mayAutoplay, useAnimation, useWidth } from "../../ui/canvas"
 import { Select } from "../../ui/controls";
 import { fixed } from "../../ui/format";
 import { PlayButton } from "../../ui/play-button";
-import { drawLane, endOf, frameAt } from "./lane";
+import { drawLane, endOf, frameAt, type Stage, stageFor } from "./lane";
 import { MaterialKey, palette } from "./materials";
 
 export interface Lane {
@@ -12,47 +12,55 @@ export interface Lane {
   trial: Trial;
   /** What the fitness is, where that is not the run's score in voxels walked. */
   basis?: string;
+  /** Of the score, where that is not voxels. A task's score has none. */
+  unit?: string;
 }
 
-const LANE_HEIGHT = 220;
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4].map((speed) => [speed, `×${speed}`] as const);
 /** The last frame stays this long before the trial starts again. */
 const HOLD_SECONDS = 1.5;
 const SCRUB_STEPS = 210;
 
-function verdictOn({ trial, basis = "" }: Lane): string {
+const ENDINGS: Record<string, string> = {
+  goal: "the goal is reached",
+  edge: "the edge is reached",
+  fell: "it ends in a fall",
+  tipped: "it ends in tipping over",
+  collapsed: "the body collapses",
+};
+
+function captionOf({ trial, basis = "" }: Lane): string {
   if (trial.cause) return `Invalid trial: ${trial.cause} at ${fixed(endOf(trial))} s`;
+  if (trial.task) {
+    const ending = ENDINGS[trial.ending ?? ""];
+    return `Fitness ${fixed(trial.fitness)} on ${trial.task}${ending ? `, and ${ending}` : ""}`;
+  }
   const fate = trial.fell ? ", and it falls out of the world" : "";
   return `Fitness ${fixed(trial.fitness)}${basis}${fate}`;
 }
 
-function LaneView({ lane, time, headroom }: { lane: Lane; time: number; headroom: number }) {
+function LaneView({ lane, time, stage }: { lane: Lane; time: number; stage: Stage }) {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const width = useWidth(canvas);
-  const { trial } = lane;
+  const { trial, unit = "voxels" } = lane;
+  const { width, height, scale } = stage;
   useLayoutEffect(() => {
-    const context = contextOf(canvas.current, width, LANE_HEIGHT);
-    if (context) drawLane(context, trial, time, [width, LANE_HEIGHT], headroom);
-  }, [trial, time, width, headroom]);
+    const context = contextOf(canvas.current, width, height);
+    if (context) drawLane(context, trial, time, { width, height, scale });
+  }, [trial, time, width, height, scale]);
   const settling = time < (trial.frames[trial.settled_frame]?.time ?? Infinity);
   return (
     <div class="lane" style={{ background: palette.sky }} role="group" aria-label={lane.title}>
       <header>
         <div class="caption">
           <strong>{lane.title}</strong>
-          <small>{verdictOn(lane)}</small>
+          <small>{captionOf(lane)}</small>
         </div>
         <div class="readout">
-          <strong>{fixed(frameAt(trial, time).distance)}</strong>
-          <small>{settling ? "settling" : "voxels"}</small>
+          <strong>{fixed(frameAt(trial, time).score)}</strong>
+          <small>{trial.task ? "score" : settling ? "settling" : unit}</small>
         </div>
       </header>
-      <canvas
-        ref={canvas}
-        style={{ height: LANE_HEIGHT }}
-        role="img"
-        aria-label="The creature's trial"
-      />
+      <canvas ref={canvas} style={{ height }} role="img" aria-label="The creature's trial" />
     </div>
   );
 }
@@ -64,7 +72,10 @@ export function Player({ lanes }: { lanes: Lane[] }) {
   const [speed, setSpeed] = useState(1);
   const [clock, setClock] = useState(0);
   const end = Math.max(...lanes.map(({ trial }) => endOf(trial)));
-  const headroom = Math.max(...lanes.map(({ trial }) => trial.headroom));
+  const stage = stageFor(
+    lanes.map(({ trial }) => trial),
+    useWidth(element),
+  );
   const time = Math.min(clock, end);
   useAnimation(element, playing, (seconds) =>
     setClock((old) => (old > end + HOLD_SECONDS * speed ? 0 : old + seconds * speed)),
@@ -73,7 +84,7 @@ export function Player({ lanes }: { lanes: Lane[] }) {
   return (
     <div ref={element} class="player">
       {lanes.map((lane, i) => (
-        <LaneView key={i} lane={lane} time={time} headroom={headroom} />
+        <LaneView key={i} lane={lane} time={time} stage={stage} />
       ))}
       <div class="transport">
         <PlayButton playing={playing} onClick={() => setPlaying(!playing)} />

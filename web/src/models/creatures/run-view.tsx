@@ -12,13 +12,24 @@ import { Archive, nameOf } from "./archive";
 import { BodyPicture } from "./materials";
 import { type Lane, Player } from "./player";
 
-const BASES = { distance: "", jump: " by jump height", efficiency: " by distance per work" };
+const SCORING = {
+  distance: { basis: "", unit: "voxels" },
+  jump: { basis: " by jump height", unit: "voxels high" },
+  efficiency: { basis: " by distance per work", unit: "voxels per work" },
+};
+
+/** What Evolution Gym itself loads. */
+const GYM_FILES = ["robot.npz", "actions.npy"];
 
 /** An archive's cell is of the last replicate. */
 export const chooseReplicate = (replicate: number): void => setQuery({ replicate, cell: null });
 
-function scoresOf({ fitness, fine_fitness: fine, generation }: Champion): string {
+function scoresOf(champion: Champion): string {
+  const { fitness, fine_fitness: fine, nudged_fitness: nudged, generation } = champion;
   const found = `The champion is from generation ${number(generation)} and scores ${fixed(fitness)}`;
+  if (nudged !== undefined) {
+    return `${found}; from a nudged start it scores ${fixed(nudged)}. Its deepest penetration is ${fixed(champion.deepest_penetration)} voxels.`;
+  }
   if (fine === undefined) return `${found}.`;
   return `${found}; at a quarter of the time step ${fine === null ? "its trial is invalid" : `it scores ${fixed(fine)}`}.`;
 }
@@ -60,11 +71,13 @@ export function RunView(props: {
     stamp: `${(elite ?? run?.best)?.fitness} ${scope.live}`,
   });
 
-  const basis =
-    BASES[settings.objective] + (settings.terrains.length > 1 ? " on this terrain" : "");
+  const { basis, unit } = SCORING[settings.objective];
+  const scoring = { unit, basis: basis + (settings.terrains.length > 1 ? " on this terrain" : "") };
   const lanesWith = (trial: Trial): Lane[] => [
-    ...(first.data ? [{ title: "First generation's champion", trial: first.data, basis }] : []),
-    { title: elite ? `Archive cell ${elite.x}, ${elite.y}` : "Best so far", trial, basis },
+    ...(first.data
+      ? [{ title: "First generation's champion", trial: first.data, ...scoring }]
+      : []),
+    { title: elite ? `Archive cell ${elite.x}, ${elite.y}` : "Best so far", trial, ...scoring },
   ];
   const download = (name: string, text: string) => (
     <Download
@@ -96,6 +109,19 @@ export function RunView(props: {
       )}
       {!isReport && run?.first && download("first", "First")}
       {!isReport && run?.best && download(chosen, elite ? "This cell" : "Best")}
+      {!isReport &&
+        run?.best &&
+        settings.task &&
+        GYM_FILES.map((file) => (
+          <Download
+            key={file}
+            class="button"
+            path={`${path}/creatures/${chosen}/${file}`}
+            name={file}
+          >
+            ↓ {file}
+          </Download>
+        ))}
     </>
   );
   const watch = (name: string) => {
@@ -107,11 +133,11 @@ export function RunView(props: {
     <>
       <div ref={top} id="champions">
         <Card title="Champions" note={run?.best && scoresOf(run.best)} tools={tools}>
-          {run?.best?.step_sensitive && (
-            <Notice kind="warning">
-              This champion owes its score to the integrator, so do not trust it.
+          {run?.best?.flags.map((flag) => (
+            <Notice key={flag} kind="warning">
+              {flag}
             </Notice>
-          )}
+          ))}
           <div class="stage">
             <Loaded answer={answer} what="the champions">
               {({ best }) =>

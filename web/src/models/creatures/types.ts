@@ -4,6 +4,8 @@ import type { Point } from "../../ui/canvas";
 
 export interface EvolutionSettings {
   generations: number;
+  /** One of Evolution Gym's, which then stands in place of the objective and terrains. */
+  task: string | null;
   objective: "distance" | "jump" | "efficiency";
   terrains: string[];
   archive: { x: string; y: string; bins: number };
@@ -33,6 +35,12 @@ export interface Champion extends Ancestor {
   /** Absent until the run is done; null if that trial is invalid. */
   fine_fitness?: number | null;
   step_sensitive?: boolean;
+  /** Of a task's finished run: the median score from starts that differ a little. */
+  nudged_fitness?: number | null;
+  /** Likewise, in voxels. */
+  deepest_penetration?: number;
+  /** Sentences that say why its score should not be trusted. */
+  flags: string[];
 }
 
 export interface Elite {
@@ -51,15 +59,34 @@ export interface Run {
 
 export interface Frame {
   time: number;
+  /** x, y, x, y and so on, of every object's points. */
   corners: number[];
+  /** By cell of the body's grid. */
   commands: number[];
   centre: Point;
   /** The height of the ground, smoothed for a camera. */
   level: number;
   distance: number;
+  /** The fitness so far. */
+  score: number;
 }
 
+/** Corners are numbers of points. Only the robot's cells have a command's number. */
+export type VoxelCell = [
+  material: number,
+  topLeft: number,
+  topRight: number,
+  bottomRight: number,
+  bottomLeft: number,
+  command?: number,
+];
+
 export interface Trial {
+  task: string | null;
+  /** Why a task's episode ended. */
+  ending: string | null;
+  /** All that moves, the robot first. */
+  objects: { name: string; cells: VoxelCell[] }[];
   body: Body;
   fitness: number;
   valid: boolean;
@@ -69,6 +96,8 @@ export interface Trial {
   origin: number;
   /** How many voxels above the ground must be in the picture. */
   headroom: number;
+  /** And how many from side to side. */
+  view_width: number;
   settled_frame: number;
   frames: [Frame, ...Frame[]];
   ground: number[][];
