@@ -4,7 +4,6 @@ import { useAnswer } from "../api/use-answer";
 import { Card } from "../ui/controls";
 import { useDraft } from "../ui/draft";
 import { FileInput } from "../ui/files";
-import { Prose } from "../ui/states";
 import { NamedFiles } from "./named-files";
 import { StartBar } from "./start-bar";
 import { useSubmission } from "./use-submission";
@@ -60,14 +59,9 @@ export function FileForm() {
             value={useText(draft.content)}
             onInput={({ currentTarget: { value } }) => edit((old) => ({ ...old, content: value }))}
           />
-          {fault && (
-            <p class="fault" role="alert">
-              <Prose text={fault.error} />
-            </p>
-          )}
         </div>
       </Card>
-      <StartBar submission={submission} faultIsShown onReset={() => edit(() => BLANK)} />
+      <StartBar submission={submission} onReset={() => edit(() => BLANK)} />
     </>
   );
 }

@@ -7,7 +7,7 @@ import type { Submission } from "./use-submission";
 export function StartBar(props: {
   submission: Submission;
   /** Whether the error stands beside its field already. */
-  faultIsShown: boolean;
+  faultIsShown?: boolean;
   onReset: () => void;
 }) {
   const { checked, fault, obstacle, starting, start, save } = props.submission;
