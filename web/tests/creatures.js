@@ -123,6 +123,7 @@ export function creatureTests(lab) {
       assert.equal(await field(page, "Objective").count(), 0);
       await field(page, "Population").fill("6");
       await field(page, "Generations").fill("1");
+      await see(page, "1 condition, 1 run");
       await checkLayout(page, "task-form");
       await button(page, "Start").click();
       await see(page.locator(".badge"), "Done");

@@ -3,6 +3,7 @@ import type { Schema } from "../api/types";
 import { type FormLayout, useModel } from "../model/model";
 import { Card } from "../ui/controls";
 import { useDraft } from "../ui/draft";
+import { Notice, Prose } from "../ui/states";
 import { FieldInput, SweepInputs } from "./field-inputs";
 import { BLANK, experimentOf, type Field, fieldsInUse, fieldsOf, isAbout, textAt } from "./fields";
 import { NamedFiles } from "./named-files";
@@ -65,6 +66,11 @@ export function ModelForm({ schema, model }: { schema: Schema; model: string }) 
       ))}
       {(fault?.missing_file || draft.others.length > 0) && (
         <Card title="Files" note="These settings need files from your machine.">
+          {fault?.missing_file && (
+            <Notice>
+              <Prose text={fault.error} />
+            </Notice>
+          )}
           <div class="fields">
             <NamedFiles
               uploads={draft.others}
@@ -97,7 +103,7 @@ export function ModelForm({ schema, model }: { schema: Schema; model: string }) 
       </Card>
       <StartBar
         submission={submission}
-        faultIsShown={!!faulty || sweepIsFaulty}
+        faultIsShown={!!faulty || !!fault?.missing_file || sweepIsFaulty}
         onReset={() => edit(() => BLANK)}
       />
     </>

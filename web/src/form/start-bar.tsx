@@ -24,7 +24,11 @@ export function StartBar(props: {
         {obstacle && `Not checked: ${obstacle.message}. Trying again…`}
         {fault &&
           (props.faultIsShown ? (
-            `Please correct ${fault.key || "the file"}.`
+            fault.missing_file ? (
+              `Please choose the file for ${fault.missing_file}.`
+            ) : (
+              `Please correct ${fault.key}.`
+            )
           ) : (
             <Prose text={fault.error} />
           ))}

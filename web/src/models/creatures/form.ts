@@ -1,7 +1,7 @@
 import type { FormLayout } from "../../model/model";
 
 const OF_ALGORITHM = { ga: /^(elites|tournament)$/, afpo: /^afpo\./, map_elites: /^map_elites\./ };
-const OF_TASKS = /^(brain|world|worlds)$/;
+const OF_TASKS = /^(brain|world)$/;
 const OF_OWN_PHYSICS =
   /^(terrain|physics)\.|^(objective|terrain_score|settle_time|trial_time|hidden_units|ground_senses)$/;
 const LABELS: Record<string, string> = { "terrain.kind": "Terrain", task: "Evolution Gym task" };

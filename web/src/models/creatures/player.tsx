@@ -49,7 +49,7 @@ function LaneView({ lane, time, stage }: { lane: Lane; time: number; stage: Stag
   }, [trial, time, width, height, scale]);
   const settling = time < (trial.frames[trial.settled_frame]?.time ?? Infinity);
   return (
-    <div class="lane" style={{ background: palette.sky }} role="group" aria-label={lane.title}>
+    <div class="lane" style={{ "--sky": palette.sky }} role="group" aria-label={lane.title}>
       <header>
         <div class="caption">
           <strong>{lane.title}</strong>
