@@ -37,14 +37,14 @@ Trial TrialOf(const v1::Creature& creature) {
 
 TEST(Waves, FollowTheirFormula) {
   using enum voxel::Material;
-  // The period's weight gives 24 times (3/4 + 5/4). The rigid cell's weights are unused.
+  // The period's weight gives 16 times (3/4 + 5/4). The rigid cell's weights are unused.
   const Waves waves({{3, 1, {kHorizontalMuscle, kRigid, kVerticalMuscle}},
                      {1.5, 0.25, 0, 0, 9, 9, 9, 0, 2, -0.5}});
-  EXPECT_EQ(waves.period(), 48);
+  EXPECT_EQ(waves.period(), 32);
   for (int step = 0; step < 100; ++step) {
     std::vector<double> actions(2);
     waves.Act(step, actions);
-    const double angle = 2 * std::numbers::pi * step / 48;
+    const double angle = 2 * std::numbers::pi * step / 32;
     EXPECT_NEAR(actions[0], 1.1 + 0.25 * std::sin(angle), 1e-12);
     EXPECT_NEAR(actions[1], std::clamp(0.85 + 2 * std::cos(angle), 0.6, 1.6), 1e-12);
   }

@@ -8,7 +8,7 @@
 namespace deme::evolution {
 namespace {
 
-constexpr double kMiddlePeriod = 24;
+constexpr double kMiddlePeriod = 16;
 constexpr double kShortestPeriod = 4;
 constexpr double kLongestPeriod = 400;
 
