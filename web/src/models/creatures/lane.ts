@@ -160,7 +160,8 @@ export function drawLane(context: Context, trial: Trial, time: number, stage: St
   for (const [distance, x] of marks) {
     const major = distance % every === 0;
     line(context, [x, rulerTop], [x, rulerTop + (major ? 8 : 4)], "#7d8898", 1);
-    if (major) context.fillText(String(distance), x, height - 5);
+    // A number that the edge cut off would read as another.
+    if (major && x > 14 && x < width - 14) context.fillText(String(distance), x, height - 5);
   }
   context.beginPath();
   trace(context, [
