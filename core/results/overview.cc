@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/base/unicode.h"
 #include "core/results/digest.h"
 #include "core/results/outcomes.h"
 #include "core/results/reporting.h"
@@ -30,9 +31,7 @@ std::string Shortened(const std::string& cell) {
     return RoundedText(std::get<double>(value));
   }
   if (cell.size() <= kLongest) return cell;
-  size_t end = kLongest - 3;
-  while (end > 0 && (cell[end] & 0xc0) == 0x80) --end;  // Not within a character.
-  return cell.substr(0, end) + "...";
+  return std::string(StartOf(cell, kLongest - 3)) + "...";
 }
 
 class OverviewReader final : public Reader {

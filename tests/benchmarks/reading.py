@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -95,7 +95,8 @@ def main() -> None:
     parser.add_argument("--runs", type=int, nargs="*", default=[40_000, 400_000])
     parser.add_argument("--most-megabytes", type=float, help="fail if a process takes more")
     options = parser.parse_args()
-    jobs = [(long_run, "days", days) for days in options.days]
+    jobs: list[tuple[Callable[[int, Path], Figures], str, int]] = []
+    jobs += [(long_run, "days", days) for days in options.days]
     jobs += [(many_runs, "runs", runs) for runs in options.runs]
     most = 0.0
     for job, unit, size in jobs:

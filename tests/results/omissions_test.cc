@@ -71,7 +71,7 @@ sample: {method: morris, size: 2, measure: final_seeker, factors: {ecosystem.foo
 
 TEST(Omissions, CompareSaysWhichRunsItDropped) {
   const StoredJob job(R"(
-ecosystem: {days: 20, population: {seeker: 10}, lone_score: 0.45, heredity: {speed_step: 0.5}}
+ecosystem: {days: 20, population: {seeker: 2}, lone_score: 0.48, heredity: {speed_step: 0.5}}
 conditions: [{name: a, replicates: 23}, {name: b, replicates: 20, ecosystem.food: 50}]
 )");
   std::set<int> undefined;

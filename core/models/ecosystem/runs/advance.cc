@@ -23,7 +23,9 @@ static_assert(std::numeric_limits<uint64_t>::max() / kMaxEcosystemRuns >
 constexpr double kWorkPerDay = 10;
 constexpr double kWorkPerCell = 0.1;
 // Quiet days take no time, so a budget alone would not keep a stretch small.
-constexpr size_t kMaxCellsOnBudget = 1 << 18;
+// Each reader of a long run holds two stretches.
+constexpr size_t kMaxCellsOfRun = 1 << 16;
+constexpr size_t kMaxCellsOfBlock = 1 << 18;
 
 class BlockAdvance {
  public:
@@ -52,7 +54,7 @@ class BlockAdvance {
       // those before it, so that little is thrown away and the overshoot stays bounded.
       const double earlier_work = result_.work();
       const absl::Status status = Advance({&run, 1}, [&] {
-        return (i == 0 && IsFull(run.cells.size())) ||
+        return (i == 0 && IsFull(run.cells.size(), 1)) ||
                (result_.work() >= 2 * earlier_work && watch_.BudgetSpent());
       });
       if (absl::IsCancelled(status)) return status;
@@ -78,7 +80,7 @@ class BlockAdvance {
       DEME_ASSIGN_OR_RETURN(runs[i].world, Load(i));
     }
     const absl::Status status = Advance(
-        runs, [&] { return IsFull(runs[0].cells.size() * runs.size()) || watch_.BudgetSpent(); });
+        runs, [&] { return IsFull(runs[0].cells.size(), runs.size()) || watch_.BudgetSpent(); });
     if (absl::IsOutOfRange(status) && runs.size() == 1) return Failure(status);
     DEME_RETURN_IF_ERROR(status);
     for (const RecordedRun& run : runs) Keep(run);
@@ -92,8 +94,9 @@ class BlockAdvance {
     return {task_.seed(), static_cast<uint64_t>(task_.block().first_replicate() + run)};
   }
 
-  bool IsFull(size_t cells) const {
-    return task_.budget_seconds() > 0 && cells >= kMaxCellsOnBudget;
+  bool IsFull(size_t cells_of_run, size_t runs) const {
+    return task_.budget_seconds() > 0 &&
+           (cells_of_run >= kMaxCellsOfRun || cells_of_run * runs >= kMaxCellsOfBlock);
   }
 
   absl::StatusOr<ecosystem::World> Load(int run) const {
