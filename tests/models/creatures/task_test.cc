@@ -185,6 +185,7 @@ TEST(ActionFiles, NameTheLineAndCause) {
            {"1,1\n1,nan\n", "a.csv:2: action 2 is `nan`"},
            {"nan,nan\n1,1\n", "a.csv:1: action 1 is `nan`"},
            {",1\n1,1\n", "a.csv:1: action 1 is"},
+           {"#DIV/0!,1\n1,1\n", "a.csv:1: action 1 is `#DIV/0!`"},
            {"a,b\n", "has no actions"},
            {"", "has no actions"},
            {ActionsNpy({{1, NAN}}), "row 1, column 2 is not a finite number"}}) {

@@ -61,9 +61,11 @@ char SeparatorOf(const std::string& text) {
 
 // Words, or the 0, 1, 2 that pandas gives the columns of an array.
 bool IsHeader(const std::vector<std::string>& cells) {
+  // A spreadsheet's #DIV/0! is none.
+  const bool is_comment = cells.front() == "#" || cells.front().starts_with("# ");
   bool counts = cells.size() > 1;
   for (size_t i = 0; i < cells.size(); ++i) counts &= cells[i] == std::to_string(i);
-  return counts || cells.front().empty() || cells.front().starts_with('#') ||
+  return counts || cells.front().empty() || is_comment ||
          std::ranges::none_of(cells, [](const std::string& cell) {
            // Such as `nan` is no heading either.
            double ignored = 0;

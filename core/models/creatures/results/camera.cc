@@ -22,6 +22,8 @@ constexpr double kReach = 0.75;
 constexpr double kMostAboveGround = 7;
 constexpr double kMostHeadroom = 26;
 constexpr double kMostWidth = 64;
+// Of ground that moves, such as a bridge or a pit of blocks, this much shows below the robot.
+constexpr double kLooseGroundDepth = 3;
 
 // Nothing over a gap.
 std::optional<double> GroundUnder(const Replay& replay, voxel::Point point) {
@@ -49,6 +51,7 @@ voxel::Box BoxOf(const Replay::Object& object, const Replay::Frame& frame) {
 
 // By frame, before smoothing.
 std::vector<double> HeightsOf(const Replay& replay) {
+  const bool has_loose_ground = replay.objects.size() > (replay.load > 0 ? 2 : 1);
   std::vector<double> heights;
   double height = replay.frames.front().centre.y - replay.body.height / 2.0;
   for (const Replay::Frame& frame : replay.frames) {
@@ -57,7 +60,7 @@ std::vector<double> HeightsOf(const Replay& replay) {
       const double feet = BoxOf(replay.objects.front(), frame).low.y;
       height = std::clamp(height, feet - kMostAboveGround, feet);
     }
-    heights.push_back(height);
+    heights.push_back(height - (has_loose_ground ? kLooseGroundDepth : 0));
   }
   return heights;
 }

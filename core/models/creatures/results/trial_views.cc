@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/base/number_text.h"
+#include "core/experiment/reader.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/physics.h"
 #include "core/models/creatures/files/creature_file.h"
@@ -91,7 +92,12 @@ absl::StatusOr<std::string> TrialView(const v1::Evolution& settings, const v1::C
 
 absl::StatusOr<std::string> EvaluationView(const std::string& creature_file) {
   DEME_ASSIGN_OR_RETURN(const v1::Creature creature, ReadCreature(creature_file, "creature"));
-  return TrialView(evolution::FittedTo(creature, {}), creature, 0);
+  // Through the reader, which finds a task's world in the server's DEME_WORLDS.
+  v1::Experiment experiment;
+  *experiment.mutable_evolution() = evolution::FittedTo(creature, {});
+  *experiment.mutable_evolution()->mutable_start_from() = creature;
+  DEME_ASSIGN_OR_RETURN(const Design design, WithOverrides(experiment, {}));
+  return TrialView(design.experiment().evolution(), creature, 0);
 }
 
 }  // namespace deme::views
