@@ -108,6 +108,7 @@ class Folders(SampleTest):
             more = ("--resume", "--set", listed["extended_by"])
             answer = run_json("run", experiment, "--out", folder, *more)
             self.assertEqual(answer["digest"], listed["extended_digest"])
+            self.assertTrue(run_json("verify", folder)["verified"])
 
         self.for_each_folder(check)
 
