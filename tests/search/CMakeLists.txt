@@ -1,1 +1,2 @@
 deme_test(search_test deme_search)
+deme_add_folders()

@@ -1,0 +1,2 @@
+add_executable(deme_search_probe probe.cc)
+target_link_libraries(deme_search_probe PRIVATE deme_search)
