@@ -1,1 +1,1 @@
-deme_library(deme_worker deme_model deme_rpc deme_voxel spdlog::spdlog Threads::Threads)
+deme_library(deme_worker deme_model deme_rpc hwy::hwy spdlog::spdlog Threads::Threads)

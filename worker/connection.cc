@@ -1,6 +1,8 @@
 #include "worker/connection.h"
 
+#include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <mutex>
 #include <utility>
@@ -12,6 +14,13 @@
 namespace deme {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
+// A coordinator that has sent heartbeats is given up after this much silence.
+constexpr std::chrono::seconds kLongestSilence{10};
+// A ping waits behind results on a slow link, so it serves only for a coordinator that sends none.
+constexpr double kPingSeconds = 60;
+
 class GrpcConnection final : public Connection,
                              public grpc::ClientBidiReactor<v1::Fragment, v1::Fragment> {
  public:
@@ -20,8 +29,8 @@ class GrpcConnection final : public Connection,
       : address_(address),
         access_(access),
         take_(std::move(take)),
-        stub_(v1::WorkerService::NewStub(
-            rpc::Dial(address, access, patient ? rpc::Attempt::kLong : rpc::Attempt::kShort))) {
+        stub_(v1::WorkerService::NewStub(rpc::Dial(
+            address, access, patient ? rpc::Attempt::kLong : rpc::Attempt::kShort, kPingSeconds))) {
     rpc::AddSecret(access, context_);
     stub_->async()->Work(&context_, this);
     // Writes start outside gRPC's callbacks, so the call must be kept from ending under them.
@@ -51,6 +60,7 @@ class GrpcConnection final : public Connection,
     std::unique_lock lock(mutex_);
     if (!ended_.wait_for(lock, std::chrono::duration<double>(seconds),
                          [this] { return outcome_.has_value(); })) {
+      CheckSilence();
       return std::nullopt;
     }
     if (!fault_.ok()) return fault_;
@@ -82,7 +92,9 @@ class GrpcConnection final : public Connection,
     if (ok) {
       v1::Orders orders;
       const absl::StatusOr<bool> whole = inbox_.Add(incoming_, orders);
+      heard_ = true;
       if (whole.value_or(false)) {
+        if (orders.heartbeat()) has_heartbeats_ = true;
         accepted_ = true;
         take_(std::move(orders));
       }
@@ -103,7 +115,19 @@ class GrpcConnection final : public Connection,
     ended_.notify_all();
   }
 
-  // Needs `mutex_`.
+  // These two need `mutex_`.
+  void CheckSilence() {
+    const Clock::time_point now = Clock::now();
+    // A longer gap means that this process stood still, not the coordinator.
+    silence_ +=
+        std::min<Clock::duration>(now - std::exchange(checked_at_, now), std::chrono::seconds(1));
+    if (heard_.exchange(false)) silence_ = {};
+    if (!has_heartbeats_ || silence_ < kLongestSilence || !fault_.ok()) return;
+    Fail(absl::UnavailableError(absl::StrCat("cannot reach the coordinator at ", address_.Text(),
+                                             ": it was silent for ", kLongestSilence.count(),
+                                             " s")));
+  }
+
   void Fail(absl::Status fault) {
     fault_ = std::move(fault);
     writable_ = false;
@@ -118,11 +142,15 @@ class GrpcConnection final : public Connection,
   v1::Fragment incoming_;
   rpc::Inbox inbox_;
   std::atomic<bool> accepted_ = false;
+  std::atomic<bool> heard_ = false;
+  std::atomic<bool> has_heartbeats_ = false;
 
   std::mutex mutex_;
   std::condition_variable ended_;
   rpc::Outbox outbox_;
   bool writable_ = true;
+  Clock::time_point checked_at_ = Clock::now();
+  Clock::duration silence_{};
   absl::Status fault_;
   std::optional<grpc::Status> outcome_;
 };

@@ -27,7 +27,8 @@ class Connection {
 
   virtual bool accepted() = 0;
   // How the conversation ended, waiting up to `seconds` for that. OK means that the coordinator
-  // has finished for good, and PERMISSION_DENIED that coming back is pointless.
+  // has finished for good, and PERMISSION_DENIED that coming back is pointless. Call it at least
+  // every second, which is also how a silent coordinator is noticed.
   virtual std::optional<absl::Status> AwaitEnd(double seconds) = 0;
 };
 

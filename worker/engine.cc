@@ -1,21 +1,26 @@
 #include "worker/engine.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <exception>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <unordered_set>
 #include <utility>
 #include <vector>
 
+#include "worker/slot.h"
+#include "worker/turns.h"
+
 namespace deme {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+using Clock = Slot::Clock;
 using Lock = std::unique_lock<std::mutex>;
 
 constexpr auto kBusyHeartbeat = std::chrono::milliseconds(200);
@@ -28,55 +33,15 @@ constexpr auto kTimeToStop = std::chrono::seconds(2);
 // Leaves room in a message for other results.
 constexpr size_t kMaxResultBytes = size_t{1} << 30;
 
-double SecondsSince(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
 struct HeldLease {
   v1::Lease lease;
   Clock::time_point received;
+  bool hurried = false;
 };
 
 struct Finished {
   v1::Completion completion;
   Clock::time_point received;
-};
-
-// One thread's current task. On a cache line of its own, since pulses come every few microseconds.
-struct alignas(64) Slot final : Watch {
-  void Begin(const v1::Lease& next) {
-    busy = true;
-    lease = next.id();
-    started = Clock::now();
-    budget_seconds = next.task().block().budget_seconds();
-    pulses = 0;
-    done = 0;
-    dropped = false;
-  }
-
-  void Drop() {
-    if (busy && !dropped.exchange(true)) dropped_at = Clock::now();
-  }
-
-  bool Pulse() override {
-    pulses.store(pulses.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
-    return !dropped.load(std::memory_order_relaxed);
-  }
-  bool BudgetSpent() override {
-    return budget_seconds > 0 && SecondsSince(started) >= budget_seconds;
-  }
-  void AddDone(int64_t amount) override { done.fetch_add(amount, std::memory_order_relaxed); }
-
-  // Written under the engine's lock.
-  bool busy = false;
-  uint64_t lease = 0;
-  Clock::time_point started;
-  Clock::time_point dropped_at;
-  double budget_seconds = 0;
-
-  std::atomic<uint64_t> pulses = 0;
-  std::atomic<int64_t> done = 0;
-  std::atomic<bool> dropped = false;
 };
 
 v1::Completion Compute(const Executor& executor, const v1::Lease& lease, Slot& slot) {
@@ -94,22 +59,21 @@ v1::Completion Compute(const Executor& executor, const v1::Lease& lease, Slot& s
   } catch (const std::bad_alloc&) {
     completion.set_error("the worker ran out of memory");
   }
-  completion.set_run_seconds(SecondsSince(slot.started));
+  completion.set_run_seconds(slot.RunSeconds());
   return completion;
 }
 
 }  // namespace
 
-class Engine::State {
+class Engine::State : public std::enable_shared_from_this<State> {
  public:
   State(int threads, Executor executor, Sink sink)
-      : executor_(std::move(executor)), sink_(std::move(sink)), slots_(threads) {}
+      : executor_(std::move(executor)), sink_(std::move(sink)), turns_(threads) {}
 
-  static void Start(const std::shared_ptr<State>& self) {
-    for (Slot& slot : self->slots_) {
-      self->threads_.emplace_back([self, &slot] { self->Work(slot); });
-    }
-    self->timer_ = std::thread([self] { self->KeepTime(); });
+  void Start(int threads) {
+    const Lock lock(mutex_);
+    for (int i = 0; i < threads; ++i) AddThread();
+    timer_ = std::thread([self = shared_from_this()] { self->KeepTime(); });
   }
 
   void Stop() {
@@ -119,8 +83,8 @@ class Engine::State {
     work_.notify_all();
     tick_.notify_all();
     settled_.wait_for(lock, kTimeToStop, [this] { return !AnyBusy(); });
-    for (size_t i = 0; i < slots_.size(); ++i) {
-      if (slots_[i].busy) threads_[i].detach();
+    for (size_t i = 0; i < threads_.size(); ++i) {
+      if (slots_[i].busy()) threads_[i].detach();
     }
     lock.unlock();
     for (std::thread& thread : threads_) {
@@ -135,9 +99,11 @@ class Engine::State {
     if (!orders.revoked().empty()) Revoke({orders.revoked().begin(), orders.revoked().end()});
     const Clock::time_point now = Clock::now();
     for (v1::Lease& lease : *orders.mutable_leases()) {
-      std::deque<HeldLease>& queue = lease.urgent() ? urgent_ : ordinary_;
-      queue.push_back({std::move(lease), now});
+      const size_t rank = lease.interrupts() ? kInterrupting : lease.urgent() ? kUrgent : kOrdinary;
+      queues_[rank].push_back({std::move(lease), now});
     }
+    for (const uint64_t id : orders.hurried()) Hurry(id);
+    AddSpareThreads();
     // Spinning threads are let go only after the unlock, lest they fall asleep on the mutex.
     lock.unlock();
     arrivals_.fetch_add(1, std::memory_order_relaxed);
@@ -168,36 +134,78 @@ class Engine::State {
   double StuckSeconds() {
     const Lock lock(mutex_);
     double longest = 0;
-    for (const Slot& slot : slots_) {
-      if (slot.busy && slot.dropped) longest = std::max(longest, SecondsSince(slot.dropped_at));
-    }
+    for (const Slot& slot : slots_) longest = std::max(longest, slot.SecondsSinceDropped());
     return longest;
   }
 
  private:
+  // The queues, in the order in which they are served.
+  static constexpr size_t kInterrupting = 0;
+  static constexpr size_t kUrgent = 1;
+  static constexpr size_t kOrdinary = 2;
+
+  void AddThread() {
+    if (slots_.size() == threads_.size()) slots_.emplace_back(mutex_);
+    threads_.emplace_back([self = shared_from_this(), &slot = slots_.back()] { self->Work(slot); });
+  }
+
+  // A suspended task keeps its thread, so one that interrupts it needs another.
+  void AddSpareThreads() {
+    try {
+      while (threads_.size() < turns_.size() + queues_[kInterrupting].size()) AddThread();
+    } catch (const std::system_error&) {
+      return;  // The lease then starts when a thread comes free.
+    }
+  }
+
+  bool CanStart() const {
+    return !queues_[kInterrupting].empty() || (turns_.has_room() && Queued() > 0);
+  }
+
   void Work(Slot& slot) {
     Lock lock(mutex_);
     while (true) {
-      work_.wait(lock, [this] { return closed_ || Queued() > 0; });
+      work_.wait(lock, [this] { return closed_ || CanStart(); });
       if (closed_) return;
-      std::deque<HeldLease>& queue = urgent_.empty() ? ordinary_ : urgent_;
+      auto& queue = *std::ranges::find(queues_, false, &std::deque<HeldLease>::empty);
       HeldLease held = std::move(queue.front());
       queue.pop_front();
-      slot.Begin(held.lease);
+      slot.Begin(held.lease, held.hurried);
+      turns_.Add(&slot);
+      if (turns_.crowded()) ShareTurns();
+      if (held.lease.interrupts() && CanStart()) work_.notify_one();
       lock.unlock();
 
       v1::Completion completion = Compute(executor_, held.lease, slot);
       held.lease.clear_task();
 
       lock.lock();
-      slot.busy = false;
+      slot.End();
+      const bool was_crowded = turns_.crowded();
+      turns_.Remove(&slot);
+      if (was_crowded) ShareTurns();
       last_busy_ = Clock::now();
-      if (slot.dropped) {
+      if (slot.dropped()) {
         settled_.notify_all();
         continue;
       }
-      Hand({std::move(completion), held.received}, held.lease.urgent(), lock);
-      if (held.lease.urgent() && Queued() == 0) Spin(lock);
+      const bool urgent = held.lease.urgent();
+      Hand({std::move(completion), held.received}, urgent || held.lease.interrupts(), lock);
+      if (urgent && Queued() == 0 && turns_.has_room()) Spin(lock);
+    }
+  }
+
+  void ShareTurns() {
+    turns_.Rotate([](const Slot* slot) { return slot->RunSeconds(); });
+    turns_.ForEach([](Slot* slot, bool must_wait) { slot->SetWaiting(must_wait); });
+  }
+
+  void Hurry(uint64_t id) {
+    for (Slot& slot : slots_) {
+      if (slot.lease() == id) slot.Hurry();
+    }
+    for (std::deque<HeldLease>& queue : queues_) {
+      for (HeldLease& held : queue) held.hurried |= held.lease.id() == id;
     }
   }
 
@@ -225,6 +233,7 @@ class Engine::State {
   void KeepTime() {
     Lock lock(mutex_);
     while (!closed_) {
+      if (turns_.crowded()) ShareTurns();
       const Clock::time_point now = Clock::now();
       Clock::time_point due = last_report_ + (AnyBusy() ? kBusyHeartbeat : kIdleHeartbeat);
       if (!finished_.empty()) due = std::min(due, batch_due_);
@@ -255,11 +264,7 @@ class Engine::State {
   v1::Report MakeReport() {
     v1::Report report;
     for (const Slot& slot : slots_) {
-      if (!slot.busy || slot.dropped) continue;
-      v1::Progress& progress = *report.add_running();
-      progress.set_lease(slot.lease);
-      progress.set_pulses(slot.pulses);
-      progress.set_done(slot.done);
+      if (slot.busy() && !slot.dropped()) slot.Describe(*report.add_running());
     }
     for (Finished& finished : finished_) {
       finished.completion.set_held_seconds(SecondsSince(finished.received));
@@ -272,12 +277,11 @@ class Engine::State {
 
   void Revoke(const std::unordered_set<uint64_t>& ids) {
     const auto revoked = [&ids](const HeldLease& held) { return ids.contains(held.lease.id()); };
-    std::erase_if(urgent_, revoked);
-    std::erase_if(ordinary_, revoked);
+    for (std::deque<HeldLease>& queue : queues_) std::erase_if(queue, revoked);
     std::erase_if(finished_,
                   [&ids](const Finished& one) { return ids.contains(one.completion.lease()); });
     for (Slot& slot : slots_) {
-      if (ids.contains(slot.lease)) slot.Drop();
+      if (ids.contains(slot.lease())) slot.Drop();
     }
     // A worker that has lost a race gets no more leases until it shows that it is not frozen.
     last_report_ -= kIdleHeartbeat;
@@ -286,15 +290,16 @@ class Engine::State {
 
   // Also waits out a report under way, since the next coordinator may use the same lease ids.
   void Forget(Lock& lock) {
-    urgent_.clear();
-    ordinary_.clear();
+    queues_ = {};
     finished_.clear();
     for (Slot& slot : slots_) slot.Drop();
     settled_.wait(lock, [this] { return !reporting_; });
   }
 
-  size_t Queued() const { return urgent_.size() + ordinary_.size(); }
-  bool AnyBusy() const { return std::ranges::any_of(slots_, &Slot::busy); }
+  size_t Queued() const {
+    return queues_[kInterrupting].size() + queues_[kUrgent].size() + queues_[kOrdinary].size();
+  }
+  bool AnyBusy() const { return turns_.size() > 0; }
 
   const Executor executor_;
   const Sink sink_;
@@ -307,9 +312,9 @@ class Engine::State {
   std::condition_variable tick_;
   // A report has been made, or a dropped task has stopped.
   std::condition_variable settled_;
-  std::vector<Slot> slots_;
-  std::deque<HeldLease> urgent_;
-  std::deque<HeldLease> ordinary_;
+  std::deque<Slot> slots_;
+  Turns<Slot*> turns_;
+  std::array<std::deque<HeldLease>, 3> queues_;
   std::vector<Finished> finished_;
   Clock::time_point batch_due_;
   Clock::time_point last_report_ = Clock::now();
@@ -321,7 +326,7 @@ class Engine::State {
 
 Engine::Engine(int threads, Executor executor, Sink sink)
     : state_(std::make_shared<State>(threads, std::move(executor), std::move(sink))) {
-  State::Start(state_);
+  state_->Start(threads);
 }
 
 Engine::~Engine() { state_->Stop(); }

@@ -18,6 +18,8 @@ using Stub = v1::JobService::Stub;
 
 // Of a read whose results were changed under it.
 constexpr int kMaxRestarts = 5;
+// Of the slowest link that an experiment should get through: 100 kbit/s.
+constexpr double kSlowestBytesPerSecond = 12500;
 
 v1::JobRequest RequestFor(int64_t job) {
   v1::JobRequest request;
@@ -33,6 +35,11 @@ class GrpcJobClient final : public JobClient {
     if (request.ByteSizeLong() > rpc::kMaxRequestBytes) {
       return absl::InvalidArgumentError(absl::StrCat(
           "with its files, an experiment may have at most ", rpc::kMaxRequestBytes >> 20, " MiB"));
+    }
+    const double upload = static_cast<double>(request.ByteSizeLong()) / kSlowestBytesPerSecond;
+    if (upload > 1) {
+      ping_seconds_ = rpc::kPingSeconds + upload;
+      stub_.reset();
     }
     return Ask(&Stub::SubmitJob, request);
   }
@@ -68,6 +75,13 @@ class GrpcJobClient final : public JobClient {
 
   absl::StatusOr<v1::WorkerList> Workers() override {
     return Ask(&Stub::ListWorkers, v1::ListRequest());
+  }
+
+  absl::Status Readmit(const std::string& worker) override {
+    v1::ReadmitWorkerRequest request;
+    request.set_name(worker);
+    const absl::Status status = Ask(&Stub::ReadmitWorker, request).status();
+    return reply_was_lost_ && absl::IsNotFound(status) ? absl::OkStatus() : status;
   }
 
   absl::Status Fetch(int64_t job, const PartVisitor& visit) override {
@@ -139,7 +153,8 @@ class GrpcJobClient final : public JobClient {
 
   // If this fails, so does the next call, with the cause.
   bool Connect() {
-    const std::shared_ptr<grpc::Channel> channel = rpc::Dial(options_.coordinator, options_.access);
+    const std::shared_ptr<grpc::Channel> channel =
+        rpc::Dial(options_.coordinator, options_.access, rpc::Attempt::kLong, ping_seconds_);
     stub_ = v1::JobService::NewStub(channel);
     const auto deadline = std::chrono::system_clock::now() + std::chrono::seconds(30);
     grpc_connectivity_state state = channel->GetState(/*try_to_connect=*/true);
@@ -153,6 +168,7 @@ class GrpcJobClient final : public JobClient {
 
   const ClientOptions options_;
   std::unique_ptr<Stub> stub_;
+  double ping_seconds_ = rpc::kPingSeconds;
   bool ever_connected_ = false;
   // Whether an earlier try of the latest call may have reached the coordinator.
   bool reply_was_lost_ = false;

@@ -38,6 +38,7 @@ class JobClient {
   virtual absl::StatusOr<v1::JobStatus> Extend(const v1::ExtendJobRequest& request) = 0;
   virtual absl::StatusOr<v1::JobList> Jobs() = 0;
   virtual absl::StatusOr<v1::WorkerList> Workers() = 0;
+  virtual absl::Status Readmit(const std::string& worker) = 0;
   // When a fetch starts over, the job comes again, and all that came before is void.
   virtual absl::Status Fetch(int64_t job, const PartVisitor& visit) = 0;
   // The bytes of the store. They too may start over.

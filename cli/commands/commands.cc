@@ -35,6 +35,7 @@ std::vector<Command> AllCommands() {
   commands.push_back(BackupCommand());
   commands.push_back(JobsCommand());
   commands.push_back(WorkersCommand());
+  commands.push_back(ReadmitCommand());
   return commands;
 }
 

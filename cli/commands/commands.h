@@ -35,5 +35,6 @@ Command DeleteCommand();
 Command BackupCommand();
 Command JobsCommand();
 Command WorkersCommand();
+Command ReadmitCommand();
 
 }  // namespace deme::cli

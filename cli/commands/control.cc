@@ -1,4 +1,4 @@
-// The commands that take one action on a job: cancel, pause, resume and delete.
+// The commands that take one action on a job (cancel, pause, resume and delete) or a worker.
 #include <memory>
 
 #include "cli/commands/cluster_options.h"
@@ -52,6 +52,27 @@ Command ResumeCommand() {
 Command DeleteCommand() {
   return ControlCommand("delete", "Remove a job and its results from the coordinator for good.",
                         v1::JOB_ACTION_DELETE);
+}
+
+Command ReadmitCommand() {
+  struct Flags {
+    std::string worker;
+    ClientFlags client;
+  };
+  auto flags = std::make_shared<Flags>();
+  Command command = {
+      .name = "readmit",
+      .summary = "Let a worker that was shut out join again.",
+      .examples = {"deme readmit node17"},
+      .options = {{"NAME", "", "The worker, as `deme workers` lists it.", &flags->worker, true}},
+      .run = [flags]() -> absl::Status {
+        DEME_ASSIGN_OR_RETURN(const std::unique_ptr<JobClient> client, flags->client.Connect());
+        DEME_RETURN_IF_ERROR(client->Readmit(flags->worker));
+        Note(absl::StrCat("worker ", Harmless(flags->worker), " may join again"));
+        return absl::OkStatus();
+      }};
+  flags->client.AddTo(command);
+  return command;
 }
 
 }  // namespace deme::cli

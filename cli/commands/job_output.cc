@@ -53,11 +53,7 @@ void ShowProgress(const v1::JobStatus& job, ProgressBar& bar) {
              job.state() == v1::JOB_STATE_PAUSED ? "paused" : job.reason());
 }
 
-bool HasEnded(const v1::JobStatus& job) {
-  return !IsActive(job.state()) && job.state() != v1::JOB_STATE_PAUSED;
-}
-
-absl::Status Verdict(const v1::JobStatus& job) {
+absl::Status ErrorUnlessDone(const v1::JobStatus& job) {
   if (job.state() == v1::JOB_STATE_DONE) return absl::OkStatus();
   const char* ending = job.state() == v1::JOB_STATE_CANCELLED   ? "was cancelled"
                        : job.state() == v1::JOB_STATE_TIMED_OUT ? "timed out"
@@ -134,7 +130,6 @@ void PrintOutcome(const v1::JobStatus& job, const results::Overview& overview,
   for (const std::string& note : overview.notes) text += Harmless(note) + "\n";
   if (!text.empty()) text += "\n";
   const bool partial = job.state() != v1::JOB_STATE_DONE;
-  // A job can end before the coordinator's clock has ticked.
   const std::string time =
       job.running_seconds() > 0 ? " in " + DurationText(job.running_seconds()) : "";
   Print(absl::StrCat(

@@ -14,10 +14,8 @@ namespace deme::cli {
 
 // Says why the job waits, if it does.
 void ShowProgress(const v1::JobStatus& job, ProgressBar& bar);
-// Whether the job will do no more unless it is resumed or extended. A paused one has not ended.
-bool HasEnded(const v1::JobStatus& job);
 // ABORTED, with the reason, unless the job is done.
-absl::Status Verdict(const v1::JobStatus& job);
+absl::Status ErrorUnlessDone(const v1::JobStatus& job);
 
 // One line, such as "job 3 is paused at 10/20 runs".
 std::string JobSentence(const v1::JobStatus& job);

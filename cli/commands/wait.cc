@@ -53,7 +53,7 @@ absl::Status Wait(const WaitFlags& flags) {
   DEME_ASSIGN_OR_RETURN(const v1::JobOverview overview, client->Overview(flags.job));
   bar.reset();
   PrintOutcome(job, OverviewOf(overview), /*folder=*/"", flags.json);
-  return Verdict(job);
+  return ErrorUnlessDone(job);
 }
 
 }  // namespace

@@ -1,1 +1,1 @@
-deme_library(deme_local deme_runtime deme_worker)
+deme_library(deme_local deme_folder deme_runtime deme_service deme_web deme_worker)

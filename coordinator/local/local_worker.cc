@@ -12,14 +12,23 @@ class LocalWorker::Link final : public WorkerLink {
  public:
   explicit Link(Engine& engine) : engine_(engine) {}
 
-  void Send(v1::Orders orders) override { engine_.Take(std::move(orders)); }
+  void Send(v1::Orders orders) override {
+    const std::lock_guard lock(mutex_);
+    if (!closed_) engine_.Take(std::move(orders));
+  }
+
   // If the reason is final, joining again gives it too.
-  void Close(const absl::Status& /*reason*/) override { closed_ = true; }
+  void Close(const absl::Status& /*reason*/) override {
+    const std::lock_guard lock(mutex_);
+    closed_ = true;
+  }
 
   bool closed() const { return closed_; }
 
  private:
   Engine& engine_;
+  // Once the link is closed, the engine may be gone.
+  std::mutex mutex_;
   std::atomic<bool> closed_ = false;
 };
 
@@ -29,7 +38,10 @@ LocalWorker::LocalWorker(Coordinator& coordinator, v1::Hello hello)
       engine_(static_cast<int>(hello_.threads()), Execute,
               [this](v1::Report report) { Report(std::move(report)); }) {}
 
-LocalWorker::~LocalWorker() { engine_.Leave(); }
+LocalWorker::~LocalWorker() {
+  engine_.Leave();
+  if (link_) link_->Close(absl::OkStatus());
+}
 
 absl::Status LocalWorker::KeepJoined() {
   if (engine_.StuckSeconds() > kStuckSeconds) return absl::InternalError("a task has hung");

@@ -4,12 +4,14 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <deque>
 #include <map>
 #include <mutex>
-#include <thread>
+#include <optional>
 #include <utility>
 
-#include "coordinator/runtime/experiment_workload.h"
+#include "coordinator/runtime/helpers.h"
+#include "coordinator/runtime/metronome.h"
 #include "coordinator/scheduling/scheduler.h"
 #include "core/base/version.h"
 #include "core/experiment/extension.h"
@@ -26,43 +28,59 @@ using Seconds = std::chrono::duration<double>;
 constexpr std::chrono::milliseconds kTickInterval{100};
 // Results reach the disk in groups, since a commit costs as much as hundreds of them.
 constexpr double kCommitSeconds = 2;
+// Far longer than a job takes to wind down.
+constexpr double kLongestWindDownSeconds = 1;
+// After this many short chores in a row, a caller's thread leaves the rest to the helpers.
+constexpr size_t kChoresPerCaller = 256;
+// Other lanes of the helpers are jobs, by id, and workers, by their sessions' negatives.
+constexpr int64_t kDisputeLane = 0;
 
 double Now() { return Seconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
 
-absl::Status CheckVersions(const v1::Hello& hello) {
+// `hello` with only those proofs that count here.
+absl::StatusOr<v1::Hello> CheckVersions(v1::Hello hello) {
   if (hello.protocol_version() != kProtocolVersion) {
     return absl::PermissionDeniedError(
         absl::StrCat("it speaks protocol version ", hello.protocol_version(),
                      ", and the coordinator (deme ", ProgramVersion(), ") ", kProtocolVersion));
   }
-  return CheckProofs({hello.proofs().begin(), hello.proofs().end()});
+  DEME_ASSIGN_OR_RETURN(const std::vector<v1::ModelProof> shared,
+                        CheckProofs({hello.proofs().begin(), hello.proofs().end()}));
+  hello.mutable_proofs()->Assign(shared.begin(), shared.end());
+  return hello;
 }
 
-class UntilStopped final : public Watch {
+class CallbackWatch final : public ChoreWatch {
  public:
-  explicit UntilStopped(std::stop_token stop) : stop_(std::move(stop)) {}
-  bool Pulse() override { return !stop_.stop_requested(); }
+  CallbackWatch(std::function<bool()> is_wanted, std::function<void()> allow_commit)
+      : is_wanted_(std::move(is_wanted)), allow_commit_(std::move(allow_commit)) {}
+  bool Pulse() override { return is_wanted_(); }
+  void AllowCommit() override { allow_commit_(); }
 
  private:
-  std::stop_token stop_;
+  std::function<bool()> is_wanted_;
+  std::function<void()> allow_commit_;
 };
 
-// Each event runs on its caller's thread under one lock, which spares it a hop between threads.
+// Each event runs on its caller's thread under one lock, which spares it a hop between threads. So
+// do its short chores, once the lock is let go. Whatever may take long goes to the helpers.
 class ThreadedCoordinator final : public Coordinator {
  public:
-  ThreadedCoordinator(Store& store, const CoordinatorOptions& options)
-      : store_(store), scheduler_(store, MakeWorkload, options) {}
+  ThreadedCoordinator(Store& store, const CoordinatorOptions& options, WorkloadFactory factory)
+      : store_(store),
+        large_bytes_(options.large_bytes),
+        factory_(std::move(factory)),
+        scheduler_(store, factory_, options) {}
 
   absl::Status Begin() {
     DEME_RETURN_IF_ERROR(Handle([&](double now) { return scheduler_.Restore(now); }));
-    ticker_ = std::jthread([this](const std::stop_token& stop) { KeepTime(stop); });
-    referee_ = std::jthread([this](const std::stop_token& stop) { SettleDisputes(stop); });
+    ticker_.emplace(kTickInterval, [this] { Tick(); });
     return absl::OkStatus();
   }
 
   ~ThreadedCoordinator() override {
-    ticker_ = {};
-    referee_ = {};
+    ticker_.reset();
+    helpers_.Stop();
     const std::lock_guard lock(mutex_);
     if (health_.ok() && scheduler_.SaveProgress().ok()) Commit();
     CloseLinks("the coordinator is stopping");
@@ -70,7 +88,7 @@ class ThreadedCoordinator final : public Coordinator {
 
   absl::StatusOr<int64_t> Submit(const v1::Experiment& experiment,
                                  const std::string& request_id) override {
-    DEME_ASSIGN_OR_RETURN(const std::shared_ptr<const Workload> workload, MakeWorkload(experiment));
+    DEME_ASSIGN_OR_RETURN(const std::shared_ptr<const Workload> workload, factory_(experiment));
     v1::JobStatus identity;
     identity.set_model(ModelOf(experiment).name);
     identity.set_submitted_unix_seconds(
@@ -84,11 +102,14 @@ class ThreadedCoordinator final : public Coordinator {
   }
 
   absl::Status Control(int64_t job, v1::JobAction action) override {
+    bool winds_down = false;
+    Notify([&](double now) { winds_down = scheduler_.WindDown(job, action, now); });
+    if (winds_down) DEME_RETURN_IF_ERROR(Await(job, kLongestWindDownSeconds).status());
     return Handle([&](double now) { return scheduler_.Control(job, action, now); });
   }
 
   absl::Status Continue(int64_t job, const v1::Experiment& experiment) override {
-    DEME_ASSIGN_OR_RETURN(const std::shared_ptr<const Workload> workload, MakeWorkload(experiment));
+    DEME_ASSIGN_OR_RETURN(const std::shared_ptr<const Workload> workload, factory_(experiment));
     const std::lock_guard one_at_a_time(continuing_);
     DEME_ASSIGN_OR_RETURN(const v1::Job stored, Job(job));
     DEME_RETURN_IF_ERROR(CheckContinues(stored.experiment(), workload->experiment()));
@@ -114,10 +135,10 @@ class ThreadedCoordinator final : public Coordinator {
     v1::Job job;
     std::unique_lock lock(mutex_);
     DEME_ASSIGN_OR_RETURN(*job.mutable_status(), StatusLocked(id));
-    DEME_ASSIGN_OR_RETURN(const std::string sealed, store_.SealedExperiment(id));
+    DEME_ASSIGN_OR_RETURN(const Sealed sealed, store_.SealedExperiment(id));
     // A large experiment takes long to parse, and no job should wait for that.
     lock.unlock();
-    DEME_ASSIGN_OR_RETURN(*job.mutable_experiment(), store_.UnsealExperiment(sealed));
+    DEME_RETURN_IF_ERROR(store_.Read(sealed, *job.mutable_experiment()));
     return job;
   }
 
@@ -150,20 +171,25 @@ class ThreadedCoordinator final : public Coordinator {
     return health_;
   }
 
+  absl::Status Readmit(const std::string& worker) override {
+    return Handle([&](double) { return scheduler_.Readmit(worker); });
+  }
+
   absl::StatusOr<SessionId> Join(const v1::Hello& hello,
                                  std::shared_ptr<WorkerLink> link) override {
-    DEME_RETURN_IF_ERROR(WithContext(CheckVersions(hello), "this worker is refused"));
+    const absl::StatusOr<v1::Hello> checked = CheckVersions(hello);
+    DEME_RETURN_IF_ERROR(WithContext(checked.status(), "this worker is refused"));
     absl::StatusOr<SessionId> session =
         absl::UnavailableError("the coordinator's store has failed");
     Notify([&](double now) {
-      session = scheduler_.Join(hello, now);
-      if (session.ok()) links_[*session] = std::move(link);
+      session = scheduler_.Join(*checked, now);
+      if (session.ok()) links_[*session].link = std::move(link);
     });
     return session;
   }
 
   void Receive(SessionId session, v1::Report report) override {
-    Notify([&](double now) { scheduler_.Receive(session, report, now); });
+    Notify([&](double now) { scheduler_.Receive(session, std::move(report), now); });
   }
 
   void Heard(SessionId session) override {
@@ -173,22 +199,68 @@ class ThreadedCoordinator final : public Coordinator {
   void Disconnect(SessionId session) override {
     std::shared_ptr<WorkerLink> link;  // Destroyed outside the lock.
     Notify([&](double now) {
-      if (auto entry = links_.extract(session)) link = std::move(entry.mapped());
+      if (auto entry = links_.extract(session)) link = std::move(entry.mapped().link);
       scheduler_.Disconnect(session, now);
     });
   }
 
  private:
-  // Gives the scheduler one event, and carries out its effects.
+  struct Line {
+    std::shared_ptr<WorkerLink> link;
+    // Large orders, and those behind them. A helper takes each out once it is sent.
+    std::deque<Effects::Orders> unsent;
+  };
+
+  // Gives the scheduler one event, and carries out its effects but for the short chores.
   template <typename Event>
-  absl::Status Handle(const Event& event) {
+  absl::Status Step(const Event& event, std::vector<Chore>& short_chores) {
     const std::lock_guard lock(mutex_);
     DEME_RETURN_IF_ERROR(health_);
-    // The steps of spread runs are computed inside events.
-    const StandardFloatMode float_mode;
     absl::Status outcome = event(Now());
-    Apply(scheduler_.TakeEffects());
+    Apply(scheduler_.TakeEffects(), short_chores);
     return health_.ok() ? outcome : health_;
+  }
+
+  template <typename Event>
+  absl::Status Handle(const Event& event) {
+    // Stopping rules are followed in events, and spread runs in chores.
+    const StandardFloatMode float_mode;
+    std::vector<Chore> short_chores;
+    absl::Status outcome = Step(event, short_chores);
+    DoAll(std::move(short_chores));
+    return outcome;
+  }
+
+  // Also does the short chores that follow from these.
+  void DoAll(std::vector<Chore> chores) {
+    for (size_t i = 0; i < chores.size(); ++i) {
+      Chore chore = std::move(chores[i]);
+      if (i >= kChoresPerCaller) {
+        Delegate(std::move(chore));
+        continue;
+      }
+      CallbackWatch watch([&] { return !chore.wanted.expired() && !helpers_.stopping(); },
+                          [this] { Notify([](double) {}); });
+      const double start = Now();
+      if (watch.Pulse()) chore.work(watch);
+      if (!watch.Pulse()) continue;
+      const double seconds = Now() - start;
+      const auto finish = [&](double now) {
+        scheduler_.Finish(chore, seconds, now);
+        return absl::OkStatus();
+      };
+      Step(finish, chores).IgnoreError();
+    }
+  }
+
+  void Delegate(Chore chore) {
+    const JobId lane = chore.job;
+    helpers_.Post(lane, [this, chore = std::move(chore)]() mutable {
+      const StandardFloatMode float_mode;
+      std::vector<Chore> chores;
+      chores.push_back(std::move(chore));
+      DoAll(std::move(chores));
+    });
   }
 
   // For an event without an answer. A failure of the store shows in `Health`.
@@ -200,8 +272,8 @@ class ThreadedCoordinator final : public Coordinator {
     }).IgnoreError();
   }
 
-  void Apply(Effects effects) {
-    if (effects.commit || !store_.Health().ok()) {
+  void Apply(Effects effects, std::vector<Chore>& short_chores) {
+    if (effects.commit || store_.IsCommitDue()) {
       Commit();
       committed_.notify_all();
     }
@@ -212,13 +284,47 @@ class ThreadedCoordinator final : public Coordinator {
     for (const Effects::Note& note : effects.notes) {
       spdlog::log(note.is_warning ? spdlog::level::warn : spdlog::level::info, "{}", note.text);
     }
-    for (auto& [session, orders] : effects.orders) links_.at(session)->Send(std::move(orders));
+    for (auto& [session, orders] : effects.orders) Send(session, std::move(orders));
     for (const auto& [session, reason] : effects.dropped_workers) {
-      links_.extract(session).mapped()->Close(reason);
+      links_.extract(session).mapped().link->Close(reason);
     }
-    if (!effects.disputes.empty()) {
-      disputes_.merge(effects.disputes);
-      dispute_arose_.notify_one();
+    for (Chore& chore : effects.chores) {
+      if (chore.length == Chore::Length::kLong) {
+        Delegate(std::move(chore));
+      } else {
+        short_chores.push_back(std::move(chore));
+      }
+    }
+    for (auto& entry : effects.disputes) {
+      helpers_.Post(kDisputeLane,
+                    [this, id = entry.first, dispute = std::move(entry.second)]() mutable {
+                      Settle(id, std::move(dispute).Assemble());
+                    });
+    }
+  }
+
+  void Send(SessionId session, Effects::Orders orders) {
+    Line& line = links_.at(session);
+    if (line.unsent.empty() && orders.bytes < large_bytes_) {
+      return line.link->Send(std::move(orders).Assemble());
+    }
+    line.unsent.push_back(std::move(orders));
+    if (line.unsent.size() > 1) return;
+    helpers_.Post(-static_cast<int64_t>(session), [this, session] { SendUnsent(session); });
+  }
+
+  void SendUnsent(SessionId session) {
+    std::unique_lock lock(mutex_);
+    for (auto line = links_.find(session); line != links_.end();) {
+      Effects::Orders orders = std::move(line->second.unsent.front());
+      std::shared_ptr<WorkerLink> link = line->second.link;
+      lock.unlock();
+      std::exchange(link, nullptr)->Send(std::exchange(orders, {}).Assemble());
+      lock.lock();
+      line = links_.find(session);
+      if (line == links_.end()) return;
+      line->second.unsent.pop_front();
+      if (line->second.unsent.empty()) return;
     }
   }
 
@@ -229,40 +335,28 @@ class ThreadedCoordinator final : public Coordinator {
   }
 
   void CloseLinks(const char* reason) {
-    for (const auto& [session, link] : std::exchange(links_, {})) {
-      link->Close(absl::UnavailableError(reason));
+    for (const auto& [session, line] : std::exchange(links_, {})) {
+      line.link->Close(absl::UnavailableError(reason));
     }
   }
 
-  void KeepTime(const std::stop_token& stop) {
-    std::mutex sleep_mutex;
-    std::condition_variable_any sleeper;
-    std::unique_lock sleep_lock(sleep_mutex);
-    while (
-        !sleeper.wait_for(sleep_lock, stop, kTickInterval, [&] { return stop.stop_requested(); })) {
-      Notify([&](double now) {
-        // The silence of a worker whose message waits here is the coordinator's own doing.
-        for (const auto& [session, link] : links_) {
-          if (link->HasBacklog()) scheduler_.Heard(session, now);
-        }
-        scheduler_.Tick(now);
-        const bool due = store_.Reclaim().value_or(false) || now - committed_at_ >= kCommitSeconds;
-        if (due && scheduler_.SaveProgress().ok()) Commit();
-      });
-    }
+  void Tick() {
+    Notify([&](double now) {
+      // The silence of a worker whose message waits here is the coordinator's own doing.
+      for (const auto& [session, line] : links_) {
+        if (line.link->HasBacklog()) scheduler_.Heard(session, now);
+      }
+      scheduler_.Tick(now);
+      const bool due = store_.Reclaim().value_or(false) || now - committed_at_ >= kCommitSeconds;
+      if (due && scheduler_.SaveProgress().ok()) Commit();
+    });
   }
 
-  void SettleDisputes(const std::stop_token& stop) {
-    UntilStopped watch(stop);
-    while (true) {
-      std::unique_lock lock(mutex_);
-      if (!dispute_arose_.wait(lock, stop, [&] { return !disputes_.empty(); })) return;
-      const auto dispute = disputes_.extract(disputes_.begin());
-      lock.unlock();
-      const absl::StatusOr<v1::TaskResult> truth = Execute(dispute.mapped(), watch);
-      if (stop.stop_requested()) return;
-      Notify([&](double now) { scheduler_.SettleDispute(dispute.key(), truth, now); });
-    }
+  void Settle(DisputeId dispute, const v1::Task& task) {
+    CallbackWatch watch([this] { return !helpers_.stopping(); }, {});
+    absl::StatusOr<v1::TaskResult> truth = Execute(task, watch);
+    if (helpers_.stopping()) return;
+    Notify([&](double now) { scheduler_.SettleDispute(dispute, std::move(truth), now); });
   }
 
   absl::StatusOr<v1::JobStatus> StatusLocked(int64_t job) const {
@@ -271,27 +365,28 @@ class ThreadedCoordinator final : public Coordinator {
   }
 
   Store& store_;
+  const size_t large_bytes_;
+  const WorkloadFactory factory_;
   // Keeps a job's experiment as it is while a larger one is checked against it.
   std::mutex continuing_;
   std::mutex mutex_;
   Scheduler scheduler_;
   absl::Status health_;
-  std::map<SessionId, std::shared_ptr<WorkerLink>> links_;
+  std::map<SessionId, Line> links_;
   double committed_at_ = 0;
   int64_t commits_ = 0;
   // A job changes state only with a commit.
   std::condition_variable committed_;
-  std::map<DisputeId, v1::Task> disputes_;
-  std::condition_variable_any dispute_arose_;
-  std::jthread ticker_;
-  std::jthread referee_;
+  Helpers helpers_;
+  std::optional<Metronome> ticker_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(Store& store,
-                                                                const CoordinatorOptions& options) {
-  auto coordinator = std::make_unique<ThreadedCoordinator>(store, options);
+                                                                const CoordinatorOptions& options,
+                                                                WorkloadFactory factory) {
+  auto coordinator = std::make_unique<ThreadedCoordinator>(store, options, std::move(factory));
   DEME_RETURN_IF_ERROR(coordinator->Begin());
   return coordinator;
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "coordinator/runtime/experiment_workload.h"
 #include "coordinator/scheduling/options.h"
 #include "core/base/status.h"
 #include "core/model/stretch_source.h"
@@ -15,8 +16,9 @@
 
 namespace deme {
 
-// The coordinator's end of a connection to a worker. Calls come with the coordinator's lock held,
-// so they neither block nor call back.
+// The coordinator's end of a connection to a worker. Calls may come with the coordinator's lock
+// held, so they neither block nor call back. `Send`s come one at a time, and one may follow
+// `Close`.
 class WorkerLink {
  public:
   virtual ~WorkerLink() = default;
@@ -36,13 +38,15 @@ class Coordinator {
 
   // Carries on with the store's unfinished jobs. The store must outlive the coordinator.
   static absl::StatusOr<std::unique_ptr<Coordinator>> Start(Store& store,
-                                                            const CoordinatorOptions& options);
+                                                            const CoordinatorOptions& options,
+                                                            WorkloadFactory factory = MakeWorkload);
   // Closes every link and commits.
   virtual ~Coordinator() = default;
 
   // A repeated, non-empty `request_id` gives the job that it made before.
   virtual absl::StatusOr<int64_t> Submit(const v1::Experiment& experiment,
                                          const std::string& request_id) = 0;
+  // A cancel or pause first waits a moment for the runs that workers have finished.
   virtual absl::Status Control(int64_t job, v1::JobAction action) = 0;
   // Runs the job on as `experiment`, which must pass `CheckContinues`.
   virtual absl::Status Continue(int64_t job, const v1::Experiment& experiment) = 0;
@@ -63,7 +67,10 @@ class Coordinator {
   // and its process should end with this message; all that was committed is safe.
   virtual absl::Status Health() = 0;
 
-  // Checks the worker's versions and proofs. A refusal is final, and gives the reason.
+  // Lets a worker that was shut out join again.
+  virtual absl::Status Readmit(const std::string& worker) = 0;
+  // Checks the worker's versions and proofs. A refusal is final, and gives the reason. The worker
+  // gets tasks of those engines that both sides have.
   virtual absl::StatusOr<SessionId> Join(const v1::Hello& hello,
                                          std::shared_ptr<WorkerLink> link) = 0;
   virtual void Receive(SessionId session, v1::Report report) = 0;

@@ -7,72 +7,95 @@
 namespace deme {
 namespace {
 
-// Both sides of a comparison are serialised by this one program, so equal content gives equal
-// bytes.
-std::string Content(v1::TaskResult result) {
-  result.clear_work();
-  result.DiscardUnknownFields();
-  return result.SerializeAsString();
+// Makes `task` ask for just the runs and steps that `result` claims, as far as they are its own.
+void NarrowTo(const v1::TaskResult& result, v1::Task& task) {
+  if (!task.has_block()) return;
+  v1::BlockTask& exact = *task.mutable_block();
+  const v1::Stretch& stretch = result.stretch();
+  if (exact.first_step() == 0) {
+    exact.mutable_block()->set_runs(
+        std::clamp<int64_t>(stretch.block().runs(), 1, exact.block().runs()));
+  }
+  exact.set_end_step(std::clamp(stretch.end_step(), exact.first_step() + 1, exact.end_step()));
+  exact.clear_budget_seconds();
 }
 
 }  // namespace
 
-void Auditor::Consider(LeaseBook::Task task, const v1::TaskResult& result,
-                       LeaseBook::Worker& worker) {
-  if (share_ <= 0 || book_.workers().size() < 2) return;
+bool Auditor::Picks(const LeaseBook::Task& task, LeaseBook::Worker& worker) const {
+  if (share_ <= 0 || book_.FleetFor(task.assignment.engine).workers < 2) return false;
   const bool is_due = worker.audit_credit >= 1;
   worker.audit_credit += share_ - (is_due ? 1 : 0);
-  if (!is_due) return;
-
-  if (task.assignment.task.has_block()) {
-    v1::BlockTask& exact = *task.assignment.task.mutable_block();
-    *exact.mutable_block() = result.stretch().block();
-    exact.set_end_step(result.stretch().end_step());
-    exact.clear_budget_seconds();
-  }
-  task.assignment.expected_work = result.work();
-  LeaseBook::Task& audit = book_.AddTask(task.job, std::move(task.assignment));
-  audit.avoid = worker.status.name();
-  audit.audited = {worker.status.name(), Content(result)};
+  return is_due;
 }
 
-void Auditor::Compare(LeaseBook::Task task, const v1::TaskResult& result,
-                      const std::string& worker) {
+void Auditor::Audit(LeaseBook::Task task) {
+  const LeaseBook::Answer& answer = *task.answer;
+  NarrowTo(*answer.result, task.assignment.task);
+  task.assignment.expected_work = answer.result->work();
+  LeaseBook::Task& audit = book_.AddTask(task.job, std::move(task.assignment));
+  audit.avoid = answer.worker;
+  audit.audited.emplace(answer.worker, std::move(*answer.result));
+}
+
+void Auditor::Compare(LeaseBook::Task task, Opinion second) {
   ++counters_.audits;
-  Opinion second{worker, Content(result)};
-  if (second.result == task.audited->result) return;
+  if (second.AgreesWith(*task.audited)) return;
 
   ++counters_.audit_disagreements;
-  effects_.notes.push_back(
-      {.is_warning = true,
-       .text = absl::StrCat("workers ", task.audited->worker, " and ", worker,
-                            " disagree on a task of job ", task.job, "; computing it here")});
-  disputes_[++last_dispute_] = {task.job, {*std::move(task.audited), std::move(second)}};
-  effects_.disputes[last_dispute_] = std::move(task.assignment.task);
-  jobs_.Hold(task.job);
+  const std::string cause = absl::StrCat("workers ", task.audited->worker, " and ", second.worker,
+                                         " disagree on a task of job ", task.job);
+  Dispute dispute{.job = task.job};
+  dispute.opinions.push_back(*std::move(task.audited));
+  dispute.opinions.push_back(std::move(second));
+  Open(std::move(dispute), {std::move(task.assignment.task), task.assignment.bulk}, cause);
 }
 
-Auditor::Verdict Auditor::Judge(DisputeId dispute, const absl::StatusOr<v1::TaskResult>& truth) {
+void Auditor::Question(const LeaseBook::Task& task, const LeaseBook::Answer& answer,
+                       const std::string& flaw) {
+  LeaseBook::Worker* worker = book_.FindWorker(answer.session);
+  if (worker != nullptr && !worker->barred_jobs.insert(task.job).second) return;
+  Effects::Dispute exact{task.assignment.task, task.assignment.bulk};
+  NarrowTo(*answer.result, exact.task);
+  Dispute dispute{.job = task.job, .barred = answer.session};
+  dispute.opinions.emplace_back(answer.worker, std::move(*answer.result));
+  Open(std::move(dispute), std::move(exact),
+       absl::StrCat("worker ", answer.worker, " sent a malformed result for job ", task.job, " (",
+                    flaw, ")"));
+}
+
+void Auditor::Open(Dispute dispute, Effects::Dispute task, const std::string& cause) {
+  effects_.notes.push_back({.is_warning = true, .text = cause + "; computing it here"});
+  jobs_.Hold(dispute.job);
+  disputes_[++last_dispute_] = std::move(dispute);
+  effects_.disputes[last_dispute_] = std::move(task);
+}
+
+Auditor::Blame Auditor::Judge(DisputeId dispute, absl::StatusOr<v1::TaskResult> truth) {
   const Dispute settled = std::move(disputes_.extract(dispute).mapped());
   jobs_.Unhold(settled.job);
-  Verdict verdict{.job = settled.job};
-  if (!truth.ok()) return verdict;
-  const std::string right = Content(*truth);
-  for (const Opinion& opinion : settled.opinions) {
-    if (opinion.result != right) verdict.wrong_workers.push_back(opinion.worker);
+  if (LeaseBook::Worker* worker = book_.FindWorker(settled.barred)) {
+    worker->barred_jobs.erase(settled.job);
   }
-  return verdict;
+  Blame blame{.job = settled.job};
+  if (!truth.ok()) return blame;
+  const Opinion right("", *std::move(truth));
+  for (const Opinion& opinion : settled.opinions) {
+    if (!opinion.AgreesWith(right)) blame.wrong_workers.push_back(opinion.worker);
+  }
+  return blame;
 }
 
 void Auditor::DropHopeless(double now) {
-  if (book_.workers().size() > 1) return;
   for (const TaskId id : std::set<TaskId>(book_.waiting_tasks())) {
     LeaseBook::Task* task = book_.FindTask(id);
     if (task == nullptr || !task->audited) continue;
-    const auto is_author = [&](const auto& entry) {
-      return entry.second.status.name() == task->avoid;
+    const auto could_do_it = [&](const auto& entry) {
+      const LeaseBook::Worker& worker = entry.second;
+      return worker.status.name() != task->avoid &&
+             worker.engines->contains(task->assignment.engine);
     };
-    if (std::ranges::all_of(book_.workers(), is_author)) {
+    if (std::ranges::none_of(book_.workers(), could_do_it)) {
       jobs_.EndIfSettled(book_.RemoveTask(*task, now).job, now);
     }
   }

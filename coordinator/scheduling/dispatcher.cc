@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <utility>
 
 #include "coordinator/scheduling/limits.h"
@@ -14,16 +15,29 @@ using Worker = LeaseBook::Worker;
 
 bool IsAvailable(const Worker& worker) {
   return !worker.quiet && worker.queued_bytes < limits::kQueuedBytesPerWorker &&
-         (worker.leases.empty() || !worker.leases.front()->task->isolated);
+         (worker.leases.empty() || !worker.leases.front()->task->retries.alone());
 }
 
 bool IsIdle(const Worker& worker) {
   return IsAvailable(worker) && worker.leases.size() < worker.threads();
 }
 
-bool WantsMore(const Worker& worker) {
+bool IsLong(const Lease& lease, double now) {
+  return lease.started_at && lease.progressed_at && now - *lease.started_at > limits::kLongTask;
+}
+
+// Whether a lease in its queue would have to wait for long: every thread has a long task, or tasks
+// take turns already.
+bool IsHeldUp(const Worker& worker, double now) {
+  const size_t threads = worker.threads();
+  return (worker.leases.size() >= threads && IsLong(*worker.leases[threads - 1], now)) ||
+         (worker.leases.size() > threads && worker.leases[threads]->started_at);
+}
+
+bool WantsMore(const Worker& worker, double now) {
   const size_t held = worker.leases.size();
   if (!IsAvailable(worker) || held >= limits::kLeasesPerThread * worker.threads()) return false;
+  if (IsHeldUp(worker, now)) return false;
   if (held < 2 * worker.threads()) return true;
   double seconds_left = limits::kPrefetchTime * static_cast<double>(worker.threads());
   for (size_t i = worker.threads(); i < held && seconds_left > 0; ++i) {
@@ -50,19 +64,39 @@ bool Dispatcher::IsOverdue(const Lease& lease, double now) {
 void Dispatcher::Dispatch(std::vector<Worker*> changed, double now) {
   if (jobs_.active().empty() || book_.workers().empty()) return;
   UpdateShares();
+  FeedIdleWorkers(changed, now);
+  const bool is_shared = jobs_.active().size() > 1;
+  const bool has_due_job = is_shared && std::ranges::any_of(jobs_.active(), [&](const auto& entry) {
+                             return IsDue(entry.second, now);
+                           });
+  for (Worker* worker : changed) {
+    if (is_shared && !worker->leases.empty()) {
+      const size_t held = worker->leases.size();
+      TakeBackStranded(*worker, now);
+      if (has_due_job || worker->leases.size() < held || IsLong(*worker->leases.front(), now)) {
+        Interrupt(*worker, now);
+      }
+    }
+    while (WantsMore(*worker, now) && Feed(*worker, now)) {
+    }
+  }
+  RepeatStragglers(now);
+}
+
+void Dispatcher::FeedIdleWorkers(std::vector<Worker*>& changed, double now) {
+  // What a worker could not get, a slower one of its fleet gets only if it is a task to be retried.
+  std::vector<const Engines*> unfed;
   for (Worker* worker : IdleWorkers()) {
+    if (std::ranges::find(unfed, worker->engines) != unfed.end()) continue;
     const size_t held = worker->leases.size();
     while (IsIdle(*worker) && Feed(*worker, now)) {
     }
     if (worker->leases.size() != held) changed.push_back(worker);
-    // What a faster worker could not get, a slower one gets only if it is a task to be retried.
-    if (IsIdle(*worker) && book_.waiting_tasks().empty()) break;
-  }
-  for (Worker* worker : changed) {
-    while (WantsMore(*worker) && Feed(*worker, now)) {
+    if (IsIdle(*worker) && book_.waiting_tasks().empty() && worker->barred_jobs.empty()) {
+      unfed.push_back(worker->engines);
+      if (unfed.size() == book_.fleets()) break;
     }
   }
-  RepeatStragglers(now);
 }
 
 void Dispatcher::DispatchToAll(double now) {
@@ -82,8 +116,11 @@ void Dispatcher::UpdateShares() {
   for (auto& [job, active] : jobs_.active()) {
     const double others = runs - static_cast<double>(active.work->plan().UnsettledRuns());
     const double fair = threads * active.work->experiment().priority() / priorities;
-    active.work->set_share(
-        {.threads = std::max({1.0, fair, threads - others}), .contended = others > threads - fair});
+    double share = std::max(fair, threads - others);
+    if (book_.fleets() > 1 && !active.work->engine().empty()) {
+      share = std::min(share, static_cast<double>(book_.FleetFor(active.work->engine()).threads));
+    }
+    active.work->set_share({.threads = std::max(1.0, share), .contended = others > threads - fair});
   }
 }
 
@@ -100,52 +137,155 @@ bool Dispatcher::Feed(Worker& worker, double now) {
   Task* task = WaitingTaskFor(worker);
   if (task == nullptr) task = NewTaskFor(worker, now);
   if (task == nullptr) return false;
-  while (task->isolated && !worker.leases.empty()) book_.Revoke(*worker.leases.back(), now);
+  while (task->retries.alone() && !worker.leases.empty()) book_.Revoke(*worker.leases.back(), now);
   Grant(*task, worker, now);
   return true;
 }
 
-LeaseBook::Task* Dispatcher::WaitingTaskFor(const Worker& worker) {
-  for (const TaskId id : book_.waiting_tasks()) {
-    Task* task = book_.FindTask(id);
-    const bool has_no_choice = book_.workers().size() == 1 && !task->audited;
-    if (task->avoid != worker.status.name() || has_no_choice) return task;
-  }
-  return nullptr;
+bool Dispatcher::IsOpenTo(const Worker& worker, JobId job) {
+  return !jobs_.FindActive(job)->stop && !worker.barred_jobs.contains(job);
 }
 
-LeaseBook::Task* Dispatcher::NewTaskFor(const Worker& worker, double now) {
-  if (book_.waiting_tasks().size() >= limits::kWaitingTasksPerThread * book_.threads()) {
-    return nullptr;
-  }
-  std::vector<std::pair<double, JobId>> turns;
-  for (const auto& [job, active] : jobs_.active()) turns.emplace_back(active.virtual_seconds, job);
-  std::ranges::sort(turns);
-  for (const auto& [virtual_seconds, job] : turns) {
-    absl::StatusOr<std::optional<Assignment>> next =
-        jobs_.FindActive(job)->work->Next(worker.session, now);
-    if (!next.ok()) {
-      jobs_.Fail(job, next.status(), now);
-    } else if (next->has_value()) {
-      virtual_now_ = std::max(virtual_now_, virtual_seconds);
-      return &book_.AddTask(job, **std::move(next));
+bool Dispatcher::MayTake(const Worker& worker, const Task& task) {
+  const std::string& engine = task.assignment.engine;
+  if (!worker.engines->contains(engine) || !IsOpenTo(worker, task.job)) return false;
+  return task.avoid != worker.status.name() ||
+         (!task.audited && book_.FleetFor(engine).workers == 1);
+}
+
+LeaseBook::Task* Dispatcher::WaitingTaskFor(const Worker& worker, const JobFilter& filter) {
+  for (const TaskId id : book_.waiting_tasks()) {
+    Task* task = book_.FindTask(id);
+    if (!MayTake(worker, *task)) continue;
+    if (!filter || (!task->retries.alone() && filter(task->job, *jobs_.FindActive(task->job)))) {
+      return task;
     }
   }
   return nullptr;
 }
 
-void Dispatcher::Grant(Task& task, Worker& worker, double now) {
+bool Dispatcher::HasBacklog(JobId job) const {
+  const size_t limit = limits::kWaitingTasksPerThread * book_.threads();
+  if (book_.waiting_tasks().size() < limit) return false;
+  const auto is_its = [&](TaskId id) { return book_.task(id).job == job; };
+  return std::cmp_greater_equal(std::ranges::count_if(book_.waiting_tasks(), is_its), limit);
+}
+
+LeaseBook::Task* Dispatcher::NewTaskFor(const Worker& worker, double now, const JobFilter& filter) {
+  std::vector<std::pair<double, JobId>> turns;
+  for (const auto& [job, active] : jobs_.active()) {
+    if (!filter || filter(job, active)) turns.emplace_back(active.virtual_seconds, job);
+  }
+  std::ranges::sort(turns);
+  for (const auto& [virtual_seconds, job] : turns) {
+    if (!IsOpenTo(worker, job) || HasBacklog(job)) continue;
+    JobWork& work = *jobs_.FindActive(job)->work;
+    absl::StatusOr<std::optional<Assignment>> next =
+        work.Next(worker.session, *worker.engines, now);
+    if (!next.ok()) {
+      jobs_.Fail(job, next.status(), now);
+    } else if (next->has_value()) {
+      virtual_now_ = std::max(virtual_now_, virtual_seconds);
+      Task& task = book_.AddTask(job, **std::move(next));
+      if (!task.assignment.prepared) work.Prepare(task.id, task.assignment);
+      return &task;
+    }
+  }
+  return nullptr;
+}
+
+void Dispatcher::Grant(Task& task, Worker& worker, double now, bool interrupts) {
   JobTable::Active& job = *jobs_.FindActive(task.job);
-  book_.Grant(task, worker, job.work->ExpectedSeconds(task.assignment, worker.session, now), now);
-  job.virtual_seconds = std::max(job.virtual_seconds, virtual_now_) +
-                        task.leases.back()->answer_seconds / job.work->experiment().priority();
-  jobs_.NoteLease(task.job);
+  const double expected = job.work->ExpectedSeconds(task.assignment, worker.session, now);
+  Lease& lease = book_.Grant(task, worker, expected, interrupts, now);
+  job.virtual_seconds = std::max(job.virtual_seconds, virtual_now_);
+  Charge(lease, std::min(lease.answer_seconds, limits::kBlockBudget));
+  if (lease.started_at) jobs_.NoteRunning(task.job, now, now);
   ++counters_.tasks_leased;
 }
 
-void Dispatcher::Settle(const Lease& lease, double seconds) {
+void Dispatcher::Charge(Lease& lease, double seconds) {
   JobTable::Active& job = *jobs_.FindActive(lease.task->job);
-  job.virtual_seconds += (seconds - lease.answer_seconds) / job.work->experiment().priority();
+  job.virtual_seconds +=
+      (seconds - std::exchange(lease.charged_seconds, seconds)) / job.work->experiment().priority();
+}
+
+void Dispatcher::ChargeLongTasks() {
+  bool has_long_task = false;
+  for (auto& [id, lease] : book_.leases()) {
+    if (lease.run_seconds <= limits::kBlockBudget) continue;
+    Charge(lease, lease.run_seconds);
+    has_long_task = true;
+  }
+  if (!has_long_task) return;
+  // Time moves on although no job is served anew.
+  double least = std::numeric_limits<double>::infinity();
+  for (const auto& [job, active] : jobs_.active()) {
+    const auto is_leased = [&](TaskId id) { return !book_.task(id).leases.empty(); };
+    if (std::ranges::any_of(book_.TasksOf(job), is_leased)) {
+      least = std::min(least, active.virtual_seconds);
+    }
+  }
+  virtual_now_ = std::max(virtual_now_, least);
+}
+
+void Dispatcher::TakeBack(Lease& lease, double now) {
+  Charge(lease, 0);
+  book_.Revoke(lease, now);
+}
+
+// Leases in the worker's queue whose jobs have nothing under way there, and that would not start
+// soon or have not.
+void Dispatcher::TakeBackStranded(Worker& worker, double now) {
+  if (worker.leases.size() <= worker.threads()) return;
+  const bool is_blocked = IsLong(*worker.leases[worker.threads() - 1], now);
+  for (size_t i = worker.leases.size(); i-- > worker.threads();) {
+    Lease& lease = *worker.leases[i];
+    const bool is_stale = worker.interruptible && now - lease.leased_at > limits::kLongTask;
+    if (lease.started_at || lease.progressed_at || !(is_blocked || is_stale)) continue;
+    const auto is_under_way = [&](const Lease* other) {
+      return other->started_at && other->task->job == lease.task->job;
+    };
+    if (std::ranges::none_of(worker.leases, is_under_way)) TakeBack(lease, now);
+  }
+}
+
+bool Dispatcher::IsDue(const JobTable::Active& job, double now) const {
+  return !job.running && now - job.ran_at >= limits::kPatience &&
+         job.virtual_seconds <= virtual_now_ + limits::kVirtualSlack;
+}
+
+void Dispatcher::Interrupt(Worker& worker, double now) {
+  if (!worker.interruptible || now - worker.heard_at > limits::kPatience) return;
+  while (IsAvailable(worker) && worker.leases.size() >= worker.threads()) {
+    std::map<JobId, size_t> started_of;
+    size_t started = 0;
+    size_t short_ones = 0;
+    // Of the jobs with long tasks here, that of the one that has had most.
+    double lead = -std::numeric_limits<double>::infinity();
+    for (const Lease* lease : worker.leases) {
+      if (!lease->started_at) break;
+      ++started;
+      ++started_of[lease->task->job];
+      if (IsLong(*lease, now)) {
+        lead = std::max(lead, jobs_.FindActive(lease->task->job)->virtual_seconds);
+      } else {
+        ++short_ones;
+      }
+    }
+    const JobFilter may_interrupt = [&](JobId id, const JobTable::Active& job) {
+      const size_t own = started_of.contains(id) ? started_of.at(id) : 0;
+      const size_t room =
+          limits::kStartedPerThread * worker.threads() + (own == 0 ? limits::kSpareStarts : 0);
+      if (own >= worker.threads() || started >= room) return false;
+      return (short_ones < worker.threads() && job.virtual_seconds < lead) ||
+             (own == 0 && IsDue(job, now));
+    };
+    Task* task = WaitingTaskFor(worker, may_interrupt);
+    if (task == nullptr) task = NewTaskFor(worker, now, may_interrupt);
+    if (task == nullptr) return;
+    Grant(*task, worker, now, /*interrupts=*/true);
+  }
 }
 
 void Dispatcher::RepeatStragglers(double now) {
@@ -162,7 +302,7 @@ void Dispatcher::RepeatStragglers(double now) {
     const auto is_overdue = [&](const Lease* rival) { return IsOverdue(*rival, now); };
     const Task& task = *lease.task;
     const bool may_repeat =
-        !task.mistrusted && task.leases.front() == &lease &&
+        task.retries.fresh() && task.assignment.prepared && task.leases.front() == &lease &&
         (task.leases.size() == 1 ||
          (task.leases.size() == 2 && std::ranges::all_of(task.leases, is_overdue)));
     if (may_repeat && IsWorthRepeating(lease, *idle.front(), now)) {
@@ -176,7 +316,7 @@ void Dispatcher::RepeatStragglers(double now) {
     while (first_idle != idle.end() && !IsIdle(**first_idle)) ++first_idle;
     Task& task = *lease->task;
     const auto is_other = [&](const Worker* worker) {
-      return IsIdle(*worker) && worker->status.name() != task.avoid &&
+      return IsIdle(*worker) && worker->status.name() != task.avoid && MayTake(*worker, task) &&
              std::ranges::find(task.leases, worker, &Lease::worker) == task.leases.end();
     };
     const auto helper = std::find_if(first_idle, idle.end(), is_other);
@@ -184,8 +324,7 @@ void Dispatcher::RepeatStragglers(double now) {
     if (lease->started_at) {
       ++counters_.tasks_repeated;
     } else {
-      Settle(*lease, 0);
-      book_.Revoke(*lease, now);
+      TakeBack(*lease, now);
     }
     Grant(task, **helper, now);
   }

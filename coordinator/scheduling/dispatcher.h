@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "coordinator/scheduling/job_table.h"
@@ -10,6 +11,7 @@ namespace deme {
 
 // Decides who gets which task: idle threads first, fastest first; then each worker's next tasks, so
 // that it never waits for the network; then repeats of stragglers for threads that are still idle.
+// A job whose turn has come does not wait for a long task of another's, but interrupts it.
 class Dispatcher {
  public:
   using Worker = LeaseBook::Worker;
@@ -24,18 +26,31 @@ class Dispatcher {
   void Dispatch(std::vector<Worker*> changed, double now);
   void DispatchToAll(double now);
 
-  // Puts a job's account right once a lease's real cost is known.
-  void Settle(const Lease& lease, double seconds);
+  // Puts a job's account right, now that a lease is known to have cost `seconds`.
+  void Charge(Lease& lease, double seconds);
+  // Charges for long tasks as they run. Due at each tick.
+  void ChargeLongTasks();
 
   static bool IsOverdue(const Lease& lease, double now);
 
  private:
+  using JobFilter = std::function<bool(JobId, const JobTable::Active&)>;
+
   void UpdateShares();
   std::vector<Worker*> IdleWorkers();
+  void FeedIdleWorkers(std::vector<Worker*>& changed, double now);
   bool Feed(Worker& worker, double now);
-  Task* WaitingTaskFor(const Worker& worker);
-  Task* NewTaskFor(const Worker& worker, double now);
-  void Grant(Task& task, Worker& worker, double now);
+  bool IsOpenTo(const Worker& worker, JobId job);
+  bool MayTake(const Worker& worker, const Task& task);
+  // With a filter, these look for a task that is fit to interrupt others.
+  Task* WaitingTaskFor(const Worker& worker, const JobFilter& filter = {});
+  Task* NewTaskFor(const Worker& worker, double now, const JobFilter& filter = {});
+  bool HasBacklog(JobId job) const;
+  void Grant(Task& task, Worker& worker, double now, bool interrupts = false);
+  void TakeBack(Lease& lease, double now);
+  void TakeBackStranded(Worker& worker, double now);
+  void Interrupt(Worker& worker, double now);
+  bool IsDue(const JobTable::Active& job, double now) const;
   void RepeatStragglers(double now);
   bool IsWorthRepeating(const Lease& lease, const Worker& worker, double now);
 

@@ -18,14 +18,19 @@ absl::Status CannotBe(const v1::JobStatus& status, const char* changed) {
 
 }  // namespace
 
-JobTable::JobTable(Ledger& ledger, WorkloadFactory factory, LeaseBook& book, Effects& effects)
-    : ledger_(ledger), factory_(std::move(factory)), book_(book), effects_(effects) {}
+JobTable::JobTable(const WorkTools& tools, WorkloadFactory factory, LeaseBook& book,
+                   Effects& effects)
+    : tools_(tools),
+      ledger_(tools.ledger),
+      factory_(std::move(factory)),
+      book_(book),
+      effects_(effects) {}
 
 absl::Status JobTable::Restore(double now) {
   DEME_ASSIGN_OR_RETURN(const std::vector<v1::JobStatus> statuses, ledger_.Statuses());
   for (const v1::JobStatus& status : statuses) {
     statuses_[status.id()] = status;
-    if (IsActive(status.state())) Activate(status.id(), nullptr, now);
+    if (IsActive(status.state())) Replan(status.id(), nullptr, now);
   }
   return absl::OkStatus();
 }
@@ -70,6 +75,7 @@ absl::Status JobTable::Control(JobId job, v1::JobAction action, double now) {
       return Restart(job, nullptr, now);
     case v1::JOB_ACTION_DELETE:
       DropWork(job, now);
+      planning_.erase(job);
       statuses_.erase(job);
       effects_.commit = true;
       effects_.notes.push_back({.text = absl::StrCat("job ", job, " was deleted")});
@@ -81,8 +87,8 @@ absl::Status JobTable::Control(JobId job, v1::JobAction action, double now) {
 
 absl::Status JobTable::Continue(JobId job, std::shared_ptr<const Workload> workload, double now) {
   DEME_RETURN_IF_ERROR(CheckExists(job));
-  if (!active_.contains(job)) DEME_RETURN_IF_ERROR(CheckRoom());
   v1::JobStatus& status = statuses_.at(job);
+  if (!IsActive(status.state())) DEME_RETURN_IF_ERROR(CheckRoom());
   status.set_name(workload->experiment().name());
   status.set_priority(workload->experiment().priority());
   v1::Job stored;
@@ -94,7 +100,10 @@ absl::Status JobTable::Continue(JobId job, std::shared_ptr<const Workload> workl
 
 absl::Status JobTable::Restart(JobId job, std::shared_ptr<const Workload> workload, double now) {
   v1::JobStatus& status = statuses_.at(job);
+  Refresh(job);
   DEME_RETURN_IF_ERROR(ledger_.DropFailures(job));
+  status.clear_failed_runs();
+  if (workload) status.set_total(workload->TotalProgress());
   if (!status.suspect().empty()) {
     DEME_ASSIGN_OR_RETURN(const auto wrong_workers, ledger_.ShutOutWorkers());
     for (const auto& [worker, reason] : wrong_workers) {
@@ -106,62 +115,122 @@ absl::Status JobTable::Restart(JobId job, std::shared_ptr<const Workload> worklo
   }
   // A job that had ended gets its whole timeout again.
   if (!IsActive(status.state()) && status.state() != v1::JOB_STATE_PAUSED) {
-    status.clear_running_seconds();
+    status.set_timeout_from_seconds(status.running_seconds());
   }
   status.set_state(v1::JOB_STATE_QUEUED);
   status.clear_reason();
   effects_.notes.push_back({.text = absl::StrCat("job ", job, " is queued")});
-  Activate(job, std::move(workload), now);
+  Replan(job, std::move(workload), now);
   return absl::OkStatus();
 }
 
-void JobTable::Activate(JobId job, std::shared_ptr<const Workload> workload, double now) {
-  book_.RemoveTasks(job, [](const LeaseBook::Task&) { return true; }, now);
-  if (const absl::Status loaded = Load(job, std::move(workload)); !loaded.ok()) {
-    Fail(job, loaded, now);
+void JobTable::Replan(JobId job, std::shared_ptr<const Workload> workload, double now) {
+  DropWork(job, now);
+  Save(job);
+  const bool is_new = workload && ledger_.EndCondition(job).value_or(0) == 0;
+  using Work = absl::StatusOr<std::unique_ptr<JobWork>>;
+  const auto load = [job, workload, tools = tools_, factory = factory_](Watch& watch) -> Work {
+    if (workload) return JobWork::Load(job, workload, tools, watch);
+    DEME_ASSIGN_OR_RETURN(const v1::Experiment experiment, tools.ledger.ExperimentOf(job));
+    DEME_ASSIGN_OR_RETURN(std::shared_ptr<const Workload> stored, factory(experiment));
+    return JobWork::Load(job, std::move(stored), tools, watch);
+  };
+  const auto work = std::make_shared<Work>();
+  effects_.chores.push_back({.job = job,
+                             .length = is_new ? Chore::Length::kInstant : Chore::Length::kLong,
+                             .wanted = planning_[job] = std::make_shared<char>(),
+                             .work = [load, work](ChoreWatch& watch) { *work = load(watch); },
+                             .finish =
+                                 [this, job, work](double, double then) {
+                                   Adopt(job, std::move(*work), then);
+                                   return ChoreOutcome{.has_new_work = true};
+                                 }});
+}
+
+void JobTable::Adopt(JobId job, absl::StatusOr<std::unique_ptr<JobWork>> work, double now) {
+  planning_.erase(job);
+  const bool is_active = IsActive(statuses_.at(job).state());
+  if (const absl::Status status = work.ok() ? (*work)->Begin() : work.status(); !status.ok()) {
+    if (is_active) Fail(job, status, now);
     return;
   }
+  active_[job] = {.work = *std::move(work), .ran_at = now};
   Save(job);
+  if (!is_active) DropWork(job, now);
+}
+
+void JobTable::WindDown(JobId job, Stop stop, double now) {
+  Active* active = &active_.at(job);
+  if (active->stop) return;
+  stop.deadline = now + limits::kWindDownTime;
+  active->stop = std::move(stop);
+  const auto can_hurry = [](const LeaseBook::Lease* lease) {
+    return lease->worker->interruptible && (lease->started_at || lease->progressed_at);
+  };
+  const auto is_of_no_use = [&](const LeaseBook::Task& task) {
+    return task.audited || !task.assignment.task.has_block() || !task.assignment.prepared ||
+           (!task.answer && std::ranges::none_of(task.leases, can_hurry));
+  };
+  CountTime(job, now);
+  book_.RemoveTasks(job, is_of_no_use, now);
+  for (const TaskId id : book_.TasksOf(job)) {
+    for (const LeaseBook::Lease* lease : book_.task(id).leases) book_.Hurry(*lease);
+  }
   EndIfSettled(job, now);
 }
 
-absl::Status JobTable::Load(JobId job, std::shared_ptr<const Workload> workload) {
-  if (!workload) {
-    DEME_ASSIGN_OR_RETURN(const v1::Experiment experiment, ledger_.ExperimentOf(job));
-    DEME_ASSIGN_OR_RETURN(workload, factory_(experiment));
-  }
-  DEME_ASSIGN_OR_RETURN(std::unique_ptr<JobWork> work,
-                        JobWork::Load(job, std::move(workload), ledger_));
-  Active& active = active_[job];
-  active.work = std::move(work);
-  active.history.clear();
-  return absl::OkStatus();
+void JobTable::NoteRunning(JobId job, double since, double now) {
+  Active& active = active_.at(job);
+  const double from = std::exchange(active.running, true)
+                          ? active.ran_at
+                          : std::max({since, active.ran_at, ticked_at_});
+  active.ran_at = now;
+  active.changed = true;
+  v1::JobStatus& status = statuses_.at(job);
+  status.set_state(v1::JOB_STATE_RUNNING);
+  status.set_running_seconds(status.running_seconds() +
+                             std::clamp(now - from, 0.0, limits::kStall));
 }
 
-void JobTable::Tick(double now, double elapsed) {
-  std::vector<JobId> overtime;
-  for (auto& [job, active] : active_) {
-    const auto is_leased = [&](TaskId task) { return !book_.task(task).leases.empty(); };
-    if (std::ranges::none_of(book_.TasksOf(job), is_leased)) {
-      active.history.clear();
-      continue;
+bool JobTable::CountTime(JobId job, double now) {
+  Active& active = active_.at(job);
+  for (const TaskId id : book_.TasksOf(job)) {
+    for (const LeaseBook::Lease* lease : book_.task(id).leases) {
+      if (lease->suspended || !(lease->started_at || lease->progressed_at)) continue;
+      NoteRunning(job, lease->started_at.value_or(now), now);
+      return true;
     }
+  }
+  if (!active.work->IsBusy()) return active.running = false;
+  NoteRunning(job, now, now);
+  return true;
+}
+
+void JobTable::Tick(double now) {
+  for (auto next = active_.begin(); next != active_.end();) {
+    const JobId job = next->first;
+    Active& active = (next++)->second;
     v1::JobStatus& status = statuses_.at(job);
-    status.set_running_seconds(status.running_seconds() + elapsed);
-    active.changed = true;
-    active.history.emplace_back(now, Status(job)->done());
-    while (now - active.history.front().first > kRateWindow) active.history.pop_front();
+    if (CountTime(job, now)) {
+      active.history.emplace_back(now, Status(job)->done());
+      while (now - active.history.front().first > kRateWindow) active.history.pop_front();
+    } else if (now - active.ran_at > limits::kNoticeableWait || book_.workers().empty()) {
+      status.set_state(v1::JOB_STATE_QUEUED);
+      active.history.clear();
+    }
 
     const v1::Experiment& experiment = active.work->experiment();
-    if (experiment.has_timeout() && status.running_seconds() >= experiment.timeout()) {
-      overtime.push_back(job);
+    if (active.stop) {
+      EndIfSettled(job, now);
+    } else if (experiment.has_timeout() &&
+               status.running_seconds() - status.timeout_from_seconds() >= experiment.timeout()) {
+      WindDown(job,
+               {v1::JOB_STATE_TIMED_OUT,
+                absl::StrCat("it ran for its timeout of ", experiment.timeout(), " s")},
+               now);
     }
   }
-  for (const JobId job : overtime) {
-    const double timeout = active_.at(job).work->experiment().timeout();
-    Halt(job, v1::JOB_STATE_TIMED_OUT, absl::StrCat("it ran for its timeout of ", timeout, " s"),
-         now);
-  }
+  ticked_at_ = now;
 }
 
 absl::Status JobTable::SaveProgress() {
@@ -173,16 +242,18 @@ absl::Status JobTable::SaveProgress() {
   return absl::OkStatus();
 }
 
-void JobTable::NoteLease(JobId job) {
-  statuses_.at(job).set_state(v1::JOB_STATE_RUNNING);
-  active_.at(job).changed = true;
-}
-
 void JobTable::EndIfSettled(JobId job, double now) {
   const Active* active = FindActive(job);
-  if (active == nullptr || holds_.contains(job) || !book_.TasksOf(job).empty()) return;
+  if (active == nullptr) return;
   const RunPlan& plan = active->work->plan();
-  if (!plan.settled()) return;
+  const bool has_tasks = !book_.TasksOf(job).empty();
+  if (has_tasks || holds_.contains(job) || !plan.settled()) {
+    if (const std::optional<Stop> stop = active->stop;
+        stop && (!has_tasks || now >= stop->deadline)) {
+      Halt(job, stop->state, stop->reason, now);
+    }
+    return;
+  }
   if (plan.failed_runs() == 0) {
     Halt(job, v1::JOB_STATE_DONE, "", now);
     return;
@@ -197,6 +268,7 @@ void JobTable::Fail(JobId job, const absl::Status& cause, double now) {
 }
 
 void JobTable::Halt(JobId job, v1::JobState state, const std::string& reason, double now) {
+  if (active_.contains(job)) CountTime(job, now);
   v1::JobStatus& status = statuses_.at(job);
   status.set_state(state);
   status.set_reason(reason);
@@ -226,10 +298,9 @@ absl::Status JobTable::Distrust(const std::string& worker, double now) {
     DEME_RETURN_IF_ERROR(ledger_.RollBack(job, worker));
     if (const Active* active = FindActive(job)) {
       // Even without an entry in the ledger, the worker may have a hand in unsaved rounds.
-      Activate(job, active->work->workload(), now);
-    } else if (contributed && Load(job, nullptr).ok()) {
-      Save(job);
-      DropWork(job, now);
+      Replan(job, active->work->workload(), now);
+    } else if (contributed || planning_.contains(job)) {
+      Replan(job, nullptr, now);
     }
   }
   return absl::OkStatus();
@@ -255,6 +326,7 @@ absl::StatusOr<v1::JobStatus> JobTable::Status(JobId job) const {
   DEME_RETURN_IF_ERROR(CheckExists(job));
   v1::JobStatus status = statuses_.at(job);
   const auto found = active_.find(job);
+  if (IsActive(status.state())) status.set_reason(WhyWaiting(job));
   if (found == active_.end()) return status;
 
   const Active& active = found->second;
@@ -274,8 +346,23 @@ absl::StatusOr<v1::JobStatus> JobTable::Status(JobId job) const {
     const auto [now, done_now] = active.history.back();
     status.set_rate(std::max(0.0, static_cast<double>(done_now - done_then) / (now - then)));
   }
-  if (book_.workers().empty()) status.set_reason("waiting for workers: none is connected");
   return status;
+}
+
+std::string JobTable::WhyWaiting(JobId job) const {
+  if (book_.workers().empty()) return "waiting for workers: none is connected";
+  if (planning_.contains(job)) return "waiting while its earlier results are read";
+  const JobWork& work = *active_.at(job).work;
+  if (statuses_.at(job).state() == v1::JOB_STATE_RUNNING || work.IsBusy()) return "";
+  Engines needed = work.WaitingEngines();
+  for (const TaskId id : book_.TasksOf(job)) needed.insert(book_.task(id).assignment.engine);
+  for (const std::string& engine : needed) {
+    if (book_.FleetFor(engine).workers > 0) continue;
+    return absl::StrCat("waiting for a worker that can run ", engine,
+                        ": none of those connected can");
+  }
+  if (holds_.contains(job)) return "waiting while the coordinator checks a worker's result";
+  return "waiting for its turn: other jobs hold the workers' threads";
 }
 
 std::vector<v1::JobStatus> JobTable::Statuses() const {
@@ -295,7 +382,7 @@ absl::Status JobTable::CheckExists(JobId job) const {
 }
 
 absl::Status JobTable::CheckRoom() const {
-  if (active_.size() < limits::kUnfinishedJobs) return absl::OkStatus();
+  if (active_.size() + planning_.size() < limits::kUnfinishedJobs) return absl::OkStatus();
   return absl::ResourceExhaustedError(
       absl::StrCat(limits::kUnfinishedJobs, " jobs are queued or running, which is the limit"));
 }

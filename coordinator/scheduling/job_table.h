@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -18,7 +19,14 @@ namespace deme {
 // Every job, and its way from state to state.
 class JobTable {
  public:
-  // A job that is queued or running.
+  // How a job is about to stop.
+  struct Stop {
+    v1::JobState state = v1::JOB_STATE_CANCELLED;
+    std::string reason;
+    double deadline = 0;
+  };
+
+  // A job that is queued or running, and has its plan.
   struct Active {
     std::unique_ptr<JobWork> work;
     // Thread time received, divided by priority. The job with the least is served next.
@@ -26,9 +34,14 @@ class JobTable {
     // Recent times and values of `done`.
     std::deque<std::pair<double, int64_t>> history;
     bool changed = false;
+    // Whether it was running when last seen, and when that last held or the job was queued.
+    bool running = false;
+    double ran_at = 0;
+    // It then gets no more leases.
+    std::optional<Stop> stop;
   };
 
-  JobTable(Ledger& ledger, WorkloadFactory factory, LeaseBook& book, Effects& effects);
+  JobTable(const WorkTools& tools, WorkloadFactory factory, LeaseBook& book, Effects& effects);
   absl::Status Restore(double now);
 
   // `identity` gives the model's name and the time of submission.
@@ -36,12 +49,15 @@ class JobTable {
                                const std::string& request_id, double now);
   absl::Status Control(JobId job, v1::JobAction action, double now);
   absl::Status Continue(JobId job, std::shared_ptr<const Workload> workload, double now);
+  // Has the workers send the runs that they have finished, and then stops the active job.
+  void WindDown(JobId job, Stop stop, double now);
 
   // Counts running time and stops the jobs that are past their timeout.
-  void Tick(double now, double elapsed);
+  void Tick(double now);
   // Writes the statuses that have changed.
   absl::Status SaveProgress();
-  void NoteLease(JobId job);
+  // A thread has been at work on the job from `since` until now.
+  void NoteRunning(JobId job, double since, double now);
   // A job that is held, as while a result of it is in dispute, does not end by itself.
   void Hold(JobId job) { holds_.insert(job); }
   void Unhold(JobId job) { holds_.erase(holds_.find(job)); }
@@ -56,25 +72,33 @@ class JobTable {
   std::map<JobId, Active>& active() { return active_; }
 
  private:
-  // Plans the job anew from the ledger. Without a `workload`, from its stored experiment.
-  void Activate(JobId job, std::shared_ptr<const Workload> workload, double now);
-  absl::Status Load(JobId job, std::shared_ptr<const Workload> workload);
+  // Plans the job anew from the ledger. Without a `workload`, from its stored experiment. A job
+  // that is neither queued nor running by then only has its counts put right.
+  void Replan(JobId job, std::shared_ptr<const Workload> workload, double now);
+  void Adopt(JobId job, absl::StatusOr<std::unique_ptr<JobWork>> work, double now);
   absl::Status Restart(JobId job, std::shared_ptr<const Workload> workload, double now);
   void Halt(JobId job, v1::JobState state, const std::string& reason, double now);
   void DropWork(JobId job, double now);
+  // Counts the time since the last tick if the job is running, and gives whether it is.
+  bool CountTime(JobId job, double now);
+  std::string WhyWaiting(JobId job) const;
   // Brings the status up to date with what the ledger holds.
   void Refresh(JobId job);
   void Save(JobId job);
   absl::Status CheckExists(JobId job) const;
   absl::Status CheckRoom() const;
 
+  WorkTools tools_;
   Ledger& ledger_;
   WorkloadFactory factory_;
   LeaseBook& book_;
   Effects& effects_;
   std::map<JobId, v1::JobStatus> statuses_;
   std::map<JobId, Active> active_;
+  // Jobs whose plans are being made, each with the life of that chore.
+  std::map<JobId, std::shared_ptr<const void>> planning_;
   std::multiset<JobId> holds_;
+  double ticked_at_ = 0;
 };
 
 }  // namespace deme

@@ -28,50 +28,89 @@ absl::Status CheckExtent(const v1::BlockTask& task, const v1::Stretch& stretch) 
   return absl::OkStatus();
 }
 
+absl::Status CheckWork(const v1::TaskResult& result) {
+  if (result.work() >= 0 && result.work() < 1e18) return absl::OkStatus();
+  return absl::InvalidArgumentError("its amount of work is out of range");
+}
+
+absl::Status ReadStates(Ledger& ledger, const Sealed& sealed, v1::BlockTask& task) {
+  v1::Stretch last;
+  DEME_RETURN_IF_ERROR(ledger.Read(sealed, last));
+  task.mutable_states()->Swap(last.mutable_states());
+  return absl::OkStatus();
+}
+
+// A block's result on its way into the ledger.
+struct Delivery {
+  // Touches nothing else of the scheduler's.
+  void CheckAndSeal(JobId job, Ledger& ledger, ChoreWatch& watch) {
+    v1::Stretch& stretch = *result->mutable_stretch();
+    checked = CheckWork(*result);
+    if (checked.ok()) checked = CheckExtent(*asked, stretch);
+    if (checked.ok()) checked = simulator->CheckRecord(asked->model(), asked->record(), stretch);
+    if (checked.ok()) sealed = ledger.SealStretch(job, stretch, [&] { watch.AllowCommit(); });
+  }
+
+  const Simulator* simulator = nullptr;
+  const v1::BlockTask* asked = nullptr;
+  std::shared_ptr<v1::TaskResult> result;
+  // A chore outside the event cannot count on the task to stay, or on the workload.
+  std::optional<v1::BlockTask> own_task;
+  std::shared_ptr<const Workload> workload;
+
+  absl::Status checked;
+  absl::StatusOr<SealedStretch> sealed = absl::CancelledError("not sealed yet");
+};
+
 }  // namespace
 
-JobWork::JobWork(JobId job, std::shared_ptr<const Workload> workload, Ledger& ledger)
-    : job_(job), workload_(std::move(workload)), ledger_(ledger), plan_(job, *workload_, ledger) {}
+JobWork::JobWork(JobId job, std::shared_ptr<const Workload> workload, const WorkTools& tools)
+    : job_(job),
+      workload_(std::move(workload)),
+      tools_(tools),
+      plan_(job, *workload_, tools.ledger) {}
 
 absl::StatusOr<std::unique_ptr<JobWork>> JobWork::Load(JobId job,
                                                        std::shared_ptr<const Workload> workload,
-                                                       Ledger& ledger) {
-  std::unique_ptr<JobWork> work(new JobWork(job, std::move(workload), ledger));
-  DEME_RETURN_IF_ERROR(work->plan_.Load());
+                                                       const WorkTools& tools, Watch& watch) {
+  std::unique_ptr<JobWork> work(new JobWork(job, std::move(workload), tools));
+  DEME_RETURN_IF_ERROR(work->plan_.Load(watch));
   return work;
 }
 
-absl::StatusOr<std::optional<Assignment>> JobWork::Next(SessionId worker, double now) {
+absl::StatusOr<std::optional<Assignment>> JobWork::Next(SessionId worker, const Engines& engines,
+                                                        double now) {
   for (const auto& [key, driver] : spread_) {
-    if (driver.uncut_items() == 0) continue;
+    if (driver.uncut_items() == 0 || !engines.contains(plan_.engine(key.first))) continue;
     if (std::optional<Assignment> piece = CutPiece(key, worker, now)) return piece;
   }
 
-  DEME_ASSIGN_OR_RETURN(const RunPlan::Waiting* waiting, plan_.Front());
-  if (waiting == nullptr) return std::nullopt;
-  const BlockKey key = KeyOf(waiting->block);
-  const Condition& condition = plan_.condition(key.first);
-  const bool divisible = waiting->step == 0;
+  while (results_in_hand_ < limits::kLargeResultsInHand) {
+    DEME_ASSIGN_OR_RETURN(const RunPlan::Waiting* waiting, plan_.Front(engines));
+    if (waiting == nullptr) break;
+    const BlockKey key = KeyOf(waiting->block);
+    const bool divisible = waiting->step == 0;
+    if ((divisible || waiting->block.runs() == 1) && RoundThreads(key.first) > 1) {
+      DEME_RETURN_IF_ERROR(Spread(key, waiting->step, now));
+      continue;
+    }
 
-  if ((divisible || waiting->block.runs() == 1) && RoundThreads(key.first) > 1) {
-    DEME_ASSIGN_OR_RETURN(const Assignment whole, TakeBlock(key, 1, waiting->step));
-    DEME_ASSIGN_OR_RETURN(std::unique_ptr<SpreadRun> run,
-                          condition.simulator->Spread(whole.task.block()));
-    spread_.emplace(key, SpreadDriver(std::move(run), now));
-    return CutPiece(key, worker, now);
+    int64_t runs = waiting->singly ? 1 : waiting->block.runs();
+    if (divisible) {
+      const RunShape& shape = plan_.condition(key.first).shape;
+      const Timing timing = TimingOf(key.first, pace_.RelativeRate(worker, now));
+      runs = std::min(runs, RunsPerBlock(shape, timing, share_, plan_.WaitingRuns()));
+      if (plan_.abreast()) runs = std::min(runs, RunsAbreast(shape, timing, waiting->block));
+    }
+    return TakeBlock(key, runs, waiting->step);
   }
-
-  int64_t runs = waiting->singly ? 1 : waiting->block.runs();
-  if (divisible) {
-    const Estimate estimate = EstimateFor(key.first, pace_.RelativeRate(worker, now));
-    runs = std::min(runs, RunsPerBlock(condition.shape, estimate, share_, plan_.WaitingRuns()));
-  }
-  return TakeBlock(key, runs, waiting->step);
+  return std::nullopt;
 }
 
 absl::StatusOr<Assignment> JobWork::TakeBlock(BlockKey key, int64_t runs, int64_t step) {
   const Condition& condition = plan_.condition(key.first);
-  Assignment assignment{.block = plan_.Take(key, runs)};
+  engine_ = plan_.engine(key.first);
+  Assignment assignment{.engine = engine_, .block = plan_.Take(key, runs)};
   v1::BlockTask& task = *assignment.task.mutable_block();
   *task.mutable_model() = condition.settings;
   task.set_seed(experiment().seed());
@@ -81,79 +120,138 @@ absl::StatusOr<Assignment> JobWork::TakeBlock(BlockKey key, int64_t runs, int64_
   task.set_end_step(condition.shape.last_step + 1);
   task.set_budget_seconds(limits::kBlockBudget);
   if (step > 0) {
-    DEME_ASSIGN_OR_RETURN(v1::Stretch last, ledger_.LastStates(job_, assignment.block));
-    task.mutable_states()->Swap(last.mutable_states());
+    DEME_ASSIGN_OR_RETURN(Sealed states, tools_.ledger.LastStates(job_, assignment.block));
+    assignment.prepared = states.size < tools_.large_bytes;
+    if (assignment.prepared) {
+      DEME_RETURN_IF_ERROR(ReadStates(tools_.ledger, states, task));
+    } else {
+      assignment.states = std::move(states);
+    }
   }
   assignment.expected_work =
       StepWork(key.first) * static_cast<double>(runs * (task.end_step() - step));
   return assignment;
 }
 
+absl::Status JobWork::Spread(BlockKey key, int64_t step, double now) {
+  DEME_ASSIGN_OR_RETURN(Assignment taken, TakeBlock(key, 1, step));
+  const v1::Block run = taken.block;
+  const auto open = [&ledger = tools_.ledger,
+                     whole = std::make_shared<Assignment>(std::move(taken)),
+                     simulator = plan_.condition(key.first).simulator,
+                     workload = workload_]() -> absl::StatusOr<std::unique_ptr<SpreadRun>> {
+    v1::BlockTask task = std::move(*whole->task.mutable_block());
+    if (!whole->prepared) DEME_RETURN_IF_ERROR(ReadStates(ledger, whole->states, task));
+    return simulator->Spread(task);
+  };
+  const auto round_ended = [this, run](double then) { EndRound(run, then); };
+  spread_.try_emplace(key, job_, tools_.chores, open, round_ended, step, now);
+  return absl::OkStatus();
+}
+
 std::optional<Assignment> JobWork::CutPiece(BlockKey key, SessionId worker, double now) {
   SpreadDriver& driver = spread_.at(key);
   const RunShape& shape = plan_.condition(key.first).shape;
   const int64_t items =
-      ItemsPerPiece(shape, EstimateFor(key.first, pace_.RelativeRate(worker, now)),
+      ItemsPerPiece(shape, TimingOf(key.first, pace_.RelativeRate(worker, now)),
                     RoundThreads(key.first), driver.round_items(), driver.uncut_items());
   if (items == 0) return std::nullopt;
 
-  Assignment assignment;
+  Assignment assignment{
+      .prepared = false, .engine = plan_.engine(key.first), .piece = driver.Reserve(items)};
   assignment.block.set_condition(key.first);
   assignment.block.set_first_replicate(key.second);
   assignment.block.set_runs(1);
-  assignment.piece = driver.Cut(items, *assignment.task.mutable_piece());
   assignment.expected_work = StepWork(key.first) *
                              static_cast<double>(shape.round_steps * assignment.piece.items) /
                              static_cast<double>(driver.round_items());
   return assignment;
 }
 
-absl::Status JobWork::Accept(const Assignment& assignment, const v1::TaskResult& result,
-                             const std::string& worker, double now) {
-  if (!(result.work() >= 0 && result.work() < 1e18)) {
-    return absl::InvalidArgumentError("its amount of work is out of range");
+void JobWork::Prepare(TaskId task, Assignment& assignment) {
+  if (!assignment.task.has_block()) {
+    return spread_.at(KeyOf(assignment.block)).Prepare(task, assignment.piece);
   }
-  if (assignment.task.has_block()) return AcceptStretch(assignment.task.block(), result, worker);
-  return AcceptPiece(assignment, result, worker, now);
+  const auto outcome = std::make_shared<ChoreOutcome>();
+  const auto read = [&ledger = tools_.ledger, task, outcome,
+                     states = std::make_shared<Sealed>(std::move(assignment.states))](ChoreWatch&) {
+    auto bulk = std::make_shared<v1::Task>();
+    outcome->failure = ReadStates(ledger, *states, *bulk->mutable_block());
+    outcome->prepared.push_back({task, std::move(bulk)});
+  };
+  tools_.chores.push_back(
+      {.job = job_, .wanted = life_, .work = read, .finish = [outcome](double, double) {
+         return std::move(*outcome);
+       }});
 }
 
-absl::Status JobWork::AcceptStretch(const v1::BlockTask& task, const v1::TaskResult& result,
-                                    const std::string& worker) {
-  const v1::Stretch& stretch = result.stretch();
-  const int64_t condition = task.block().condition();
-  DEME_RETURN_IF_ERROR(CheckExtent(task, stretch));
-  const absl::Status checked =
-      plan_.condition(condition).simulator->CheckRecord(task.model(), task.record(), stretch);
-  if (!checked.ok()) return absl::InvalidArgumentError(checked.message());
-
-  const int64_t run_steps = stretch.block().runs() * (stretch.end_step() - stretch.first_step());
-  plan_.NoteStepWork(condition, result.work() / static_cast<double>(run_steps));
-  latest_step_work_ = plan_.step_work(condition);
-  return plan_.Record(task.block(), stretch, {worker});
+void JobWork::Check(TaskId task, const Assignment& assignment,
+                    std::shared_ptr<v1::TaskResult> result, const std::string& worker) {
+  if (assignment.task.has_block()) {
+    CheckStretch(task, assignment.task.block(), std::move(result), worker);
+  } else if (absl::Status status = CheckWork(*result); status.ok()) {
+    spread_.at(KeyOf(assignment.block)).Check(task, assignment.piece, std::move(result), worker);
+  } else {
+    tools_.chores.push_back(
+        {.job = job_,
+         .length = Chore::Length::kInstant,
+         .wanted = life_,
+         .work = [](ChoreWatch&) {},
+         .finish = [=](double, double) { return ChoreOutcome{.checked = {{task, status}}}; }});
+  }
 }
 
-absl::Status JobWork::AcceptPiece(const Assignment& assignment, const v1::TaskResult& result,
-                                  const std::string& worker, double now) {
-  const BlockKey key = KeyOf(assignment.block);
+void JobWork::CheckStretch(TaskId task, const v1::BlockTask& asked,
+                           std::shared_ptr<v1::TaskResult> result, const std::string& worker) {
+  size_t bytes = 0;
+  for (const std::string& state : result->stretch().states()) bytes += state.size();
+  const bool is_large = bytes >= tools_.large_bytes;
+  const auto delivery = std::make_shared<Delivery>(
+      Delivery{.simulator = plan_.condition(asked.block().condition()).simulator,
+               .asked = &asked,
+               .result = std::move(result),
+               .workload = workload_});
+  if (is_large) delivery->asked = &delivery->own_task.emplace(asked);
+
+  const auto record = [this, task, delivery, worker](double, double) {
+    --results_in_hand_;
+    ChoreOutcome outcome{.checked = {{task, delivery->checked}}, .has_new_work = true};
+    if (!delivery->checked.ok()) return outcome;
+    outcome.failure = delivery->sealed.status();
+    if (!outcome.failure.ok()) return outcome;
+    const SealedStretch& stretch = *delivery->sealed;
+    const int64_t condition = stretch.block.condition();
+    const int64_t run_steps = stretch.block.runs() * (stretch.end_step - stretch.first_step);
+    plan_.NoteStepWork(condition, delivery->result->work() / static_cast<double>(run_steps));
+    latest_step_work_ = plan_.step_work(condition);
+    outcome.failure = plan_.Record(delivery->asked->block(), stretch, {worker});
+    return outcome;
+  };
+  ++results_in_hand_;
+  tools_.chores.push_back(
+      {.job = job_,
+       .length = is_large ? Chore::Length::kLong : Chore::Length::kInstant,
+       .wanted = life_,
+       .work = [job = job_, &ledger = tools_.ledger,
+                delivery](ChoreWatch& watch) { delivery->CheckAndSeal(job, ledger, watch); },
+       .finish = record});
+}
+
+void JobWork::EndRound(const v1::Block& run, double now) {
+  const BlockKey key = KeyOf(run);
   SpreadDriver& driver = spread_.at(key);
-  const absl::StatusOr<bool> round_ended = driver.Accept(assignment.piece, result, worker);
-  if (!round_ended.ok()) return absl::InvalidArgumentError(round_ended.status().message());
-  if (!*round_ended) return absl::OkStatus();
-
   plan_.NoteStepWork(key.first, driver.step_work());
   const bool goes_on = !driver.finished() && RoundThreads(key.first) > 1;
-  const double interval = SaveInterval(plan_.condition(key.first).shape, EstimateFor(key.first));
-  if (!goes_on || now - driver.saved_at() >= interval) {
-    const SpreadDriver::Unsaved unsaved = driver.Save(now);
-    DEME_RETURN_IF_ERROR(plan_.Record(assignment.block, unsaved.stretch, unsaved.workers));
-    if (goes_on) plan_.Take(key, 1);
-  }
-  if (goes_on) {
-    driver.BeginRound();
-  } else {
-    spread_.erase(key);
-  }
-  return absl::OkStatus();
+  const double interval = SaveInterval(plan_.condition(key.first).shape, TimingOf(key.first));
+  if (goes_on && now - driver.saved_at() < interval) return driver.NextRound();
+
+  driver.Save(tools_.ledger, goes_on,
+              [=, this](const SealedStretch& stretch, const std::set<std::string>& workers) {
+                if (!goes_on) spread_.erase(key);
+                DEME_RETURN_IF_ERROR(plan_.Record(run, stretch, workers));
+                if (goes_on) plan_.Take(key, 1);
+                return absl::OkStatus();
+              });
 }
 
 absl::Status JobWork::GiveUp(const Assignment& assignment, const std::string& cause) {
@@ -179,6 +277,17 @@ int64_t JobWork::Done() const {
   return done;
 }
 
+bool JobWork::IsBusy() const {
+  return results_in_hand_ > 0 ||
+         std::ranges::any_of(spread_, [](const auto& entry) { return entry.second.busy(); });
+}
+
+Engines JobWork::WaitingEngines() const {
+  Engines engines = plan_.WaitingEngines();
+  for (const auto& [key, driver] : spread_) engines.insert(plan_.engine(key.first));
+  return engines;
+}
+
 double JobWork::StepWork(int64_t condition) const {
   const double measured = plan_.step_work(condition);
   // Another condition's cost is a safe guess only for runs that go one by one: a block that proves
@@ -187,7 +296,7 @@ double JobWork::StepWork(int64_t condition) const {
   return measured == 0 && may_guess ? latest_step_work_ : measured;
 }
 
-Estimate JobWork::EstimateFor(int64_t condition, double relative_rate) const {
+Timing JobWork::TimingOf(int64_t condition, double relative_rate) const {
   const double rate = pace_.mean_rate();
   return {.step_seconds = rate > 0 ? StepWork(condition) / rate : 0,
           .relative_rate = relative_rate,
@@ -195,7 +304,7 @@ Estimate JobWork::EstimateFor(int64_t condition, double relative_rate) const {
 }
 
 double JobWork::RoundThreads(int64_t condition) const {
-  return ThreadsPerRound(plan_.condition(condition).shape, EstimateFor(condition), share_,
+  return ThreadsPerRound(plan_.condition(condition).shape, TimingOf(condition), share_,
                          plan_.UnsettledRuns());
 }
 

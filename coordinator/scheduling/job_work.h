@@ -5,7 +5,9 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "coordinator/scheduling/chore.h"
 #include "coordinator/scheduling/pace.h"
 #include "coordinator/scheduling/run_plan.h"
 #include "coordinator/scheduling/sizing.h"
@@ -16,25 +18,43 @@ namespace deme {
 // A task, with what its job needs to know when the result comes.
 struct Assignment {
   v1::Task task;
+  Bulk bulk;
+  // Whether it has its bulk, or needs none. Until then it can be leased, but not sent.
+  bool prepared = true;
+  // Large states that are still to be read.
+  Sealed states;
+  std::string engine;
   v1::Block block;
   SpreadDriver::Piece piece;
   // 0 if unknown.
   double expected_work = 0;
 };
 
+// What every job's work is done with.
+struct WorkTools {
+  Ledger& ledger;
+  std::vector<Chore>& chores;
+  // As in `CoordinatorOptions`.
+  size_t large_bytes = 0;
+};
+
 // Turns one running job into tasks, and their results into entries in the ledger. It knows nothing
-// of leases: each assignment comes back exactly once, through `Accept` or `GiveUp`.
+// of leases: each assignment comes back exactly once, with a sound result or through `GiveUp`.
 class JobWork {
  public:
+  // May run outside an event. `Begin` must follow in one.
   static absl::StatusOr<std::unique_ptr<JobWork>> Load(JobId job,
                                                        std::shared_ptr<const Workload> workload,
-                                                       Ledger& ledger);
+                                                       const WorkTools& tools, Watch& watch);
+  absl::Status Begin() { return plan_.DropUnwanted(); }
 
-  // A task for `worker`, if there is one.
-  absl::StatusOr<std::optional<Assignment>> Next(SessionId worker, double now);
-  // A malformed result gives INVALID_ARGUMENT.
-  absl::Status Accept(const Assignment& assignment, const v1::TaskResult& result,
-                      const std::string& worker, double now);
+  // A task for `worker`, which can run `engines`, if there is one.
+  absl::StatusOr<std::optional<Assignment>> Next(SessionId worker, const Engines& engines,
+                                                 double now);
+  // These two show in the outcome of a chore, under the name `task`.
+  void Prepare(TaskId task, Assignment& assignment);
+  void Check(TaskId task, const Assignment& assignment, std::shared_ptr<v1::TaskResult> result,
+             const std::string& worker);
   // Giving up a piece ends its run: the run's other pieces must not come back.
   absl::Status GiveUp(const Assignment& assignment, const std::string& cause);
 
@@ -42,35 +62,44 @@ class JobWork {
   double ExpectedSeconds(const Assignment& assignment, SessionId worker, double now) const;
   // Includes the rounds of spread runs that are not saved yet.
   int64_t Done() const;
+  // Whether the coordinator itself is at work on the job.
+  bool IsBusy() const;
+  // Of the runs and pieces that it could hand out.
+  Engines WaitingEngines() const;
 
   void set_share(Share share) { share_ = share; }
+  // Of its latest task; empty before the first.
+  const std::string& engine() const { return engine_; }
   const std::shared_ptr<const Workload>& workload() const { return workload_; }
   const v1::Experiment& experiment() const { return workload_->experiment(); }
   const RunPlan& plan() const { return plan_; }
   Pace& pace() { return pace_; }
 
  private:
-  JobWork(JobId job, std::shared_ptr<const Workload> workload, Ledger& ledger);
+  JobWork(JobId job, std::shared_ptr<const Workload> workload, const WorkTools& tools);
 
   absl::StatusOr<Assignment> TakeBlock(BlockKey key, int64_t runs, int64_t step);
+  absl::Status Spread(BlockKey key, int64_t step, double now);
   std::optional<Assignment> CutPiece(BlockKey key, SessionId worker, double now);
-  absl::Status AcceptStretch(const v1::BlockTask& task, const v1::TaskResult& result,
-                             const std::string& worker);
-  absl::Status AcceptPiece(const Assignment& assignment, const v1::TaskResult& result,
-                           const std::string& worker, double now);
+  void EndRound(const v1::Block& run, double now);
+  void CheckStretch(TaskId task, const v1::BlockTask& asked, std::shared_ptr<v1::TaskResult> result,
+                    const std::string& worker);
 
   double StepWork(int64_t condition) const;
-  Estimate EstimateFor(int64_t condition, double relative_rate = 1) const;
+  Timing TimingOf(int64_t condition, double relative_rate = 1) const;
   double RoundThreads(int64_t condition) const;
 
   JobId job_;
   std::shared_ptr<const Workload> workload_;
-  Ledger& ledger_;
+  WorkTools tools_;
   RunPlan plan_;
   Pace pace_;
   Share share_{.threads = 1};
+  std::string engine_;
   double latest_step_work_ = 0;
+  int results_in_hand_ = 0;
   std::map<BlockKey, SpreadDriver> spread_;
+  std::shared_ptr<const void> life_ = std::make_shared<char>();
 };
 
 }  // namespace deme

@@ -13,10 +13,24 @@ auto* Find(Map& map, uint64_t id) {
 }
 
 bool IsUrgent(const LeaseBook::Task& task) {
-  return (task.assignment.task.has_piece() && !task.audited) || task.strikes > 0;
+  return (!task.assignment.task.has_block() && !task.audited) || !task.retries.fresh();
 }
 
 }  // namespace
+
+Opinion::Opinion(std::string name, v1::TaskResult result) : worker(std::move(name)) {
+  if (result.has_piece()) bulk.push_back(std::exchange(*result.mutable_piece(), {}));
+  if (result.has_stretch()) {
+    for (std::string& state : *result.mutable_stretch()->mutable_states()) {
+      bulk.push_back(std::exchange(state, {}));
+    }
+  }
+  // Both sides of a comparison are serialised by this one program, so equal content gives equal
+  // bytes.
+  result.clear_work();
+  result.DiscardUnknownFields();
+  rest = result.SerializeAsString();
+}
 
 LeaseBook::Worker& LeaseBook::AddWorker(const v1::Hello& hello, double now) {
   const SessionId session = ++last_id_;
@@ -25,6 +39,16 @@ LeaseBook::Worker& LeaseBook::AddWorker(const v1::Hello& hello, double now) {
   worker.status.set_threads(hello.threads());
   worker.status.set_instruction_set(hello.instruction_set());
   worker.status.set_program_version(hello.program_version());
+  worker.interruptible = hello.interruptible();
+  Engines engines;
+  for (const v1::ModelProof& proof : hello.proofs()) {
+    engines.insert(EngineName(proof.model(), proof.version()));
+  }
+  worker.status.mutable_engines()->Add(engines.begin(), engines.end());
+  auto& [shared_engines, fleet] = *fleets_.try_emplace(std::move(engines)).first;
+  worker.engines = &shared_engines;
+  ++fleet.workers;
+  fleet.threads += worker.threads();
   threads_ += worker.threads();
   capacity_ += hello.threads();
   idle_.insert(session);
@@ -36,9 +60,22 @@ void LeaseBook::RemoveWorker(Worker& worker) {
   const SessionId session = worker.session;
   SetSpeed(worker, 0);
   threads_ -= worker.threads();
+  const auto fleet = fleets_.find(*worker.engines);
+  fleet->second.threads -= worker.threads();
+  if (--fleet->second.workers == 0) fleets_.erase(fleet);
   idle_.erase(session);
   effects_.orders.erase(session);
   workers_.erase(session);
+}
+
+LeaseBook::Fleet LeaseBook::FleetFor(const std::string& engine) const {
+  Fleet all;
+  for (const auto& [engines, fleet] : fleets_) {
+    if (!engines.contains(engine)) continue;
+    all.workers += fleet.workers;
+    all.threads += fleet.threads;
+  }
+  return all;
 }
 
 void LeaseBook::SetSpeed(Worker& worker, double speed) {
@@ -68,7 +105,25 @@ void LeaseBook::RemoveTasks(JobId job, const std::function<bool(const Task&)>& w
   }
 }
 
-void LeaseBook::Grant(Task& task, Worker& worker, double expected_seconds, double now) {
+void LeaseBook::Prepare(Task& task, Bulk bulk) {
+  task.assignment.bulk = std::move(bulk);
+  task.assignment.prepared = true;
+  for (Lease* lease : task.leases) Send(*lease);
+}
+
+void LeaseBook::Close(Task& task, Answer answer, double now) {
+  task.answer = std::move(answer);
+  while (!task.leases.empty()) Revoke(*task.leases.back(), now);
+  waiting_.erase(task.id);
+}
+
+LeaseBook::Answer LeaseBook::Reopen(Task& task) {
+  waiting_.insert(task.id);
+  return *std::exchange(task.answer, std::nullopt);
+}
+
+LeaseBook::Lease& LeaseBook::Grant(Task& task, Worker& worker, double expected_seconds,
+                                   bool interrupts, double now) {
   const LeaseId id = ++last_id_;
   const double budget = task.assignment.task.block().budget_seconds();
   Lease& lease = leases_[id] = {
@@ -77,28 +132,58 @@ void LeaseBook::Grant(Task& task, Worker& worker, double expected_seconds, doubl
       .worker = &worker,
       .leased_at = now,
       .expected_seconds = expected_seconds,
-      .answer_seconds = budget > 0 ? std::min(budget, expected_seconds) : expected_seconds};
-  lease.queued_bytes = task.assignment.task.ByteSizeLong();
-  worker.queued_bytes += lease.queued_bytes;
+      .answer_seconds = budget > 0 ? std::min(budget, expected_seconds) : expected_seconds,
+      .interrupts = interrupts};
   task.leases.push_back(&lease);
   waiting_.erase(task.id);
 
   const bool urgent = IsUrgent(task);
   const auto overtaken = [&](const Lease* other) {
-    return urgent && !other->started_at && !IsUrgent(*other->task);
+    return (interrupts || urgent) && !other->started_at && (interrupts || !IsUrgent(*other->task));
   };
   worker.leases.insert(std::ranges::find_if(worker.leases, overtaken), &lease);
+  if (interrupts) lease.started_at = now;
   NoteStarts(worker, now);
 
-  v1::Lease& order = *effects_.orders[worker.session].add_leases();
-  order.set_id(id);
+  if (task.assignment.prepared) {
+    Send(lease);
+  } else {
+    worker.queued_bytes += lease.queued_bytes = task.assignment.states.size;
+  }
+  return lease;
+}
+
+void LeaseBook::Send(Lease& lease) {
+  Task& task = *lease.task;
+  const Bulk& bulk = task.assignment.bulk;
+  const size_t bytes = task.assignment.task.ByteSizeLong() + (bulk ? bulk->ByteSizeLong() : 0);
+  lease.worker->queued_bytes += bytes - std::exchange(lease.queued_bytes, bytes);
+
+  Effects::Orders& orders = effects_.orders[lease.worker->session];
+  orders.bytes += bytes;
+  if (bulk) orders.bulks[lease.id] = bulk;
+  v1::Lease& order = *orders.message.add_leases();
+  order.set_id(lease.id);
   order.set_attempt(++task.attempts);
-  order.set_urgent(urgent);
+  order.set_urgent(IsUrgent(task));
+  order.set_interrupts(lease.interrupts);
   *order.mutable_task() = task.assignment.task;
 }
 
+void LeaseBook::Hurry(const Lease& lease) {
+  effects_.orders[lease.worker->session].message.add_hurried(lease.id);
+}
+
 void LeaseBook::NoteProgress(Lease& lease, const v1::Progress& progress, double now) {
-  if (!lease.progressed_at || progress.pulses() != lease.pulses) lease.progressed_at = now;
+  // A task that waits for its turn has no chance to move on.
+  if (!lease.progressed_at || progress.pulses() != lease.pulses || progress.suspended()) {
+    lease.progressed_at = now;
+  }
+  lease.suspended = progress.suspended();
+  // This comes from a worker, and NaN must not pass.
+  if (progress.run_seconds() >= 0) {
+    lease.run_seconds = std::min(progress.run_seconds(), now - lease.leased_at);
+  }
   lease.pulses = progress.pulses();
   lease.done = progress.done();
   lease.worker->queued_bytes -= std::exchange(lease.queued_bytes, 0);
@@ -107,14 +192,15 @@ void LeaseBook::NoteProgress(Lease& lease, const v1::Progress& progress, double 
 void LeaseBook::Release(Lease& lease, double now) {
   lease.worker->queued_bytes -= lease.queued_bytes;
   std::erase(lease.task->leases, &lease);
-  if (lease.task->leases.empty()) waiting_.insert(lease.task->id);
+  if (lease.task->leases.empty() && !lease.task->answer) waiting_.insert(lease.task->id);
   std::erase(lease.worker->leases, &lease);
   NoteStarts(*lease.worker, now);
   leases_.erase(LeaseId{lease.id});
 }
 
 void LeaseBook::Revoke(Lease& lease, double now) {
-  v1::Orders& orders = effects_.orders[lease.worker->session];
+  if (!lease.task->assignment.prepared) return Release(lease, now);
+  v1::Orders& orders = effects_.orders[lease.worker->session].message;
   auto& unsent = *orders.mutable_leases();
   const auto found = std::find_if(unsent.begin(), unsent.end(),
                                   [&](const v1::Lease& order) { return order.id() == lease.id; });

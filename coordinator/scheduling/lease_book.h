@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -11,23 +12,41 @@
 
 #include "coordinator/scheduling/effects.h"
 #include "coordinator/scheduling/job_work.h"
+#include "coordinator/scheduling/retries.h"
 #include "deme/v1/job.pb.h"
 
 namespace deme {
 
-using TaskId = uint64_t;
-using LeaseId = uint64_t;
-
 // What a worker said that a task gives.
 struct Opinion {
+  Opinion(std::string name, v1::TaskResult result);
+  bool AgreesWith(const Opinion& other) const { return bulk == other.bulk && rest == other.rest; }
+
   std::string worker;
-  std::string result;
+  // The states or the piece, which are moved here as they are, and all else, serialised.
+  std::vector<std::string> bulk;
+  std::string rest;
 };
 
-// Who holds which task. A task without a lease waits for one; a task with two is in a race.
+// Who holds which task. A task without a lease or an answer waits for one; a task with two is in a
+// race.
 class LeaseBook {
  public:
   struct Lease;
+
+  // A result that is being checked.
+  struct Answer {
+    SessionId session = 0;
+    std::string worker;
+    std::shared_ptr<v1::TaskResult> result;
+    bool is_to_be_audited = false;
+  };
+
+  // The workers that can run the same engines.
+  struct Fleet {
+    size_t workers = 0;
+    size_t threads = 0;
+  };
 
   struct Task {
     TaskId id = 0;
@@ -38,22 +57,19 @@ class LeaseBook {
     // The name of a worker that should not get it.
     std::string avoid;
     uint32_t attempts = 0;
-    // Attempts that ended in a crash, an error or a timeout.
-    uint32_t strikes = 0;
-    // An attempt went wrong, so it is not let loose on two workers at once.
-    bool mistrusted = false;
-    // It gave an error of its own, for which no neighbour is to blame.
-    bool errs = false;
-    // Its next attempt has a worker to itself, so that no other task can be to blame.
-    bool isolated = false;
-    // An isolated attempt was not counted, since a task that was just revoked may have crashed it.
-    bool pardoned = false;
+    Retries retries;
+    std::optional<Answer> answer;
     std::vector<Lease*> leases;
   };
 
   struct Worker {
     SessionId session = 0;
     v1::WorkerStatus status;
+    // The same object for all workers of a fleet.
+    const Engines* engines = nullptr;
+    bool interruptible = false;
+    // It gets no tasks of these while the coordinator looks into a malformed result.
+    std::set<JobId> barred_jobs;
     double joined_at = 0;
     double heard_at = 0;
     // When it was last told to drop a task that it was running.
@@ -80,14 +96,20 @@ class LeaseBook {
     // To finish the task, and until the worker answers, which a block's budget can make sooner.
     double expected_seconds = 0;
     double answer_seconds = 0;
+    // What its job has been charged for it so far.
+    double charged_seconds = 0;
+    bool interrupts = false;
     // When a thread came free for it, as far as the coordinator can tell.
     std::optional<double> started_at;
     // Set once the worker has reported it running.
     std::optional<double> progressed_at;
     // Until then, the size of its task.
     size_t queued_bytes = 0;
+    // As last reported.
     uint64_t pulses = 0;
     int64_t done = 0;
+    double run_seconds = 0;
+    bool suspended = false;
   };
 
   explicit LeaseBook(Effects& effects) : effects_(effects) {}
@@ -101,7 +123,15 @@ class LeaseBook {
   Task RemoveTask(Task& task, double now);
   void RemoveTasks(JobId job, const std::function<bool(const Task&)>& which, double now);
 
-  void Grant(Task& task, Worker& worker, double expected_seconds, double now);
+  // Gives a task its bulk, and sends the leases that have waited for it.
+  void Prepare(Task& task, Bulk bulk);
+  // Revokes its leases, and keeps it from waiting for another until `Reopen`.
+  void Close(Task& task, Answer answer, double now);
+  Answer Reopen(Task& task);
+
+  Lease& Grant(Task& task, Worker& worker, double expected_seconds, bool interrupts, double now);
+  // Ends its budget.
+  void Hurry(const Lease& lease);
   void NoteProgress(Lease& lease, const v1::Progress& progress, double now);
   // Ends a lease that its worker no longer holds.
   void Release(Lease& lease, double now);
@@ -123,15 +153,20 @@ class LeaseBook {
   // Those with a thread that has no lease.
   const std::set<SessionId>& idle_workers() const { return idle_; }
   size_t threads() const { return threads_; }
+  size_t fleets() const { return fleets_.size(); }
+  // All that can run `engine`.
+  Fleet FleetFor(const std::string& engine) const;
   // Threads, with those of slow workers counting for less.
   double capacity() const { return std::min(capacity_, static_cast<double>(threads_)); }
 
  private:
+  void Send(Lease& lease);
   void NoteStarts(Worker& worker, double now);
 
   Effects& effects_;
   uint64_t last_id_ = 0;
   std::map<SessionId, Worker> workers_;
+  std::map<Engines, Fleet> fleets_;
   std::map<TaskId, Task> tasks_;
   std::map<LeaseId, Lease> leases_;
   std::map<JobId, std::set<TaskId>> tasks_of_job_;

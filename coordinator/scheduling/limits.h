@@ -25,7 +25,8 @@ inline constexpr double kShortestPieceTime = 0.02;
 inline constexpr double kPieceTimePerThread = 0.001;
 // Runs are spread no more finely than keeps a job's pieces per second below this.
 inline constexpr double kPiecesPerSecond = 10000;
-// A spread run is saved at least this often.
+// The time between two saves of a spread run.
+inline constexpr double kShortestSaveInterval = 1;
 inline constexpr double kLongestSaveInterval = 4;
 
 // Each thread has a next task in hand, and more while they add up to less than this...
@@ -35,8 +36,32 @@ inline constexpr size_t kLeasesPerThread = 32;
 // A worker gets no more while its tasks that have yet to start are this large, which bounds both a
 // message and the queue of them.
 inline constexpr size_t kQueuedBytesPerWorker = size_t{256} << 20;
-// No new tasks are made while this many per thread wait for a retry or an audit.
+// A job makes no new tasks while this many per thread wait for a retry or an audit...
 inline constexpr size_t kWaitingTasksPerThread = 4;
+// ...or while this many of its large results wait to be written.
+inline constexpr int kLargeResultsInHand = 8;
+
+// The conditions of a job advance together if there are at most this many.
+inline constexpr int64_t kConditionsAbreast = 10000;
+// Their settings are kept between their turns if that takes at most this much in all.
+inline constexpr size_t kKeptSettingsBytes = size_t{16} << 20;
+
+// A task that is still out after this long cannot be divided, so other jobs may interrupt it.
+inline constexpr double kLongTask = kBlockBudget + 0.25;
+// A job whose turn has come interrupts any task once it has waited this long.
+inline constexpr double kPatience = 1;
+// Accounts that differ by less than this are level.
+inline constexpr double kVirtualSlack = 1e-6;
+// Interruptions leave a worker with at most this many started tasks for each thread...
+inline constexpr size_t kStartedPerThread = 3;
+// ...and this many more, of jobs that have no other there.
+inline constexpr size_t kSpareStarts = 16;
+// A job that has not run for this long shows as queued again.
+inline constexpr double kNoticeableWait = 2.5;
+// A job that is stopped waits this long at most for the runs that its workers have finished.
+inline constexpr double kWindDownTime = 0.3;
+// A chore that has taken less than this is done by the thread that brought it about.
+inline constexpr double kShortChore = 0.02;
 
 // An idle worker repeats a running task if it would finish this many times sooner.
 inline constexpr double kRepeatAdvantage = 1.5;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace deme {
@@ -9,6 +10,8 @@ struct CoordinatorOptions {
   double worker_timeout_seconds = 10;
   // The share of tasks that a second worker computes again.
   double audit_share = 0.01;
+  // States and orders of this size are handled outside the scheduler's events.
+  size_t large_bytes = size_t{1} << 20;
 };
 
 // Counts since the coordinator started.

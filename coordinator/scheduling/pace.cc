@@ -5,8 +5,15 @@
 #include "coordinator/scheduling/limits.h"
 
 namespace deme {
+namespace {
 
-void Pace::Tally::Add(double more_work, double more_seconds, double kept) {
+// How much of the past counts beside a new result, for one worker and for all.
+constexpr double kKeptOfWorker = 0.7;
+constexpr double kKeptOfAll = 0.95;
+
+}  // namespace
+
+void Pace::FadingRate::Add(double more_work, double more_seconds, double kept) {
   work = work * kept + more_work;
   seconds = seconds * kept + more_seconds;
 }
@@ -16,12 +23,12 @@ void Pace::Observe(SessionId worker, double work, double seconds, double now) {
   const bool plausible = work > 0 && work < 1e18 && seconds >= 0 && seconds < 1e9;
   if (!plausible) return;
   seconds = std::max(seconds, 1e-6);
-  Tally& tally = workers_[worker];
+  FadingRate& own = workers_[worker];
   // One hiccup should not make a worker seem so slow that it is left without work.
-  if (tally.rate() > 0) seconds = std::min(seconds, limits::kLargestSurprise * work / tally.rate());
-  tally.Add(work, seconds, 0.7);
-  tally.updated = now;
-  all_.Add(work, seconds, 0.95);
+  if (own.rate() > 0) seconds = std::min(seconds, limits::kLargestSurprise * work / own.rate());
+  own.Add(work, seconds, kKeptOfWorker);
+  own.updated = now;
+  all_.Add(work, seconds, kKeptOfAll);
 }
 
 void Pace::ObserveLatency(double seconds) {

@@ -25,7 +25,7 @@ class Pace {
 
  private:
   // Fading sums, so that a long task says more than a short one.
-  struct Tally {
+  struct FadingRate {
     double work = 0;
     double seconds = 0;
     double updated = 0;
@@ -34,8 +34,8 @@ class Pace {
     double rate() const { return seconds > 0 ? work / seconds : 0; }
   };
 
-  std::map<SessionId, Tally> workers_;
-  Tally all_;
+  std::map<SessionId, FadingRate> workers_;
+  FadingRate all_;
   double latency_ = 0;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "coordinator/scheduling/limits.h"
+
 namespace deme {
 namespace {
 
@@ -27,11 +29,16 @@ int64_t Progress(const RunShape& shape, int64_t end_step) {
 }  // namespace
 
 RunPlan::RunPlan(JobId job, const Workload& workload, Ledger& ledger)
-    : job_(job), workload_(workload), ledger_(ledger), total_(workload.TotalProgress()) {}
+    : job_(job),
+      workload_(workload),
+      ledger_(ledger),
+      abreast_(workload.conditions() > 1 && workload.conditions() <= limits::kConditionsAbreast),
+      total_(workload.TotalProgress()) {}
 
-absl::Status RunPlan::Load() {
+absl::Status RunPlan::Load(Watch& watch) {
   DEME_ASSIGN_OR_RETURN(stored_conditions_, ledger_.EndCondition(job_));
   while (next_condition_ < stored_conditions_) {
+    if (!watch.Pulse()) return absl::CancelledError("the plan is no longer wanted");
     DEME_RETURN_IF_ERROR(OpenNext());
     // An extension leaves every condition of a sweep open, and settings are most of their size.
     if (const auto open = open_.find(next_condition_ - 1); open != open_.end()) {
@@ -39,36 +46,83 @@ absl::Status RunPlan::Load() {
       open->second.parked = true;
     }
   }
-  return Front().status();
+  return OpenDue();
 }
 
-absl::StatusOr<const RunPlan::Waiting*> RunPlan::Front() {
-  while (waiting_.empty() && next_condition_ < workload_.conditions()) {
+absl::Status RunPlan::DropUnwanted() {
+  for (const v1::Block& block : std::exchange(unwanted_, {})) {
+    DEME_RETURN_IF_ERROR(ledger_.DropBlock(job_, block));
+  }
+  return absl::OkStatus();
+}
+
+const RunPlan::Waiting* RunPlan::Earliest(const Engines* engines) const {
+  const std::pair<const Place, Waiting>* earliest = nullptr;
+  for (const auto& [engine, blocks] : waiting_) {
+    if (blocks.empty() || (engines != nullptr && !engines->contains(engine))) continue;
+    if (earliest == nullptr || blocks.begin()->first < earliest->first) earliest = &*blocks.begin();
+  }
+  return earliest == nullptr ? nullptr : &earliest->second;
+}
+
+absl::Status RunPlan::OpenDue() {
+  while (next_condition_ < workload_.conditions()) {
+    const Waiting* first = Earliest(nullptr);
+    if (first != nullptr && PlaceOf(KeyOf(first->block)) < PlaceOf({next_condition_, 0})) break;
     DEME_RETURN_IF_ERROR(OpenNext());
   }
-  if (waiting_.empty()) return nullptr;
-  const Waiting& front = waiting_.begin()->second;
-  if (OpenCondition& open = open_.at(front.block.condition()); std::exchange(open.parked, false)) {
-    DEME_ASSIGN_OR_RETURN(Condition again, workload_.Open(front.block.condition()));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<const RunPlan::Waiting*> RunPlan::Front(const Engines& engines) {
+  DEME_RETURN_IF_ERROR(OpenDue());
+  const Waiting* front = Earliest(&engines);
+  // The next condition may have another engine. One is tried at a time, since opening can be slow.
+  if (front == nullptr && abreast_ && next_condition_ < workload_.conditions()) {
+    DEME_RETURN_IF_ERROR(OpenNext());
+    front = Earliest(&engines);
+  }
+  if (front == nullptr) return nullptr;
+  const int64_t index = front->block.condition();
+  TurnTo(index);
+  if (OpenCondition& open = open_.at(index); std::exchange(open.parked, false)) {
+    DEME_ASSIGN_OR_RETURN(Condition again, workload_.Open(index));
     open.condition.settings = std::move(again.settings);
   }
-  return &front;
+  return front;
+}
+
+void RunPlan::TurnTo(int64_t index) {
+  if (!abreast_ || index == current_condition_) return;
+  const auto last = open_.find(std::exchange(current_condition_, index));
+  if (last == open_.end() || !last->second.bulky) return;
+  last->second.condition.settings = v1::Model();
+  last->second.parked = true;
+}
+
+Engines RunPlan::WaitingEngines() const {
+  Engines engines;
+  for (const auto& [engine, blocks] : waiting_) {
+    if (!blocks.empty()) engines.insert(engine);
+  }
+  return engines;
 }
 
 v1::Block RunPlan::Take(BlockKey key, int64_t runs) {
-  const Waiting waiting = std::move(waiting_.extract(key).mapped());
+  const Waiting waiting = std::move(waiting_.at(engine(key.first)).extract(PlaceOf(key)).mapped());
   waiting_runs_ -= waiting.block.runs();
   Wait(Rest(waiting.block, runs), 0, waiting.singly);
   return MakeBlock(key.first, key.second, runs);
 }
 
-absl::Status RunPlan::Record(const v1::Block& taken, const v1::Stretch& stretch,
+absl::Status RunPlan::Record(const v1::Block& taken, const SealedStretch& stretch,
                              const std::set<std::string>& workers) {
-  const bool finishes = stretch.end_step() > condition(taken.condition()).shape.last_step;
+  const bool finishes = stretch.end_step > condition(taken.condition()).shape.last_step;
   DEME_RETURN_IF_ERROR(ledger_.PutStretch(job_, stretch, workers, finishes));
-  Wait(Rest(taken, stretch.block().runs()), 0);
-  Advance(stretch.block(), stretch.first_step(), stretch.end_step());
-  return Review(taken.condition());
+  Wait(Rest(taken, stretch.block.runs()), 0);
+  Advance(stretch.block, stretch.first_step, stretch.end_step);
+  DEME_RETURN_IF_ERROR(Review(taken.condition()));
+  return DropUnwanted();
 }
 
 absl::Status RunPlan::GiveUp(const v1::Block& taken, int64_t step, const std::string& cause) {
@@ -82,7 +136,8 @@ absl::Status RunPlan::GiveUp(const v1::Block& taken, int64_t step, const std::st
   failure.set_first_step(step);
   failure.set_end_step(step);
   failure.set_failure(cause);
-  DEME_RETURN_IF_ERROR(ledger_.PutStretch(job_, failure, {}, /*finishes=*/false));
+  DEME_ASSIGN_OR_RETURN(const SealedStretch sealed, ledger_.SealStretch(job_, failure, [] {}));
+  DEME_RETURN_IF_ERROR(ledger_.PutStretch(job_, sealed, {}, /*finishes=*/false));
   CountFailure(taken, cause);
   return Review(taken.condition());
 }
@@ -98,6 +153,10 @@ absl::Status RunPlan::OpenNext() {
   if (!opened.ok()) return WithContext(opened.status(), absl::StrCat("condition ", index));
   OpenCondition& open = open_[index];
   open.condition = *std::move(opened);
+  open.engine = EngineName(open.condition.shape.engine, open.condition.settings.version());
+  open.bulky = abreast_ && open.condition.settings.ByteSizeLong() * workload_.conditions() >
+                               limits::kKeptSettingsBytes;
+  TurnTo(index);
   if (index < stored_conditions_) {
     DEME_ASSIGN_OR_RETURN(const std::vector<BlockProgress> blocks, ledger_.Blocks(job_, index));
     for (const BlockProgress& block : blocks) open.stored[block.first_replicate] = block;
@@ -121,7 +180,7 @@ absl::Status RunPlan::Want(int64_t index, int64_t replicates) {
     const bool cannot_go_on =
         stored.end_step <= open.condition.shape.last_step && !stored.has_states && !stored.failed;
     if (crosses_look || cannot_go_on) {
-      DEME_RETURN_IF_ERROR(ledger_.DropBlock(job_, MakeBlock(index, stored.first_replicate, 1)));
+      unwanted_.push_back(MakeBlock(index, stored.first_replicate, 1));
       continue;
     }
     Wait(MakeBlock(index, next, stored.first_replicate - next), 0);
@@ -158,7 +217,7 @@ absl::Status RunPlan::Review(int64_t index) {
       total_ -= (open.condition.replicates - open.wanted) * Progress(shape, shape.last_step + 1);
       // Longer runs can make the rule stop sooner than it did before an extension.
       for (const auto& [first_replicate, surplus] : open.stored) {
-        DEME_RETURN_IF_ERROR(ledger_.DropBlock(job_, MakeBlock(index, first_replicate, 1)));
+        unwanted_.push_back(MakeBlock(index, first_replicate, 1));
       }
     }
     open_.erase(index);
@@ -180,7 +239,7 @@ absl::StatusOr<bool> RunPlan::NeedsMoreRuns(int64_t index) {
 
 void RunPlan::Wait(const v1::Block& block, int64_t step, bool singly) {
   if (block.runs() == 0) return;
-  waiting_[KeyOf(block)] = {block, step, singly};
+  waiting_[engine(block.condition())][PlaceOf(KeyOf(block))] = {block, step, singly};
   waiting_runs_ += block.runs();
 }
 

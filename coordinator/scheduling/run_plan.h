@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "coordinator/scheduling/workload.h"
 #include "core/store/ledger.h"
@@ -21,7 +22,8 @@ inline BlockKey KeyOf(const v1::Block& block) {
 
 // Which of a job's runs remain, and from which step. It follows from the workload and the ledger
 // alone, so a restart, a resume, an extension and a rollback are all one thing: `Load` a new plan.
-// Conditions are opened as they are reached, and forgotten when they are settled.
+// Conditions are opened as they are reached, and forgotten when they are settled. They advance
+// together, so that a partial sweep can be read, unless there are too many to keep open.
 class RunPlan {
  public:
   struct Waiting {
@@ -33,21 +35,25 @@ class RunPlan {
   };
 
   RunPlan(JobId job, const Workload& workload, Ledger& ledger);
-  absl::Status Load();
+  // Only reads the ledger, so it may run outside an event. `DropUnwanted` must follow in one.
+  absl::Status Load(Watch& watch);
+  absl::Status DropUnwanted();
 
-  // The earliest runs that are not out being computed; null if there are none for now.
-  absl::StatusOr<const Waiting*> Front();
+  // The earliest runs of these engines that are not out being computed; null if there are none for
+  // now. Their condition has its settings until the next call.
+  absl::StatusOr<const Waiting*> Front(const Engines& engines);
   // Takes the first `runs` of the waiting block at `key`.
   v1::Block Take(BlockKey key, int64_t runs);
 
   // What came of a block that was taken. Whatever remains of it waits again.
-  absl::Status Record(const v1::Block& taken, const v1::Stretch& stretch,
+  absl::Status Record(const v1::Block& taken, const SealedStretch& stretch,
                       const std::set<std::string>& workers);
   // A block that cannot get past `step`. One run fails; several start again, each on its own.
   absl::Status GiveUp(const v1::Block& taken, int64_t step, const std::string& cause);
 
-  // These three are for conditions with runs at the front or taken.
+  // These four are for conditions with runs at the front or taken.
   const Condition& condition(int64_t index) const { return open_.at(index).condition; }
+  const std::string& engine(int64_t index) const { return open_.at(index).engine; }
   // The measured work of one step of one run; 0 if unknown.
   double step_work(int64_t index) const { return open_.at(index).step_work; }
   void NoteStepWork(int64_t index, double work);
@@ -56,6 +62,10 @@ class RunPlan {
   int64_t WaitingRuns() const { return waiting_runs_ + UnopenedRuns(); }
   int64_t UnsettledRuns() const { return unsettled_runs_ + UnopenedRuns(); }
 
+  // Of the runs that wait.
+  Engines WaitingEngines() const;
+
+  bool abreast() const { return abreast_; }
   bool settled() const { return open_.empty() && next_condition_ == workload_.conditions(); }
   int64_t done() const { return done_; }
   int64_t total() const { return total_; }
@@ -65,6 +75,7 @@ class RunPlan {
  private:
   struct OpenCondition {
     Condition condition;
+    std::string engine;
     // Replicates below this are wanted. A stopping rule raises it look by look.
     int64_t wanted = 0;
     // Of those, the finished and the failed.
@@ -72,6 +83,8 @@ class RunPlan {
     bool has_failure = false;
     // Its settings were let go until its turn comes.
     bool parked = false;
+    // They are too large to keep between its turns.
+    bool bulky = false;
     double step_work = 0;
     // Blocks found in the ledger that are not wanted yet, by first replicate.
     std::map<int64_t, BlockProgress> stored;
@@ -79,7 +92,16 @@ class RunPlan {
     std::set<int64_t> ungauged;
   };
 
+  // A block's place in the order of work.
+  using Place = std::pair<int64_t, int64_t>;
+
+  Place PlaceOf(BlockKey key) const { return abreast_ ? Place(key.second, key.first) : key; }
+  // Of any engine if `engines` is null.
+  const Waiting* Earliest(const Engines* engines) const;
+  absl::Status OpenDue();
   absl::Status OpenNext();
+  // Parks the condition that was last turned to, if it is bulky.
+  void TurnTo(int64_t index);
   // Raises `wanted`, and accounts for the replicates that this adds.
   absl::Status Want(int64_t index, int64_t replicates);
   absl::Status Adopt(int64_t index, const BlockProgress& stored);
@@ -97,11 +119,16 @@ class RunPlan {
   JobId job_;
   const Workload& workload_;
   Ledger& ledger_;
+  bool abreast_;
 
   int64_t next_condition_ = 0;
   int64_t stored_conditions_ = 0;
   std::map<int64_t, OpenCondition> open_;
-  std::map<BlockKey, Waiting> waiting_;
+  int64_t current_condition_ = 0;
+  // By engine.
+  std::map<std::string, std::map<Place, Waiting>> waiting_;
+  // Blocks in the ledger that are of no use.
+  std::vector<v1::Block> unwanted_;
 
   int64_t waiting_runs_ = 0;
   int64_t unsettled_runs_ = 0;

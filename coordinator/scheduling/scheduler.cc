@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "coordinator/scheduling/limits.h"
+#include "core/model/job_state.h"
 
 namespace deme {
 namespace {
@@ -26,7 +27,7 @@ absl::Status CheckHello(const v1::Hello& hello) {
 }
 
 // A worker's text as one short line of ASCII, fit for logs and tables.
-std::string Tamed(const std::string& text) {
+std::string PrintableLine(const std::string& text) {
   std::string line = text.substr(0, limits::kReasonBytes);
   std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
   return line;
@@ -41,12 +42,13 @@ absl::Status ShutOutError(const std::string& reason) {
 Scheduler::Scheduler(Ledger& ledger, WorkloadFactory factory, const CoordinatorOptions& options)
     : ledger_(ledger),
       options_(options),
-      jobs_(ledger, std::move(factory), book_, effects_),
+      jobs_({ledger, effects_.chores, options.large_bytes}, std::move(factory), book_, effects_),
       auditor_(options.audit_share, jobs_, book_, effects_, counters_) {}
 
 absl::Status Scheduler::Restore(double now) {
   ticked_at_ = now;
   DEME_ASSIGN_OR_RETURN(shut_out_, ledger_.ShutOutWorkers());
+  std::erase_if(shut_out_, [](const auto& entry) { return entry.second.empty(); });
   return jobs_.Restore(now);
 }
 
@@ -55,20 +57,34 @@ absl::StatusOr<JobId> Scheduler::Submit(std::shared_ptr<const Workload> workload
                                         double now) {
   absl::StatusOr<JobId> job =
       jobs_.Submit(std::move(workload), std::move(identity), request_id, now);
-  dispatcher_.DispatchToAll(now);
+  DispatchToAll(now);
   return job;
 }
 
 absl::Status Scheduler::Control(JobId job, v1::JobAction action, double now) {
   absl::Status status = jobs_.Control(job, action, now);
-  dispatcher_.DispatchToAll(now);
+  DispatchToAll(now);
   return status;
 }
 
 absl::Status Scheduler::Continue(JobId job, std::shared_ptr<const Workload> workload, double now) {
   absl::Status status = jobs_.Continue(job, std::move(workload), now);
-  dispatcher_.DispatchToAll(now);
+  DispatchToAll(now);
   return status;
+}
+
+bool Scheduler::WindDown(JobId job, v1::JobAction action, double now) {
+  if (action != v1::JOB_ACTION_CANCEL && action != v1::JOB_ACTION_PAUSE) return false;
+  if (jobs_.FindActive(job) == nullptr) return false;
+  jobs_.WindDown(
+      job, {action == v1::JOB_ACTION_CANCEL ? v1::JOB_STATE_CANCELLED : v1::JOB_STATE_PAUSED}, now);
+  DispatchToAll(now);
+  return true;
+}
+
+void Scheduler::DispatchToAll(double now) {
+  DoInstantChores(now);
+  dispatcher_.DispatchToAll(now);
 }
 
 absl::StatusOr<SessionId> Scheduler::Join(const v1::Hello& hello, double now) {
@@ -91,7 +107,7 @@ absl::StatusOr<SessionId> Scheduler::Join(const v1::Hello& hello, double now) {
   return worker.session;
 }
 
-void Scheduler::Receive(SessionId session, const v1::Report& report, double now) {
+void Scheduler::Receive(SessionId session, v1::Report report, double now) {
   Worker* worker = book_.FindWorker(session);
   if (worker == nullptr) return;
   worker->heard_at = now;
@@ -101,21 +117,17 @@ void Scheduler::Receive(SessionId session, const v1::Report& report, double now)
     Lease* lease = book_.FindLease(*worker, progress.lease());
     if (lease != nullptr) book_.NoteProgress(*lease, progress, now);
   }
-  for (const v1::Completion& completion : report.completions()) {
+  for (v1::Completion& completion : *report.mutable_completions()) {
     // A late or repeated result finds its lease gone, and so counts for nothing.
     if (Lease* lease = book_.FindLease(*worker, completion.lease())) {
       Complete(*lease, completion, now);
-    }
-    if (book_.FindWorker(session) == nullptr) {
-      dispatcher_.DispatchToAll(now);
-      return;
     }
   }
 
   if (report.leaving()) {
     effects_.dropped_workers[session] = absl::OkStatus();
     RemoveWorker(*worker, "", now);
-    dispatcher_.DispatchToAll(now);
+    DispatchToAll(now);
   } else if (was_quiet || !report.completions().empty()) {
     dispatcher_.Dispatch({worker}, now);
   }
@@ -135,38 +147,97 @@ void Scheduler::Disconnect(SessionId session, double now) {
   Worker* worker = book_.FindWorker(session);
   if (worker == nullptr) return;
   RemoveWorker(*worker, "was lost", now);
-  dispatcher_.DispatchToAll(now);
+  DispatchToAll(now);
 }
 
-void Scheduler::Complete(Lease& lease, const v1::Completion& completion, double now) {
+absl::Status Scheduler::Readmit(const std::string& name) {
+  if (shut_out_.erase(name) == 0) {
+    return absl::NotFoundError(
+        absl::StrCat("no worker named ", PrintableLine(name), " is shut out"));
+  }
+  effects_.commit = true;
+  effects_.notes.push_back({.text = absl::StrCat("worker ", name, " may join again")});
+  return ledger_.ShutOut(name, "");
+}
+
+void Scheduler::Complete(Lease& lease, v1::Completion& completion, double now) {
+  // No honest worker knows of a lease that has not been sent.
+  if (!lease.task->assignment.prepared) return;
   if (!completion.has_result()) {
-    lease.task->errs = true;
-    Strike(lease, absl::StrCat("reported: ", Tamed(completion.error())), now);
+    Strike(lease, Retries::Fault::kErred,
+           absl::StrCat("reported: ", PrintableLine(completion.error())), now);
     return;
   }
   Measure(lease, completion, now);
   Worker& worker = *lease.worker;
-  LeaseBook::Task& held = *lease.task;
-  book_.Release(lease, now);
-  LeaseBook::Task task = book_.RemoveTask(held, now);
+  LeaseBook::Task& task = *lease.task;
   const JobId job = task.job;
-  const std::string name = worker.status.name();
+  const std::string& name = worker.status.name();
+  book_.Release(lease, now);
 
   if (task.audited) {
-    auditor_.Compare(std::move(task), completion.result(), name);
-  } else if (const absl::Status accepted = jobs_.FindActive(job)->work->Accept(
-                 task.assignment, completion.result(), name, now);
-             accepted.ok()) {
-    auditor_.Consider(std::move(task), completion.result(), worker);
-  } else if (absl::IsInvalidArgument(accepted)) {
-    ShutOut(name, absl::StrCat("it sent a malformed result: ", accepted.message()), now);
-  } else {
-    jobs_.Fail(job, accepted, now);
+    auditor_.Compare(book_.RemoveTask(task, now), {name, std::move(*completion.mutable_result())});
+    jobs_.EndIfSettled(job, now);
+    return;
   }
-  jobs_.EndIfSettled(job, now);
+  const std::shared_ptr<v1::TaskResult> result(completion.release_result());
+  book_.Close(task, {worker.session, name, result, auditor_.Picks(task, worker)}, now);
+  jobs_.FindActive(job)->work->Check(task.id, task.assignment, result, name);
+  DoInstantChores(now);
 }
 
-void Scheduler::Measure(const Lease& lease, const v1::Completion& completion, double now) {
+void Scheduler::DoInstantChores(double now) {
+  while (true) {
+    const auto found = std::ranges::find(effects_.chores, Chore::Length::kInstant, &Chore::length);
+    if (found == effects_.chores.end()) return;
+    const Chore chore = std::move(*found);
+    effects_.chores.erase(found);
+    ChoreWatch watch;
+    chore.work(watch);
+    TakeOutcome(chore, 0, now);
+  }
+}
+
+void Scheduler::Finish(const Chore& chore, double seconds, double now) {
+  if (!chore.wanted.expired() && jobs_.FindActive(chore.job) != nullptr) {
+    jobs_.NoteRunning(chore.job, now - seconds, now);
+  }
+  if (TakeOutcome(chore, seconds, now)) dispatcher_.Dispatch({}, now);
+}
+
+bool Scheduler::TakeOutcome(const Chore& chore, double seconds, double now) {
+  if (chore.wanted.expired()) return false;
+  ChoreOutcome outcome = chore.finish(seconds, now);
+  if (!outcome.failure.ok()) {
+    jobs_.Fail(chore.job, outcome.failure, now);
+    return true;
+  }
+  for (auto& [id, bulk] : outcome.prepared) {
+    if (LeaseBook::Task* task = book_.FindTask(id)) book_.Prepare(*task, std::move(bulk));
+  }
+  for (const auto& [id, status] : outcome.checked) {
+    LeaseBook::Task* task = book_.FindTask(id);
+    if (task == nullptr) continue;
+    outcome.has_new_work |= !status.ok() || task->answer->is_to_be_audited;
+    if (!status.ok()) {
+      Refuse(*task, status, now);
+    } else if (LeaseBook::Task done = book_.RemoveTask(*task, now); done.answer->is_to_be_audited) {
+      auditor_.Audit(std::move(done));
+    }
+  }
+  jobs_.EndIfSettled(chore.job, now);
+  return outcome.has_new_work;
+}
+
+void Scheduler::Refuse(LeaseBook::Task& task, const absl::Status& flaw, double now) {
+  const LeaseBook::Answer answer = book_.Reopen(task);
+  const std::string text = PrintableLine(MessageOf(flaw));
+  auditor_.Question(task, answer, text);
+  RetryOrGiveUp(task, Retries::Fault::kRefused, answer.worker, "sent a malformed result: " + text,
+                now);
+}
+
+void Scheduler::Measure(Lease& lease, const v1::Completion& completion, double now) {
   Worker& worker = *lease.worker;
   Pace& pace = jobs_.FindActive(lease.task->job)->work->pace();
   const double turnaround = now - lease.leased_at;
@@ -178,32 +249,36 @@ void Scheduler::Measure(const Lease& lease, const v1::Completion& completion, do
   worker.status.set_tasks_done(worker.status.tasks_done() + 1);
   worker.status.set_busy_seconds(worker.status.busy_seconds() + seconds);
   ++counters_.tasks_completed;
-  dispatcher_.Settle(lease, seconds);
+  dispatcher_.Charge(lease, seconds);
+  jobs_.NoteRunning(lease.task->job, now - seconds, now);
 
   // A worker that always loses the race would otherwise never be measured.
   for (const Lease* loser : lease.task->leases) {
-    if (loser == &lease || !Dispatcher::IsOverdue(*loser, now)) continue;
+    if (loser == &lease || loser->suspended || !Dispatcher::IsOverdue(*loser, now)) continue;
     pace.Observe(loser->worker->session, completion.result().work(), now - *loser->started_at, now);
     book_.SetSpeed(*loser->worker, pace.RelativeRate(loser->worker->session, now));
     loser->worker->quiet = true;
   }
 }
 
-void Scheduler::Strike(Lease& lease, const std::string& cause, double now) {
+void Scheduler::Strike(Lease& lease, Retries::Fault fault, const std::string& cause, double now) {
   LeaseBook::Task& task = *lease.task;
   v1::WorkerStatus& worker = lease.worker->status;
   worker.set_tasks_failed(worker.tasks_failed() + 1);
   book_.Revoke(lease, now);
-  task.mistrusted = true;
-  if (!task.leases.empty()) return;
+  RetryOrGiveUp(task, fault, worker.name(), cause, now);
+}
 
+void Scheduler::RetryOrGiveUp(LeaseBook::Task& task, Retries::Fault fault,
+                              const std::string& worker, const std::string& cause, double now) {
   const JobId job = task.job;
   JobWork& work = *jobs_.FindActive(job)->work;
   const uint32_t max_attempts = work.experiment().max_attempts();
-  if (++task.strikes < max_attempts) {
+  const bool has_copy = !task.leases.empty();
+  if (task.retries.Note(fault, has_copy, max_attempts)) {
+    if (has_copy) return;
     ++counters_.tasks_retried;
-    task.isolated = !task.errs && task.strikes + 1 == max_attempts;
-    if (!task.audited) task.avoid = worker.name();
+    if (!task.audited) task.avoid = worker;
     return;
   }
 
@@ -211,7 +286,7 @@ void Scheduler::Strike(Lease& lease, const std::string& cause, double now) {
   if (!lost.audited) {
     const std::string reason =
         absl::StrCat("gave up after ", max_attempts, max_attempts == 1 ? " attempt" : " attempts",
-                     "; worker ", worker.name(), " ", cause);
+                     "; worker ", worker, " ", cause);
     effects_.notes.push_back({true, absl::StrCat("a task of job ", job, " ", reason)});
     const auto is_of_same_run = [&](const LeaseBook::Task& other) {
       return !other.audited && KeyOf(other.assignment.block) == KeyOf(lost.assignment.block);
@@ -232,10 +307,10 @@ void Scheduler::RemoveWorker(Worker& worker, const std::string& cause, double no
   // Those that had not started go first, lest they seem to start as the others end.
   while (!worker.leases.empty()) {
     Lease& lease = *worker.leases.back();
-    const bool pardon =
-        in_doubt && lease.task->isolated && !std::exchange(lease.task->pardoned, true);
-    if (!cause.empty() && !pardon && (lease.started_at || lease.progressed_at)) {
-      Strike(lease, absl::StrCat(cause, " while running it"), now);
+    const bool was_running =
+        lease.task->assignment.prepared && (lease.started_at || lease.progressed_at);
+    if (!cause.empty() && was_running && !(in_doubt && lease.task->retries.Pardon())) {
+      Strike(lease, Retries::Fault::kLost, absl::StrCat(cause, " while running it"), now);
     } else {
       book_.Release(lease, now);
     }
@@ -244,18 +319,17 @@ void Scheduler::RemoveWorker(Worker& worker, const std::string& cause, double no
   book_.RemoveWorker(worker);
 }
 
-void Scheduler::SettleDispute(DisputeId dispute, const absl::StatusOr<v1::TaskResult>& truth,
-                              double now) {
-  const Auditor::Verdict verdict = auditor_.Judge(dispute, truth);
-  for (const std::string& name : verdict.wrong_workers) {
-    ShutOut(name, absl::StrCat("its result for a task of job ", verdict.job, " was wrong"), now);
+void Scheduler::SettleDispute(DisputeId dispute, absl::StatusOr<v1::TaskResult> truth, double now) {
+  const absl::Status computed = truth.status();
+  const Auditor::Blame blame = auditor_.Judge(dispute, std::move(truth));
+  for (const std::string& name : blame.wrong_workers) {
+    ShutOut(name, absl::StrCat("its result for a task of job ", blame.job, " was wrong"), now);
   }
-  if (!truth.ok() && jobs_.FindActive(verdict.job) != nullptr) {
-    jobs_.Fail(verdict.job,
-               WithContext(truth.status(), "two workers disagree on a task that fails here"), now);
+  if (!computed.ok() && jobs_.FindActive(blame.job) != nullptr) {
+    jobs_.Fail(blame.job, WithContext(computed, "a task whose result is in doubt fails here"), now);
   }
-  jobs_.EndIfSettled(verdict.job, now);
-  dispatcher_.DispatchToAll(now);
+  jobs_.EndIfSettled(blame.job, now);
+  DispatchToAll(now);
 }
 
 void Scheduler::ShutOut(const std::string& name, const std::string& reason, double now) {
@@ -269,8 +343,9 @@ void Scheduler::ShutOut(const std::string& name, const std::string& reason, doub
   absl::Status status = ledger_.ShutOut(name, reason);
   status.Update(jobs_.Distrust(name, now));
   // No job may go on with results that could not be taken back.
-  while (!status.ok() && !jobs_.active().empty()) {
-    jobs_.Fail(jobs_.active().begin()->first, status, now);
+  if (status.ok()) return;
+  for (const v1::JobStatus& job : jobs_.Statuses()) {
+    if (IsActive(job.state())) jobs_.Fail(job.id(), status, now);
   }
 }
 
@@ -289,8 +364,9 @@ void Scheduler::Tick(double now) {
   DropSilentWorkers(now);
   StrikeStuckTasks(now);
   auditor_.DropHopeless(now);
-  jobs_.Tick(now, std::min(elapsed, limits::kStall));
-  dispatcher_.DispatchToAll(now);
+  jobs_.Tick(now);
+  dispatcher_.ChargeLongTasks();
+  DispatchToAll(now);
 }
 
 void Scheduler::DropSilentWorkers(double now) {
@@ -319,8 +395,8 @@ void Scheduler::StrikeStuckTasks(double now) {
   for (const LeaseId id : stuck) {
     if (!book_.leases().contains(id)) continue;
     Lease& lease = book_.leases().at(id);
-    Strike(lease, absl::StrCat("made no progress for ", timeout_of(lease), " s (task_timeout)"),
-           now);
+    Strike(lease, Retries::Fault::kLost,
+           absl::StrCat("made no progress for ", timeout_of(lease), " s (task_timeout)"), now);
   }
 }
 

@@ -16,7 +16,7 @@ namespace deme {
 
 // All of the coordinator's decisions, as a state machine with no I/O, clock, threads or randomness.
 // Events come in with the time, in seconds; what must be remembered goes to the ledger; and what
-// must be done comes out of `TakeEffects`.
+// must be done, chores included, comes out of `TakeEffects`.
 class Scheduler {
  public:
   Scheduler(Ledger& ledger, WorkloadFactory factory, const CoordinatorOptions& options);
@@ -27,15 +27,23 @@ class Scheduler {
                                const std::string& request_id, double now);
   absl::Status Control(JobId job, v1::JobAction action, double now);
   absl::Status Continue(JobId job, std::shared_ptr<const Workload> workload, double now);
+  // Cancels or pauses a job that is at work, once the runs that its workers have finished are in or
+  // `limits::kWindDownTime` has passed. Gives false, and does nothing, for other jobs and actions.
+  bool WindDown(JobId job, v1::JobAction action, double now);
 
+  // Its proofs must have been checked.
   absl::StatusOr<SessionId> Join(const v1::Hello& hello, double now);
   // These three ignore a session that has ended.
-  void Receive(SessionId session, const v1::Report& report, double now);
+  void Receive(SessionId session, v1::Report report, double now);
   // Part of a long message has arrived, behind which the worker's reports are held up.
   void Heard(SessionId session, double now);
   void Disconnect(SessionId session, double now);
+  // Lets a worker that was shut out join again.
+  absl::Status Readmit(const std::string& name);
 
-  void SettleDispute(DisputeId dispute, const absl::StatusOr<v1::TaskResult>& truth, double now);
+  // Takes a chore whose work is done, and took `seconds`.
+  void Finish(const Chore& chore, double seconds, double now);
+  void SettleDispute(DisputeId dispute, absl::StatusOr<v1::TaskResult> truth, double now);
   // Due about ten times a second.
   void Tick(double now);
   // Due before a periodic commit of the ledger.
@@ -52,10 +60,18 @@ class Scheduler {
   using Worker = LeaseBook::Worker;
   using Lease = LeaseBook::Lease;
 
-  void Complete(Lease& lease, const v1::Completion& completion, double now);
-  void Measure(const Lease& lease, const v1::Completion& completion, double now);
-  // Ends a lease that went wrong, and gives up on its task after too many of them.
-  void Strike(Lease& lease, const std::string& cause, double now);
+  void Complete(Lease& lease, v1::Completion& completion, double now);
+  void Measure(Lease& lease, const v1::Completion& completion, double now);
+  void DoInstantChores(double now);
+  // Gives whether there may be more to dispatch.
+  bool TakeOutcome(const Chore& chore, double seconds, double now);
+  void Refuse(LeaseBook::Task& task, const absl::Status& flaw, double now);
+  // Ends a lease that went wrong.
+  void Strike(Lease& lease, Retries::Fault fault, const std::string& cause, double now);
+  // Lets the task wait for another attempt, or gives up on it.
+  void RetryOrGiveUp(LeaseBook::Task& task, Retries::Fault fault, const std::string& worker,
+                     const std::string& cause, double now);
+  void DispatchToAll(double now);
   // With a `cause`, the tasks that it was running each get a strike.
   void RemoveWorker(Worker& worker, const std::string& cause, double now);
   void ShutOut(const std::string& name, const std::string& reason, double now);

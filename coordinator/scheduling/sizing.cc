@@ -8,64 +8,95 @@
 namespace deme {
 namespace {
 
-double RoundSeconds(const RunShape& shape, const Estimate& estimate) {
-  return estimate.step_seconds * static_cast<double>(shape.round_steps);
+// Near the end, a block takes this much of a thread's remaining runs. Each thread holds two, and
+// some work must be left to even out their errors.
+constexpr double kBlockShareOfRest = 1.0 / 3;
+// Likewise for a piece, and a thread's remaining items of the round.
+constexpr double kPieceShareOfRest = 0.5;
+// A run is spread only if its rounds then take at most this much of their time.
+constexpr double kWorthwhileRoundTime = 0.9;
+// No piece need be less than this much of its round.
+constexpr double kFinestShareOfRound = 1.0 / 32;
+// A worker of less than this relative speed gets no piece that is too large for it.
+constexpr double kSlowWorker = 0.4;
+// Keeps a worker that is barely faster than its peers from getting a granule more.
+constexpr double kGranuleSlack = 0.25;
+// Saving costs in proportion to the population, as a round does.
+constexpr double kRoundsPerSave = 30;
+
+double RunSeconds(const RunShape& shape, const Timing& timing) {
+  return timing.step_seconds * static_cast<double>(shape.last_step + 1) / timing.relative_rate;
+}
+
+double RoundSeconds(const RunShape& shape, const Timing& timing) {
+  return timing.step_seconds * static_cast<double>(shape.round_steps);
 }
 
 }  // namespace
 
-int64_t RunsPerBlock(const RunShape& shape, const Estimate& estimate, const Share& share,
+int64_t RunsPerBlock(const RunShape& shape, const Timing& timing, const Share& share,
                      int64_t waiting_runs) {
   const double per_thread =
-      static_cast<double>(waiting_runs) / share.threads * std::min(1.0, estimate.relative_rate);
+      static_cast<double>(waiting_runs) / share.threads * std::min(1.0, timing.relative_rate);
   const auto efficient = static_cast<double>(shape.efficient_runs);
   double runs = std::min(efficient, per_thread);
-  if (estimate.step_seconds > 0) {
-    const double run_seconds =
-        estimate.step_seconds * static_cast<double>(shape.last_step + 1) / estimate.relative_rate;
-    // Each thread holds two blocks, and some work must be left to even out their errors.
-    const double tapered = std::max(per_thread / 3, limits::kShortestBlockTime / run_seconds);
+  if (timing.step_seconds > 0) {
+    const double run_seconds = RunSeconds(shape, timing);
+    const double tapered =
+        std::max(per_thread * kBlockShareOfRest, limits::kShortestBlockTime / run_seconds);
     const double timed = std::min(limits::kBlockTime / run_seconds, tapered);
     runs = std::max(runs, std::floor(timed / efficient) * efficient);
   }
   return static_cast<int64_t>(std::clamp(runs, 1.0, static_cast<double>(shape.max_runs)));
 }
 
-double ThreadsPerRound(const RunShape& shape, const Estimate& estimate, const Share& share,
+int64_t RunsAbreast(const RunShape& shape, const Timing& timing, const v1::Block& waiting) {
+  if (timing.step_seconds == 0) return waiting.runs();
+  const double worth_a_task = limits::kShortestBlockTime / RunSeconds(shape, timing);
+  if (static_cast<double>(waiting.runs()) <= worth_a_task) return waiting.runs();
+  // Every condition gets a first replicate soon. After that, a block doubles what it has.
+  const int64_t begun = waiting.first_replicate();
+  const int64_t runs = begun == 0 ? 1 : std::max(begun, static_cast<int64_t>(worth_a_task));
+  return std::max<int64_t>(1, runs / shape.efficient_runs) * shape.efficient_runs;
+}
+
+double ThreadsPerRound(const RunShape& shape, const Timing& timing, const Share& share,
                        int64_t unsettled_runs) {
   const auto runs = static_cast<double>(unsettled_runs);
   const int64_t granules = (shape.round_items + shape.granule - 1) / shape.granule;
   double threads = std::min(share.threads / runs, static_cast<double>(granules));
-  const double round = RoundSeconds(shape, estimate);
+  const double round = RoundSeconds(shape, timing);
   if (round == 0) return share.contended ? 1 : std::max(1.0, threads);
 
   // With n threads a run makes n pieces in a round that lasts 1/n as long.
   threads = std::min(threads, std::sqrt(limits::kPiecesPerSecond * round / runs));
-  const double delay = estimate.latency + (share.contended ? limits::kBlockTime : 0);
-  return threads > 1 && round / threads + delay < 0.9 * round ? threads : 1;
+  const double delay = timing.latency + (share.contended ? limits::kBlockTime : 0);
+  return threads > 1 && round / threads + delay < kWorthwhileRoundTime * round ? threads : 1;
 }
 
-int64_t ItemsPerPiece(const RunShape& shape, const Estimate& estimate, double threads,
+int64_t ItemsPerPiece(const RunShape& shape, const Timing& timing, double threads,
                       int64_t round_items, int64_t uncut_items) {
-  const double part = estimate.relative_rate / threads;
+  const double part = timing.relative_rate / threads;
   double items = static_cast<double>(round_items) * part;
-  if (const double round = RoundSeconds(shape, estimate); round > 0) {
+  if (const double round = RoundSeconds(shape, timing); round > 0) {
     // A few threads can afford finer pieces, which a short round needs for them to end together.
-    const double seconds = std::min(limits::kShortestPieceTime,
-                                    std::max(round / 32, threads * limits::kPieceTimePerThread));
+    const double seconds =
+        std::min(limits::kShortestPieceTime,
+                 std::max(round * kFinestShareOfRound, threads * limits::kPieceTimePerThread));
     const double shortest =
-        seconds / round * estimate.relative_rate * static_cast<double>(shape.round_items);
-    items = std::min(items, std::max(shortest, static_cast<double>(uncut_items) * part / 2));
+        seconds / round * timing.relative_rate * static_cast<double>(shape.round_items);
+    items = std::min(
+        items, std::max(shortest, static_cast<double>(uncut_items) * part * kPieceShareOfRest));
   }
   const double granules = items / static_cast<double>(shape.granule);
-  if (granules < 1 && estimate.relative_rate < 0.4) return 0;
-  // The slack keeps a worker that is barely faster than its peers from getting a granule more.
-  return std::max<int64_t>(1, static_cast<int64_t>(std::ceil(granules - 0.25))) * shape.granule;
+  if (granules < 1 && timing.relative_rate < kSlowWorker) return 0;
+  return std::max<int64_t>(1, static_cast<int64_t>(std::ceil(granules - kGranuleSlack))) *
+         shape.granule;
 }
 
-double SaveInterval(const RunShape& shape, const Estimate& estimate) {
-  // Saving costs in proportion to the population, as a round does.
-  return std::clamp(30 * RoundSeconds(shape, estimate), 1.0, limits::kLongestSaveInterval);
+double SaveInterval(const RunShape& shape, const Timing& timing) {
+  return std::clamp(kRoundsPerSave * RoundSeconds(shape, timing), limits::kShortestSaveInterval,
+                    limits::kLongestSaveInterval);
 }
 
 }  // namespace deme

@@ -14,7 +14,7 @@ struct Share {
   bool contended = false;
 };
 
-struct Estimate {
+struct Timing {
   // Of one step of one run on a typical thread; 0 if unknown.
   double step_seconds = 0;
   // The speed of the worker in question against a typical one.
@@ -23,19 +23,22 @@ struct Estimate {
 };
 
 // Runs for a new block, given how many wait in the whole job.
-int64_t RunsPerBlock(const RunShape& shape, const Estimate& estimate, const Share& share,
+int64_t RunsPerBlock(const RunShape& shape, const Timing& timing, const Share& share,
                      int64_t waiting_runs);
+
+// The most runs to take from `waiting` if its condition is to keep abreast of the others.
+int64_t RunsAbreast(const RunShape& shape, const Timing& timing, const v1::Block& waiting);
 
 // How many threads should share each round of a run; 1 means that one worker should take whole
 // stretches instead.
-double ThreadsPerRound(const RunShape& shape, const Estimate& estimate, const Share& share,
+double ThreadsPerRound(const RunShape& shape, const Timing& timing, const Share& share,
                        int64_t unsettled_runs);
 
 // Items for a worker's next piece; 0 if it is so slow that the round is quicker without it.
-int64_t ItemsPerPiece(const RunShape& shape, const Estimate& estimate, double threads,
+int64_t ItemsPerPiece(const RunShape& shape, const Timing& timing, double threads,
                       int64_t round_items, int64_t uncut_items);
 
 // How long a spread run may go unsaved.
-double SaveInterval(const RunShape& shape, const Estimate& estimate);
+double SaveInterval(const RunShape& shape, const Timing& timing);
 
 }  // namespace deme

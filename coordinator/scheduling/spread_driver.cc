@@ -3,48 +3,155 @@
 #include <algorithm>
 #include <utility>
 
+#include "coordinator/scheduling/limits.h"
+
 namespace deme {
 
-SpreadDriver::SpreadDriver(std::unique_ptr<SpreadRun> run, double now)
-    : run_(std::move(run)), saved_step_(run_->next_step()), saved_at_(now) {
-  BeginRound();
+void SpreadDriver::Bench::BeginRound() {
+  round_items = run->BeginRound();
+  accepted_items = 0;
+  round_work = 0;
 }
 
-void SpreadDriver::BeginRound() {
-  round_first_step_ = run_->next_step();
-  round_items_ = run_->BeginRound();
+void SpreadDriver::Bench::Serve(const Request& request) {
+  const auto [first, items] = request.piece;
+  if (!request.result) {
+    auto bulk = std::make_shared<v1::Task>();
+    *bulk->mutable_piece() = run->Cut(first, items);
+    outcome.prepared.push_back({request.task, std::move(bulk)});
+    return;
+  }
+  const absl::Status status = run->Accept(first, items, request.result->piece());
+  outcome.checked.push_back({request.task, status});
+  if (!status.ok()) return;
+  workers.insert(request.worker);
+  round_work += request.result->work();
+  accepted_items += items;
+  if (accepted_items == round_items) run->EndRound();
+}
+
+SpreadDriver::SpreadDriver(JobId job, std::vector<Chore>& chores, Opener open,
+                           RoundEnded round_ended, int64_t step, double now)
+    : job_(job),
+      chores_(chores),
+      round_ended_(std::move(round_ended)),
+      longest_of_last_round_(limits::kShortChore),
+      next_step_(step),
+      saved_step_(step),
+      saved_at_(now) {
+  Start(
+      Chore::Length::kLong,
+      [open = std::move(open)](Bench& bench, ChoreWatch&) {
+        absl::StatusOr<std::unique_ptr<SpreadRun>> run = open();
+        bench.outcome.failure = run.status();
+        if (!run.ok()) return;
+        bench.run = *std::move(run);
+        bench.BeginRound();
+      },
+      [this](ChoreOutcome& outcome, double seconds, double) { NoteRoundBegun(outcome, seconds); });
+}
+
+SpreadDriver::~SpreadDriver() {
+  // Even freeing a large population takes long.
+  chores_.push_back({.job = job_, .work = [bench = std::move(bench_)](ChoreWatch&) {}});
+}
+
+void SpreadDriver::Start(Chore::Length length, std::function<void(Bench&, ChoreWatch&)> work,
+                         std::function<void(ChoreOutcome&, double, double)> finish) {
+  busy_ = true;
+  chores_.push_back(
+      {.job = job_,
+       .length = length,
+       .wanted = life_,
+       .work = [bench = bench_, work = std::move(work)](ChoreWatch& watch) { work(*bench, watch); },
+       .finish =
+           [this, finish = std::move(finish)](double seconds, double now) {
+             busy_ = false;
+             ChoreOutcome outcome = std::exchange(bench_->outcome, {});
+             if (outcome.failure.ok()) finish(outcome, seconds, now);
+             return outcome;
+           }});
+}
+
+Chore::Length SpreadDriver::UsualLength() const {
+  return std::max(longest_of_round_, longest_of_last_round_) < limits::kShortChore
+             ? Chore::Length::kShort
+             : Chore::Length::kLong;
+}
+
+void SpreadDriver::NoteRoundBegun(ChoreOutcome& outcome, double seconds) {
+  longest_of_round_ = seconds;
+  round_first_step_ = next_step_;
+  round_items_ = bench_->round_items;
   cut_items_ = 0;
-  accepted_items_ = 0;
-  round_work_ = 0;
+  outcome.has_new_work = true;
 }
 
-SpreadDriver::Piece SpreadDriver::Cut(int64_t items, v1::PieceTask& task) {
+SpreadDriver::Piece SpreadDriver::Reserve(int64_t items) {
   const Piece piece{cut_items_, std::min(items, uncut_items())};
   cut_items_ += piece.items;
-  task = run_->Cut(piece.first, piece.items);
   return piece;
 }
 
-absl::StatusOr<bool> SpreadDriver::Accept(Piece piece, const v1::TaskResult& result,
-                                          const std::string& worker) {
-  DEME_RETURN_IF_ERROR(run_->Accept(piece.first, piece.items, result.piece()));
-  workers_.insert(worker);
-  round_work_ += result.work();
-  accepted_items_ += piece.items;
-  if (accepted_items_ < round_items_) return false;
-  run_->EndRound();
-  return true;
+void SpreadDriver::Prepare(TaskId task, Piece piece) {
+  requests_.push_back({task, piece});
+  ServeRequests();
 }
 
-SpreadDriver::Unsaved SpreadDriver::Save(double now) {
-  saved_step_ = run_->next_step();
-  saved_at_ = now;
-  Watch never_interrupts;
-  return {*run_->TakeStretch(never_interrupts), std::exchange(workers_, {})};
+void SpreadDriver::Check(TaskId task, Piece piece, std::shared_ptr<const v1::TaskResult> result,
+                         const std::string& worker) {
+  requests_.push_back({task, piece, std::move(result), worker});
+  ServeRequests();
+}
+
+void SpreadDriver::ServeRequests() {
+  if (busy_ || requests_.empty()) return;
+  Start(
+      UsualLength(),
+      [requests = std::exchange(requests_, {})](Bench& bench, ChoreWatch&) {
+        for (const Request& request : requests) bench.Serve(request);
+      },
+      [this](ChoreOutcome&, double seconds, double now) {
+        longest_of_round_ = std::max(longest_of_round_, seconds);
+        if (bench_->accepted_items < round_items_) return ServeRequests();
+        next_step_ = bench_->run->next_step();
+        finished_ = bench_->run->finished();
+        longest_of_last_round_ = std::exchange(longest_of_round_, 0);
+        round_ended_(now);
+      });
+}
+
+void SpreadDriver::NextRound() {
+  Start(
+      UsualLength(), [](Bench& bench, ChoreWatch&) { bench.BeginRound(); },
+      [this](ChoreOutcome& outcome, double seconds, double) { NoteRoundBegun(outcome, seconds); });
+}
+
+void SpreadDriver::Save(Ledger& ledger, bool then_next_round, Saved saved) {
+  const auto sealed = std::make_shared<absl::StatusOr<SealedStretch>>();
+  Start(
+      Chore::Length::kLong,
+      [&ledger, job = job_, then_next_round, sealed](Bench& bench, ChoreWatch& watch) {
+        absl::StatusOr<v1::Stretch> stretch = bench.run->TakeStretch(watch);
+        if (!then_next_round) bench.run.reset();
+        *sealed = stretch.ok() ? ledger.SealStretch(job, *stretch, [&] { watch.AllowCommit(); })
+                               : stretch.status();
+        bench.outcome.failure = sealed->status();
+      },
+      [this, then_next_round, sealed, saved = std::move(saved)](ChoreOutcome& outcome, double,
+                                                                double now) {
+        saved_step_ = next_step_;
+        saved_at_ = now;
+        const std::set<std::string> workers = std::exchange(bench_->workers, {});
+        if (then_next_round) NextRound();
+        outcome.has_new_work = !then_next_round;
+        outcome.failure = saved(**sealed, workers);
+      });
 }
 
 double SpreadDriver::step_work() const {
-  return round_work_ / static_cast<double>(std::max<int64_t>(1, next_step() - round_first_step_));
+  return bench_->round_work /
+         static_cast<double>(std::max<int64_t>(1, next_step_ - round_first_step_));
 }
 
 }  // namespace deme

@@ -1,15 +1,19 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <set>
 #include <string>
+#include <vector>
 
+#include "coordinator/scheduling/chore.h"
 #include "core/model/simulator.h"
 
 namespace deme {
 
-// Takes a spread run from round to round, and remembers what has not been saved yet.
+// Takes a spread run from round to round, and remembers what has not been saved yet. Every call of
+// the run is made in a chore, one chore at a time.
 class SpreadDriver {
  public:
   struct Piece {
@@ -17,40 +21,88 @@ class SpreadDriver {
     int64_t items = 0;
   };
 
-  struct Unsaved {
-    v1::Stretch stretch;
-    std::set<std::string> workers;
-  };
+  using Opener = std::function<absl::StatusOr<std::unique_ptr<SpreadRun>>()>;
+  // Must call `NextRound` or `Save`.
+  using RoundEnded = std::function<void(double now)>;
+  // May destroy the driver.
+  using Saved = std::function<absl::Status(const SealedStretch&, const std::set<std::string>&)>;
 
-  SpreadDriver(std::unique_ptr<SpreadRun> run, double now);
+  // Opens the run, which stands at `step`, and begins its first round.
+  SpreadDriver(JobId job, std::vector<Chore>& chores, Opener open, RoundEnded round_ended,
+               int64_t step, double now);
+  ~SpreadDriver();
+  SpreadDriver(const SpreadDriver&) = delete;
+  SpreadDriver& operator=(const SpreadDriver&) = delete;
 
-  void BeginRound();
   // Hands out the next items of the round, as many as remain up to `items`.
-  Piece Cut(int64_t items, v1::PieceTask& task);
-  // Gives whether that ended the round.
-  absl::StatusOr<bool> Accept(Piece piece, const v1::TaskResult& result, const std::string& worker);
-  // Between rounds.
-  Unsaved Save(double now);
+  Piece Reserve(int64_t items);
+  // These two show in the outcome of a later chore.
+  void Prepare(TaskId task, Piece piece);
+  void Check(TaskId task, Piece piece, std::shared_ptr<const v1::TaskResult> result,
+             const std::string& worker);
 
+  // Between rounds.
+  void NextRound();
+  void Save(Ledger& ledger, bool then_next_round, Saved saved);
+
+  bool busy() const { return busy_; }
   int64_t round_items() const { return round_items_; }
   int64_t uncut_items() const { return round_items_ - cut_items_; }
-  bool finished() const { return run_->finished(); }
-  int64_t next_step() const { return run_->next_step(); }
+  bool finished() const { return finished_; }
+  int64_t next_step() const { return next_step_; }
   int64_t saved_step() const { return saved_step_; }
   double saved_at() const { return saved_at_; }
   // The work of one step, going by the round that has just ended.
   double step_work() const;
 
  private:
-  std::unique_ptr<SpreadRun> run_;
+  struct Request {
+    TaskId task = 0;
+    Piece piece;
+    // Null if the piece is to be cut.
+    std::shared_ptr<const v1::TaskResult> result;
+    std::string worker;
+  };
+
+  // All that chores touch.
+  struct Bench {
+    std::unique_ptr<SpreadRun> run;
+    int64_t round_items = 0;
+    int64_t accepted_items = 0;
+    double round_work = 0;
+    // Those with a hand in the rounds since the last save.
+    std::set<std::string> workers;
+    ChoreOutcome outcome;
+
+    void BeginRound();
+    void Serve(const Request& request);
+  };
+
+  void Start(Chore::Length length, std::function<void(Bench&, ChoreWatch&)> work,
+             std::function<void(ChoreOutcome&, double seconds, double now)> finish);
+  void ServeRequests();
+  void NoteRoundBegun(ChoreOutcome& outcome, double seconds);
+  Chore::Length UsualLength() const;
+
+  JobId job_;
+  std::vector<Chore>& chores_;
+  RoundEnded round_ended_;
+  std::shared_ptr<Bench> bench_ = std::make_shared<Bench>();
+  std::shared_ptr<const void> life_ = std::make_shared<char>();
+  bool busy_ = false;
+  std::vector<Request> requests_;
+  // The longest that a chore has taken, saves apart. Until one round is known, all are taken as
+  // long.
+  double longest_of_round_ = 0;
+  double longest_of_last_round_;
+
   int64_t round_items_ = 0;
   int64_t cut_items_ = 0;
-  int64_t accepted_items_ = 0;
   int64_t round_first_step_ = 0;
-  double round_work_ = 0;
+  int64_t next_step_;
+  bool finished_ = false;
   int64_t saved_step_;
   double saved_at_;
-  std::set<std::string> workers_;
 };
 
 }  // namespace deme

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <set>
+#include <string>
 
 #include "core/base/status.h"
 #include "core/model/simulator.h"
@@ -10,6 +12,13 @@
 #include "deme/v1/experiment.pb.h"
 
 namespace deme {
+
+// One version of an engine, as in `WorkerStatus.engines`.
+inline std::string EngineName(const std::string& engine, uint32_t version) {
+  return absl::StrCat(engine, "/", version);
+}
+
+using Engines = std::set<std::string>;
 
 struct Condition {
   v1::Model settings;

@@ -64,7 +64,7 @@ class JobService final : public v1::JobService::Service {
   grpc::Status SubmitJob(Context* call, const v1::SubmitJobRequest* request,
                          v1::JobStatus* reply) override {
     return Serve(call, [&]() -> absl::Status {
-      DEME_RETURN_IF_ERROR(CheckStanding());
+      DEME_RETURN_IF_ERROR(CheckTakesMoreJobs());
       DEME_ASSIGN_OR_RETURN(const int64_t job,
                             coordinator_.Submit(request->experiment(), request->request_id()));
       DEME_ASSIGN_OR_RETURN(*reply, coordinator_.Status(job));
@@ -106,7 +106,7 @@ class JobService final : public v1::JobService::Service {
                           v1::JobStatus* reply) override {
     return Serve(call, [&]() -> absl::Status {
       const bool deletes = request->action() == v1::JOB_ACTION_DELETE;
-      if (deletes) DEME_RETURN_IF_ERROR(CheckStanding());
+      if (deletes) DEME_RETURN_IF_ERROR(CheckTakesMoreJobs());
       DEME_RETURN_IF_ERROR(coordinator_.Control(request->job(), request->action()));
       if (deletes) return absl::OkStatus();
       DEME_ASSIGN_OR_RETURN(*reply, coordinator_.Status(request->job()));
@@ -117,7 +117,7 @@ class JobService final : public v1::JobService::Service {
   grpc::Status ExtendJob(Context* call, const v1::ExtendJobRequest* request,
                          v1::JobStatus* reply) override {
     return Serve(call, [&]() -> absl::Status {
-      DEME_RETURN_IF_ERROR(CheckStanding());
+      DEME_RETURN_IF_ERROR(CheckTakesMoreJobs());
       DEME_ASSIGN_OR_RETURN(const v1::Job job, coordinator_.Job(request->job()));
       DEME_ASSIGN_OR_RETURN(const Extension extension, ExtensionOf(*request, job.experiment()));
       DEME_ASSIGN_OR_RETURN(const v1::Experiment larger, Extended(job.experiment(), extension));
@@ -161,13 +161,18 @@ class JobService final : public v1::JobService::Service {
     });
   }
 
+  grpc::Status ReadmitWorker(Context* call, const v1::ReadmitWorkerRequest* request,
+                             v1::ReadmitWorkerReply* /*reply*/) override {
+    return Serve(call, [&] { return coordinator_.Readmit(request->name()); });
+  }
+
  private:
   grpc::Status Serve(Context* call, const std::function<absl::Status()>& answer) const {
     const absl::Status admitted = Admit(options_.access, call->client_metadata(), Role::kClient);
     return rpc::ToGrpc(admitted.ok() ? answer() : admitted);
   }
 
-  absl::Status CheckStanding() const {
+  absl::Status CheckTakesMoreJobs() const {
     if (!options_.single_job) return absl::OkStatus();
     return absl::FailedPreconditionError(
         "this coordinator is a `deme run`, which keeps to its one job");

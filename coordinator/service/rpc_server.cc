@@ -32,9 +32,11 @@ void AllowManyConnections() {
 void Configure(grpc::ServerBuilder& builder) {
   // Otherwise a second coordinator would quietly share the port.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-  // These pings only clear away dead connections; the scheduler notices silence far sooner.
+  // These pings only clear away dead connections; the scheduler notices silence far sooner. On a
+  // slow link, one waits for minutes behind the data.
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 30000);
-  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 30000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 300000);
+  builder.AddChannelArgument("grpc.http2.ping_timeout_ms", 300000);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PING_STRIKES, 0);

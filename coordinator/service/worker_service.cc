@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include <atomic>
+#include <chrono>
 #include <utility>
 
 #include "coordinator/service/guard.h"
@@ -13,6 +14,8 @@ namespace deme {
 namespace {
 
 constexpr size_t kMaxHelloBytes = 1 << 16;
+// A stream that was quiet for one of these gets a heartbeat at the next.
+constexpr std::chrono::seconds kBeatInterval{1};
 
 }  // namespace
 
@@ -31,13 +34,16 @@ class WorkerService::Conversation final
   }
 
   void Send(v1::Orders orders) override {
-    std::unique_lock lock(mutex_);
-    if (finished_) return;
-    if (const absl::Status status = outbox_.Push(orders); !status.ok()) {
-      lock.unlock();
-      return Close(status);
-    }
-    if (const v1::Fragment* next = outbox_.BeginWrite()) StartWrite(next);
+    if (!joined_) orders.set_heartbeat(true);
+    Write(orders);
+    joined_ = spoke_ = true;
+  }
+
+  void Beat() {
+    if (!joined_ || spoke_.exchange(false)) return;
+    v1::Orders beat;
+    beat.set_heartbeat(true);
+    Write(beat);
   }
 
   void Close(const absl::Status& reason) override {
@@ -48,6 +54,18 @@ class WorkerService::Conversation final
   bool HasBacklog() const override { return undelivered_; }
 
  private:
+  void Write(const v1::Orders& orders) {
+    absl::StatusOr<std::string> serialised = rpc::Serialise(orders);
+    if (!serialised.ok()) return Close(serialised.status());
+    std::unique_lock lock(mutex_);
+    if (finished_) return;
+    if (const absl::Status status = outbox_.Push(*std::move(serialised)); !status.ok()) {
+      lock.unlock();
+      return Close(status);
+    }
+    if (const v1::Fragment* next = outbox_.BeginWrite()) StartWrite(next);
+  }
+
   void OnReadDone(bool ok) override {
     if (!ok) return Close(absl::UnavailableError("the stream has ended"));
     undelivered_ = true;
@@ -122,6 +140,8 @@ class WorkerService::Conversation final
   Coordinator& coordinator_;
   const std::string peer_;
   std::atomic<bool> undelivered_ = false;
+  std::atomic<bool> joined_ = false;
+  std::atomic<bool> spoke_ = false;
 
   // Used by one read or delivery at a time.
   v1::Fragment incoming_;
@@ -144,6 +164,12 @@ grpc::ServerBidiReactor<v1::Fragment, v1::Fragment>* WorkerService::Work(
   conversation->ReadNext();
   return conversation.get();
 }
+
+WorkerService::WorkerService(Coordinator& coordinator, const Access& access)
+    : coordinator_(coordinator), access_(access), heart_(kBeatInterval, [this] {
+        const std::lock_guard lock(mutex_);
+        for (const auto& [key, conversation] : conversations_) conversation->Beat();
+      }) {}
 
 void WorkerService::CloseAll(const absl::Status& farewell) {
   const std::lock_guard lock(mutex_);

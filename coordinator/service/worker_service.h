@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "coordinator/runtime/coordinator.h"
+#include "coordinator/runtime/metronome.h"
 #include "coordinator/service/serial_queue.h"
 #include "core/access/credentials.h"
 #include "deme/v1/service.grpc.pb.h"
@@ -15,8 +16,7 @@ namespace deme {
 // Links workers' streams to the coordinator. A stream needs no thread of its own.
 class WorkerService final : public v1::WorkerService::CallbackService {
  public:
-  WorkerService(Coordinator& coordinator, const Access& access)
-      : coordinator_(coordinator), access_(access) {}
+  WorkerService(Coordinator& coordinator, const Access& access);
 
   grpc::ServerBidiReactor<v1::Fragment, v1::Fragment>* Work(
       grpc::CallbackServerContext* context) override;
@@ -35,6 +35,8 @@ class WorkerService final : public v1::WorkerService::CallbackService {
   // gRPC's few callback threads also answer pings and new connections, so they must never wait for
   // the coordinator. A stream has at most one fragment here.
   SerialQueue deliveries_;
+  // Of its own, so that workers stay while the coordinator is busy.
+  Metronome heart_;
 };
 
 }  // namespace deme

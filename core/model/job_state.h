@@ -11,9 +11,7 @@ namespace deme {
 std::string JobStateName(v1::JobState state);
 
 // What the job's `done` and `total` count.
-inline std::string ProgressUnit(const v1::JobStatus& job) {
-  return job.model() == "evolution" ? "generations" : "runs";
-}
+std::string ProgressUnit(const v1::JobStatus& job);
 
 inline absl::Time SubmittedAt(const v1::JobStatus& job) {
   return absl::UnixEpoch() + absl::Seconds(job.submitted_unix_seconds());
@@ -22,6 +20,11 @@ inline absl::Time SubmittedAt(const v1::JobStatus& job) {
 // Whether the job takes work, or will once there are workers.
 inline bool IsActive(v1::JobState state) {
   return state == v1::JOB_STATE_QUEUED || state == v1::JOB_STATE_RUNNING;
+}
+
+// Whether the job will do no more unless it is resumed or extended. A paused one has not ended.
+inline bool HasEnded(const v1::JobStatus& job) {
+  return !IsActive(job.state()) && job.state() != v1::JOB_STATE_PAUSED;
 }
 
 }  // namespace deme

@@ -41,6 +41,8 @@ struct Model {
   const ModelSchema& schema;
   // Its tables, files and views: core/results/reporting.h.
   const Reporting& reporting;
+  // What a job's progress counts: see `RunShape::counts_steps`.
+  std::string progress_unit = "runs";
 };
 
 }  // namespace deme

@@ -42,20 +42,23 @@ absl::StatusOr<std::vector<v1::ModelProof>> ProveModels() {
   return proofs;
 }
 
-absl::Status CheckProofs(const std::vector<v1::ModelProof>& proofs) {
+absl::StatusOr<std::vector<v1::ModelProof>> CheckProofs(
+    const std::vector<v1::ModelProof>& offered) {
+  std::vector<v1::ModelProof> shared;
   for (const Proof& fixed : AllProofs()) {
-    const auto proof = std::ranges::find_if(proofs, [&](const v1::ModelProof& offered) {
-      return offered.model() == fixed.engine && offered.version() == fixed.settings.version();
+    const auto proof = std::ranges::find_if(offered, [&](const v1::ModelProof& one) {
+      return one.model() == fixed.engine && one.version() == fixed.settings.version();
     });
-    const std::string model =
-        absl::StrCat("version ", fixed.settings.version(), " of the ", fixed.engine, " model");
-    if (proof == proofs.end()) return absl::PermissionDeniedError(absl::StrCat("it lacks ", model));
+    if (proof == offered.end()) continue;
     if (Hex(proof->hash()) != fixed.golden_hash) {
       return absl::PermissionDeniedError(
-          absl::StrCat("it does not reproduce the golden result of ", model));
+          absl::StrCat("it does not reproduce the golden result of version ", proof->version(),
+                       " of the ", fixed.engine, " model"));
     }
+    shared.push_back(*proof);
   }
-  return absl::OkStatus();
+  if (shared.empty()) return absl::PermissionDeniedError("it has none of the coordinator's models");
+  return shared;
 }
 
 }  // namespace deme

@@ -10,7 +10,8 @@ namespace deme {
 // Computes the `Proof` of every engine.
 absl::StatusOr<std::vector<v1::ModelProof>> ProveModels();
 
-// OK if `proofs` has the golden hash of every engine; otherwise says what is wrong.
-absl::Status CheckProofs(const std::vector<v1::ModelProof>& proofs);
+// Those of `offered` whose engines this program has too. Fails if one of them lacks the golden
+// hash, or if there are none.
+absl::StatusOr<std::vector<v1::ModelProof>> CheckProofs(const std::vector<v1::ModelProof>& offered);
 
 }  // namespace deme

@@ -3,6 +3,8 @@
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
 
+#include <cstdlib>
+
 #include "absl/strings/match.h"
 #include "core/access/tls.h"
 #include "core/rpc/fragments.h"
@@ -12,22 +14,26 @@ namespace {
 
 constexpr int kShortAttemptMs = 3000;
 constexpr int kLongAttemptMs = 10000;
-// Together they notice a coordinator that is cut off or frozen within 10 s.
 constexpr int kPingIntervalMs = 3000;
-constexpr int kPingTimeoutMs = 7000;
+
+// gRPC's own resolver skips the system's name services, such as mDNS and LDAP. The environment is
+// the only place to choose another, and it is read when gRPC starts.
+[[maybe_unused]] const int kSystemResolver = setenv("GRPC_DNS_RESOLVER", "native", /*replace=*/0);
 
 }  // namespace
 
-std::shared_ptr<grpc::Channel> Dial(const Address& address, const Access& access, Attempt attempt) {
+std::shared_ptr<grpc::Channel> Dial(const Address& address, const Access& access, Attempt attempt,
+                                    double ping_seconds) {
+  const int ping_timeout_ms = static_cast<int>(1000 * ping_seconds);
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   // Despite its name, this is how long one attempt to connect may take.
   arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS,
                    attempt == Attempt::kShort ? kShortAttemptMs : kLongAttemptMs);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kPingIntervalMs);
-  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kPingTimeoutMs);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, ping_timeout_ms);
   // Newer gRPC waits for a ping's answer by this setting instead.
-  arguments.SetInt("grpc.http2.ping_timeout_ms", kPingTimeoutMs);
+  arguments.SetInt("grpc.http2.ping_timeout_ms", ping_timeout_ms);
   arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   // A web proxy named in the environment would be used even for loopback.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);

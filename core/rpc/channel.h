@@ -16,10 +16,16 @@ inline constexpr char kSecretPrefix[] = "Bearer ";
 // back, but one that is very busy needs longer.
 enum class Attempt { kShort, kLong };
 
+// How long the answer to a ping may take, so that a coordinator that is cut off or frozen is
+// noticed within 10 s. A ping queues behind all that is being sent, so whoever sends much must
+// allow more.
+inline constexpr double kPingSeconds = 7;
+
 // A channel that shares nothing with earlier ones. Each attempt to reach a coordinator takes a new
 // one, so that neither gRPC's back-off nor its memory of DNS answers delays it.
 std::shared_ptr<grpc::Channel> Dial(const Address& address, const Access& access,
-                                    Attempt attempt = Attempt::kLong);
+                                    Attempt attempt = Attempt::kLong,
+                                    double ping_seconds = kPingSeconds);
 
 void AddSecret(const Access& access, grpc::ClientContext& context);
 

@@ -15,15 +15,26 @@ absl::Status TooLarge(size_t max_bytes) {
 
 }  // namespace
 
-absl::Status Outbox::Push(const google::protobuf::MessageLite& message) {
+absl::StatusOr<std::string> Serialise(const google::protobuf::MessageLite& message) {
   const size_t size = message.ByteSizeLong();
   if (size > kMaxMessageBytes) return TooLarge(kMaxMessageBytes);
-  if (waiting_.size() >= kMaxWaitingMessages || waiting_bytes_ + size > kMaxWaitingBytes) {
+  std::string bytes(size, '\0');
+  std::ignore = message.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(bytes.data()));
+  return bytes;
+}
+
+absl::Status Outbox::Push(const google::protobuf::MessageLite& message) {
+  DEME_ASSIGN_OR_RETURN(std::string serialised, Serialise(message));
+  return Push(std::move(serialised));
+}
+
+absl::Status Outbox::Push(std::string serialised) {
+  if (waiting_.size() >= kMaxWaitingMessages ||
+      waiting_bytes_ + serialised.size() > kMaxWaitingBytes) {
     return absl::ResourceExhaustedError("the other side does not take its messages");
   }
-  std::string& bytes = waiting_.emplace_back(size, '\0');
-  std::ignore = message.SerializeWithCachedSizesToArray(reinterpret_cast<uint8_t*>(bytes.data()));
-  waiting_bytes_ += size;
+  waiting_bytes_ += serialised.size();
+  waiting_.push_back(std::move(serialised));
   return absl::OkStatus();
 }
 

@@ -9,17 +9,22 @@
 
 namespace deme::rpc {
 
-inline constexpr size_t kFragmentBytes = size_t{1} << 20;
+// Each is a sign of life, so one must cross even a slow link in a few seconds.
+inline constexpr size_t kFragmentBytes = size_t{64} << 10;
 // Of a task, a result or a stretch. Protocol Buffers allow little more.
 inline constexpr size_t kMaxMessageBytes = 2'000'000'000;
 // Of a client's request, which is not sent in fragments.
 inline constexpr int kMaxRequestBytes = 64 << 20;
+
+// Fails if the message is too large.
+absl::StatusOr<std::string> Serialise(const google::protobuf::MessageLite& message);
 
 // The messages that wait for a stream, on which only one write may be under way. Not thread-safe.
 class Outbox {
  public:
   // Fails if the message is too large, or if too much is waiting already.
   absl::Status Push(const google::protobuf::MessageLite& message);
+  absl::Status Push(std::string serialised);
 
   // The fragment to write now, valid until `EndWrite`. Null if none waits or one is being written.
   const v1::Fragment* BeginWrite();

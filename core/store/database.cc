@@ -34,6 +34,10 @@ absl::Status DamagedFile(const std::string& path, const std::string& sign) {
                    "). It was left as it is: restore a copy, or move it aside to start afresh"));
 }
 
+bool Row::IsInteger(int column) const {
+  return sqlite3_column_type(statement_, column) == SQLITE_INTEGER;
+}
+
 int64_t Row::Integer(int column) const { return sqlite3_column_int64(statement_, column); }
 
 std::string_view Row::Bytes(int column) const {

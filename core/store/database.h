@@ -26,6 +26,7 @@ class Row {
  public:
   explicit Row(sqlite3_stmt* statement) : statement_(statement) {}
 
+  bool IsInteger(int column) const;
   int64_t Integer(int column) const;
   std::string_view Bytes(int column) const;
 

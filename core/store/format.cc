@@ -79,9 +79,8 @@ absl::Status PrepareToWrite(Database& database) {
   DEME_ASSIGN_OR_RETURN(const int64_t tables,
                         database.Integer("SELECT count(*) FROM sqlite_schema"));
   if (tables == 0) {
-    DEME_RETURN_IF_ERROR(
-        database.RunScript(absl::StrCat(kTables, "PRAGMA application_id = ", kApplicationId,
-                                        "; PRAGMA user_version = ", kStoreVersion)));
+    DEME_RETURN_IF_ERROR(database.RunScript(absl::StrCat(
+        kTables, "PRAGMA application_id = ", kApplicationId, "; PRAGMA user_version = 1")));
   } else {
     DEME_RETURN_IF_ERROR(CheckVersion(database));
     DEME_RETURN_IF_ERROR(CheckPages(database));

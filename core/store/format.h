@@ -10,8 +10,8 @@
 namespace deme {
 
 // The store's file format. A change of tables or of stored messages' meaning raises the version,
-// and brings a migration.
-inline constexpr int kStoreVersion = 1;
+// and brings a migration. A store stays at version 1 until it has a record in parts.
+inline constexpr int kStoreVersion = 2;
 
 // Locks the file, checks it, and gives a new one its tables.
 absl::Status PrepareToWrite(Database& database);

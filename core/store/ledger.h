@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -24,6 +26,25 @@ struct BlockProgress {
   bool has_states = false;
 };
 
+// A message as the ledger keeps it: the bytes of a small one, or a hold on the parts of a large
+// one, which stay readable while the hold lasts.
+struct Sealed {
+  std::string bytes;
+  std::shared_ptr<const int64_t> parts;
+  size_t size = 0;
+};
+
+// A stretch that is quick to put into the ledger, however large it is.
+struct SealedStretch {
+  v1::Block block;
+  int64_t first_step = 0;
+  int64_t end_step = 0;
+  bool failed = false;
+  Sealed body;
+  // Of size 0 if it has none.
+  Sealed states;
+};
+
 // All that the scheduler must remember across a restart, and its only seam to the outside world.
 // After a crash the ledger is as it was between two of the scheduler's events.
 class Ledger {
@@ -40,9 +61,16 @@ class Ledger {
   virtual absl::StatusOr<std::vector<v1::JobStatus>> Statuses() = 0;
   virtual absl::StatusOr<v1::Experiment> ExperimentOf(JobId job) = 0;
 
+  // These two take as long as their messages are large, but hold up no other call meanwhile.
+  // `stretch` is left as it was. `between_parts` is the caller's chance to commit.
+  virtual absl::StatusOr<SealedStretch> SealStretch(JobId job, v1::Stretch& stretch,
+                                                    const std::function<void()>& between_parts) = 0;
+  // Merges into `message`.
+  virtual absl::Status Read(const Sealed& sealed, google::protobuf::MessageLite& message) = 0;
+
   // Keeps the states from which each of `workers` first took the block, so that `RollBack` loses
   // little, until the stretch that `finishes` the block.
-  virtual absl::Status PutStretch(JobId job, const v1::Stretch& stretch,
+  virtual absl::Status PutStretch(JobId job, const SealedStretch& stretch,
                                   const std::set<std::string>& workers, bool finishes) = 0;
   virtual absl::Status DropBlock(JobId job, const v1::Block& block) = 0;
   virtual absl::Status DropFailures(JobId job) = 0;
@@ -53,11 +81,12 @@ class Ledger {
   // Without its states.
   virtual absl::StatusOr<v1::Stretch> LastStretch(JobId job, const v1::Block& block) = 0;
   // A stretch that holds only the block's latest states.
-  virtual absl::StatusOr<v1::Stretch> LastStates(JobId job, const v1::Block& block) = 0;
+  virtual absl::StatusOr<Sealed> LastStates(JobId job, const v1::Block& block) = 0;
 
   virtual absl::StatusOr<bool> HasContributed(JobId job, const std::string& worker) = 0;
   // Takes every block back to before the worker's first contribution to it.
   virtual absl::Status RollBack(JobId job, const std::string& worker) = 0;
+  // An empty reason lets the worker back in, while its earlier results stay in doubt.
   virtual absl::Status ShutOut(const std::string& worker, const std::string& reason) = 0;
   // Reasons by worker name.
   virtual absl::StatusOr<std::map<std::string, std::string>> ShutOutWorkers() = 0;

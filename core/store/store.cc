@@ -1,4 +1,4 @@
-// The store's transactions, jobs and workers. Results are in store_results.cc.
+// The store's transactions, jobs and workers. Results are in store_results.cc and store_parts.cc.
 
 #include "core/store/store.h"
 
@@ -12,6 +12,12 @@
 #define RECLAIM_STEP "256"
 
 namespace deme {
+namespace {
+
+// A few tenths of a second of a slow disk.
+constexpr size_t kBytesPerCommit = size_t{32} << 20;
+
+}  // namespace
 
 absl::StatusOr<std::unique_ptr<Store>> Store::Open(const std::filesystem::path& file) {
   DEME_ASSIGN_OR_RETURN(Database database, OpenStoreToWrite(file));
@@ -44,19 +50,30 @@ absl::Status Store::CheckHealth() {
 absl::Status Store::Write(const char* sql, Database::Values values) {
   DEME_RETURN_IF_ERROR(CheckHealth());
   if (!std::exchange(has_writes_, true)) DEME_RETURN_IF_ERROR(NoteFailure(database_.Run("BEGIN")));
+  for (const auto& value : values) {
+    if (const Blob* blob = std::get_if<Blob>(&value)) uncommitted_bytes_ += blob->bytes.size();
+  }
   return NoteFailure(database_.Run(sql, values));
 }
 
 absl::Status Store::Commit() {
   const std::lock_guard lock(mutex_);
   DEME_RETURN_IF_ERROR(CheckHealth());
+  uncommitted_bytes_ = 0;
   if (std::exchange(has_writes_, false)) DEME_RETURN_IF_ERROR(NoteFailure(database_.Run("COMMIT")));
   if (after_commit_) after_commit_();
   return absl::OkStatus();
 }
 
+bool Store::IsCommitDue() {
+  const std::lock_guard lock(mutex_);
+  return uncommitted_bytes_ >= kBytesPerCommit || !CheckHealth().ok();
+}
+
 absl::StatusOr<bool> Store::Reclaim() {
   const std::lock_guard lock(mutex_);
+  DEME_ASSIGN_OR_RETURN(const bool dropped, DropLoosePart());
+  if (dropped) return true;
   DEME_ASSIGN_OR_RETURN(const JobId job, database_.Integer("SELECT job FROM deleted"));
   if (job == 0) return false;
   for (const char* sql :
@@ -87,21 +104,15 @@ absl::Status Store::Health() {
   return CheckHealth();
 }
 
-absl::StatusOr<std::string> Store::ReadSealed(const char* sql, Database::Values values) {
+absl::StatusOr<Sealed> Store::FindSealed(const char* sql, Database::Values values) {
   const std::lock_guard lock(mutex_);
-  std::optional<std::string> sealed;
+  std::optional<Sealed> sealed;
   DEME_RETURN_IF_ERROR(database_.Run(sql, values, [&](const Row& row) {
-    sealed = row.Bytes(0);
+    sealed = SealedIn(row, 0);
     return false;
   }));
   if (!sealed) return database_.Damaged("a record is missing");
   return *std::move(sealed);
-}
-
-absl::Status Store::ReadMessage(const char* sql, Database::Values values,
-                                google::protobuf::MessageLite& message) {
-  DEME_ASSIGN_OR_RETURN(const std::string sealed, ReadSealed(sql, values));
-  return Unseal(database_, sealed, message);
 }
 
 absl::StatusOr<JobId> Store::ReserveJob(const std::string& request_id) {
@@ -153,19 +164,15 @@ absl::StatusOr<std::vector<v1::JobStatus>> Store::Statuses() {
   return statuses;
 }
 
-absl::StatusOr<std::string> Store::SealedExperiment(JobId job) {
-  return ReadSealed("SELECT body FROM experiments WHERE job = ?", {job});
-}
-
-absl::StatusOr<v1::Experiment> Store::UnsealExperiment(const std::string& sealed) const {
-  v1::Experiment experiment;
-  DEME_RETURN_IF_ERROR(Unseal(database_, sealed, experiment));
-  return experiment;
+absl::StatusOr<Sealed> Store::SealedExperiment(JobId job) {
+  return FindSealed("SELECT body FROM experiments WHERE job = ?", {job});
 }
 
 absl::StatusOr<v1::Experiment> Store::ExperimentOf(JobId job) {
-  DEME_ASSIGN_OR_RETURN(const std::string sealed, SealedExperiment(job));
-  return UnsealExperiment(sealed);
+  DEME_ASSIGN_OR_RETURN(const Sealed sealed, SealedExperiment(job));
+  v1::Experiment experiment;
+  DEME_RETURN_IF_ERROR(Read(sealed, experiment));
+  return experiment;
 }
 
 absl::StatusOr<std::vector<v1::Job>> Store::Jobs() {

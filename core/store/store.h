@@ -33,22 +33,25 @@ class Store final : public Ledger {
 
   // In order of id.
   absl::StatusOr<std::vector<v1::Job>> Jobs();
-  // `ExperimentOf` in two halves: the quick one that reads, and the slow one that parses.
-  absl::StatusOr<std::string> SealedExperiment(JobId job);
-  absl::StatusOr<v1::Experiment> UnsealExperiment(const std::string& sealed) const;
+  // The quick half of `ExperimentOf`. `Read` is the slow one.
+  absl::StatusOr<Sealed> SealedExperiment(JobId job);
   // Valid while the store lives. A scan during which results are taken back gives ABORTED.
   std::unique_ptr<StretchSource> Results(JobId job);
 
   // For copying a job. A stretch's states replace those of the block's earlier stretches.
-  absl::Status PutStretch(JobId job, const v1::Stretch& stretch) {
-    return PutStretch(job, stretch, {}, /*finishes=*/true);
-  }
+  absl::Status PutStretch(JobId job, v1::Stretch stretch, const std::set<std::string>& workers = {},
+                          bool finishes = true);
 
   // On return, all earlier writes are on disk.
   absl::Status Commit();
-  // Takes one small step towards giving back the space of deleted jobs, and says whether there was
-  // one to take. Committing after each keeps the journal small enough for a nearly full disk.
+  // Whether so much has been written since the last commit that more would make the next one slow.
+  bool IsCommitDue();
+  // Takes one small step towards giving back the space of deleted jobs and replaced states, and
+  // says whether there was one to take. Committing after each keeps the journal small enough for a
+  // nearly full disk.
   absl::StatusOr<bool> Reclaim();
+  // Gives back all the space of replaced states at once, and commits.
+  absl::Status Shrink();
   // Forgets the writes since the last commit, as a crash would.
   void Discard();
   // The first error of a write. It discards the transaction, and all later writes give it again.
@@ -69,14 +72,17 @@ class Store final : public Ledger {
   absl::Status ShutOut(const std::string& worker, const std::string& reason) override;
   absl::StatusOr<std::map<std::string, std::string>> ShutOutWorkers() override;
 
-  absl::Status PutStretch(JobId job, const v1::Stretch& stretch,
+  absl::StatusOr<SealedStretch> SealStretch(JobId job, v1::Stretch& stretch,
+                                            const std::function<void()>& between_parts) override;
+  absl::Status Read(const Sealed& sealed, google::protobuf::MessageLite& message) override;
+  absl::Status PutStretch(JobId job, const SealedStretch& stretch,
                           const std::set<std::string>& workers, bool finishes) override;
   absl::Status DropBlock(JobId job, const v1::Block& block) override;
   absl::Status DropFailures(JobId job) override;
   absl::StatusOr<int64_t> EndCondition(JobId job) override;
   absl::StatusOr<std::vector<BlockProgress>> Blocks(JobId job, int64_t condition) override;
   absl::StatusOr<v1::Stretch> LastStretch(JobId job, const v1::Block& block) override;
-  absl::StatusOr<v1::Stretch> LastStates(JobId job, const v1::Block& block) override;
+  absl::StatusOr<Sealed> LastStates(JobId job, const v1::Block& block) override;
   absl::StatusOr<bool> HasContributed(JobId job, const std::string& worker) override;
   absl::Status RollBack(JobId job, const std::string& worker) override;
 
@@ -85,19 +91,25 @@ class Store final : public Ledger {
 
   explicit Store(Database database) : database_(std::move(database)) {}
 
-  // These four need `mutex_`.
+  // These need `mutex_`.
   absl::Status CheckHealth();
   absl::Status Write(const char* sql, Database::Values values);
   absl::Status NoteFailure(absl::Status status);
   // Drops what the block did from `step` on.
   absl::Status Truncate(JobId job, int64_t condition, int64_t first_replicate, int64_t step);
+  absl::StatusOr<bool> HasParts();
+  // Drops one part that nothing refers to, and says whether there was one.
+  absl::StatusOr<bool> DropLoosePart();
+  std::shared_ptr<const int64_t> HoldParts(int64_t record);
+  Sealed SealedIn(const Row& row, int column);
 
   absl::Status CopyTo(Database& target, const std::function<bool()>& is_wanted);
 
   // The sealed message in the first column of the query's first row.
-  absl::StatusOr<std::string> ReadSealed(const char* sql, Database::Values values);
-  absl::Status ReadMessage(const char* sql, Database::Values values,
-                           google::protobuf::MessageLite& message);
+  absl::StatusOr<Sealed> FindSealed(const char* sql, Database::Values values);
+  // Writes a large message of the stretch `owner` in parts.
+  absl::StatusOr<Sealed> SealInParts(JobId job, const SealedStretch& owner, std::string bytes,
+                                     const std::function<void()>& between_parts);
 
   std::mutex mutex_;
   Database database_;
@@ -105,6 +117,9 @@ class Store final : public Ledger {
   bool has_writes_ = false;
   // Advances the backup that is being made, if one is.
   std::function<void()> after_commit_;
+  size_t uncommitted_bytes_ = 0;
+  // Large records that are being written or read, by id.
+  std::map<int64_t, std::weak_ptr<const int64_t>> held_parts_;
   // Counts the times that each job's results were taken back, so that scans can notice.
   std::map<JobId, int64_t> retractions_;
 };

@@ -1,6 +1,7 @@
 // The store's stretches, states and contributions.
 
 #include <array>
+#include <utility>
 
 #include "core/store/format.h"
 #include "core/store/store.h"
@@ -18,6 +19,11 @@ constexpr int64_t kMaxRestorePoints = 16;
 constexpr size_t kPageBytes = 1 << 20;
 constexpr size_t kPageRows = 256;
 
+Database::Values::value_type BodyOf(const Sealed& sealed) {
+  if (sealed.parts) return *sealed.parts;
+  return Blob{sealed.bytes};
+}
+
 }  // namespace
 
 class Store::JobResults final : public StretchSource {
@@ -32,21 +38,14 @@ class Store::JobResults final : public StretchSource {
       if (page.empty()) return absl::OkStatus();
       for (const SealedStretch& sealed : page) {
         v1::Stretch stretch;
-        DEME_RETURN_IF_ERROR(Unseal(store_.database_, sealed.body, stretch));
-        if (!sealed.states.empty()) {
-          DEME_RETURN_IF_ERROR(Unseal(store_.database_, sealed.states, stretch));
-        }
+        DEME_RETURN_IF_ERROR(store_.Read(sealed.body, stretch));
+        if (sealed.states.size > 0) DEME_RETURN_IF_ERROR(store_.Read(sealed.states, stretch));
         DEME_RETURN_IF_ERROR(visit(stretch));
       }
     }
   }
 
  private:
-  struct SealedStretch {
-    std::string body;
-    std::string states;
-  };
-
   struct Cursor {
     // Condition, first replicate and first step.
     std::array<int64_t, 3> after;
@@ -93,8 +92,8 @@ class Store::JobResults final : public StretchSource {
          options.first_step, options.end_step},
         [&](const Row& row) {
           cursor.after = {row.Integer(0), row.Integer(1), row.Integer(2)};
-          page.push_back({std::string(row.Bytes(3)), std::string(row.Bytes(4))});
-          bytes += page.back().body.size() + page.back().states.size();
+          page.push_back({.body = store_.SealedIn(row, 3), .states = store_.SealedIn(row, 4)});
+          bytes += page.back().body.size + page.back().states.size;
           return bytes < kPageBytes && page.size() < kPageRows;
         }));
     return page;
@@ -108,37 +107,54 @@ std::unique_ptr<StretchSource> Store::Results(JobId job) {
   return std::make_unique<JobResults>(*this, job);
 }
 
-absl::Status Store::PutStretch(JobId job, const v1::Stretch& stretch,
-                               const std::set<std::string>& workers, bool finishes) {
-  v1::Stretch body;
+absl::StatusOr<SealedStretch> Store::SealStretch(JobId job, v1::Stretch& stretch,
+                                                 const std::function<void()>& between_parts) {
+  SealedStretch sealed{.block = stretch.block(),
+                       .first_step = stretch.first_step(),
+                       .end_step = stretch.end_step(),
+                       .failed = !stretch.failure().empty()};
   v1::Stretch states;
-  if (!stretch.states().empty()) {
-    body = stretch;
-    states.mutable_states()->Swap(body.mutable_states());
-  }
-  const int64_t condition = stretch.block().condition();
-  const int64_t first = stretch.block().first_replicate();
-  const bool failed = !stretch.failure().empty();
+  states.mutable_states()->Swap(stretch.mutable_states());
+  std::string body_bytes = Seal(stretch);
+  std::string states_bytes = states.states().empty() ? "" : Seal(states);
+  states.mutable_states()->Swap(stretch.mutable_states());
+  DEME_ASSIGN_OR_RETURN(sealed.body,
+                        SealInParts(job, sealed, std::move(body_bytes), between_parts));
+  DEME_ASSIGN_OR_RETURN(sealed.states,
+                        SealInParts(job, sealed, std::move(states_bytes), between_parts));
+  return sealed;
+}
+
+absl::Status Store::PutStretch(JobId job, v1::Stretch stretch, const std::set<std::string>& workers,
+                               bool finishes) {
+  DEME_ASSIGN_OR_RETURN(const SealedStretch sealed, SealStretch(job, stretch, [] {}));
+  return PutStretch(job, sealed, workers, finishes);
+}
+
+absl::Status Store::PutStretch(JobId job, const SealedStretch& stretch,
+                               const std::set<std::string>& workers, bool finishes) {
+  const int64_t condition = stretch.block.condition();
+  const int64_t first = stretch.block.first_replicate();
 
   const std::lock_guard lock(mutex_);
-  DEME_RETURN_IF_ERROR(Write(
-      "INSERT INTO stretches VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-      {job, condition, first, stretch.first_step(), stretch.end_step(), stretch.block().runs(),
-       int64_t{failed}, Blob{Seal(stretch.states().empty() ? stretch : body)}}));
-  if (failed) return absl::OkStatus();
+  DEME_RETURN_IF_ERROR(
+      Write("INSERT INTO stretches VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            {job, condition, first, stretch.first_step, stretch.end_step, stretch.block.runs(),
+             int64_t{stretch.failed}, BodyOf(stretch.body)}));
+  if (stretch.failed) return absl::OkStatus();
   for (const std::string& worker : workers) {
     DEME_RETURN_IF_ERROR(Write("INSERT OR IGNORE INTO contributions VALUES (?, ?, ?, ?, ?)",
-                               {job, condition, first, worker, stretch.first_step()}));
+                               {job, condition, first, worker, stretch.first_step}));
   }
-  if (stretch.first_step() > 0) {
+  if (stretch.first_step > 0) {
     DEME_RETURN_IF_ERROR(Write("DELETE FROM states WHERE" THE_BLOCK "AND end_step NOT IN ("
                                "SELECT DISTINCT first_step FROM contributions WHERE" THE_BLOCK
                                "ORDER BY first_step LIMIT ?4)",
                                {job, condition, first, finishes ? 0 : kMaxRestorePoints}));
   }
-  if (states.states().empty()) return absl::OkStatus();
+  if (stretch.states.size == 0) return absl::OkStatus();
   return Write("INSERT INTO states VALUES (?, ?, ?, ?, ?)",
-               {job, condition, first, stretch.end_step(), Blob{Seal(states)}});
+               {job, condition, first, stretch.end_step, BodyOf(stretch.states)});
 }
 
 absl::Status Store::Truncate(JobId job, int64_t condition, int64_t first_replicate, int64_t step) {
@@ -190,19 +206,18 @@ absl::StatusOr<std::vector<BlockProgress>> Store::Blocks(JobId job, int64_t cond
 }
 
 absl::StatusOr<v1::Stretch> Store::LastStretch(JobId job, const v1::Block& block) {
+  DEME_ASSIGN_OR_RETURN(
+      const Sealed sealed,
+      FindSealed("SELECT body FROM stretches WHERE" THE_BLOCK "ORDER BY first_step DESC",
+                 {job, block.condition(), block.first_replicate()}));
   v1::Stretch stretch;
-  DEME_RETURN_IF_ERROR(ReadMessage("SELECT body FROM stretches WHERE" THE_BLOCK
-                                   "ORDER BY first_step DESC",
-                                   {job, block.condition(), block.first_replicate()}, stretch));
+  DEME_RETURN_IF_ERROR(Read(sealed, stretch));
   return stretch;
 }
 
-absl::StatusOr<v1::Stretch> Store::LastStates(JobId job, const v1::Block& block) {
-  v1::Stretch stretch;
-  DEME_RETURN_IF_ERROR(ReadMessage("SELECT body FROM states WHERE" THE_BLOCK
-                                   "ORDER BY end_step DESC",
-                                   {job, block.condition(), block.first_replicate()}, stretch));
-  return stretch;
+absl::StatusOr<Sealed> Store::LastStates(JobId job, const v1::Block& block) {
+  return FindSealed("SELECT body FROM states WHERE" THE_BLOCK "ORDER BY end_step DESC",
+                    {job, block.condition(), block.first_replicate()});
 }
 
 absl::StatusOr<bool> Store::HasContributed(JobId job, const std::string& worker) {

@@ -38,6 +38,7 @@ Json WorkerJson(const v1::WorkerStatus& worker) {
           {"tasks_held", worker.tasks_held()},
           {"tasks_done", worker.tasks_done()},
           {"tasks_failed", worker.tasks_failed()},
+          {"engines", Json::array_t(worker.engines().begin(), worker.engines().end())},
           {"shut_out", TextOrNull(worker.shut_out())}};
 }
 

@@ -88,7 +88,7 @@ TEST_F(WorkerFault, ARunThatHangsFailsAlone) { ExpectOneRunToFail("hang", "task_
 TEST_F(WorkerFault, OtherVersionsAndArithmeticAreRefusedWithTheReason) {
   StartCoordinator();
   for (const auto& [fault, reason] : {std::pair("protocol", "protocol version 999"),
-                                      {"model", "version"},
+                                      {"model", "none of the coordinator's models"},
                                       {"arithmetic", "ecosystem"}}) {
     Process& worker = StartFaultyWorker(fault, fault);
     EXPECT_EQ(worker.Wait(), 3);

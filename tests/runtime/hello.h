@@ -14,6 +14,7 @@ inline v1::Hello HelloOf(const std::string& name, int threads) {
   hello.set_protocol_version(kProtocolVersion);
   hello.set_name(name);
   hello.set_threads(threads);
+  hello.set_interruptible(true);
   const std::vector<v1::ModelProof> proofs = *ProveModels();
   hello.mutable_proofs()->Assign(proofs.begin(), proofs.end());
   return hello;

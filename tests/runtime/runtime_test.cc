@@ -134,8 +134,8 @@ TEST_F(RuntimeTest, RefusesAWorkerThatCannotProveItself) {
   EXPECT_EQ(refusal(hello),
             "this worker is refused: it does not reproduce the golden result of version 1 of the "
             "evolution model");
-  hello.mutable_proofs()->RemoveLast();
-  EXPECT_EQ(refusal(hello), "this worker is refused: it lacks version 1 of the evolution model");
+  for (v1::ModelProof& proof : *hello.mutable_proofs()) proof.set_version(999);
+  EXPECT_EQ(refusal(hello), "this worker is refused: it has none of the coordinator's models");
   hello.set_protocol_version(99);
   EXPECT_NE(refusal(hello).find("protocol version 99"), std::string::npos);
 }

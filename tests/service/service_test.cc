@@ -40,6 +40,7 @@ class StalledCoordinator final : public Coordinator {
   absl::Status BackUp(const std::function<bool()>&, const Store::PieceVisitor&) override {
     return {};
   }
+  absl::Status Readmit(const std::string&) override { return {}; }
   absl::Status Health() override { return {}; }
 
   std::promise<void> release;

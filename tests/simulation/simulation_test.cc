@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <map>
+#include <vector>
+
 #include "coordinator/scheduling/limits.h"
 #include "tests/simulation/cluster/fault_schedule.h"
 #include "tests/simulation/cluster/simulated_cluster.h"
@@ -172,6 +175,189 @@ TEST_F(SchedulerTest, AWorkerThatSendsNonsenseIsShutOut) {
   EXPECT_EQ(cluster_.CheckResults(job, ToyExperiment(kManyRuns)), absl::OkStatus());
   EXPECT_EQ(cluster_.scheduler().Workers(0).back().name(), "garbler");
   EXPECT_NE(cluster_.scheduler().Workers(0).back().shut_out(), "");
+}
+
+TEST_F(SchedulerTest, ACheckThatFailsEverywhereShutsNobodyOut) {
+  for (int i = 0; i < 3; ++i) cluster_.AddWorker({});
+  Run(1);
+  const JobId job = cluster_.Submit(ToyExperiment({.replicates = 5, .fails_check = true}));
+  const v1::JobStatus status = cluster_.Await(job);
+  EXPECT_EQ(status.failed_runs(), 5);
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "sent a malformed result: it looks odd",
+                      status.reason());
+  ASSERT_EQ(cluster_.scheduler().Workers(0).size(), 3);
+  for (const v1::WorkerStatus& worker : cluster_.scheduler().Workers(0)) {
+    EXPECT_EQ(worker.shut_out(), "");
+  }
+}
+
+TEST_F(SchedulerTest, AMalformedResultCostsARunNoAttempt) {
+  cluster_.AddWorker({.garbles = true});
+  Run(1);
+  v1::Experiment experiment = ToyExperiment({.replicates = 20});
+  experiment.set_max_attempts(1);
+  const JobId job = cluster_.Submit(experiment);
+  Run(10);
+  cluster_.AddWorker({});
+  EXPECT_EQ(cluster_.Await(job).state(), v1::JOB_STATE_DONE);
+}
+
+TEST_F(SchedulerTest, AReadmittedWorkerMayJoinWhileItsOldResultsStaySuspect) {
+  SimulatedWorker& liar = cluster_.AddWorker({.name = "liar", .liar = true});
+  const v1::Experiment experiment = ToyExperiment({.replicates = 20});
+  const JobId tainted = cluster_.Submit(experiment);
+  cluster_.Await(tainted);
+  cluster_.AddWorker({});
+  Run(1);
+  cluster_.Await(cluster_.Submit(experiment));
+  ASSERT_NE(Status(tainted).suspect(), "");
+
+  EXPECT_TRUE(absl::IsNotFound(cluster_.Readmit("w1")));
+  ASSERT_EQ(cluster_.Readmit("liar"), absl::OkStatus());
+  cluster_.CrashCoordinator(0);
+  Run(2);
+  ASSERT_EQ(cluster_.Control(tainted, v1::JOB_ACTION_RESUME), absl::OkStatus());
+  EXPECT_EQ(cluster_.Await(tainted).suspect(), "");
+  EXPECT_EQ(cluster_.CheckResults(tainted, experiment), absl::OkStatus());
+  liar.Reconnect(0);
+  Run(1);
+  EXPECT_EQ(cluster_.scheduler().Workers(0).back().name(), "liar");
+  EXPECT_EQ(cluster_.scheduler().Workers(0).back().shut_out(), "");
+}
+
+// A simulated worker aborts when it is given a task of an engine that it lacks.
+TEST(Engines, AWorkerGetsNoTaskAuditOrCopyOfAnEngineThatItLacks) {
+  for (ToyJob toy : {kManyRuns, kOnePopulation}) {
+    toy.version = 2;
+    const double seconds = SecondsFor(toy, {{}, {}, {.speed = 0.5, .newest_version = 2}},
+                                      {.options = {.audit_share = 1}});
+    EXPECT_LT(seconds, 1.05 * SecondsFor(toy, {{.speed = 0.5, .newest_version = 2}}));
+  }
+}
+
+TEST_F(SchedulerTest, AJobThatNoWorkerCanRunSaysWhyAndHoldsUpNoOther) {
+  cluster_.AddWorker({});
+  SimulatedWorker& newer = cluster_.AddWorker({.threads = 8, .newest_version = 2});
+  const v1::Experiment experiment = ToyExperiment({.replicates = 10000, .version = 2});
+  const JobId stranded = cluster_.Submit(experiment);
+  Run(5);
+  newer.Leave(100);
+  Run(5);
+  const double ran = Status(stranded).running_seconds();
+  EXPECT_EQ(cluster_.Await(cluster_.Submit(ToyExperiment(kManyRuns)), 25).state(),
+            v1::JOB_STATE_DONE);
+  EXPECT_EQ(Status(stranded).state(), v1::JOB_STATE_QUEUED);
+  EXPECT_EQ(Status(stranded).reason(),
+            "waiting for a worker that can run toy/2: none of those connected can");
+  EXPECT_EQ(Status(stranded).running_seconds(), ran);
+  cluster_.Await(stranded);
+  EXPECT_EQ(cluster_.CheckResults(stranded, experiment), absl::OkStatus());
+}
+
+const ToyJob kLongSteps = {.replicates = 4, .last_step = 0, .step_seconds = 100};
+
+TEST_F(SchedulerTest, ASmallJobInterruptsLongTasksWhichLoseNoWork) {
+  cluster_.AddWorker({.threads = 2});
+  const JobId large = cluster_.Submit(ToyExperiment(kLongSteps));
+  for (int i = 0; i < 15; ++i) {
+    Run(10);
+    const JobId small = cluster_.Submit(ToyExperiment({.replicates = 10}));
+    EXPECT_EQ(cluster_.Await(small, 3).state(), v1::JOB_STATE_DONE);
+  }
+  cluster_.Await(large);
+  EXPECT_EQ(cluster_.CheckResults(large, ToyExperiment(kLongSteps)), absl::OkStatus());
+  EXPECT_LT(Now(), 1.05 * (4 * 100 + 15 * 1.1) / 2 + 5);
+}
+
+TEST_F(SchedulerTest, AJobSharesWithLongTasksByPriority) {
+  cluster_.AddWorker({.threads = 4});
+  cluster_.Submit(ToyExperiment({.replicates = 100, .last_step = 0, .step_seconds = 1e4}));
+  Run(1000);
+  v1::Experiment experiment = ToyExperiment({.replicates = 1000000, .last_step = 9});
+  experiment.set_priority(3);
+  const JobId job = cluster_.Submit(experiment);
+  Run(200);
+  EXPECT_NEAR(0.1 * static_cast<double>(Status(job).done()) / (4 * 200), 0.75, 0.05);
+}
+
+TEST_F(SchedulerTest, LongTasksTakeTurnsAndOnlyTheirOwnCountAsRunning) {
+  cluster_.AddWorker({});
+  v1::Experiment experiment = ToyExperiment({.last_step = 0, .step_seconds = 100});
+  experiment.set_timeout(120);
+  experiment.set_task_timeout(1);
+  const std::vector<JobId> jobs = {cluster_.Submit(experiment), cluster_.Submit(experiment),
+                                   cluster_.Submit(experiment)};
+  Run(150);
+  for (const JobId job : jobs) EXPECT_NEAR(Status(job).running_seconds(), 50, 6);
+  for (const JobId job : jobs) EXPECT_EQ(cluster_.Await(job).state(), v1::JOB_STATE_DONE);
+  EXPECT_EQ(cluster_.scheduler().counters().tasks_retried, 0);
+}
+
+TEST_F(SchedulerTest, AJobBehindAWorkerThatCannotBeInterruptedSaysWhyAndDoesNotTimeOut) {
+  cluster_.AddWorker({.interruptible = false});
+  cluster_.Submit(ToyExperiment({.last_step = 0, .step_seconds = 100}));
+  Run(1);
+  v1::Experiment experiment = ToyExperiment({});
+  experiment.set_timeout(20);
+  const JobId small = cluster_.Submit(experiment);
+  Run(70);
+  EXPECT_EQ(Status(small).state(), v1::JOB_STATE_QUEUED);
+  EXPECT_EQ(Status(small).reason(), "waiting for its turn: other jobs hold the workers' threads");
+  EXPECT_EQ(cluster_.Await(small).state(), v1::JOB_STATE_DONE);
+  EXPECT_NEAR(Status(small).running_seconds(), 0.11, 0.01);
+}
+
+TEST_F(SchedulerTest, AResultThatTakesMinutesToArriveCostsNoAttempt) {
+  cluster_.AddWorker({.threads = 2, .result_seconds = 120});
+  v1::Experiment experiment = ToyExperiment({.replicates = 3, .last_step = 499});
+  experiment.set_task_timeout(1);
+  experiment.set_max_attempts(1);
+  EXPECT_EQ(cluster_.Await(cluster_.Submit(experiment)).state(), v1::JOB_STATE_DONE);
+  EXPECT_EQ(cluster_.scheduler().counters().workers_lost, 0);
+}
+
+TEST_F(SchedulerTest, AStoppedSweepHasReplicatesOfEveryCondition) {
+  cluster_.AddWorker({.threads = 2});
+  for (const int conditions : {4, 3000}) {
+    v1::Experiment experiment = ToyExperiment(
+        {.conditions = conditions, .replicates = 20000, .last_step = 9, .step_seconds = 1e-4});
+    experiment.set_timeout(2);
+    const JobId job = cluster_.Submit(experiment);
+    EXPECT_EQ(cluster_.Await(job).state(), v1::JOB_STATE_TIMED_OUT);
+    const std::map<int64_t, int64_t> runs = cluster_.FinishedRuns(job, 9);
+    ASSERT_EQ(runs.size(), conditions);
+    // Two threads finish 4,000 runs in that time.
+    for (const auto& [condition, count] : runs) EXPECT_GE(count, 4000 / conditions / 2);
+  }
+}
+
+TEST_F(SchedulerTest, AStopKeepsTheRunsThatWereFinished) {
+  cluster_.AddWorker({.threads = 2});
+  Run(1);
+  const JobId job =
+      cluster_.Submit(ToyExperiment({.replicates = 100000, .last_step = 9, .step_seconds = 1e-3}));
+  Run(0.81);
+  cluster_.WindDown(job, v1::JOB_ACTION_CANCEL);
+  EXPECT_EQ(cluster_.Await(job, 0.1).state(), v1::JOB_STATE_CANCELLED);
+  EXPECT_NEAR(cluster_.FinishedRuns(job, 9)[0], 2 * 0.81 / 0.01, 12);
+}
+
+TEST_F(SchedulerTest, RunningTimeIsWholeAcrossAResumeWhichRenewsTheTimeout) {
+  cluster_.AddWorker({});
+  Run(1.03);
+  const JobId tiny = cluster_.Submit(ToyExperiment({.last_step = 9, .step_seconds = 1e-3}));
+  EXPECT_NEAR(cluster_.Await(tiny).running_seconds(), 0.01, 0.001);
+
+  v1::Experiment experiment = ToyExperiment(kEndlessRun);
+  experiment.set_timeout(10);
+  const JobId job = cluster_.Submit(experiment);
+  Run(7);
+  ASSERT_EQ(cluster_.Control(job, v1::JOB_ACTION_CANCEL), absl::OkStatus());
+  cluster_.CrashCoordinator(0);
+  Run(100);
+  ASSERT_EQ(cluster_.Control(job, v1::JOB_ACTION_RESUME), absl::OkStatus());
+  EXPECT_EQ(cluster_.Await(job).state(), v1::JOB_STATE_TIMED_OUT);
+  EXPECT_NEAR(Status(job).running_seconds(), 17, 0.2);
 }
 
 }  // namespace

@@ -132,7 +132,7 @@ TEST_F(StoreTest, RefusesDamagedAndNewerFilesAndLeavesThemAlone) {
   ExpectRefused(whole.substr(0, whole.size() / 2), "damaged");
   ExpectRefused(std::string(whole).replace(whole.size() - 16384, 400, 400, '\xff'), "damaged");
   constexpr size_t kUserVersionLowByte = 63;
-  ExpectRefused(std::string(whole).replace(kUserVersionLowByte, 1, "\x02"), "format version 2");
+  ExpectRefused(std::string(whole).replace(kUserVersionLowByte, 1, "\x03"), "format version 3");
 }
 
 TEST_F(StoreTest, NoticesAFlippedBitInsideARecord) {

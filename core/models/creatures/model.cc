@@ -36,7 +36,8 @@ const Model& CreaturesModel() {
                               .proofs = Proofs,
                               .measures = Measures,
                               .schema = CreaturesSchema(),
-                              .reporting = CreaturesReporting()};
+                              .reporting = CreaturesReporting(),
+                              .progress_unit = "generations"};
   return model;
 }
 

@@ -41,7 +41,10 @@ absl::Status Run(const std::string& fault, const std::string& address, const std
   DEME_ASSIGN_OR_RETURN(options.hello, MakeHello(name, 1));
   if (fault == "protocol") options.hello.set_protocol_version(999);
   if (fault == "arithmetic") options.hello.mutable_proofs(0)->mutable_hash()->front() ^= 1;
-  if (fault == "model") options.hello.mutable_proofs(0)->set_version(999);
+  if (fault == "model") {
+    for (v1::ModelProof& proof : *options.hello.mutable_proofs()) proof.set_version(999);
+  }
+  if (fault == "other-models") options.hello.mutable_proofs(0)->set_model("future");
   return RunWorker(options);
 }
 

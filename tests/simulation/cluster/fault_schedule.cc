@@ -4,6 +4,7 @@
 #include <iterator>
 #include <map>
 #include <set>
+#include <vector>
 
 #include "core/model/job_state.h"
 #include "tests/simulation/cluster/simulated_cluster.h"
@@ -15,6 +16,8 @@ namespace {
 constexpr char kLiar[] = "liar";
 // Longer than any outage that a schedule starts.
 constexpr double kHealSeconds = 20;
+// Longer than it takes a slow link to deliver what it holds.
+constexpr double kDrainSeconds = 3600;
 
 class FaultSchedule {
  public:
@@ -22,10 +25,17 @@ class FaultSchedule {
       : random_({seed, 0}, 0), has_liar_(random_.Chance(0.2)), cluster_(Traits(seed)) {}
 
   absl::Status Run() {
-    for (int i = Between(1, 4); i > 0; --i) {
-      cluster_.AddWorker({.threads = Between(1, 3), .speed = random_.Chance(0.2) ? 0.1 : 1});
+    // The first can do everything. Others may be of an older version, or behind a slow link.
+    for (int i = 0, workers = Between(1, 4); i < workers; ++i) {
+      const bool is_new = i == 0 || random_.Chance(0.7);
+      cluster_.AddWorker({.threads = Between(1, 3),
+                          .speed = random_.Chance(0.2) ? 0.1 : 1,
+                          .newest_version = is_new ? 2U : 1U,
+                          .interruptible = is_new,
+                          .result_seconds = random_.Chance(0.1) ? 12 * random_.Uniform() : 0});
     }
-    if (has_liar_) cluster_.AddWorker({.name = kLiar, .liar = true});
+    if (has_liar_)
+      cluster_.AddWorker({.name = kLiar, .liar = true, .garbles = random_.Chance(0.3)});
     Submit();
     for (int i = Between(0, 25); i > 0; --i) {
       cluster_.timeline().Run(random_.Chance(0.3) ? 0.01 * random_.Uniform()
@@ -34,13 +44,15 @@ class FaultSchedule {
       DEME_RETURN_IF_ERROR(CheckSafety());
     }
     cluster_.CalmNetwork();
+    cluster_.timeline().Run(kDrainSeconds, [this] { return cluster_.AreLinksClear(); });
     cluster_.timeline().Run(kHealSeconds);
     DEME_RETURN_IF_ERROR(CheckSafety());
     if (has_liar_) DEME_RETURN_IF_ERROR(CatchLiar());
     for (const auto& [job, experiment] : jobs_) {
       DEME_RETURN_IF_ERROR(WithContext(Finish(job), absl::StrCat("job ", job)));
     }
-    return CheckSafety();
+    DEME_RETURN_IF_ERROR(CheckSafety());
+    return random_.Chance(0.3) ? CheckThatNoJobStarves() : absl::OkStatus();
   }
 
  private:
@@ -48,24 +60,30 @@ class FaultSchedule {
 
   ClusterTraits Traits(uint64_t seed) {
     return {.seed = seed,
-            .options = {.audit_share = has_liar_ ? 0.5 : 0.2 * random_.Below(3)},
+            .options = {.audit_share = has_liar_ ? 0.5 : 0.2 * random_.Below(3),
+                        .large_bytes = random_.Chance(0.3) ? 0 : CoordinatorOptions().large_bytes},
             .latency = random_.Chance(0.3) ? 0.02 : 1e-4,
             .jitter = 0.3,
             .delay_chance = 0.01 * random_.Below(3),
-            .duplicate_chance = 0.1 * random_.Below(2)};
+            .duplicate_chance = 0.1 * random_.Below(2),
+            .chore_seconds = random_.Chance(0.5)   ? 0
+                             : random_.Chance(0.7) ? 0.01
+                                                   : 1};
   }
 
   void Submit() {
     ToyJob toy{.seed = ++submitted_,
                .conditions = Between(1, 3),
                .replicates = random_.Chance(0.4) ? 1 : Between(2, 12),
-               .last_step = Between(0, 12)};
+               .last_step = Between(0, 12),
+               .version = random_.Chance(0.2) ? 2U : 1U};
     if (random_.Chance(0.5)) {
       toy.items = Between(1, 40);
       toy.round_steps = random_.Chance(0.3) ? 3 : 1;
     }
     const int steps = toy.conditions * toy.replicates * (toy.last_step + 1);
     toy.step_seconds = std::min(0.5, (0.1 + 15 * random_.Uniform()) / steps);
+    if (steps <= 8 && random_.Chance(0.5)) toy.step_seconds = 3 + 7 * random_.Uniform();
 
     v1::Experiment experiment = ToyExperiment(toy);
     experiment.set_max_attempts(Between(2, 4));
@@ -118,6 +136,8 @@ class FaultSchedule {
     } else if (random_.Chance(0.1)) {
       refusal_.Update(cluster_.Control(job, v1::JOB_ACTION_DELETE));
       jobs_.erase(JobId{job});
+    } else if (random_.Chance(0.2)) {
+      cluster_.WindDown(job, static_cast<v1::JobAction>(Between(1, 2)));
     } else {
       const absl::Status status =
           cluster_.Control(job, random_.Chance(0.6) ? v1::JOB_ACTION_RESUME
@@ -161,6 +181,35 @@ class FaultSchedule {
     jobs_[job] = bait;
     cluster_.Await(job);
     return LiarIsOut() ? CheckSafety() : absl::InternalError("the liar was not caught");
+  }
+
+  // Jobs of very long steps, and of very many short ones, hold every thread.
+  absl::Status CheckThatNoJobStarves() {
+    constexpr double kStartSeconds = 5;
+    constexpr double kTurnSeconds = 60;
+    std::vector<JobId> large;
+    for (int i = Between(1, 3); i > 0; --i) {
+      large.push_back(
+          cluster_.Submit(ToyExperiment({.seed = ++submitted_,
+                                         .replicates = random_.Chance(0.3) ? 1 : 10000,
+                                         .last_step = 1000,
+                                         .items = random_.Chance(0.5) ? 4096 : 0,
+                                         .step_seconds = random_.Chance(0.7) ? 1e4 : 0.7})));
+      cluster_.timeline().Run(4 * random_.Uniform());
+    }
+    const auto status = [this](JobId job) { return *cluster_.scheduler().Status(job); };
+    const JobId small = cluster_.Submit(ToyExperiment({.seed = ++submitted_, .last_step = 0}));
+    if (!cluster_.timeline().Run(kStartSeconds, [&] { return status(small).done() > 0; })) {
+      return absl::InternalError("a small job did not start: " + status(small).ShortDebugString());
+    }
+    for (const JobId job : large) {
+      const double before = status(job).running_seconds();
+      if (!cluster_.timeline().Run(kTurnSeconds,
+                                   [&] { return status(job).running_seconds() > before + 1; })) {
+        return absl::InternalError("a large job starves: " + status(job).ShortDebugString());
+      }
+    }
+    return absl::OkStatus();
   }
 
   absl::Status Finish(JobId job) {

@@ -14,6 +14,8 @@ namespace {
 constexpr double kTickSeconds = 0.1;
 constexpr int kTicksPerCommit = 20;
 constexpr double kRedialSeconds = 1;
+// Between two fragments of a message on a slow link.
+constexpr double kFragmentSeconds = 0.5;
 
 // The store is in memory, so only a fault of the scheduler can make it fail.
 void Require(const absl::Status& status) {
@@ -70,14 +72,16 @@ void SimulatedCluster::Handle(const Event& event) {
   }
   for (auto& [session, orders] : effects.orders) {
     const std::shared_ptr<Connection>& connection = connections_.at(session);
-    SendDown(connection,
-             [worker = connection->worker, sent = std::move(orders)] { worker->Hear(sent); });
+    SendDown(connection, [worker = connection->worker, sent = std::move(orders).Assemble()] {
+      worker->Hear(sent);
+    });
   }
   for (const auto& [session, reason] : effects.dropped_workers) {
     HangUp(connections_.extract(session).mapped(), !absl::IsPermissionDenied(reason));
   }
-  for (const auto& [id, task] : effects.disputes) {
-    const ToyResult truth = ComputeToy(task, 1, false);
+  for (Chore& chore : effects.chores) Do(std::move(chore));
+  for (auto& [id, task] : effects.disputes) {
+    const ToyResult truth = ComputeToy(std::move(task).Assemble(), 1, false);
     timeline_.After(truth.seconds, [this, life = life_, dispute = id, truth] {
       if (life != life_) return;
       Handle([&](Scheduler& scheduler, double now) {
@@ -85,6 +89,19 @@ void SimulatedCluster::Handle(const Event& event) {
       });
     });
   }
+}
+
+void SimulatedCluster::Do(Chore chore) {
+  const double seconds = traits_.chore_seconds > 0 ? traits_.chore_seconds * random_.Uniform() : 0;
+  // The work comes first or last, as the thread that does it is quick or slow to start.
+  ChoreWatch watch;
+  const bool is_done = seconds == 0 || random_.Chance(0.5);
+  if (is_done) chore.work(watch);
+  timeline_.After(seconds, [=, this, life = life_]() mutable {
+    if (life != life_) return;
+    if (!is_done) chore.work(watch);
+    Handle([&](Scheduler& scheduler, double now) { scheduler.Finish(chore, seconds, now); });
+  });
 }
 
 double SimulatedCluster::Spend(double seconds) {
@@ -141,6 +158,16 @@ void SimulatedCluster::Report(const std::shared_ptr<Connection>& connection, v1:
     const double share = completion.result().has_piece() ? costs.piece_share : costs.block_share;
     cost += costs.task + share * completion.result().work();
   }
+  const double crossing =
+      has_slow_links_ ? connection->worker->traits().result_seconds * report.completions_size() : 0;
+  for (int fragment = 1; fragment * kFragmentSeconds <= crossing; ++fragment) {
+    double& last = connection->last_arrival_up;
+    last = std::max(last, timeline_.now()) + kFragmentSeconds;
+    links_clear_at_ = std::max(links_clear_at_, last);
+    SendUp(connection, [connection](Scheduler& scheduler, double now) {
+      scheduler.Heard(connection->session, now);
+    });
+  }
   const Event receive = [connection, sent = std::make_shared<v1::Report>(std::move(report))](
                             Scheduler& scheduler, double now) {
     scheduler.Receive(connection->session, *sent, now);
@@ -150,7 +177,7 @@ void SimulatedCluster::Report(const std::shared_ptr<Connection>& connection, v1:
 }
 
 Mishap SimulatedCluster::MishapOf(const v1::Task& task) const {
-  const auto [seed, block] = IdentityOf(task);
+  const auto [seed, block, version] = IdentityOf(task);
   const auto found = poison_.find(seed);
   if (found == poison_.end() || block.condition() != 0) return Mishap::kNone;
   const int64_t run = found->second.first - block.first_replicate();
@@ -172,6 +199,16 @@ absl::Status SimulatedCluster::Control(JobId job, v1::JobAction action) {
   return status;
 }
 
+void SimulatedCluster::WindDown(JobId job, v1::JobAction action) {
+  Handle([&](Scheduler& scheduler, double now) { scheduler.WindDown(job, action, now); });
+}
+
+absl::Status SimulatedCluster::Readmit(const std::string& worker) {
+  absl::Status status;
+  Handle([&](Scheduler& scheduler, double) { status = scheduler.Readmit(worker); });
+  return status;
+}
+
 absl::Status SimulatedCluster::Continue(JobId job, const v1::Experiment& experiment) {
   absl::Status status;
   Handle([&](Scheduler& scheduler, double now) {
@@ -187,6 +224,15 @@ v1::JobStatus SimulatedCluster::Await(JobId job, double seconds) {
     return !IsActive(scheduler_->Status(job)->state());
   });
   return *scheduler_->Status(job);
+}
+
+std::map<int64_t, int64_t> SimulatedCluster::FinishedRuns(JobId job, int64_t last_step) {
+  std::map<int64_t, int64_t> runs;
+  Require(store_->Results(job)->Scan({}, [&](const v1::Stretch& stretch) {
+    if (stretch.end_step() > last_step) runs[stretch.block().condition()] += stretch.block().runs();
+    return absl::OkStatus();
+  }));
+  return runs;
 }
 
 absl::Status SimulatedCluster::CheckResults(JobId job, const v1::Experiment& experiment) {

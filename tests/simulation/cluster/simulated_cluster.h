@@ -34,6 +34,8 @@ struct ClusterTraits {
   // Chances per message.
   double delay_chance = 0;
   double duplicate_chance = 0;
+  // Each of the coordinator's chores takes up to this long.
+  double chore_seconds = 0;
 };
 
 // The real scheduler and store, with a simulated clock, network and workers.
@@ -50,11 +52,17 @@ class SimulatedCluster {
   void Poison(uint64_t seed, int64_t replicate, Mishap mishap) {
     poison_[seed] = {replicate, mishap};
   }
-  void CalmNetwork() { traits_.delay_chance = traits_.duplicate_chance = 0; }
+  void CalmNetwork() {
+    traits_.delay_chance = traits_.duplicate_chance = traits_.chore_seconds = 0;
+    has_slow_links_ = false;
+  }
 
-  // These three need the coordinator to be up.
+  // These need the coordinator to be up.
   JobId Submit(const v1::Experiment& experiment, const std::string& request_id = "");
   absl::Status Control(JobId job, v1::JobAction action);
+  // Only begins to cancel or pause the job.
+  void WindDown(JobId job, v1::JobAction action);
+  absl::Status Readmit(const std::string& worker);
   absl::Status Continue(JobId job, const v1::Experiment& experiment);
   // Runs for `seconds` at most, until the job is neither queued nor running.
   v1::JobStatus Await(JobId job, double seconds = 3600);
@@ -63,6 +71,11 @@ class SimulatedCluster {
   // a poisoned run, which must have failed.
   absl::Status CheckResults(JobId job, const v1::Experiment& experiment);
 
+  // Finished runs in the store, by condition.
+  std::map<int64_t, int64_t> FinishedRuns(JobId job, int64_t last_step);
+
+  // Whether no message is still on its way up from before `CalmNetwork`.
+  bool AreLinksClear() const { return timeline_.now() >= links_clear_at_; }
   bool up() const { return scheduler_.has_value(); }
   Scheduler& scheduler() { return *scheduler_; }
   Timeline& timeline() { return timeline_; }
@@ -80,6 +93,7 @@ class SimulatedCluster {
   void StartCoordinator();
   void Tick();
   void Handle(const Event& event);
+  void Do(Chore chore);
   void SendDown(const std::shared_ptr<Connection>& connection, Timeline::Action action);
   void HangUp(const std::shared_ptr<Connection>& connection, bool may_return);
   double Arrival(double& last_arrival);
@@ -93,6 +107,8 @@ class SimulatedCluster {
   std::optional<Scheduler> scheduler_;
   // Counts crashes, so that what one coordinator began does not reach the next.
   int life_ = 0;
+  bool has_slow_links_ = true;
+  double links_clear_at_ = 0;
   int64_t ticks_ = 0;
   // Counts commits: only they can come with a change of a job's state.
   int64_t commits_ = 0;

@@ -5,11 +5,13 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "coordinator/scheduling/pace.h"
 #include "deme/v1/worker.pb.h"
 #include "tests/simulation/cluster/timeline.h"
+#include "worker/turns.h"
 
 namespace deme::simulation {
 
@@ -33,6 +35,11 @@ struct WorkerTraits {
   double speed = 1;
   bool liar = false;
   bool garbles = false;
+  // It has the toy engine's versions from 1 to this.
+  uint32_t newest_version = 1;
+  bool interruptible = true;
+  // How long each of its results takes up its link.
+  double result_seconds = 0;
 };
 
 // Speaks the worker's side of the protocol in simulated time.
@@ -59,12 +66,24 @@ class SimulatedWorker {
     v1::Lease lease;
     double received_at = 0;
     bool hangs = false;
+    // The rest are for a lease that has started.
+    double speed = 0;
+    v1::Completion completion;
+    double earlier_seconds = 0;
+    std::optional<double> running_since;
+    // Names the event at which it is to finish.
+    uint64_t alarm = 0;
   };
 
   void After(double seconds, Timeline::Action action);
   void Beat();
   void StartLeases();
-  void Finish(v1::Completion completion);
+  void Compute(Held& held);
+  double RunSeconds(const Held& held) const;
+  void Hurry(uint64_t id);
+  void ShareTurns();
+  void Suspend(Held& held);
+  void Finish(uint64_t id);
   void Send(v1::Report report);
 
   SimulatedCluster& cluster_;
@@ -76,7 +95,9 @@ class SimulatedWorker {
   std::deque<Timeline::Action> held_up_;
   std::deque<Held> queue_;
   std::map<uint64_t, Held> running_;
+  Turns<uint64_t> turns_;
   uint64_t pulses_ = 0;
+  uint64_t alarms_ = 0;
 };
 
 }  // namespace deme::simulation

@@ -124,7 +124,8 @@ class ToyModel final : public Simulator {
   absl::Status Validate(const v1::Model& /*settings*/) const override { return absl::OkStatus(); }
   RunShape Shape(const v1::Model& settings, const v1::Record& /*record*/) const override {
     const ToyJob job = JobOf(settings.evolution());
-    return {.last_step = job.last_step,
+    return {.engine = kToyEngine,
+            .last_step = job.last_step,
             .counts_steps = job.items > 0,
             .efficient_runs = job.items > 0 && job.items < 16 ? 2 : 1,
             .max_runs = 10000,
@@ -136,8 +137,9 @@ class ToyModel final : public Simulator {
                                          Watch& /*watch*/) const override {
     return absl::InternalError("the scheduler must not compute blocks");
   }
-  absl::Status CheckRecord(const v1::Model& /*settings*/, const v1::Record& /*record*/,
+  absl::Status CheckRecord(const v1::Model& settings, const v1::Record& /*record*/,
                            const v1::Stretch& /*stretch*/) const override {
+    if (!settings.evolution().evolve_body()) return absl::InvalidArgumentError("it looks odd");
     return absl::OkStatus();
   }
   absl::StatusOr<std::unique_ptr<SpreadRun>> Spread(const v1::BlockTask& task) const override {
@@ -171,6 +173,7 @@ class ToyWorkloadOf final : public Workload {
   absl::StatusOr<Condition> Open(int64_t /*index*/) const override {
     Condition condition{.simulator = &model_, .replicates = experiment_.replicates()};
     *condition.settings.mutable_evolution() = experiment_.evolution();
+    condition.settings.set_version(experiment_.model_version());
     condition.shape = model_.Shape(condition.settings, experiment_.record());
     if (experiment_.has_stop_when()) condition.gauge = std::make_unique<ToyGauge>();
     return condition;
@@ -211,6 +214,8 @@ v1::Experiment ToyExperiment(const ToyJob& job) {
   settings.set_population(job.items);
   settings.mutable_migration()->set_interval(job.round_steps);
   settings.set_trial_time(job.step_seconds);
+  settings.set_evolve_body(!job.fails_check);
+  experiment.set_model_version(job.version);
   return experiment;
 }
 
@@ -254,9 +259,11 @@ ToyResult ComputeToy(const v1::Task& task, double speed, bool liar) {
 }
 
 TaskIdentity IdentityOf(const v1::Task& task) {
-  if (task.has_block()) return {task.block().seed(), task.block().block()};
+  if (task.has_block()) {
+    return {task.block().seed(), task.block().block(), task.block().model().version()};
+  }
   const auto piece = Unpack<ToyPiece>(task.piece().items());
-  TaskIdentity identity{.seed = piece.seed};
+  TaskIdentity identity{.seed = piece.seed, .version = task.piece().model().version()};
   identity.block.set_condition(piece.condition);
   identity.block.set_first_replicate(piece.replicate);
   identity.block.set_runs(1);

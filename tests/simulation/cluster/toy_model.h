@@ -11,6 +11,8 @@
 // step, so a step that is lost, repeated or out of order changes its end.
 namespace deme::simulation {
 
+inline constexpr char kToyEngine[] = "toy";
+
 struct ToyJob {
   uint64_t seed = 1;
   int conditions = 1;
@@ -21,7 +23,12 @@ struct ToyJob {
   int items = 0;
   // Above 1, an item is an island, which goes this many steps in a round.
   int round_steps = 1;
+  // A step cannot be divided, other than by its items.
   double step_seconds = 0.01;
+  // Of the engine.
+  uint32_t version = 1;
+  // Every record is taken for malformed, as by a bug in the check.
+  bool fails_check = false;
 };
 
 v1::Experiment ToyExperiment(const ToyJob& job);
@@ -43,6 +50,7 @@ ToyResult ComputeToy(const v1::Task& task, double speed, bool liar);
 struct TaskIdentity {
   uint64_t seed = 0;
   v1::Block block;
+  uint32_t version = 0;
 };
 TaskIdentity IdentityOf(const v1::Task& task);
 

@@ -1,0 +1,148 @@
+// The store's large records. Each is written, read and dropped in parts, so that the store's lock
+// is never held for long. The row that owns one holds its id in place of a body.
+
+#include <algorithm>
+#include <limits>
+#include <string_view>
+#include <utility>
+
+#include "core/store/format.h"
+#include "core/store/store.h"
+
+namespace deme {
+namespace {
+
+constexpr size_t kPartBytes = size_t{4} << 20;
+// Above what a block of ordinary runs comes to, so that most stores never need parts.
+constexpr size_t kLargestWholeRecord = size_t{16} << 20;
+
+// They are made when first needed, and raise the store's format to version 2.
+constexpr char kLargeRecordsTable[] = R"sql(
+  CREATE TABLE large_records (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, size INTEGER NOT NULL, job INTEGER NOT NULL,
+    condition INTEGER NOT NULL, first_replicate INTEGER NOT NULL, first_step INTEGER NOT NULL,
+    end_step INTEGER NOT NULL))sql";
+constexpr char kPartsTable[] = R"sql(
+  CREATE TABLE parts (
+    record INTEGER NOT NULL, first_byte INTEGER NOT NULL, body BLOB NOT NULL,
+    UNIQUE (record, first_byte)))sql";
+
+}  // namespace
+
+absl::StatusOr<bool> Store::HasParts() {
+  DEME_ASSIGN_OR_RETURN(const int64_t found,
+                        database_.Integer("SELECT 1 FROM sqlite_schema WHERE name = 'parts'"));
+  return found != 0;
+}
+
+std::shared_ptr<const int64_t> Store::HoldParts(int64_t record) {
+  std::erase_if(held_parts_, [](const auto& entry) { return entry.second.expired(); });
+  std::shared_ptr<const int64_t> hold = held_parts_[record].lock();
+  if (!hold) held_parts_[record] = hold = std::make_shared<const int64_t>(record);
+  return hold;
+}
+
+Sealed Store::SealedIn(const Row& row, int column) {
+  if (!row.IsInteger(column)) {
+    const std::string_view bytes = row.Bytes(column);
+    return {.bytes = std::string(bytes), .size = bytes.size()};
+  }
+  const int64_t record = row.Integer(column);
+  // Without its size, the record reads as cut short.
+  const int64_t size =
+      database_.Integer("SELECT size FROM large_records WHERE id = ?", {record}).value_or(0);
+  return {.parts = HoldParts(record), .size = static_cast<size_t>(size)};
+}
+
+absl::StatusOr<Sealed> Store::SealInParts(JobId job, const SealedStretch& owner, std::string bytes,
+                                          const std::function<void()>& between_parts) {
+  const size_t size = bytes.size();
+  if (size <= kLargestWholeRecord) return Sealed{.bytes = std::move(bytes), .size = size};
+
+  std::unique_lock lock(mutex_);
+  DEME_ASSIGN_OR_RETURN(const bool has_parts, HasParts());
+  if (!has_parts) {
+    DEME_RETURN_IF_ERROR(Write(kLargeRecordsTable, {}));
+    DEME_RETURN_IF_ERROR(Write(kPartsTable, {}));
+    DEME_RETURN_IF_ERROR(Write("PRAGMA user_version = 2", {}));
+  }
+  DEME_RETURN_IF_ERROR(Write("INSERT INTO large_records VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                             {static_cast<int64_t>(size), job, owner.block.condition(),
+                              owner.block.first_replicate(), owner.first_step, owner.end_step}));
+  DEME_ASSIGN_OR_RETURN(const int64_t record, database_.Integer("SELECT last_insert_rowid()"));
+  const Sealed sealed{.parts = HoldParts(record), .size = size};
+  for (size_t first = 0; first < size; first += kPartBytes) {
+    // So the file does not grow, however fast states replace each other.
+    DEME_RETURN_IF_ERROR(DropLoosePart().status());
+    DEME_RETURN_IF_ERROR(Write("INSERT INTO parts VALUES (?, ?, ?)",
+                               {record, static_cast<int64_t>(first),
+                                Blob{std::string_view(bytes).substr(first, kPartBytes)}}));
+    lock.unlock();
+    between_parts();
+    lock.lock();
+  }
+  return sealed;
+}
+
+absl::Status Store::Read(const Sealed& sealed, google::protobuf::MessageLite& message) {
+  if (!sealed.parts) return Unseal(database_, sealed.bytes, message);
+  std::string bytes;
+  // The size has no checksum, so it is believed only as far as a message can go.
+  bytes.reserve(std::min<size_t>(sealed.size, std::numeric_limits<int>::max()));
+  for (bool found = true; found && bytes.size() < sealed.size;) {
+    std::string part;
+    {
+      const std::lock_guard lock(mutex_);
+      DEME_RETURN_IF_ERROR(
+          database_.Run("SELECT body FROM parts WHERE record = ? AND first_byte = ?",
+                        {*sealed.parts, static_cast<int64_t>(bytes.size())}, [&](const Row& row) {
+                          part = row.Bytes(0);
+                          return false;
+                        }));
+    }
+    found = !part.empty();
+    bytes += part;
+  }
+  return Unseal(database_, bytes, message);
+}
+
+absl::StatusOr<bool> Store::DropLoosePart() {
+  DEME_ASSIGN_OR_RETURN(const bool has_parts, HasParts());
+  if (!has_parts) return false;
+  int64_t loose = 0;
+  DEME_RETURN_IF_ERROR(database_.Run(
+      R"sql(
+        SELECT id FROM large_records AS r
+        WHERE NOT EXISTS (
+            SELECT 1 FROM states WHERE (job, condition, first_replicate, end_step, body) =
+              (r.job, r.condition, r.first_replicate, r.end_step, r.id))
+          AND NOT EXISTS (
+            SELECT 1 FROM stretches WHERE (job, condition, first_replicate, first_step, body) =
+              (r.job, r.condition, r.first_replicate, r.first_step, r.id)))sql",
+      {}, [&](const Row& row) {
+        const auto held = held_parts_.find(row.Integer(0));
+        if (held == held_parts_.end() || held->second.expired()) loose = row.Integer(0);
+        return loose == 0;
+      }));
+  if (loose == 0) return false;
+  DEME_RETURN_IF_ERROR(
+      Write("DELETE FROM parts WHERE rowid = (SELECT rowid FROM parts WHERE record = ?)", {loose}));
+  if (database_.Changes() == 0) {
+    DEME_RETURN_IF_ERROR(Write("DELETE FROM large_records WHERE id = ?", {loose}));
+  }
+  return true;
+}
+
+absl::Status Store::Shrink() {
+  std::unique_lock lock(mutex_);
+  DEME_ASSIGN_OR_RETURN(bool more, HasParts());
+  if (!more) return absl::OkStatus();
+  while (more) {
+    DEME_ASSIGN_OR_RETURN(more, DropLoosePart());
+  }
+  DEME_RETURN_IF_ERROR(Write("PRAGMA incremental_vacuum", {}));
+  lock.unlock();
+  return Commit();
+}
+
+}  // namespace deme
