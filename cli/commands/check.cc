@@ -10,6 +10,7 @@
 #include "cli/terminal/units.h"
 #include "core/experiment/writer.h"
 #include "core/folder/estimate.h"
+#include "core/model/permission.h"
 #include "core/model/registry.h"
 
 namespace deme::cli {
@@ -24,6 +25,7 @@ struct CheckFlags {
   std::optional<int64_t> threads;
   int64_t list = 20;
   bool no_estimate = false;
+  bool allow_programs = false;
   bool expand = false;
   bool json = false;
 };
@@ -123,10 +125,13 @@ absl::Status Check(const CheckFlags& flags) {
   DEME_ASSIGN_OR_RETURN(const int64_t usable_threads, UsableThreads(design));
   Findings findings{design, std::min(flags.list, design.conditions()),
                     std::min<int64_t>(threads, usable_threads)};
-  if (!flags.no_estimate) {
+  if (flags.allow_programs) AllowPrograms();
+  if (!flags.no_estimate && design.runs_programs() && !flags.allow_programs) {
+    Note("No estimate: that would run the experiment's program, which --allow-programs permits.");
+  } else if (!flags.no_estimate) {
     DEME_ASSIGN_OR_RETURN(findings.estimate, EstimateCost(design, kSampleSeconds));
     if (!findings.estimate)
-      Note("No estimate: a single day or generation takes more than a few seconds.");
+      Note("No estimate: a single step of a run takes more than a few seconds.");
   }
   if (flags.json) {
     PrintAsJson(findings);
@@ -152,6 +157,8 @@ Command CheckCommand() {
                    &flags->threads},
                   {"--list", "N", "Show at most this many conditions", &flags->list},
                   {"--no-estimate", "", "Try no runs", &flags->no_estimate},
+                  {"--allow-programs", "", "Let the estimate run the experiment's own program",
+                   &flags->allow_programs},
                   {"--expand", "",
                    "Only print the experiment as JSON, with every default and file filled in",
                    &flags->expand},

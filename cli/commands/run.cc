@@ -9,6 +9,7 @@
 #include "cli/commands/job_output.h"
 #include "cli/terminal/stop_signal.h"
 #include "coordinator/local/run_experiment.h"
+#include "core/model/permission.h"
 
 namespace deme::cli {
 namespace {
@@ -53,6 +54,7 @@ absl::Status Run(RunFlags flags) {
   DEME_RETURN_IF_ERROR(flags.log.Apply());
   DEME_ASSIGN_OR_RETURN(RunOptions options, ReadOptions(flags));
   DEME_ASSIGN_OR_RETURN(const Design design, ReadAndWarn(flags.file, flags.assignments));
+  if (design.runs_programs()) AllowPrograms();
 
   CatchStopSignals();
   options.should_stop = [] { return AwaitStopSignal(0); };

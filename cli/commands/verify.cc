@@ -21,6 +21,7 @@ struct VerifyFlags {
   std::string folder;
   std::optional<int64_t> sample;
   std::optional<int64_t> threads;
+  bool allow_programs = false;
   bool json = false;
 };
 
@@ -35,6 +36,7 @@ absl::StatusOr<Verification> VerifyWithProgress(const VerifyFlags& flags) {
                 {.sample = flags.sample,
                  .sample_seed = std::random_device()(),
                  .threads = threads,
+                 .allow_programs = flags.allow_programs,
                  .progress = [&bar](int64_t done, int64_t total) { bar.Update(done, total); }});
 }
 
@@ -81,6 +83,8 @@ Command VerifyCommand() {
                       {"--sample", "N", "Compute only this many runs, picked at random",
                        &flags->sample},
                       ThreadsOption(&flags->threads),
+                      {"--allow-programs", "", "Run the folder's own program, if it has one",
+                       &flags->allow_programs},
                       JsonOption(&flags->json)},
           .run = [flags] { return RunVerify(*flags); }};
 }

@@ -18,7 +18,10 @@ KeyPath KeyOfItem(const KeyPath& key, const Node& node, size_t index) {
 
 std::string LabelOf(const KeyPath& key, const Node& canonical) {
   if (canonical.is_null()) return "none";
-  if (canonical.is_scalar()) return canonical.text;
+  if (canonical.is_scalar()) {
+    const bool has_bare_point = !canonical.is_string && canonical.text.ends_with(".0");
+    return canonical.text.substr(0, canonical.text.size() - (has_bare_point ? 2 : 0));
+  }
   if (key.shape() == Shape::kFile) {
     const Node* source = canonical.Find("source");
     return source != nullptr ? source->text : FormOf(key.field())->Label(canonical);
@@ -33,7 +36,9 @@ std::string LabelOf(const KeyPath& key, const Node& canonical) {
 }
 
 Node WithoutNotes(const KeyPath& key, Node canonical) {
-  if (canonical.items.empty() || key.shape() == Shape::kDesign) return canonical;
+  if (canonical.items.empty() || key.shape() == Shape::kDesign || key.shape() == Shape::kValue) {
+    return canonical;
+  }
   if (key.shape() == Shape::kFile) {
     const FileForm& form = *FormOf(key.field());
     if (canonical.Find("source") != nullptr) canonical = form.Write(**form.Read(canonical, ""));

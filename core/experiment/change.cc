@@ -162,6 +162,12 @@ std::optional<Value> ValueAt(const KeyPath& key, const Message& section) {
   return std::nullopt;
 }
 
+bool IsWholeAt(const KeyPath& key, const Message& section) {
+  if (!HoldsAnyValue(key.field())) return IsWholeNumber(key.field());
+  const std::optional<Value> value = ValueAt(key, section);
+  return value && IsWrittenWhole(ValueNode(*value, key.field()));
+}
+
 std::string EntryName(const Message& entry) {
   return entry.GetReflection()->GetString(entry, NameField(entry));
 }

@@ -38,6 +38,10 @@ absl::Status Apply(const Change& change, Message& section);
 // list, that of the first.
 std::optional<Value> ValueAt(const KeyPath& key, const Message& section);
 
+// Whether the key of a plain value takes whole numbers: by its type or, if it holds any value,
+// because `section` has one there that is written as whole.
+bool IsWholeAt(const KeyPath& key, const Message& section);
+
 std::string EntryName(const Message& entry);
 // Null if the mapping has no such entry.
 const Message* FindEntry(const Message& section, const Field* mapping, const std::string& name);

@@ -24,11 +24,12 @@ constexpr int64_t kMostSpotChecks = 2048;
 constexpr int64_t kMostKnownValid = 100'000;
 
 absl::Status CheckMeasure(const Parts& parts, const std::string& key, std::string& name) {
-  name = PlainName(name);
+  if (parts.model->open_measure == nullptr) name = PlainName(name);
   const absl::StatusOr<Measure> measure = FindMeasure(parts.base, name);
   if (measure.ok()) return absl::OkStatus();
   std::vector<std::string> names;
   for (const Measure& known : parts.model->measures(parts.base)) names.push_back(known.name);
+  if (names.empty()) return parts.places.Error(key, "missing; name one of the runs' measures");
   return parts.places.Error(key, name.empty() ? "missing; choose " + ListOf(names, "or")
                                               : Unknown("measure", name, names));
 }
@@ -217,6 +218,7 @@ absl::StatusOr<Design> CompleteDesign(Parts parts) {
   const v1::Experiment& experiment = parts.experiment;
   parts.model = &ModelOf(experiment);
   parts.base = BaseSettings(experiment);
+  parts.parcel = parts.model->schema.Detach(experiment, parts.base);
   if (experiment.has_stop_when()) DEME_RETURN_IF_ERROR(CheckStopRule(parts));
   if (experiment.has_sample()) {
     DEME_RETURN_IF_ERROR(CheckSample(parts));
@@ -234,9 +236,9 @@ absl::StatusOr<Design> CompleteDesign(Parts parts) {
     DEME_RETURN_IF_ERROR(design.SharedSettings(condition).status());
   }
   DEME_ASSIGN_OR_RETURN(const auto first, design.SharedSettings(0));
-  if (design.model().simulator.Shape(*first, design.experiment().record()).counts_steps) {
-    DEME_RETURN_IF_ERROR(CountSteps(*whole));
-  }
+  const RunShape shape = design.model().simulator.Shape(*first, design.experiment().record());
+  whole->runs_programs = shape.runs_programs;
+  if (shape.counts_steps) DEME_RETURN_IF_ERROR(CountSteps(*whole));
   return design;
 }
 

@@ -27,6 +27,8 @@ struct Column {
   std::string key;
   // Whether any text is a value, so that R's `NA` is not an empty cell.
   bool is_free_text = false;
+  // Whether its cells may be numbers as well as other values.
+  bool is_mixed = false;
 
   bool is_number() const { return use == Use::kNumber || use == Use::kWholeNumber; }
 };
@@ -48,6 +50,9 @@ absl::StatusOr<Column> ReadColumn(const std::string& heading, const Place& place
     return Column{Column::Use::kName, "name", true};
   if (name == "replicates") return Column{Column::Use::kWholeNumber, name};
   DEME_ASSIGN_OR_RETURN(const KeyPath key, ResolveModelKey(model, heading, place));
+  if (HoldsAnyValue(key.field())) {
+    return Column{.use = Column::Use::kOther, .key = key.text(), .is_mixed = true};
+  }
   if (!IsNumber(key.field()))
     return Column{Column::Use::kOther, key.text(), IsFreeText(key.field())};
   return Column{IsWholeNumber(key.field()) ? Column::Use::kWholeNumber : Column::Use::kNumber,
@@ -162,13 +167,16 @@ absl::Status SettleDecimalMarks(const std::vector<Column>& columns, char separat
                                 Node& conditions) {
   std::map<std::string, Column::Use> uses;
   for (const Column& column : columns) {
-    if (column.is_number()) uses[column.key] = column.use;
+    if (column.is_number() || column.is_mixed) uses[column.key] = column.use;
   }
   std::vector<Node*> numbers;
   std::map<char, bool> is_decimal;
   for (Node& condition : conditions.items) {
     for (Node& cell : condition.items) {
       if (!uses.contains(cell.key)) continue;
+      const bool is_text =
+          cell.is_string || cell.text.find_first_not_of("0123456789.,+-eE ") != std::string::npos;
+      if (uses[cell.key] == Column::Use::kOther && is_text) continue;
       numbers.push_back(&cell);
       std::string joined = cell.text;
       std::erase(joined, ' ');
@@ -184,7 +192,7 @@ absl::Status SettleDecimalMarks(const std::vector<Column>& columns, char separat
   for (Node* cell : numbers) {
     for (const auto& [mark, other] : {std::pair('.', ','), std::pair(',', '.')}) {
       const bool is_clear =
-          is_decimal[mark] && !is_decimal[other] && uses[cell->key] == Column::Use::kNumber;
+          is_decimal[mark] && !is_decimal[other] && uses[cell->key] != Column::Use::kWholeNumber;
       if (is_clear || !MayGroupThousands(cell->text, mark)) continue;
       return cell->place.Error(cell->key,
                                cell->Describe() +

@@ -48,7 +48,7 @@ absl::Status Validate(const v1::Model& model) {
 std::string InheritedLabel(const input::KeyPath& key, const input::Message& settings) {
   if (key.shape() == input::Shape::kValue) {
     const std::optional<input::Value> value = input::ValueAt(key, settings);
-    return value ? input::ValueNode(*value, key.field()).text : "";
+    return value ? input::LabelOf(key, input::ValueNode(*value, key.field())) : "";
   }
   const input::Field* outermost = key.steps()[1].field;
   input::Node given = input::Node::Mapping();
@@ -96,6 +96,8 @@ Design::Design(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
 const v1::Experiment& Design::experiment() const { return parts_->experiment; }
 const Model& Design::model() const { return *parts_->model; }
 int64_t Design::conditions() const { return parts_->conditions; }
+const std::shared_ptr<const Parcel>& Design::parcel() const { return parts_->parcel; }
+bool Design::runs_programs() const { return parts_->runs_programs; }
 int64_t Design::TotalRuns() const { return parts_->total_runs; }
 int64_t Design::TotalProgress() const { return parts_->total_progress; }
 const std::string& Design::progress_unit() const { return parts_->progress_unit; }

@@ -7,6 +7,7 @@
 
 #include "core/base/status.h"
 #include "core/model/model.h"
+#include "core/model/parcel.h"
 #include "deme/v1/experiment.pb.h"
 
 namespace deme {
@@ -23,6 +24,10 @@ class Design {
   const v1::Experiment& experiment() const;
   const Model& model() const;
   int64_t conditions() const;
+  // What a worker needs besides its tasks; usually null.
+  const std::shared_ptr<const Parcel>& parcel() const;
+  // As in `RunShape`.
+  bool runs_programs() const;
 
   // The maximum under a stopping rule.
   int64_t Replicates(int64_t condition) const;

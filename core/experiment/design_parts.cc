@@ -5,33 +5,32 @@
 #include <ranges>
 
 #include "absl/strings/match.h"
+#include "core/experiment/canonical.h"
 
 namespace deme {
 namespace input {
 namespace {
 
 // Whole numbers each get an equal part of the unit interval, so the ends are no rarer than others.
-Value Scaled(double unit, const v1::Sample::Factor& range, const Field* field) {
+double Scaled(double unit, const v1::Sample::Factor& range, bool is_whole) {
   const double span = range.to() - range.from();
-  if (IsWholeNumber(field)) {
-    return static_cast<uint64_t>(
-        std::min(range.from() + std::floor(unit * (span + 1)), range.to()));
-  }
+  if (is_whole) return std::min(range.from() + std::floor(unit * (span + 1)), range.to());
   return unit == 1 ? range.to() : std::min(range.from() + unit * span, range.to());
 }
 
 }  // namespace
 
 Setting NumberSetting(const KeyPath& key, const Place& place, const Value& number) {
-  return {key, place, ValueNode(number, key.field()).text, {{key, place, number}}};
+  return {key, place, LabelOf(key, ValueNode(number, key.field())), {{key, place, number}}};
 }
 
 Setting Axis::At(int64_t index) const {
   if (!range) return values[index];
   const Decimal number = *Decimal::Parse(range->At(index));
-  return NumberSetting(
-      key, place,
-      IsWholeNumber(key.field()) ? Value(*number.ToWhole()) : Value(*number.ToDouble()));
+  return NumberSetting(key, place,
+                       IsWholeNumber(key.field())
+                           ? Value(*number.ToWhole())
+                           : NumberValue(*number.ToDouble(), is_whole, key.field()));
 }
 
 Place Places::Nearest(std::string key) const {
@@ -70,10 +69,9 @@ std::vector<double> Design::SamplePoint(int64_t condition) const {
   std::vector<double> point = parts_->plan->Point(condition % parts_->plan->points());
   for (int i = 0; i < std::ssize(point); ++i) {
     const v1::Sample::Factor& range = experiment().sample().factors(i);
-    const input::Value value = input::Scaled(point[i], range, parts_->factors[i].key.field());
-    if (const auto* whole = std::get_if<uint64_t>(&value)) {
-      point[i] = (static_cast<double>(*whole) - range.from()) / (range.to() - range.from());
-    }
+    if (!parts_->factors[i].is_whole) continue;
+    const double whole = input::Scaled(point[i], range, /*is_whole=*/true);
+    point[i] = (whole - range.from()) / (range.to() - range.from());
   }
   return point;
 }
@@ -87,9 +85,11 @@ std::vector<input::Setting> Design::Parts::SettingsOf(int64_t condition) const {
     rest /= plan->points();
     for (int i = 0; i < std::ssize(factors); ++i) {
       const input::Factor& factor = factors[i];
-      settings.push_back(input::NumberSetting(
-          factor.key, factor.place,
-          input::Scaled(point[i], experiment.sample().factors(i), factor.key.field())));
+      const double number =
+          input::Scaled(point[i], experiment.sample().factors(i), factor.is_whole);
+      settings.push_back(
+          input::NumberSetting(factor.key, factor.place,
+                               input::NumberValue(number, factor.is_whole, factor.key.field())));
     }
   }
   for (const input::Axis& axis : std::views::reverse(axes)) {

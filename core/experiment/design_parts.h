@@ -35,6 +35,8 @@ struct Axis {
   Place place;
   std::vector<Setting> values;
   std::optional<DecimalRange> range;
+  // Of the range.
+  bool is_whole = false;
 
   int64_t size() const { return range ? range->size() : std::ssize(values); }
   Setting At(int64_t index) const;
@@ -44,6 +46,7 @@ struct Axis {
 struct Factor {
   KeyPath key;
   Place place;
+  bool is_whole = false;
 };
 
 // Where the file gave each key.
@@ -77,6 +80,8 @@ struct Design::Parts {
   // The rest follows from the above.
   const Model* model = nullptr;
   v1::Model base;
+  std::shared_ptr<const Parcel> parcel;
+  bool runs_programs = false;
   std::optional<SamplePlan> plan;
   int64_t conditions = 1;
   // For each listed condition, or in all if there is no list.

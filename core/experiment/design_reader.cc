@@ -20,6 +20,10 @@ const Field* TopField(const std::string& typed) {
   return FindKey(v1::Experiment::descriptor(), PlainName(typed.substr(0, typed.find('.'))));
 }
 
+bool TakesNumbers(const KeyPath& key) {
+  return key.shape() == Shape::kValue && (IsNumber(key.field()) || HoldsAnyValue(key.field()));
+}
+
 class DesignReader {
  public:
   DesignReader(Binder& binder, const std::vector<KeyPath>& overridden, Design::Parts& parts)
@@ -151,12 +155,13 @@ class DesignReader {
 
   absl::Status ReadRange(const Node& node, Axis& axis, v1::Axis::Range& stored) {
     const std::string& key = axis.key.text();
-    if (!IsNumber(axis.key.field()))
+    if (!TakesNumbers(axis.key))
       return node.place.Error(key, "is not a number, so list its values");
     DEME_RETURN_IF_ERROR(CheckKeys(node, key, {"from", "to", "step"}));
     const bool is_whole = IsWholeNumber(axis.key.field());
     const Node one = Node::Whole(1);
-    const Node* step_node = node.Find("step") || !is_whole ? node.Find("step") : &one;
+    const Node* step_node =
+        node.Find("step") || !IsWholeAt(axis.key, parts_.experiment) ? node.Find("step") : &one;
     if (!node.Find("from") || !node.Find("to") || step_node == nullptr) {
       return node.place.Error(key, "a range needs `from`, `to` and `step`");
     }
@@ -176,6 +181,9 @@ class DesignReader {
       DEME_RETURN_IF_ERROR(ReadSetting(axis.key, end, json).status());
     }
     axis.range = *range;
+    const bool has_default = ValueAt(axis.key, parts_.experiment).has_value();
+    axis.is_whole = (from.is_zero() || from.is_whole()) && step.is_whole() &&
+                    (!has_default || IsWholeAt(axis.key, parts_.experiment));
     stored.set_from(from.Text());
     stored.set_to(to.Text());
     stored.set_step(step.Text());
@@ -183,7 +191,7 @@ class DesignReader {
   }
 
   absl::Status ReadFactor(const KeyPath& key, const Node& node) {
-    if (key.shape() != Shape::kValue || !IsNumber(key.field())) {
+    if (!TakesNumbers(key)) {
       return node.place.Error(key.text(), "only numbers can be sampled; sweep this key instead");
     }
     if (node.is_mapping()) DEME_RETURN_IF_ERROR(CheckKeys(node, key.text(), {"from", "to"}));
@@ -195,14 +203,24 @@ class DesignReader {
       std::string json;
       DEME_RETURN_IF_ERROR(ReadSetting(key, end, json).status());
       ends.push_back(*number.ToDouble() + 0.0);
+      if (!IsWrittenWhole(end)) DEME_RETURN_IF_ERROR(MakeReal(key));
     }
     if (ends[0] >= ends[1]) return node.place.Error(key.text(), "`from` must be less than `to`");
     v1::Sample::Factor& stored = *parts_.experiment.mutable_sample()->add_factors();
     stored.set_name(key.text());
     stored.set_from(ends[0]);
     stored.set_to(ends[1]);
-    parts_.factors.push_back({key, node.place});
+    parts_.factors.push_back({key, node.place, IsWholeAt(key, parts_.experiment)});
     return absl::OkStatus();
+  }
+
+  // A stored factor does not say how its ends were written, so the key's own value has to.
+  absl::Status MakeReal(const KeyPath& key) {
+    if (!HoldsAnyValue(key.field()) || !IsWholeAt(key, parts_.experiment)) return absl::OkStatus();
+    const Value whole = *ValueAt(key, parts_.experiment);
+    const double number = *Decimal::Parse(std::get<std::string>(whole))->ToDouble();
+    return Apply({key, {}, NumberValue(number, /*is_whole=*/false, key.field())},
+                 parts_.experiment);
   }
 
   absl::Status ReadConditions() {

@@ -181,7 +181,7 @@ absl::StatusOr<KeyPath> KeyPath::Child(const std::string& typed, const Place& pl
       break;
     }
     case Shape::kDesign:
-      child.steps.back().name = JoinKey(child.steps.back().name, name);
+      child.steps.back().name = JoinKey(child.steps.back().name, typed);
       break;
     case Shape::kFile:
     case Shape::kValue:

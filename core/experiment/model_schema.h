@@ -4,6 +4,7 @@
 // (schema.proto). A key is a uint32, uint64, double, bool, enum, string or message, or a list or
 // mapping of messages.
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -13,6 +14,7 @@
 #include "core/experiment/change.h"
 #include "core/experiment/formats/node.h"
 #include "core/experiment/key_path.h"
+#include "core/model/parcel.h"
 
 namespace deme {
 namespace input {
@@ -101,9 +103,17 @@ class ModelSchema {
   virtual void Complete(Message& /*settings*/) const {}
   // Copies into the settings the files that the conditions need, once designs are read.
   virtual absl::Status LoadFiles(input::Draft& /*draft*/) const { return absl::OkStatus(); }
+  // Makes `base`, from which every condition starts, fit for tasks. What is too large to go with
+  // each of them moves into the parcel, which may be null.
+  virtual std::shared_ptr<const Parcel> Detach(const v1::Experiment& /*experiment*/,
+                                               v1::Model& /*base*/) const {
+    return nullptr;
+  }
 
   // Single keys
 
+  // Whether a text field holds the JSON of a number, a text, a truth value or a list of those.
+  virtual bool HoldsAnyValue(const Field* /*field*/) const { return false; }
   // Null unless `field` holds a file.
   virtual const input::FileForm* FormOf(const Field* /*field*/) const { return nullptr; }
   // All that a text key may be, if that is limited. It is read in any spelling, and kept in this.

@@ -11,6 +11,7 @@ namespace {
 std::string TypeOfValue(const Field* field) {
   if (RulesOf(field).form() == v1::Key::DURATION) return "duration";
   if (RulesOf(field).form() == v1::Key::COLOUR) return "colour";
+  if (HoldsAnyValue(field)) return "any";
   if (IsNumber(field)) return IsWholeNumber(field) ? "integer" : "number";
   if (!ChoicesOf(field).empty()) return "choice";
   return field->cpp_type() == Field::CPPTYPE_BOOL ? "boolean" : "text";

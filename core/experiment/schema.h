@@ -10,8 +10,8 @@ namespace deme {
 struct KeyInfo {
   // Dotted. `<n>` stands for a number from 0, and such as `<species>` for a name in a mapping.
   std::string path;
-  // One of: section, list, mapping, integer, number, boolean, text, choice, duration, colour, file.
-  // The keys within a section, list or mapping follow it.
+  // One of: section, list, mapping, integer, number, boolean, text, choice, duration, colour, file,
+  // any. The keys within a section, list or mapping follow it.
   std::string type;
   // As written in a file; empty if there is none.
   std::string default_value;

@@ -11,6 +11,8 @@
 #include "core/base/number_text.h"
 #include "core/base/unicode.h"
 #include "core/experiment/formats/decimal.h"
+#include "core/experiment/formats/document.h"
+#include "core/experiment/formats/node_text.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/input_limits.h"
 #include "core/experiment/model_schema.h"
@@ -127,7 +129,41 @@ absl::StatusOr<Value> ReadText(const Node& node, const std::string& key) {
   return Value(node.text);
 }
 
+Node NumberNode(std::string text, bool is_whole) {
+  if (!is_whole && text.find_first_of(".e") == std::string::npos) text += ".0";
+  return Node::Literal(std::move(text));
+}
+
+absl::StatusOr<Node> ReadAnyValue(const Node& node, const std::string& key) {
+  if (node.is_list()) {
+    Node list = Node::List();
+    for (const Node& item : node.items) {
+      DEME_ASSIGN_OR_RETURN(list.items.emplace_back(), ReadAnyValue(item, key));
+    }
+    return list;
+  }
+  if (!node.is_scalar()) {
+    return node.place.Error(
+        key, "expected a number, text, `true`, `false` or a list, but found " + node.Describe());
+  }
+  if (!IsUtf8(node.text) || absl::StrContains(node.text, '\0')) {
+    return node.place.Error(key, "must be UTF-8 text");
+  }
+  if (node.is_string) return Node::String(node.text);
+  const std::string word = absl::AsciiStrToLower(node.text);
+  if (word == "true" || word == "false") return Node::Literal(word);
+  const std::optional<Decimal> number = Decimal::Parse(node.text);
+  if (number ? !number->ToDouble() : word == ".inf" || word == "-.inf" || word == ".nan") {
+    return node.place.Error(key, "must be finite, but is " + node.Describe());
+  }
+  return number ? NumberNode(number->Text(), IsWrittenWhole(node)) : Node::String(node.text);
+}
+
 absl::StatusOr<Value> ReadString(const Node& node, const Field* field, const std::string& key) {
+  if (HoldsAnyValue(field)) {
+    DEME_ASSIGN_OR_RETURN(const Node canonical, ReadAnyValue(node, key));
+    return Value(CompactJson(canonical));
+  }
   if (RulesOf(field).form() == v1::Key::COLOUR) return ReadColour(node, key);
   const std::vector<std::string> choices = ChoicesOf(field);
   if (choices.empty() || !node.is_scalar()) return ReadText(node, key);
@@ -154,7 +190,9 @@ absl::StatusOr<Value> ReadValue(const Node& node, const Field* field, const std:
 }
 
 Node ValueNode(const Value& value, const Field* field) {
-  if (const auto* text = std::get_if<std::string>(&value)) return Node::String(*text);
+  if (const auto* text = std::get_if<std::string>(&value)) {
+    return HoldsAnyValue(field) ? ParseJson(*text, {}).value_or(Node()) : Node::String(*text);
+  }
   if (const auto* real = std::get_if<double>(&value)) return Node::Literal(PlainText(*real));
   const uint64_t number = std::get<uint64_t>(value);
   if (field->cpp_type() == Field::CPPTYPE_BOOL)
@@ -205,6 +243,19 @@ void SetValue(Message& message, const Field* field, const Value& value) {
     default:
       return fields.SetUInt64(&message, field, std::get<uint64_t>(value));
   }
+}
+
+bool HoldsAnyValue(const Field* field) { return SchemaOf(field).HoldsAnyValue(field); }
+
+Value NumberValue(double number, bool is_whole, const Field* field) {
+  if (HoldsAnyValue(field)) return NumberNode(PlainText(number), is_whole).text;
+  return IsWholeNumber(field) ? Value(static_cast<uint64_t>(number)) : Value(number);
+}
+
+bool IsWrittenWhole(const Node& node) {
+  const std::optional<Decimal> number = Decimal::Parse(node.text);
+  return number && (number->is_zero() || number->is_whole()) && !node.is_string &&
+         !absl::StrContains(node.text, '.');
 }
 
 bool IsWholeNumber(const Field* field) {

@@ -22,6 +22,13 @@ Value DefaultValue(const Field* field);
 Value GetValue(const Message& message, const Field* field);
 void SetValue(Message& message, const Field* field, const Value& value);
 
+// Its `Value` is JSON text, in which a number has a decimal point unless it was written as whole.
+bool HoldsAnyValue(const Field* field);
+// For a field that can hold `number`. `is_whole` counts only if that holds any value.
+Value NumberValue(double number, bool is_whole, const Field* field);
+// Whether a number is written as a whole one: `3` and `1e6` are, and `3.0` is not.
+bool IsWrittenWhole(const Node& node);
+
 bool IsWholeNumber(const Field* field);
 bool IsNumber(const Field* field);
 std::vector<std::string> ChoicesOf(const Field* field);

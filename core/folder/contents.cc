@@ -78,6 +78,9 @@ absl::StatusOr<std::vector<std::string>> ListContents(const Design& design,
   for (const results::Table& table : results::PossibleTables(design)) {
     if (fs::exists(folder / FileName(table), error)) paths.push_back(FileName(table));
   }
+  for (const std::string& path : reporting.NamedFiles(design.experiment())) {
+    if (fs::exists(folder / path, error)) paths.push_back(path);
+  }
   for (const std::string& subfolder : reporting.FileFolders()) {
     if (!fs::is_directory(folder / subfolder, error)) continue;
     for (fs::directory_iterator entry(folder / subfolder, error);

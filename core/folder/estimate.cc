@@ -20,24 +20,26 @@ constexpr int64_t kRunsTried = 16;
 // A step that has begun may take this many times the whole budget.
 constexpr double kPatience = 3;
 
-double ThreadSeconds() {
+double SecondsOn(clockid_t clock) {
   timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  clock_gettime(clock, &time);
   return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
 class TimedWatch final : public Watch {
  public:
-  TimedWatch(double budget, double limit) : budget_(budget), limit_(limit) {}
+  TimedWatch(clockid_t clock, double budget, double limit)
+      : clock_(clock), budget_(budget), limit_(limit) {}
 
-  double seconds() const { return ThreadSeconds() - start_; }
+  double seconds() const { return SecondsOn(clock_) - start_; }
 
   // This clock is a system call, which would distort the measurement if it were read each time.
   bool Pulse() override { return ++pulses_ % 32 != 0 || seconds() < limit_; }
   bool BudgetSpent() override { return ++questions_ % 4 == 0 && seconds() >= budget_; }
 
  private:
-  double start_ = ThreadSeconds();
+  clockid_t clock_;
+  double start_ = SecondsOn(clock_);
   double budget_;
   double limit_;
   uint64_t pulses_ = 0;
@@ -189,12 +191,15 @@ absl::StatusOr<std::optional<Cost>> EstimateCost(const Design& design, double se
   for (const int64_t condition : conditions) their_runs += design.Replicates(condition);
   const double scale = static_cast<double>(design.TotalRuns()) / static_cast<double>(their_runs);
 
-  const double limit = ThreadSeconds() + kPatience * seconds + 1;
+  // A program's time is not this thread's.
+  const clockid_t clock = design.runs_programs() ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID;
+  const double limit = SecondsOn(clock) + kPatience * seconds + 1;
   Cost cost;
   for (const int64_t condition : conditions) {
-    const absl::StatusOr<Probe> probe = TryCondition(
-        design, condition,
-        TimedWatch(seconds / static_cast<double>(conditions.size()), limit - ThreadSeconds()));
+    const absl::StatusOr<Probe> probe =
+        TryCondition(design, condition,
+                     TimedWatch(clock, seconds / static_cast<double>(conditions.size()),
+                                limit - SecondsOn(clock)));
     if (absl::IsCancelled(probe.status())) return std::optional<Cost>();
     DEME_RETURN_IF_ERROR(WithContext(probe.status(), absl::StrCat("condition ", condition)));
     DEME_ASSIGN_OR_RETURN(const Cost part, CostOf(*probe, design.Cells(condition)));

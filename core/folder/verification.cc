@@ -14,6 +14,7 @@
 #include "core/folder/recomputation.h"
 #include "core/math/random.h"
 #include "core/model/job_state.h"
+#include "core/model/permission.h"
 #include "core/results/tables.h"
 
 namespace deme {
@@ -31,6 +32,7 @@ class Findings {
     ++verification_.difference_count;
     if (++count_ <= kMostListed) verification_.differences.push_back(std::move(difference));
   }
+  bool empty() const { return count_ == 0; }
 
  private:
   Verification& verification_;
@@ -138,6 +140,14 @@ absl::StatusOr<Verification> Verify(const fs::path& folder, const VerifyOptions&
   }
 
   const Design& design = manifest.design;
+  if (design.runs_programs()) {
+    if (!options.allow_programs) {
+      return absl::FailedPreconditionError(
+          absl::StrCat("verifying ", folder.string(),
+                       " runs the program in it; if you trust that, add --allow-programs"));
+    }
+    AllowPrograms();
+  }
   DEME_ASSIGN_OR_RETURN(const results::Overview before,
                         results::MakeOverview(design, *stored.results));
   verification.runs = before.done_runs + before.partial_runs;
@@ -183,6 +193,11 @@ absl::StatusOr<Verification> Verify(const fs::path& folder, const VerifyOptions&
     claims.Add(absl::StrCat("the digest is ", digest.empty() ? "undefined" : digest, ", but ",
                             kManifestName, " has ",
                             manifest.digest.empty() ? "none" : manifest.digest));
+  }
+  if (design.runs_programs() && verification.runs_computed > 0) {
+    verification.notes.emplace_back(
+        runs.empty() ? "The program repeats: it gave the same answers again."
+                     : "The program does not repeat: it gave other answers to the same requests.");
   }
   if (!done) verification.notes.emplace_back("The job is unfinished, so it has no digest.");
   if (before.failed_runs > 0) {

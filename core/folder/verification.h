@@ -16,6 +16,8 @@ struct VerifyOptions {
   std::optional<int64_t> sample;
   uint64_t sample_seed = 0;
   int threads = 1;
+  // Without it, results of a user's program are refused.
+  bool allow_programs = false;
   std::function<void(int64_t done, int64_t total)> progress;
 };
 

@@ -43,6 +43,8 @@ struct Model {
   const Reporting& reporting;
   // What a job's progress counts: see `RunShape::counts_steps`.
   std::string progress_unit = "runs";
+  // Unless null, its runs name their own measures, in the plain record. This gives one by name.
+  Measure (*open_measure)(const std::string& name) = nullptr;
 };
 
 }  // namespace deme

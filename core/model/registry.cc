@@ -62,6 +62,7 @@ absl::StatusOr<Measure> FindMeasure(const v1::Model& settings, const std::string
     if (absl::EqualsIgnoreCase(measure.name, name)) return std::move(measure);
     names.push_back(std::move(measure.name));
   }
+  if (const auto open = ModelOf(settings).open_measure; open && !name.empty()) return open(name);
   return absl::InvalidArgumentError(
       absl::StrCat("there is no measure `", name, "`; choose one of ", absl::StrJoin(names, ", ")));
 }

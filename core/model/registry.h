@@ -32,7 +32,8 @@ absl::StatusOr<const Simulator*> SimulatorFor(const v1::Model& settings);
 // Computes any task on this thread, in the standard floating-point mode.
 absl::StatusOr<v1::TaskResult> Execute(const v1::Task& task, Watch& watch);
 
-// Ignores letter case. Fails with INVALID_ARGUMENT, naming the measures that exist.
+// Ignores letter case. Fails with INVALID_ARGUMENT, naming the measures that exist. Where runs name
+// their own measures, any other name is taken as it is.
 absl::StatusOr<Measure> FindMeasure(const v1::Model& settings, const std::string& name);
 
 }  // namespace deme

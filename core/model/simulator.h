@@ -52,6 +52,9 @@ struct RunShape {
   int64_t round_steps = 1;
   // Pieces are best cut in multiples of this many items.
   int64_t granule = 1;
+  // Whether its runs are a user's own code. That needs permission (core/model/permission.h), need
+  // not repeat, and may fail in one run and not in the next.
+  bool runs_programs = false;
 };
 
 // A kind of simulation, as the cluster sees it. Implementations hold no state. `settings` always

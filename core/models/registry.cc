@@ -4,11 +4,13 @@
 
 #include "core/models/creatures/model.h"
 #include "core/models/ecosystem/model.h"
+#include "core/models/program/model.h"
 
 namespace deme {
 
 const std::vector<const Model*>& AllModels() {
-  static const std::vector<const Model*> models = {&EcosystemModel(), &CreaturesModel()};
+  static const std::vector<const Model*> models = {&EcosystemModel(), &CreaturesModel(),
+                                                   &ProgramModel()};
   return models;
 }
 

@@ -14,6 +14,7 @@
 #include "core/results/reader.h"
 #include "core/results/reporting.h"
 #include "core/results/selector.h"
+#include "core/stats/estimate.h"
 
 namespace deme::results {
 namespace {
@@ -106,6 +107,8 @@ class ColumnReader final : public Reader {
 
   absl::Status AddBlock(const Condition& /*condition*/, const StoredBlock& block) override {
     for (Column& column : columns_) {
+      // A failed run keeps its place, so that pairs stay together.
+      if (block.counted) column.values.resize(block.block.first_replicate(), stats::kMissing);
       for (int64_t run = 0; block.counted && run < block.block.runs(); ++run) {
         column.values.push_back(column.measure.value(*block.last, run));
       }
@@ -142,23 +145,39 @@ class Columns {
   std::map<int64_t, std::vector<Column>> by_condition_;
 };
 
-absl::StatusOr<std::vector<std::string>> DefaultMeasures(const Design& first, const Design& second,
+absl::StatusOr<std::vector<std::string>> DefaultMeasures(const JobResults& first,
+                                                         const JobResults& second,
                                                          const Pairs& pairs) {
   std::set<int64_t> baselines;
   std::set<int64_t> others;
   MeasureChoice a;
   MeasureChoice b;
   for (const auto& [baseline, condition] : pairs) {
-    if (baselines.insert(baseline).second) DEME_RETURN_IF_ERROR(a.Add(first, baseline));
-    if (others.insert(condition).second) DEME_RETURN_IF_ERROR(b.Add(second, condition));
+    if (baselines.insert(baseline).second) DEME_RETURN_IF_ERROR(a.Add(first.design, baseline));
+    if (others.insert(condition).second) DEME_RETURN_IF_ERROR(b.Add(second.design, condition));
   }
+  DEME_RETURN_IF_ERROR(a.AddOpen(first.design, first.source));
+  DEME_RETURN_IF_ERROR(b.AddOpen(second.design, second.source));
   std::vector<std::string> measures = std::move(a.names);
   std::erase_if(measures, [&](const std::string& name) {
     return !(a.main.contains(name) || b.main.contains(name)) ||
            std::ranges::count(b.names, name) == 0;
   });
-  if (measures.empty()) measures.push_back(first.model().reporting.FallbackMeasure());
+  if (measures.empty()) measures.push_back(first.design.model().reporting.FallbackMeasure());
+  if (measures[0].empty()) return absl::InvalidArgumentError("the runs have no measure in common");
   return measures;
+}
+
+// Only results can tell a slip from the name of a measure that runs choose for themselves.
+absl::Status CheckOpenMeasures(const JobResults& job, const std::vector<std::string>& measures) {
+  if (job.design.model().open_measure == nullptr) return absl::OkStatus();
+  DEME_ASSIGN_OR_RETURN(const MeasureChoice known, MeasuresOfJob(job.design, job.source));
+  for (const std::string& name : measures) {
+    if (std::ranges::count(known.names, name) > 0) continue;
+    return absl::InvalidArgumentError(absl::StrCat(
+        "there is no measure `", name, "`; choose one of ", absl::StrJoin(known.names, ", ")));
+  }
+  return absl::OkStatus();
 }
 
 void CorrectForMany(std::vector<ComparisonRow>& rows) {
@@ -217,7 +236,9 @@ absl::StatusOr<std::vector<ComparisonRow>> CompareConditions(const JobResults& f
                                                : PairsWithin(first.design, request));
   std::vector<std::string> measures = request.measures;
   if (measures.empty()) {
-    DEME_ASSIGN_OR_RETURN(measures, DefaultMeasures(first.design, other.design, pairs));
+    DEME_ASSIGN_OR_RETURN(measures, DefaultMeasures(first, other, pairs));
+  } else {
+    DEME_RETURN_IF_ERROR(CheckOpenMeasures(first, measures));
   }
   const bool paired =
       !request.unpaired && first.design.experiment().seed() == other.design.experiment().seed();

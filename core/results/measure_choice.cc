@@ -1,6 +1,7 @@
 #include "core/results/measure_choice.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "core/model/registry.h"
@@ -23,7 +24,23 @@ absl::Status MeasureChoice::Add(const Design& design, int64_t condition) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<MeasureChoice> MeasuresOfDesign(const Design& design) {
+absl::Status MeasureChoice::AddOpen(const Design& design, const StretchSource& source,
+                                    const ScanOptions& range) {
+  if (design.model().open_measure == nullptr) return absl::OkStatus();
+  std::set<std::string> found;
+  DEME_RETURN_IF_ERROR(source.Scan(range, [&](const v1::Stretch& stretch) {
+    found.insert(stretch.plain().measure_names().begin(), stretch.plain().measure_names().end());
+    while (found.size() > kMostOpenMeasures) found.erase(std::prev(found.end()));
+    return absl::OkStatus();
+  }));
+  for (const std::string& name : found) {
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+  }
+  main.merge(found);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<MeasureChoice> MeasuresOfJob(const Design& design, const StretchSource& source) {
   // Working out a condition takes time in proportion to the size of its settings.
   constexpr int64_t kMostConditions = 4096;
   constexpr int64_t kMostBytes = int64_t{8} << 20;
@@ -35,6 +52,7 @@ absl::StatusOr<MeasureChoice> MeasuresOfDesign(const Design& design) {
     DEME_RETURN_IF_ERROR(
         choice.Add(design, i == 0 ? 0 : i * (design.conditions() - 1) / (count - 1)));
   }
+  DEME_RETURN_IF_ERROR(choice.AddOpen(design, source));
   return choice;
 }
 

@@ -30,7 +30,12 @@ class Outcomes {
   stats::Estimate EstimateOf(const std::string& measure) const;
 
  private:
+  void AddEntriesFor(const v1::PlainRecord& record);
+
   std::vector<Entry> entries_;
+  // The model's. Such measures follow the first `fixed_` entries, in order of name.
+  Measure (*open_measure_)(const std::string&) = nullptr;
+  size_t fixed_ = 0;
 };
 
 }  // namespace deme::results

@@ -91,6 +91,7 @@ class Gatherer {
                                  std::bind_front(&Gatherer::Rescan, this)});
     replicates_ = design_.Replicates(index);
     counts_ = {};
+    next_counted_ = 0;
     decided_ = false;
     for (Reader* reader : readers_) DEME_RETURN_IF_ERROR(reader->BeginCondition(*condition_));
     return absl::OkStatus();
@@ -134,9 +135,11 @@ class Gatherer {
     if (status == RunStatus::kPartial) counts_.partial += runs;
     if (status == RunStatus::kFailed) counts_.failed += runs;
 
-    block_->counted =
-        status == RunStatus::kDone && block_->block.first_replicate() == counts_.counted;
+    const bool is_next = block_->block.first_replicate() == next_counted_;
+    const bool is_passed_over = status == RunStatus::kFailed && design_.runs_programs() && !gauge_;
+    block_->counted = is_next && status == RunStatus::kDone;
     if (block_->counted) counts_.counted += runs;
+    if (block_->counted || (is_next && is_passed_over)) next_counted_ += runs;
     // Deciding again here makes the digest follow from the runs alone, whatever else is stored.
     if (block_->counted && gauge_) {
       gauge_->Add(*block_->last);
@@ -158,6 +161,8 @@ class Gatherer {
   const Simulator* simulator_ = nullptr;
   int64_t replicates_ = 0;
   RunCounts counts_;
+  // The replicate that statistics take next.
+  int64_t next_counted_ = 0;
   std::unique_ptr<PrecisionGauge> gauge_;
   bool decided_ = false;
   std::optional<StoredBlock> block_;
@@ -167,6 +172,7 @@ class Gatherer {
 
 absl::Status ReadResults(const Design& design, const StretchSource& source,
                          const std::vector<Reader*>& readers, const ScanOptions& range) {
+  for (Reader* reader : readers) DEME_RETURN_IF_ERROR(reader->LookAhead(source, range));
   for (Reader* reader : readers) DEME_RETURN_IF_ERROR(reader->BeginJob());
   Gatherer gatherer(design, source, readers);
   DEME_RETURN_IF_ERROR(

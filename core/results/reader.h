@@ -38,7 +38,8 @@ struct StoredBlock {
   RunStatus status = RunStatus::kPartial;
   std::string failure;
   // Whether it is among the condition's unbroken finished replicates from 0, which are all that
-  // statistics use: the runs that happen to end first are not a fair sample.
+  // statistics use: the runs that happen to end first are not a fair sample. Failed runs of a
+  // user's program do not break the row, except under a stopping rule.
   bool counted = false;
 
   // Of a run's course so far, counted from the block's first run. Requires a stretch.
@@ -64,6 +65,10 @@ class Reader {
  public:
   virtual ~Reader() = default;
 
+  // Comes first, for a reader that must know something of all that it will be given.
+  virtual absl::Status LookAhead(const StretchSource& /*source*/, const ScanOptions& /*range*/) {
+    return absl::OkStatus();
+  }
   virtual absl::Status BeginJob() { return absl::OkStatus(); }
   // `condition` lasts until `EndCondition` returns.
   virtual absl::Status BeginCondition(const Condition& /*condition*/) { return absl::OkStatus(); }

@@ -61,6 +61,8 @@ class Reporting {
   }
   virtual Texts FileFolders() const { return {}; }
   virtual bool IsOwnFile(const std::string& /*name*/) const { return false; }
+  // The paths of those that have no such pattern, since the experiment names them.
+  virtual Texts NamedFiles(const v1::Experiment& /*experiment*/) const { return {}; }
 
   // The overview's columns, and its rows for one condition. `leading` is the usual start of either:
   // what tells the condition from the others, and its number of runs.

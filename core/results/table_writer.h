@@ -57,6 +57,12 @@ class ConditionTable : public Reader {
   absl::Status BeginCondition(const Condition& condition) override;
 
  protected:
+  // Before `BeginJob`.
+  void AddColumns(const Columns& more) {
+    columns_.insert(columns_.end(), more.begin(), more.end());
+  }
+  const Columns& columns() const { return columns_; }
+
   // Forgets the condition before.
   virtual void Reset(const Condition& /*condition*/) {}
 

@@ -76,7 +76,7 @@ class ReportRecorder final : public Recorder {
   absl::Status RecordSweep() {
     DEME_RETURN_IF_ERROR(Record("conditions"));
     DEME_RETURN_IF_ERROR(Record("sensitivity"));
-    DEME_ASSIGN_OR_RETURN(std::vector<std::string> names, MeasureNames(design_));
+    DEME_ASSIGN_OR_RETURN(std::vector<std::string> names, MeasureNames(design_, results_));
     const size_t most = std::max<int64_t>(1, kMaxEstimates / design_.conditions());
     measures_left_out_ = names.size() - std::min(most, names.size());
     names.resize(names.size() - measures_left_out_);

@@ -32,11 +32,16 @@ class MeasureReader final : public results::Reader {
 
   absl::Status BeginCondition(const results::Condition& condition) override {
     statistics_.clear();
-    const std::vector<Measure> measures = ModelOf(condition.settings).measures(condition.settings);
+    const Model& model = ModelOf(condition.settings);
+    const std::vector<Measure> measures = model.measures(condition.settings);
     for (const std::string& name : names_) {
       const auto found = std::ranges::find(measures, name, &Measure::name);
       std::optional<MeasureStatistics>& statistics = statistics_.emplace_back();
-      if (found != measures.end()) statistics.emplace(*found);
+      if (found != measures.end()) {
+        statistics.emplace(*found);
+      } else if (model.open_measure != nullptr) {
+        statistics.emplace(model.open_measure(name));
+      }
     }
     return absl::OkStatus();
   }
@@ -81,8 +86,9 @@ class MeasureReader final : public results::Reader {
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::string>> MeasureNames(const Design& design) {
-  DEME_ASSIGN_OR_RETURN(results::MeasureChoice choice, results::MeasuresOfDesign(design));
+absl::StatusOr<std::vector<std::string>> MeasureNames(const Design& design,
+                                                      const StretchSource& source) {
+  DEME_ASSIGN_OR_RETURN(results::MeasureChoice choice, results::MeasuresOfJob(design, source));
   std::vector<std::string> names = std::move(choice.names);
   const auto first_main = std::ranges::find_first_of(names, choice.main);
   const v1::Experiment& experiment = design.experiment();
@@ -97,7 +103,7 @@ absl::StatusOr<std::vector<std::string>> MeasureNames(const Design& design) {
 
 absl::StatusOr<std::string> ExperimentView(const Design& design, const StretchSource& source) {
   const v1::Experiment& experiment = design.experiment();
-  DEME_ASSIGN_OR_RETURN(const std::vector<std::string> measures, MeasureNames(design));
+  DEME_ASSIGN_OR_RETURN(const std::vector<std::string> measures, MeasureNames(design, source));
   std::vector<std::string> tables;
   for (const results::Table& table : results::TablesOf(design)) tables.push_back(table.name);
   Json view = {{"model", design.model().name},
@@ -126,7 +132,7 @@ std::string ConditionsView(const Design& design) {
 absl::StatusOr<std::vector<std::string>> MeasureViews(const Design& design,
                                                       const StretchSource& source,
                                                       const std::vector<std::string>& names) {
-  DEME_ASSIGN_OR_RETURN(const results::MeasureChoice known, results::MeasuresOfDesign(design));
+  DEME_ASSIGN_OR_RETURN(const results::MeasureChoice known, results::MeasuresOfJob(design, source));
   for (const std::string& name : names) {
     if (std::ranges::count(known.names, name) == 0) {
       return absl::NotFoundError("there is no measure " + name);

@@ -15,7 +15,8 @@ absl::StatusOr<std::string> ExperimentView(const Design& design, const StretchSo
 std::string ConditionsView(const Design& design);
 
 // The one that people most likely want comes first.
-absl::StatusOr<std::vector<std::string>> MeasureNames(const Design& design);
+absl::StatusOr<std::vector<std::string>> MeasureNames(const Design& design,
+                                                      const StretchSource& source);
 // For each named measure, its estimate in every listed condition. All come from one scan.
 absl::StatusOr<std::vector<std::string>> MeasureViews(const Design& design,
                                                       const StretchSource& source,

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -9,6 +10,7 @@
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/input_limits.h"
 #include "core/experiment/schema.h"
+#include "core/model/registry.h"
 #include "core/models/creatures/voxel/terrain.h"
 #include "core/models/ecosystem/files/schema.h"
 #include "tests/experiment/reading.h"
@@ -41,7 +43,8 @@ std::string Values(const KeyInfo& key) {
 std::string KeyTable(const std::string& model) {
   std::string table = "| Key | Values | Default | Meaning |\n| --- | --- | --- | --- |\n";
   for (const KeyInfo& key : ExperimentKeys()) {
-    const bool in_model = key.path.starts_with("ecosystem.") || key.path.starts_with("evolution.");
+    const bool in_model = std::ranges::any_of(
+        AllModels(), [&](const Model* one) { return key.path.starts_with(one->name + "."); });
     if (model.empty() ? in_model : !key.path.starts_with(model + ".")) continue;
     const std::string usual = key.path == "name"          ? "the file's name"
                               : key.default_value.empty() ? ""
@@ -82,6 +85,7 @@ TEST(ExperimentDocs, TablesAreThoseOfTheSchema) {
        std::map<std::string, std::string>{{"general", KeyTable("")},
                                           {"ecosystem", KeyTable("ecosystem")},
                                           {"evolution", KeyTable("evolution")},
+                                          {"program", KeyTable("program")},
                                           {"limits", LimitTable()}}) {
     const std::string mark = absl::StrCat("<!-- table: ", name, " -->\n");
     ASSERT_THAT(page, HasSubstr(mark));

@@ -1,0 +1,202 @@
+#include "core/models/program/keeper.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <system_error>
+#include <utility>
+
+#include "core/models/program/launch.h"
+#include "program.pb.h"
+
+namespace deme::program {
+namespace {
+
+// In the keeper.
+constexpr int kSocket = 3;
+
+// Room for the descriptors that go with a message.
+struct alignas(cmsghdr) Ancillary {
+  std::array<char, CMSG_SPACE(sizeof(Keeper::Streams))> bytes{};
+};
+
+// A message is its size and then its bytes. `streams` may be null.
+bool Send(int socket, const std::string& message, const Keeper::Streams* streams) {
+  const uint64_t size = message.size();
+  std::string bytes(sizeof size, '\0');
+  std::memcpy(bytes.data(), &size, sizeof size);
+  bytes += message;
+  Ancillary ancillary;
+  for (size_t sent = 0; sent < bytes.size();) {
+    iovec rest{bytes.data() + sent, bytes.size() - sent};
+    msghdr header{.msg_iov = &rest, .msg_iovlen = 1};
+    if (streams != nullptr && sent == 0) {
+      header.msg_control = ancillary.bytes.data();
+      header.msg_controllen = ancillary.bytes.size();
+      cmsghdr* rights = CMSG_FIRSTHDR(&header);
+      rights->cmsg_len = CMSG_LEN(sizeof *streams);
+      rights->cmsg_level = SOL_SOCKET;
+      rights->cmsg_type = SCM_RIGHTS;
+      std::memcpy(CMSG_DATA(rights), streams, sizeof *streams);
+    }
+    const ssize_t count = sendmsg(socket, &header, MSG_NOSIGNAL);
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) sent += count;
+  }
+  return true;
+}
+
+// Nothing once the other end has closed.
+std::optional<std::string> Receive(int socket, Keeper::Streams* streams) {
+  uint64_t size = 0;
+  iovec start{&size, sizeof size};
+  Ancillary ancillary;
+  msghdr header{.msg_iov = &start,
+                .msg_iovlen = 1,
+                .msg_control = ancillary.bytes.data(),
+                .msg_controllen = ancillary.bytes.size()};
+  if (TEMP_FAILURE_RETRY(recvmsg(socket, &header, MSG_WAITALL | MSG_CMSG_CLOEXEC)) != sizeof size) {
+    return std::nullopt;
+  }
+  if (streams != nullptr) {
+    const cmsghdr* rights = CMSG_FIRSTHDR(&header);
+    if (rights == nullptr) return std::nullopt;
+    std::memcpy(streams, CMSG_DATA(rights), sizeof *streams);
+  }
+  std::string message(size, '\0');
+  for (size_t received = 0; received < size;) {
+    const ssize_t count = TEMP_FAILURE_RETRY(read(socket, &message[received], size - received));
+    if (count <= 0) return std::nullopt;
+    received += count;
+  }
+  return message;
+}
+
+// Leaves the keeper with its socket alone, and out of reach of what is meant for its parent.
+void Detach(int socket) {
+  setsid();
+  prctl(PR_SET_NAME, "program-keeper");
+  // Orphans among its descendants become its children, even those that have left their session.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
+  dup2(socket, kSocket);
+  fcntl(kSocket, F_SETFD, FD_CLOEXEC);
+  const int nothing = open("/dev/null", O_RDWR);
+  for (int stream = 0; stream < kSocket; ++stream) dup2(nothing, stream);
+  closefrom(kSocket + 1);
+}
+
+// The program's wait status, or nothing if the socket closes first.
+std::optional<int> AwaitExit(pid_t program, int child_signals) {
+  std::array<pollfd, 2> events = {{{kSocket, POLLIN}, {child_signals, POLLIN}}};
+  while (poll(events.data(), events.size(), -1) < 0 || events[0].revents == 0) {
+    signalfd_siginfo ignored{};
+    while (read(child_signals, &ignored, sizeof ignored) > 0) {
+    }
+    int status = 0;
+    for (pid_t child = 0; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
+      if (child == program) return status;
+    }
+  }
+  return std::nullopt;
+}
+
+// Empty for success.
+std::string EndingText(int status) {
+  if (WIFSIGNALED(status)) {
+    return absl::StrCat("was killed by signal ", WTERMSIG(status), " (SIG",
+                        sigabbrev_np(WTERMSIG(status)) ? sigabbrev_np(WTERMSIG(status)) : "RT",
+                        ")");
+  }
+  return status == 0 ? "" : absl::StrCat("ended with exit status ", WEXITSTATUS(status));
+}
+
+// The keeper's life. It is a fork of a process with threads, so it uses nothing with a lock of its
+// own, apart from the allocator, which the C library keeps usable.
+[[noreturn]] void Keep(int socket) {
+  Detach(socket);
+  sigset_t child_signal;
+  sigemptyset(&child_signal);
+  sigaddset(&child_signal, SIGCHLD);
+  const int child_signals = signalfd(-1, &child_signal, SFD_NONBLOCK | SFD_CLOEXEC);
+  v1::Program::Files files;
+  Keeper::Streams streams{};
+  while (const std::optional<std::string> message = Receive(kSocket, &streams)) {
+    v1::ProgramLaunch launch;
+    if (!launch.ParseFromString(*message)) break;
+    if (launch.has_files() && !files.ParseFromString(launch.files())) break;
+    Scratch scratch;
+    const absl::Status filled = scratch.Create(files);
+    const absl::StatusOr<pid_t> program =
+        filled.ok()
+            ? Spawn({launch.arguments().begin(), launch.arguments().end()}, scratch.path(), streams)
+            : filled;
+    for (const int stream : streams) close(stream);
+    if (!program.ok()) {
+      Send(kSocket, "could not start: " + MessageOf(program.status()), nullptr);
+      continue;
+    }
+    const std::optional<int> status = AwaitExit(*program, child_signals);
+    EndDescendants();
+    if (!status) break;
+    Send(kSocket, EndingText(*status), nullptr);
+  }
+  _exit(0);
+}
+
+absl::Status CannotStart(int error) {
+  return absl::AbortedError("could not start: " + std::generic_category().message(error));
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Keeper>> Keeper::Start() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    return CannotStart(errno);
+  }
+  Descriptor ours(ends[0]);
+  const Descriptor theirs(ends[1]);
+  // The keeper goes on with every signal blocked: only its socket tells it to end.
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const pid_t id = fork();
+  if (id == 0) Keep(theirs.get());
+  const int error = errno;
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  if (id < 0) return CannotStart(error);
+  return std::unique_ptr<Keeper>(new Keeper(id, std::move(ours)));
+}
+
+Keeper::~Keeper() {
+  shutdown(socket(), SHUT_RDWR);
+  TEMP_FAILURE_RETRY(waitpid(id_, nullptr, 0));
+}
+
+absl::Status Keeper::Launch(const std::vector<std::string>& arguments, const Parcel& files,
+                            const Streams& streams) {
+  v1::ProgramLaunch launch;
+  for (const std::string& argument : arguments) launch.add_arguments(argument);
+  if (std::exchange(files_key_, files.key) != files.key) launch.set_files(files.bytes);
+  return Send(socket(), launch.SerializeAsString(), &streams) ? absl::OkStatus()
+                                                              : CannotStart(errno);
+}
+
+absl::Status Keeper::TakeEnding() {
+  const std::string ending =
+      Receive(socket(), nullptr).value_or("lost the process that started it");
+  return ending.empty() ? absl::OkStatus() : absl::AbortedError(ending);
+}
+
+}  // namespace deme::program

@@ -1,0 +1,199 @@
+#include "core/models/program/launch.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <string_view>
+#include <system_error>
+
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "core/models/program/descriptor.h"
+#include "core/models/program/files.h"
+
+namespace deme::program {
+namespace {
+
+namespace fs = std::filesystem;
+
+// `strerror` takes a lock, which a thread that the fork left behind may hold.
+absl::Status Failure(const std::string& what, int error) {
+  return absl::AbortedError(absl::StrCat(what, ": ", strerrordesc_np(error)));
+}
+
+bool WriteFile(const fs::path& path, std::string_view bytes) {
+  // Any of the files may be the program.
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700));
+  while (file.get() >= 0 && !bytes.empty()) {
+    const ssize_t written = write(file.get(), bytes.data(), bytes.size());
+    if (written < 0) return false;
+    bytes.remove_prefix(written);
+  }
+  return file.get() >= 0;
+}
+
+void MakeRemovable(const fs::path& folder) {
+  chmod(folder.c_str(), 0700);
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    if (fs::is_directory(entry->symlink_status(error))) MakeRemovable(entry->path());
+  }
+}
+
+// This process's, without what is deme's own or its service manager's.
+std::vector<std::string> Environment(const fs::path& folder) {
+  // One thread stands for one core; Python's log must not be lost, nor its sets change order.
+  std::map<std::string, std::string> values = {
+      {"OMP_NUM_THREADS", "1"}, {"PYTHONUNBUFFERED", "1"}, {"PYTHONHASHSEED", "0"}};
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::pair<std::string, std::string> both =
+        absl::StrSplit(*entry, absl::MaxSplits('=', 1));
+    if (!both.first.starts_with("DEME_")) values[both.first] = both.second;
+  }
+  values.erase("CREDENTIALS_DIRECTORY");
+  values.erase("NOTIFY_SOCKET");
+  values["PWD"] = values["TMPDIR"] = folder.string();
+  std::vector<std::string> environment;
+  for (const auto& [name, value] : values) environment.push_back(absl::StrCat(name, "=", value));
+  return environment;
+}
+
+std::vector<char*> Pointers(std::vector<std::string>& texts) {
+  std::vector<char*> pointers;
+  for (std::string& text : texts) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+// Among the job's files, and then on the PATH. `execvp` would hand what it cannot run to a shell.
+absl::StatusOr<fs::path> FindProgram(const std::string& name, const fs::path& folder) {
+  if (absl::StrContains(name, '/')) return folder / name;
+  const char* path = std::getenv("PATH");
+  const std::string places = absl::StrCat(".:", path != nullptr ? path : "/usr/bin:/bin");
+  for (const absl::string_view place : absl::StrSplit(places, ':')) {
+    const fs::path candidate = folder / std::string(place) / name;
+    std::error_code ignored;
+    if (access(candidate.c_str(), X_OK) == 0 && fs::is_regular_file(candidate, ignored)) {
+      return candidate;
+    }
+  }
+  return absl::AbortedError(
+      absl::StrCat("`", name, "` is neither among its files nor on the PATH"));
+}
+
+// Gives -1 and sets errno if the program does not start. `posix_spawn` is as quick, but cannot ask
+// for the program to be killed along with its keeper.
+[[gnu::noinline]] pid_t StartChild(const char* file, char* const* arguments,
+                                   char* const* environment, const char* folder,
+                                   const std::array<int, 3>& streams) {
+  sigset_t none;
+  sigemptyset(&none);
+  volatile int error = 0;
+  const pid_t child = vfork();
+  if (child == 0) {
+    setsid();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    dup2(streams[0], STDIN_FILENO);
+    dup2(streams[1], STDOUT_FILENO);
+    dup2(streams[2], STDERR_FILENO);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
+    if (chdir(folder) == 0) execve(file, arguments, environment);
+    error = errno;
+    _exit(127);
+  }
+  if (error == 0) return child;
+  waitpid(child, nullptr, 0);
+  errno = error;
+  return -1;
+}
+
+// 0 if the process is gone.
+pid_t ParentOf(const fs::path& process) {
+  const Descriptor file(open((process / "stat").c_str(), O_RDONLY | O_CLOEXEC));
+  std::array<char, 256> start{};
+  if (read(file.get(), start.data(), start.size() - 1) <= 0) return 0;
+  // "id (name) S parent ...", where the name may have any character.
+  const char* name_end = std::strrchr(start.data(), ')');
+  return name_end == nullptr ? 0 : std::atoi(name_end + std::strlen(") S "));
+}
+
+}  // namespace
+
+Scratch::~Scratch() {
+  if (path_.empty()) return;
+  std::error_code error;
+  fs::remove_all(path_, error);
+  if (!error) return;
+  MakeRemovable(path_);
+  fs::remove_all(path_, error);
+}
+
+absl::Status Scratch::Create(const v1::Program::Files& files) {
+  const char* chosen = std::getenv("TMPDIR");
+  std::error_code error;
+  const fs::path root = fs::absolute(chosen != nullptr && *chosen != '\0' ? chosen : "/tmp", error);
+  std::string name = root / "deme-program-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr)
+    return Failure("no folder can be made in " + root.string(), errno);
+  path_ = name;
+  for (const v1::Program::File& file : files.files()) {
+    if (!StaysInFolder(file.name())) return Failure(file.name(), EPERM);
+    const fs::path path = path_ / file.name();
+    if (path.parent_path() != path_) fs::create_directories(path.parent_path(), error);
+    if (!WriteFile(path, file.content())) return Failure(file.name(), errno);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<pid_t> Spawn(std::vector<std::string> arguments, const fs::path& folder,
+                            const std::array<int, 3>& streams) {
+  DEME_ASSIGN_OR_RETURN(const fs::path file, FindProgram(arguments.front(), folder));
+  std::vector<std::string> environment = Environment(folder);
+  const pid_t child = StartChild(file.c_str(), Pointers(arguments).data(),
+                                 Pointers(environment).data(), folder.c_str(), streams);
+  if (child >= 0) return child;
+  const int error = errno;
+  const std::string name = absl::StrCat("`", arguments.front(), "`");
+  if (error == ENOENT && access(file.c_str(), F_OK) == 0) {
+    return absl::AbortedError("the interpreter that " + name +
+                              " names is missing, or its first line ends in a carriage return");
+  }
+  if (error == ENOEXEC) {
+    return absl::AbortedError(name + " is not a program for this machine, nor starts with #!");
+  }
+  return Failure(name, error);
+}
+
+void EndDescendants() {
+  while (true) {
+    const pid_t reaped = waitpid(-1, nullptr, WNOHANG);
+    if (reaped < 0) return;
+    if (reaped > 0) continue;
+    bool killed = false;
+    std::error_code error;
+    for (fs::directory_iterator entry("/proc", error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
+      pid_t id = 0;
+      if (!absl::SimpleAtoi(entry->path().filename().string(), &id)) continue;
+      if (ParentOf(entry->path()) != getpid()) continue;
+      // Its whole group at once, which is within a session that a program began.
+      if (const pid_t group = getpgid(id); group > 1 && group != getpid()) kill(-group, SIGKILL);
+      killed |= kill(id, SIGKILL) == 0;
+    }
+    // What has become another user's is out of reach.
+    if (!killed) return;
+    waitpid(-1, nullptr, 0);
+  }
+}
+
+}  // namespace deme::program
