@@ -94,7 +94,8 @@ absl::StatusOr<Node> Binder::ReadAny(const KeyPath& key, const Node& node, Chang
       return ReadFile(key, node, changes);
     case Shape::kDesign:
       if (key.field()->message_type() == v1::Sample::Factor::descriptor())
-        changes.push_back({KeyPath::Known("sample"), node.place, Change::Touch()});
+        changes.push_back(
+            {KeyPath::Known(NameOf(key.steps()[0].field)), node.place, Change::Touch()});
       design_entries_.push_back({key, node});
       return Node();
     case Shape::kValue:

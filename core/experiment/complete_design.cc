@@ -24,7 +24,7 @@ constexpr int64_t kMostSpotChecks = 2048;
 constexpr int64_t kMostKnownValid = 100'000;
 
 absl::Status CheckMeasure(const Parts& parts, const std::string& key, std::string& name) {
-  if (parts.model->open_measure == nullptr) name = PlainName(name);
+  if (SubjectOf(parts.base).open_measure == nullptr) name = PlainName(name);
   const absl::StatusOr<Measure> measure = FindMeasure(parts.base, name);
   if (measure.ok()) return absl::OkStatus();
   std::vector<std::string> names;
@@ -66,6 +66,31 @@ absl::Status CheckSample(Parts& parts) {
   if (parts.axes.empty() && parts.listed.empty()) return absl::OkStatus();
   return parts.places.Error("sample.method",
                             "`morris` and `sobol` cannot be combined with `sweep` or `conditions`");
+}
+
+absl::Status CheckSearchedKeys(const Parts& parts) {
+  for (const Factor& factor : parts.searched) {
+    if (std::ranges::count(parts.column_keys, factor.key) == 0) continue;
+    return factor.place.Error(factor.key.text(),
+                              "is searched, so `conditions`, `sweep` and `sample` may not vary it");
+  }
+  return absl::OkStatus();
+}
+
+// A search chooses for itself what its candidates record.
+absl::Status CheckTargetIsRecorded(const Parts& parts) {
+  const v1::Experiment& experiment = parts.experiment;
+  if (experiment.has_optimize() || SubjectOf(experiment).series_names == nullptr)
+    return absl::OkStatus();
+  if (!experiment.record().series()) {
+    return parts.places.Error("record.series", "must be true, for the comparison with `target`");
+  }
+  for (const uint32_t step : experiment.target().steps()) {
+    if (step % experiment.record().every() == 0) continue;
+    return parts.places.Error("record.every",
+                              absl::StrCat("leaves out step ", step, ", which `target` has"));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status CountConditions(Parts& parts) {
@@ -218,13 +243,15 @@ absl::StatusOr<Design> CompleteDesign(Parts parts) {
   const v1::Experiment& experiment = parts.experiment;
   parts.model = &ModelOf(experiment);
   parts.base = BaseSettings(experiment);
-  parts.parcel = parts.model->schema.Detach(experiment, parts.base);
+  parts.parcel = SubjectOf(experiment).schema.Detach(experiment, parts.base);
   if (experiment.has_stop_when()) DEME_RETURN_IF_ERROR(CheckStopRule(parts));
   if (experiment.has_sample()) {
     DEME_RETURN_IF_ERROR(CheckSample(parts));
     parts.plan.emplace(experiment.sample(), experiment.seed());
   }
   DEME_RETURN_IF_ERROR(NameColumns(parts));
+  DEME_RETURN_IF_ERROR(CheckSearchedKeys(parts));
+  if (experiment.has_target()) DEME_RETURN_IF_ERROR(CheckTargetIsRecorded(parts));
   DEME_RETURN_IF_ERROR(CountConditions(parts));
   DEME_RETURN_IF_ERROR(CountRuns(parts));
   parts.total_progress = parts.total_runs;

@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <map>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/str_split.h"
 #include "core/experiment/design_reader.h"
 #include "core/experiment/fault.h"
 #include "core/experiment/formats/csv.h"
+#include "core/experiment/formats/decimal_marks.h"
 #include "core/experiment/formats/document.h"
 #include "core/experiment/formats/encoding.h"
 #include "core/experiment/formats/wording.h"
@@ -151,59 +150,23 @@ bool HasKeyCell(const CsvRow& row, const std::vector<Column>& columns) {
   return false;
 }
 
-// As in 1,500 or 12.000.000.
-bool MayGroupThousands(const std::string& number, char mark) {
-  const std::vector<std::string> groups = absl::StrSplit(number, mark);
-  const auto is_group = [&](const std::string& group) {
-    return std::ranges::all_of(group, absl::ascii_isdigit) &&
-           (&group == &groups[0] ? !group.empty() && group.size() <= 3 && group[0] != '0'
-                                 : group.size() == 3);
-  };
-  return groups.size() > 1 && std::ranges::all_of(groups, is_group);
-}
-
-// Gives every number a decimal point, and refuses one that could be read in two ways.
-absl::Status SettleDecimalMarks(const std::vector<Column>& columns, char separator,
-                                Node& conditions) {
-  std::map<std::string, Column::Use> uses;
+std::vector<NumberCell> NumberCells(const std::vector<Column>& columns, Node& conditions) {
+  std::map<std::string, const Column*> with_numbers;
   for (const Column& column : columns) {
-    if (column.is_number() || column.is_mixed) uses[column.key] = column.use;
+    if (column.is_number() || column.is_mixed) with_numbers[column.key] = &column;
   }
-  std::vector<Node*> numbers;
-  std::map<char, bool> is_decimal;
+  std::vector<NumberCell> numbers;
   for (Node& condition : conditions.items) {
     for (Node& cell : condition.items) {
-      if (!uses.contains(cell.key)) continue;
+      if (!with_numbers.contains(cell.key)) continue;
+      const Column& column = *with_numbers[cell.key];
       const bool is_text =
           cell.is_string || cell.text.find_first_not_of("0123456789.,+-eE ") != std::string::npos;
-      if (uses[cell.key] == Column::Use::kOther && is_text) continue;
-      numbers.push_back(&cell);
-      std::string joined = cell.text;
-      std::erase(joined, ' ');
-      if (MayGroupThousands(cell.text.substr(0, cell.text.find_first_of(".,")), ' '))
-        cell.text = joined;
-      for (const char mark : {'.', ','}) {
-        is_decimal[mark] |=
-            absl::StrContains(cell.text, mark) && !MayGroupThousands(cell.text, mark);
-      }
+      if (column.is_mixed && is_text) continue;
+      numbers.push_back({&cell, column.use == Column::Use::kWholeNumber});
     }
   }
-  if (!is_decimal['.'] && !is_decimal[',']) is_decimal[separator == ';' ? ',' : '.'] = true;
-  for (Node* cell : numbers) {
-    for (const auto& [mark, other] : {std::pair('.', ','), std::pair(',', '.')}) {
-      const bool is_clear =
-          is_decimal[mark] && !is_decimal[other] && uses[cell->key] != Column::Use::kWholeNumber;
-      if (is_clear || !MayGroupThousands(cell->text, mark)) continue;
-      return cell->place.Error(cell->key,
-                               cell->Describe() +
-                                   " could have decimals or thousands; write numbers without a "
-                                   "thousands separator, and all with the same decimal mark");
-    }
-    std::string pointed = cell->text;
-    std::ranges::replace(pointed, ',', '.');
-    if (Decimal::Parse(pointed)) cell->text = pointed;
-  }
-  return absl::OkStatus();
+  return numbers;
 }
 
 absl::StatusOr<Node> ReadTable(const std::string& text, const Place& file, const KeyPath& model) {
@@ -237,7 +200,7 @@ absl::StatusOr<Node> ReadTable(const std::string& text, const Place& file, const
     return last_name->place.Error(
         "name", "this looks like a row of totals; remove it, or rename the condition");
   }
-  DEME_RETURN_IF_ERROR(SettleDecimalMarks(columns, header.separator, conditions));
+  DEME_RETURN_IF_ERROR(SettleDecimalMarks(NumberCells(columns, conditions), header.separator));
   return conditions;
 }
 

@@ -16,11 +16,16 @@ namespace {
 
 using input::Setting;
 
+bool IsOfSearch(const input::KeyPath& key) {
+  return key.steps()[0].field->message_type() == v1::Optimize::descriptor();
+}
+
 absl::Status ApplyAll(std::span<const Setting> settings, v1::Model& model) {
   input::Message& own = MutableSettingsIn(model);
   for (const Setting& setting : settings) {
     for (const input::Change& change : setting.changes) {
-      DEME_RETURN_IF_ERROR(input::Apply(change, own));
+      DEME_RETURN_IF_ERROR(
+          input::Apply(change, IsOfSearch(change.key) ? *model.mutable_optimize() : own));
     }
   }
   return absl::OkStatus();
@@ -33,6 +38,7 @@ absl::StatusOr<std::shared_ptr<const v1::Model>> Built(const Design::Parts& part
     // Copying the model's own message keeps the memory of its parts.
     if (model.has_version()) {
       MutableSettingsIn(model).CopyFrom(SettingsIn(parts.base));
+      if (model.has_optimize()) *model.mutable_optimize() = parts.base.optimize();
     } else {
       model = parts.base;
     }
@@ -139,6 +145,7 @@ absl::StatusOr<v1::Experiment> Design::Alone(int64_t condition) const {
   alone.set_replicates(static_cast<uint32_t>(Replicates(condition)));
   if (alone.replicates() < alone.stop_when().min_replicates()) alone.clear_stop_when();
   MutableSettingsIn(alone).CopyFrom(SettingsIn(settings));
+  if (settings.has_optimize()) *alone.mutable_optimize() = settings.optimize();
   return alone;
 }
 
@@ -164,7 +171,8 @@ std::vector<std::string> Design::Cells(int64_t condition) const {
     }
     // Only other conditions set this key, so show the value that this one is left with.
     const auto model = Built(*parts_, condition);
-    cells.push_back(InheritedLabel(key, SettingsIn(model.ok() ? **model : parts_->base)));
+    const v1::Model& left = model.ok() ? **model : parts_->base;
+    cells.push_back(InheritedLabel(key, IsOfSearch(key) ? left.optimize() : SettingsIn(left)));
   }
   return cells;
 }

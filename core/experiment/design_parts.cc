@@ -1,24 +1,14 @@
 #include "core/experiment/design_parts.h"
 
 #include <algorithm>
-#include <cmath>
 #include <ranges>
 
 #include "absl/strings/match.h"
 #include "core/experiment/canonical.h"
+#include "core/experiment/factor_scale.h"
 
 namespace deme {
 namespace input {
-namespace {
-
-// Whole numbers each get an equal part of the unit interval, so the ends are no rarer than others.
-double Scaled(double unit, const v1::Sample::Factor& range, bool is_whole) {
-  const double span = range.to() - range.from();
-  if (is_whole) return std::min(range.from() + std::floor(unit * (span + 1)), range.to());
-  return unit == 1 ? range.to() : std::min(range.from() + unit * span, range.to());
-}
-
-}  // namespace
 
 Setting NumberSetting(const KeyPath& key, const Place& place, const Value& number) {
   return {key, place, LabelOf(key, ValueNode(number, key.field())), {{key, place, number}}};
@@ -70,8 +60,8 @@ std::vector<double> Design::SamplePoint(int64_t condition) const {
   for (int i = 0; i < std::ssize(point); ++i) {
     const v1::Sample::Factor& range = experiment().sample().factors(i);
     if (!parts_->factors[i].is_whole) continue;
-    const double whole = input::Scaled(point[i], range, /*is_whole=*/true);
-    point[i] = (whole - range.from()) / (range.to() - range.from());
+    const double whole = ValueInRange(point[i], range, /*is_whole=*/true);
+    point[i] = PlaceInRange(whole, range);
   }
   return point;
 }
@@ -85,8 +75,7 @@ std::vector<input::Setting> Design::Parts::SettingsOf(int64_t condition) const {
     rest /= plan->points();
     for (int i = 0; i < std::ssize(factors); ++i) {
       const input::Factor& factor = factors[i];
-      const double number =
-          input::Scaled(point[i], experiment.sample().factors(i), factor.is_whole);
+      const double number = ValueInRange(point[i], experiment.sample().factors(i), factor.is_whole);
       settings.push_back(
           input::NumberSetting(factor.key, factor.place,
                                input::NumberValue(number, factor.is_whole, factor.key.field())));

@@ -42,7 +42,7 @@ struct Axis {
   Setting At(int64_t index) const;
 };
 
-// One key of a sample.
+// One key of a sample or a search.
 struct Factor {
   KeyPath key;
   Place place;
@@ -75,6 +75,8 @@ struct Design::Parts {
   std::vector<std::vector<input::Setting>> listed;
   std::vector<input::Axis> axes;
   std::vector<input::Factor> factors;
+  // Those of `experiment.optimize`.
+  std::vector<input::Factor> searched;
   std::vector<input::Place> listed_places;
 
   // The rest follows from the above.

@@ -6,6 +6,7 @@
 
 #include "core/experiment/canonical.h"
 #include "core/experiment/conditions_table.h"
+#include "core/experiment/factor_reader.h"
 #include "core/experiment/formats/node_text.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/model_schema.h"
@@ -24,23 +25,34 @@ bool TakesNumbers(const KeyPath& key) {
   return key.shape() == Shape::kValue && (IsNumber(key.field()) || HoldsAnyValue(key.field()));
 }
 
+// The keys of `optimize` that tables' columns do not depend on may differ between conditions too.
+absl::StatusOr<KeyPath> SearchKey(const std::string& typed, const Place& place) {
+  DEME_ASSIGN_OR_RETURN(KeyPath key, KeyPath().Below(typed, place));
+  if (key.shape() == Shape::kValue && RulesOf(key.field()).form() != v1::Key::NAMES) return key;
+  return place.Error(key.text(),
+                     "cannot differ between conditions; a key such as `optimize.algorithm` can");
+}
+
 class DesignReader {
  public:
   DesignReader(Binder& binder, const std::vector<KeyPath>& overridden, Design::Parts& parts)
       : binder_(binder),
         overridden_(overridden),
         parts_(parts),
-        model_(KeyPath::Known(ModelOf(parts.experiment).name)) {}
+        model_(KeyPath::Known(SubjectOf(parts.experiment).name)) {}
 
   absl::Status Read() {
     DEME_RETURN_IF_ERROR(ReadConditions());
     DEME_ASSIGN_OR_RETURN(const Varied axes, Gather(KeyPath::Known("sweep")));
     for (const auto& [text, axis] : axes) DEME_RETURN_IF_ERROR(ReadAxis(axis.key, *axis.node));
-    if (!parts_.experiment.has_sample()) return absl::OkStatus();
-    DEME_ASSIGN_OR_RETURN(const Varied factors, Gather(KeyPath::Known("sample.factors")));
-    for (const auto& [text, factor] : factors)
-      DEME_RETURN_IF_ERROR(ReadFactor(factor.key, *factor.node));
-    return absl::OkStatus();
+    v1::Experiment& experiment = parts_.experiment;
+    if (experiment.has_sample()) {
+      DEME_RETURN_IF_ERROR(
+          ReadFactors("sample", *experiment.mutable_sample()->mutable_factors(), parts_.factors));
+    }
+    if (!experiment.has_optimize()) return absl::OkStatus();
+    return ReadFactors("optimize", *experiment.mutable_optimize()->mutable_factors(),
+                       parts_.searched);
   }
 
  private:
@@ -56,6 +68,9 @@ class DesignReader {
     if (const auto known = model_keys_.find(typed); known != model_keys_.end())
       return known->second;
     DEME_ASSIGN_OR_RETURN(KeyPath key, ResolveModelKey(model_, typed, place));
+    if (!key.IsWithin(model_) && !parts_.experiment.has_optimize()) {
+      return place.Error(key.text(), "the experiment has no `optimize`");
+    }
     return model_keys_[typed] = std::move(key);
   }
 
@@ -80,7 +95,7 @@ class DesignReader {
     return node.place.Error(key.text(), GivenTwice(first->second.node->place.line));
   }
 
-  // The model keys of a sweep or a sample.
+  // The model keys of a sweep, a sample or a search.
   absl::StatusOr<Varied> Gather(const KeyPath& design) {
     const Descends descends = [](const KeyPath& key, const Node& node) {
       return node.is_mapping() && key.shape() != Shape::kValue;
@@ -190,12 +205,35 @@ class DesignReader {
     return absl::OkStatus();
   }
 
-  absl::Status ReadFactor(const KeyPath& key, const Node& node) {
-    if (!TakesNumbers(key)) {
-      return node.place.Error(key.text(), "only numbers can be sampled; sweep this key instead");
+  absl::Status ReadFactors(const std::string& section,
+                           google::protobuf::RepeatedPtrField<v1::Sample::Factor>& stored,
+                           std::vector<Factor>& factors) {
+    DEME_ASSIGN_OR_RETURN(const Varied leaves, Gather(KeyPath::Known(section + ".factors")));
+    const bool is_searched = section == "optimize";
+    for (const auto& [text, leaf] : leaves) {
+      const auto& [key, node] = leaf;
+      if (!TakesNumbers(key) || (is_searched && !key.IsWithin(model_))) {
+        return node->place.Error(text, is_searched
+                                           ? "only the model's numbers can be searched"
+                                           : "only numbers can be sampled; sweep this key instead");
+      }
+      v1::Sample::Factor& factor = *stored.Add();
+      factor.set_name(text);
+      DEME_RETURN_IF_ERROR(ReadFactorOptions(key, *node, is_searched, factor));
+      DEME_RETURN_IF_ERROR(ReadEnds(key, *node, factor));
+      const bool is_whole = factor.has_whole() ? factor.whole() : IsWholeAt(key, parts_.experiment);
+      DEME_RETURN_IF_ERROR(CheckRange(*node, is_whole, factor));
+      // A search's tasks have no design to ask.
+      if (is_searched && is_whole) factor.set_whole(true);
+      factors.push_back({key, node->place, is_whole});
     }
-    if (node.is_mapping()) DEME_RETURN_IF_ERROR(CheckKeys(node, key.text(), {"from", "to"}));
-    if (node.items.size() != 2) return node.place.Error(key.text(), "expected `from` and `to`");
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadEnds(const KeyPath& key, const Node& node, v1::Sample::Factor& factor) {
+    if (node.is_mapping() ? !node.Find("from") || !node.Find("to") : node.items.size() != 2) {
+      return node.place.Error(key.text(), "expected `from` and `to`");
+    }
     std::vector<double> ends;
     for (const char* name : {"from", "to"}) {
       const Node& end = node.is_list() ? node.items[ends.size()] : *node.Find(name);
@@ -205,12 +243,8 @@ class DesignReader {
       ends.push_back(*number.ToDouble() + 0.0);
       if (!IsWrittenWhole(end)) DEME_RETURN_IF_ERROR(MakeReal(key));
     }
-    if (ends[0] >= ends[1]) return node.place.Error(key.text(), "`from` must be less than `to`");
-    v1::Sample::Factor& stored = *parts_.experiment.mutable_sample()->add_factors();
-    stored.set_name(key.text());
-    stored.set_from(ends[0]);
-    stored.set_to(ends[1]);
-    parts_.factors.push_back({key, node.place, IsWholeAt(key, parts_.experiment)});
+    factor.set_from(ends[0]);
+    factor.set_to(ends[1]);
     return absl::OkStatus();
   }
 
@@ -320,6 +354,8 @@ absl::StatusOr<KeyPath> ResolveModelKey(const KeyPath& model, const std::string&
   if (top == model.field()) return KeyPath().Below(typed, place);
   const std::string first = PlainName(typed.substr(0, typed.find('.')));
   if (FindKey(model.field()->message_type(), first) != nullptr) return model.Below(typed, place);
+  if (top != nullptr && top->message_type() == v1::Optimize::descriptor())
+    return SearchKey(typed, place);
   if (top == nullptr) {
     const bool is_slip = first != typed && !Nearest(first, {model.text()}).empty();
     return (is_slip ? KeyPath() : model).Below(typed, place);

@@ -15,7 +15,7 @@ absl::StatusOr<KeyPath> ResolveModelKey(const KeyPath& model, const std::string&
 // Refuses a change with a name that the model wants defined, and the experiment does not define.
 absl::Status CheckNames(const Change& change, const v1::Experiment& experiment);
 
-// Reads the binder's `sweep`, `conditions` and `sample.factors` into `parts`, whose experiment is
+// Reads the binder's `sweep`, `conditions` and `factors` into `parts`, whose experiment is
 // otherwise complete. An `overridden` key is no longer varied.
 absl::Status ReadDesign(Binder& binder, const std::vector<KeyPath>& overridden,
                         Design::Parts& parts);

@@ -56,7 +56,7 @@ class PartsDraft final : public Draft {
 
  private:
   std::string FullKey(const std::string& key) const {
-    return JoinKey(ModelOf(parts_.experiment).name, key);
+    return JoinKey(SubjectOf(parts_.experiment).name, key);
   }
 
   const Loaders& loaders_;
@@ -67,7 +67,7 @@ class PartsDraft final : public Draft {
 
 absl::Status LoadModelFiles(const Loaders& loaders, Design::Parts& parts) {
   PartsDraft draft(loaders, parts);
-  return ModelOf(parts.experiment).schema.LoadFiles(draft);
+  return SubjectOf(parts.experiment).schema.LoadFiles(draft);
 }
 
 }  // namespace deme::input

@@ -24,7 +24,8 @@ std::vector<const Field*> TopKeys() {
   std::vector<const Field*> keys;
   bool has_models = false;
   for (int i = 0; i < experiment->field_count(); ++i) {
-    if (v1::Model::descriptor()->FindFieldByName(experiment->field(i)->name()) == nullptr) {
+    if (v1::Model::descriptor()->FindFieldByName(experiment->field(i)->name()) == nullptr ||
+        experiment->field(i)->message_type() == v1::Target::descriptor()) {
       keys.push_back(experiment->field(i));
     } else if (!std::exchange(has_models, true)) {
       for (const Model* model : AllModels()) keys.push_back(SettingsField(*model, experiment));

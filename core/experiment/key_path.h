@@ -23,7 +23,7 @@ enum class Shape {
   // The content of a file, or its name.
   kFile,
   kValue,
-  // `sweep`, `conditions` or `sample.factors`, which have model keys within them.
+  // `sweep`, `conditions` or `factors`, which have model keys within them.
   kDesign,
 };
 

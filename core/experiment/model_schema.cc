@@ -10,6 +10,7 @@
 #include "core/experiment/formats/document.h"
 #include "core/experiment/formats/node_text.h"
 #include "core/experiment/formats/wording.h"
+#include "core/experiment/target_file.h"
 #include "core/math/course_hash.h"
 #include "core/model/registry.h"
 
@@ -35,8 +36,13 @@ class GeneralSchema final : public ModelSchema {
   }
 
   bool IsOptional(const Field* field) const override {
-    return IsOneOf(
-        field, {Keys::kTimeoutFieldNumber, Keys::kStopWhenFieldNumber, Keys::kSampleFieldNumber});
+    return IsOneOf(field,
+                   {Keys::kTimeoutFieldNumber, Keys::kStopWhenFieldNumber, Keys::kSampleFieldNumber,
+                    Keys::kOptimizeFieldNumber, Keys::kTargetFieldNumber});
+  }
+
+  const FileForm* FormOf(const Field* field) const override {
+    return IsOneOf(field, {Keys::kTargetFieldNumber}) ? &TargetForm() : nullptr;
   }
 
   bool AffectsResults(const Field* field) const override {

@@ -47,7 +47,7 @@ class ExperimentReader {
     parts_.places.Note(KeyPath(), root.place.AtLine(0));
     DEME_RETURN_IF_ERROR(CheckHasOneModel(root));
     for (const Change& change : changes_) DEME_RETURN_IF_ERROR(CheckNames(change, experiment()));
-    ModelOf(experiment()).schema.Complete(MutableSettingsIn(experiment()));
+    SubjectOf(experiment()).schema.Complete(MutableSettingsIn(experiment()));
     DEME_RETURN_IF_ERROR(ReadDesign(binder_, overridden_, parts_));
     DEME_RETURN_IF_ERROR(LoadModelFiles(binder_.loaders(), parts_));
     return CompleteDesign(std::move(parts_));
@@ -60,6 +60,7 @@ class ExperimentReader {
     std::vector<std::string> known;
     std::vector<std::string> given;
     for (const Model* model : AllModels()) {
+      if (model->wraps_another) continue;
       known.push_back(model->name);
       const Field* field = SettingsField(*model, v1::Experiment::descriptor());
       if (v1::Experiment::GetReflection()->HasField(experiment(), field))
@@ -110,7 +111,7 @@ class ExperimentReader {
   // was.
   absl::StatusOr<KeyPath> OverriddenKey(const std::string& typed, const Place& place) {
     const std::string first = PlainName(typed.substr(0, typed.find_first_of(".[")));
-    const Model* given = FindModel(experiment());
+    const Model* given = FindSubject(experiment());
     std::vector<std::string> names;
     std::map<std::string, KeyPath> sections;
     const auto add_keys = [&](const KeyPath& section, const google::protobuf::Descriptor* type) {
@@ -119,9 +120,11 @@ class ExperimentReader {
     };
     add_keys(KeyPath(), v1::Experiment::descriptor());
     for (const Model* model : std::views::reverse(AllModels())) {
-      if (given == nullptr || given == model)
+      if (given == nullptr ? !model->wraps_another : given == model)
         add_keys(KeyPath::Known(model->name), model->settings_type);
     }
+    if (experiment().has_optimize())
+      add_keys(KeyPath::Known("optimize"), v1::Optimize::descriptor());
     const auto section = sections.find(Nearest(first, names));
     return (section == sections.end() ? KeyPath() : section->second).Below(typed, place);
   }

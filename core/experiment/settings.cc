@@ -17,6 +17,12 @@ Message& MutableSettingsIn(const Model& model, Message& holder) {
                                                  SettingsField(model, holder.GetDescriptor()));
 }
 
+void CopySettings(const auto& from, auto& to) {
+  MutableSettingsIn(SubjectOf(from), to).CopyFrom(SettingsIn(SubjectOf(from), from));
+  if (from.has_optimize()) *to.mutable_optimize() = from.optimize();
+  if (from.has_target()) *to.mutable_target() = from.target();
+}
+
 // Null if there is none.
 const input::Field* LengthField(const Message& settings) {
   const auto* type = settings.GetDescriptor();
@@ -32,32 +38,32 @@ void SetLengthField(int64_t last_step, Message& settings) {
 }  // namespace
 
 const Message& SettingsIn(const v1::Experiment& experiment) {
-  return SettingsIn(ModelOf(experiment), experiment);
+  return SettingsIn(SubjectOf(experiment), experiment);
 }
 
 const Message& SettingsIn(const v1::Model& settings) {
-  return SettingsIn(ModelOf(settings), settings);
+  return SettingsIn(SubjectOf(settings), settings);
 }
 
 Message& MutableSettingsIn(v1::Experiment& experiment) {
-  return MutableSettingsIn(ModelOf(experiment), experiment);
+  return MutableSettingsIn(SubjectOf(experiment), experiment);
 }
 
 Message& MutableSettingsIn(v1::Model& settings) {
-  return MutableSettingsIn(ModelOf(settings), settings);
+  return MutableSettingsIn(SubjectOf(settings), settings);
 }
 
 v1::Model BaseSettings(const v1::Experiment& experiment) {
   v1::Model settings;
   settings.set_version(experiment.model_version());
-  MutableSettingsIn(ModelOf(experiment), settings).CopyFrom(SettingsIn(experiment));
+  CopySettings(experiment, settings);
   return settings;
 }
 
 v1::Experiment ExperimentWith(const v1::Model& settings) {
   v1::Experiment experiment;
   experiment.set_model_version(settings.version());
-  MutableSettingsIn(ModelOf(settings), experiment).CopyFrom(SettingsIn(settings));
+  CopySettings(settings, experiment);
   return experiment;
 }
 
@@ -67,18 +73,18 @@ std::string LengthKey(const Model& model) {
 }
 
 int64_t LengthOf(const v1::Model& settings) {
-  const Message& own = SettingsIn(settings);
+  const Message& own = SettingsIn(ModelOf(settings), settings);
   const input::Field* length = LengthField(own);
   if (length == nullptr) return ModelOf(settings).simulator.Shape(settings, {}).last_step;
   return static_cast<int64_t>(std::get<uint64_t>(input::GetValue(own, length)));
 }
 
 void SetLength(int64_t last_step, v1::Model& settings) {
-  SetLengthField(last_step, MutableSettingsIn(settings));
+  SetLengthField(last_step, MutableSettingsIn(ModelOf(settings), settings));
 }
 
 void SetLength(int64_t last_step, v1::Experiment& experiment) {
-  SetLengthField(last_step, MutableSettingsIn(experiment));
+  SetLengthField(last_step, MutableSettingsIn(ModelOf(experiment), experiment));
 }
 
 }  // namespace deme

@@ -10,7 +10,7 @@
 
 namespace deme {
 
-// The model's own message.
+// The subject's own message.
 const google::protobuf::Message& SettingsIn(const v1::Experiment& experiment);
 const google::protobuf::Message& SettingsIn(const v1::Model& settings);
 google::protobuf::Message& MutableSettingsIn(v1::Experiment& experiment);

@@ -8,7 +8,6 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "absl/time/time.h"
-#include "core/base/number_text.h"
 #include "core/base/unicode.h"
 #include "core/experiment/formats/decimal.h"
 #include "core/experiment/formats/document.h"
@@ -22,11 +21,6 @@ namespace {
 
 // JavaScript and many JSON libraries round whole numbers beyond this.
 constexpr uint64_t kLargestExactNumber = uint64_t{1} << 53;
-
-std::string PlainText(double number) {
-  const std::optional<Decimal> decimal = Decimal::Parse(NumberText(number));
-  return decimal ? decimal->Text() : "nan";
-}
 
 std::string BoundsText(const v1::Key& rules) {
   if (rules.has_min() && rules.has_max()) {
@@ -159,7 +153,17 @@ absl::StatusOr<Node> ReadAnyValue(const Node& node, const std::string& key) {
   return number ? NumberNode(number->Text(), IsWrittenWhole(node)) : Node::String(node.text);
 }
 
+absl::StatusOr<Value> ReadNames(const Node& list, const std::string& key) {
+  std::string names;
+  for (const Node& item : list.items) {
+    DEME_RETURN_IF_ERROR(ReadText(item, key).status());
+    absl::StrAppend(&names, names.empty() ? "" : ", ", item.text);
+  }
+  return ReadText({.kind = Node::Kind::kScalar, .place = list.place, .text = names}, key);
+}
+
 absl::StatusOr<Value> ReadString(const Node& node, const Field* field, const std::string& key) {
+  if (RulesOf(field).form() == v1::Key::NAMES && node.is_list()) return ReadNames(node, key);
   if (HoldsAnyValue(field)) {
     DEME_ASSIGN_OR_RETURN(const Node canonical, ReadAnyValue(node, key));
     return Value(CompactJson(canonical));

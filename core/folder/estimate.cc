@@ -107,6 +107,7 @@ absl::StatusOr<Probe> TryCondition(const Design& design, int64_t condition, Time
 
   // Tables are made of finished runs, so take these as the whole of a shorter experiment.
   SetLength(last_step, *task.mutable_model());
+  if (!task.model().has_optimize()) task.mutable_model()->clear_target();
   if (simulator->CheckRecord(task.model(), task.record(), probe.stretch).ok()) return probe;
   // These runs have more to tell at their end than on the way.
   task.set_end_step(last_step + 1);

@@ -45,6 +45,13 @@ struct Model {
   std::string progress_unit = "runs";
   // Unless null, its runs name their own measures, in the plain record. This gives one by name.
   Measure (*open_measure)(const std::string& name) = nullptr;
+  // For `target`, unless null: a series' value at a recorded step, or NaN if the stretch has none.
+  double (*series_value)(const v1::BlockTask& task, const v1::Stretch& stretch, int64_t run,
+                         const std::string& series, int64_t step) = nullptr;
+  // Null if its runs name their own series, and record all of them.
+  std::vector<std::string> (*series_names)(const v1::Model& settings) = nullptr;
+  // Whether its settings stand beside another model's, whose runs it uses to make its own.
+  bool wraps_another = false;
 };
 
 }  // namespace deme

@@ -1,34 +1,54 @@
 #include "core/model/registry.h"
 
 #include <algorithm>
+#include <map>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "core/math/float_mode.h"
+#include "core/model/target.h"
 
 namespace deme {
 namespace {
 
 using google::protobuf::FieldDescriptor;
 
-const Model* ModelSetIn(const google::protobuf::Message& holder) {
+const Model* ModelSetIn(const google::protobuf::Message& holder, bool wraps_another) {
   std::vector<const FieldDescriptor*> fields;
   holder.GetReflection()->ListFields(holder, &fields);
   for (const Model* model : AllModels()) {
-    if (std::ranges::count(fields, model->settings_type, &FieldDescriptor::message_type) > 0) {
+    if (model->wraps_another == wraps_another &&
+        std::ranges::count(fields, model->settings_type, &FieldDescriptor::message_type) > 0) {
       return model;
     }
   }
   return nullptr;
 }
 
+const Model& OutermostIn(const auto& holder) {
+  static const std::map<std::string, Model> with_target = [] {
+    std::map<std::string, Model> models;
+    for (const Model* model : AllModels()) models.emplace(model->name, WithTarget(*model));
+    return models;
+  }();
+  if (const Model* wrapper = ModelSetIn(holder, /*wraps_another=*/true)) return *wrapper;
+  return holder.has_target() ? with_target.at(SubjectOf(holder).name) : SubjectOf(holder);
+}
+
 }  // namespace
 
-const Model* FindModel(const v1::Experiment& experiment) { return ModelSetIn(experiment); }
-const Model* FindModel(const v1::Model& settings) { return ModelSetIn(settings); }
+const Model* FindSubject(const v1::Experiment& experiment) {
+  return ModelSetIn(experiment, /*wraps_another=*/false);
+}
+const Model* FindSubject(const v1::Model& settings) {
+  return ModelSetIn(settings, /*wraps_another=*/false);
+}
 
-const Model& ModelOf(const v1::Experiment& experiment) { return *FindModel(experiment); }
-const Model& ModelOf(const v1::Model& settings) { return *FindModel(settings); }
+const Model& SubjectOf(const v1::Experiment& experiment) { return *FindSubject(experiment); }
+const Model& SubjectOf(const v1::Model& settings) { return *FindSubject(settings); }
+
+const Model& ModelOf(const v1::Experiment& experiment) { return OutermostIn(experiment); }
+const Model& ModelOf(const v1::Model& settings) { return OutermostIn(settings); }
 
 const FieldDescriptor* SettingsField(const Model& model,
                                      const google::protobuf::Descriptor* holder) {
@@ -39,8 +59,8 @@ const FieldDescriptor* SettingsField(const Model& model,
 }
 
 absl::StatusOr<const Simulator*> SimulatorFor(const v1::Model& settings) {
-  const Model* model = FindModel(settings);
-  if (model != nullptr && settings.version() == 1) return &model->simulator;
+  if (FindSubject(settings) != nullptr && settings.version() == 1)
+    return &ModelOf(settings).simulator;
   return absl::InvalidArgumentError(absl::StrCat(
       "model_version: this program does not have version ", settings.version(), " of that model"));
 }

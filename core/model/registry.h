@@ -14,13 +14,23 @@ namespace deme {
 // Each program links one definition of this list. deme's is in core/models/registry.cc.
 const std::vector<const Model*>& AllModels();
 
-// Null if it has no settings of a model that this program knows.
-const Model* FindModel(const v1::Experiment& experiment);
-const Model* FindModel(const v1::Model& settings);
+// The model that it is about, whose keys designs vary. Null if this program knows none of its.
+const Model* FindSubject(const v1::Experiment& experiment);
+const Model* FindSubject(const v1::Model& settings);
 
 // These require a message that a `Design` has made.
+const Model& SubjectOf(const v1::Experiment& experiment);
+const Model& SubjectOf(const v1::Model& settings);
+// The model whose runs it asks for: that, or one that wraps it, as with `optimize` or `target`.
 const Model& ModelOf(const v1::Experiment& experiment);
 const Model& ModelOf(const v1::Model& settings);
+
+// The engine of wrapped runs, so that workers from before wrappers get none. No such worker runs
+// programs, which keep their engine since it stands for a worker's consent.
+inline constexpr char kWrapperEngine[] = "optimize";
+inline std::string WrappedEngine(const RunShape& subject) {
+  return subject.runs_programs ? subject.engine : kWrapperEngine;
+}
 
 // The field or extension of `v1::Experiment` or `v1::Model` that holds the model's settings.
 const google::protobuf::FieldDescriptor* SettingsField(const Model& model,

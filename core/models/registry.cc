@@ -5,12 +5,13 @@
 #include "core/models/creatures/model.h"
 #include "core/models/ecosystem/model.h"
 #include "core/models/program/model.h"
+#include "core/optimize/model.h"
 
 namespace deme {
 
 const std::vector<const Model*>& AllModels() {
   static const std::vector<const Model*> models = {&EcosystemModel(), &CreaturesModel(),
-                                                   &ProgramModel()};
+                                                   &ProgramModel(), &OptimizeModel()};
   return models;
 }
 

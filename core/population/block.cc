@@ -55,6 +55,7 @@ void Block::CloseGeneration(std::span<const GenerationSummary> summaries) {
   for (size_t i = 0; i < runs_.size(); ++i) {
     newest_[i] =
         runs_[i].CloseGeneration(summaries.subspan(i * schedule_.islands, schedule_.islands));
+    problem_->AddGeneration(runs_[i], stretch_);
   }
   if (generation % record_every_ == 0) AddRows();
 }

@@ -14,6 +14,7 @@ const std::string& Individual::genome() {
 void Individual::Learn(const Evaluation& evaluation) {
   fitness_ = evaluation.valid() ? evaluation.fitness : search::kNoFitness;
   if (!evaluation.changed_genome.empty()) genome_ = evaluation.changed_genome;
+  if (!evaluation.note.empty()) note_ = evaluation.note;
 }
 
 bool Individual::IsInnovation(std::string_view genome) const {

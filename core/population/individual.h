@@ -36,6 +36,8 @@ class Individual final : public search::Genotype {
   const std::string& genome() override;
   // Takes its fitness, and what it has become.
   void Learn(const Evaluation& evaluation);
+  // That of its evaluation, unless it has since been stored or sent.
+  const std::string& note() const { return note_; }
   // Requires its fitness. It also lets go of the parent.
   const Lineage& lineage();
 
@@ -55,6 +57,7 @@ class Individual final : public search::Genotype {
   double fitness_ = search::kNoFitness;
   // Empty until it is known.
   std::string genome_;
+  std::string note_;
   Lineage lineage_;
 };
 

@@ -54,6 +54,8 @@ struct Evaluation {
   std::string changed_genome;
   // Whether its structure is not its parent's. The problem need not set this.
   bool innovative = false;
+  // For the record alone, such as why it is invalid. No hash or state has it.
+  std::string note;
 
   bool valid() const { return invalid == 0; }
 };
@@ -105,6 +107,8 @@ class Problem {
   virtual absl::StatusOr<std::vector<Evaluation>> Evaluate(std::span<const Candidate> candidates,
                                                            Watch& watch) = 0;
 
+  // Sees each generation of each run, recorded or not, once it is closed.
+  virtual void AddGeneration(const Run& /*run*/, v1::Stretch& /*stretch*/) {}
   // Adds a recorded generation of the block's `run`th run to the stretch's record.
   virtual void AddRow(int run, const GenerationSummary& summary, v1::Stretch& stretch) const = 0;
   // Adds the rest, such as champions, once the stretch has its `end_step`.

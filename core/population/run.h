@@ -30,6 +30,7 @@ class Run {
 
   RunSeed seed() const { return seed_; }
   std::vector<Island>& islands() { return islands_; }
+  const std::vector<Island>& islands() const { return islands_; }
   int64_t next_generation() const { return next_generation_; }
   const CourseHash& hash() const { return hash_; }
   const TrialCounts& counts() const { return counts_; }

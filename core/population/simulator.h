@@ -14,7 +14,7 @@ class SearchSimulator : public Simulator {
   // Requires settings that pass `Validate`.
   virtual std::unique_ptr<Problem> MakeProblem(const v1::Model& settings) const = 0;
 
-  RunShape Shape(const v1::Model& settings, const v1::Record& record) const final;
+  RunShape Shape(const v1::Model& settings, const v1::Record& record) const override;
   absl::StatusOr<v1::TaskResult> Advance(const v1::BlockTask& task, Watch& watch) const final;
   absl::StatusOr<v1::TaskResult> ComputePiece(const v1::PieceTask& task, Watch& watch) const final;
   absl::StatusOr<std::unique_ptr<SpreadRun>> Spread(const v1::BlockTask& task) const final;

@@ -15,6 +15,7 @@ v1::TrialsResult ResultMessage(const std::vector<Evaluation>& evaluations) {
   const bool exact = any([](const Evaluation& one) { return !FitsFloat(one.fitness); });
   const bool extra = any([](const Evaluation& one) { return one.extra_trials > 0; });
   const bool changed = any([](const Evaluation& one) { return !one.changed_genome.empty(); });
+  const bool noted = any([](const Evaluation& one) { return !one.note.empty(); });
   v1::TrialsResult message;
   for (const Evaluation& evaluation : evaluations) {
     message.add_fitness(static_cast<float>(evaluation.fitness));
@@ -22,6 +23,7 @@ v1::TrialsResult ResultMessage(const std::vector<Evaluation>& evaluations) {
     if (exact) message.add_exact_fitness(evaluation.fitness);
     if (extra) message.add_extra_trials(evaluation.extra_trials);
     if (changed) message.add_changed_genomes(evaluation.changed_genome);
+    if (noted) message.add_notes(evaluation.note);
   }
   return message;
 }
@@ -41,7 +43,7 @@ absl::StatusOr<std::vector<Evaluation>> ParseResult(const std::string& bytes, in
   const auto fits = [count](const auto& list) { return list.empty() || list.size() == count; };
   if (!message.ParseFromString(bytes) || message.fitness_size() != count ||
       message.codes_size() != count || !fits(message.exact_fitness()) ||
-      !fits(message.extra_trials()) || !fits(message.changed_genomes())) {
+      !fits(message.extra_trials()) || !fits(message.changed_genomes()) || !fits(message.notes())) {
     return Refusal("the result is not that of ", count, " trials");
   }
   std::vector<Evaluation> evaluations(count);
@@ -52,6 +54,7 @@ absl::StatusOr<std::vector<Evaluation>> ParseResult(const std::string& bytes, in
                  message.codes(i));
     if (!message.extra_trials().empty()) evaluation.extra_trials = message.extra_trials(i);
     if (!message.changed_genomes().empty()) evaluation.changed_genome = message.changed_genomes(i);
+    if (!message.notes().empty()) evaluation.note = message.notes(i);
     if (!IsPossible(evaluation, problem)) return Refusal("an outcome is impossible");
   }
   return evaluations;

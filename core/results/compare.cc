@@ -223,7 +223,7 @@ absl::StatusOr<std::vector<ComparisonRow>> CompareConditions(const JobResults& f
                                                              const CompareRequest& request) {
   const JobResults& other = second != nullptr ? *second : first;
   const Model& model = first.design.model();
-  if (const Model& other_model = other.design.model(); &model != &other_model) {
+  if (const Model& other_model = other.design.model(); model.name != other_model.name) {
     return absl::InvalidArgumentError(absl::StrCat("results of different models, ", model.name,
                                                    " and ", other_model.name,
                                                    ", cannot be compared"));

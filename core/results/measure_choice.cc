@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/model/registry.h"
+#include "core/model/target.h"
 #include "core/results/reporting.h"
 
 namespace deme::results {
@@ -19,6 +20,7 @@ absl::Status MeasureChoice::Add(const Design& design, int64_t condition) {
         (i < names.size() && names[i] == name) || std::ranges::count(names, name) > 0;
     if (!known) names.push_back(std::move(name));
   }
+  if (settings.has_target() && !settings.has_optimize()) main.insert(kTargetError);
   for (std::string& name : design.model().reporting.MainMeasures(settings))
     main.insert(std::move(name));
   return absl::OkStatus();

@@ -20,6 +20,8 @@ double ToDecimals(double value, int decimals) {
 
 double ToSignificant(double value) {
   constexpr int kMaxDecimals = 15;
+  // A search's best value can be far smaller than that.
+  if (std::abs(value) < 1e-10) return value;
   int decimals = 0;
   for (double size = std::abs(value); size < 1e4 && decimals < kMaxDecimals; size *= 10) ++decimals;
   const double rounded = ToDecimals(value, decimals);

@@ -15,6 +15,8 @@ const SHRINKING = [
   [/^ecosystem:/m, ["ecosystem.days=22"]],
   [/^evolution:/m, ["evolution.generations=3", "evolution.population=8"]],
   [/^sample:/m, ["sample.size=16"]],
+  [/^optimize:/m, ["optimize.generations=4", "optimize.population=8", "runs_per_candidate=1"]],
+  [/^target:/m, ["ecosystem.days=30"]],
 ];
 
 const LONG_NAMES = [

@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
+#include "core/base/number_text.h"
 
 namespace deme::input {
 namespace {
@@ -150,6 +151,11 @@ absl::StatusOr<DecimalRange> DecimalRange::Create(const Decimal& from, const Dec
 
 std::string DecimalRange::At(int64_t index) const {
   return Decimal::Parse(absl::StrCat(first_ + index * step_, "e", exponent_))->Text();
+}
+
+std::string PlainText(double number) {
+  const std::optional<Decimal> decimal = Decimal::Parse(NumberText(number));
+  return decimal ? decimal->Text() : "nan";
 }
 
 }  // namespace deme::input

@@ -31,6 +31,9 @@ struct Decimal {
   std::string Text() const;
 };
 
+// The shortest `Decimal::Text` that reads back as `number`.
+std::string PlainText(double number);
+
 // `key` stands in messages.
 absl::StatusOr<Decimal> ReadDecimal(const Node& node, const std::string& key);
 absl::StatusOr<uint64_t> ReadWhole(const Node& node, const std::string& key, uint64_t min,

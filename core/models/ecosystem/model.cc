@@ -3,6 +3,7 @@
 #include "core/models/ecosystem/files/schema.h"
 #include "core/models/ecosystem/results/reporting.h"
 #include "core/models/ecosystem/runs/measures.h"
+#include "core/models/ecosystem/runs/series.h"
 #include "core/models/ecosystem/runs/simulator.h"
 #include "core/models/ecosystem/runs/species.h"
 
@@ -30,7 +31,9 @@ const Model& EcosystemModel() {
                               .proofs = Proofs,
                               .measures = Measures,
                               .schema = EcosystemSchema(),
-                              .reporting = EcosystemReporting()};
+                              .reporting = EcosystemReporting(),
+                              .series_value = PopulationOnDay,
+                              .series_names = PopulationNames};
   return model;
 }
 

@@ -7,12 +7,14 @@
 
 #include "core/model/parcel.h"
 #include "core/model/permission.h"
+#include "core/model/target.h"
 #include "core/models/program/pool.h"
 #include "core/models/program/record.h"
 #include "core/models/program/reporting.h"
 #include "core/models/program/schema.h"
 #include "core/models/program/serve_function.h"
 #include "core/plain/record.h"
+#include "core/stats/estimate.h"
 
 namespace deme {
 namespace program {
@@ -112,6 +114,17 @@ class ProgramSimulator final : public Simulator {
   }
 };
 
+double SeriesValue(const v1::BlockTask& /*task*/, const v1::Stretch& stretch, int64_t run,
+                   const std::string& name, int64_t step) {
+  const v1::PlainRecord& record = stretch.plain();
+  for (int i = 0; i < record.series_names_size(); ++i) {
+    if (!NamesSeries(name, record.series_names(i))) continue;
+    const auto& values = record.runs(static_cast<int>(run)).series(i).values();
+    if (step < values.size()) return values[static_cast<int>(step)];
+  }
+  return stats::kMissing;
+}
+
 // Runs no program. It shows that seeds, and the hashes of answers, are the same as elsewhere.
 std::string ComputeProof() {
   const auto answer = ReadAnswer(absl::StrCat(R"({"measures": {"seed": )", SeedOf(1, 0),
@@ -121,7 +134,9 @@ std::string ComputeProof() {
 
 std::vector<Proof> Proofs() {
   if (!ProgramsAllowed()) return {};
-  Proof proof{.engine = kEngine, .golden_hash = "GOLDEN", .compute = ComputeProof};
+  Proof proof{.engine = kEngine,
+              .golden_hash = "3cb928100c90f46800432d5aed7174f8",
+              .compute = ComputeProof};
   proof.settings.set_version(1);
   proof.settings.MutableExtension(v1::program_settings);
   return {proof};
@@ -140,7 +155,8 @@ const Model& ProgramModel() {
       .measures = [](const v1::Model& /*settings*/) { return std::vector<Measure>(); },
       .schema = program::Schema(),
       .reporting = program::ProgramReporting(),
-      .open_measure = [](const std::string& name) { return PlainMeasure(name); }};
+      .open_measure = [](const std::string& name) { return PlainMeasure(name); },
+      .series_value = program::SeriesValue};
   return model;
 }
 

@@ -33,7 +33,7 @@ export const BLANK: Draft = { values: {}, files: {}, axes: [], others: [] };
 
 const RUN_KEYS = ["name", "seed", "replicates"];
 /** Designs other than a sweep are for an experiment file. */
-const NOT_IN_FORM = /^sample\.|^model_version$/;
+const NOT_IN_FORM = /^sample\.|^model_version$|^target$/;
 const CONTAINERS = ["section", "list", "mapping"];
 
 /** A list stands for its first item, as it does in an experiment file. */

@@ -50,7 +50,7 @@ function SeriesChart({ series, runs }: { series: Series; runs: number }) {
   return <ChartCard title={series.name} note={note} draw={draw} />;
 }
 
-function RunTable({ page }: { page: RunsPage }) {
+export function RunTable({ page }: { page: RunsPage }) {
   const columns = page.columns.flatMap((name, i): Column<Row>[] => {
     if (name === "status") return [statusColumn];
     if (name === "failure") return [];

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "absl/strings/match.h"
+#include "core/model/target.h"
 #include "core/models/ecosystem/results/extinction.h"
 #include "core/models/ecosystem/runs/measures.h"
 #include "core/models/ecosystem/runs/record.h"
@@ -50,6 +51,7 @@ Columns RunColumns(const v1::Experiment& experiment) {
   columns.emplace_back("dominant");
   add_each({"creature_days_", "born_", "died_", "eaten_"});
   if (HasSpeedColumns(experiment)) add_each({"mean_speed_", "sd_speed_"});
+  if (experiment.has_target()) columns.emplace_back(kTargetError);
   return columns;
 }
 
@@ -76,9 +78,11 @@ class Runs final : public RunsTable {
     PutEach(&SpeciesTotals::born);
     PutEach(&SpeciesTotals::died);
     PutEach([](const SpeciesTotals& totals) { return FromFixed(totals.eaten); });
-    if (!has_speed_) return;
-    PutEach(&SpeciesTotals::mean_speed);
-    PutEach(&SpeciesTotals::sd_speed);
+    if (has_speed_) {
+      PutEach(&SpeciesTotals::mean_speed);
+      PutEach(&SpeciesTotals::sd_speed);
+    }
+    if (experiment().has_target()) Put(TargetError(*block.last, index));
   }
 
   template <typename Value>

@@ -1,0 +1,1 @@
+deme_library(deme_optimize deme_population deme_views)

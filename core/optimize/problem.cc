@@ -1,0 +1,163 @@
+#include "core/optimize/problem.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
+
+#include "core/base/refusal.h"
+#include "core/base/unicode.h"
+#include "core/optimize/trial.h"
+#include "core/population/run.h"
+
+namespace deme::optimize {
+namespace {
+
+using population::Evaluation;
+using Row = std::vector<double>;
+
+// A search is given up once it has tried this many candidates, if every one has failed.
+constexpr uint64_t kFailuresOfHopelessSearch = 200;
+
+const search::RealSearch& SearchOf(const population::Run& run) {
+  return static_cast<const search::RealSearch&>(run.islands().front().search());
+}
+
+// A note may come from any worker, and a record's texts must be UTF-8.
+std::string CauseOf(const search::Member& failed) {
+  const std::string& note = population::Individual::Of(failed).note();
+  return IsUtf8(note) ? std::string(StartOf(note, kMaxCauseBytes)) : "unknown";
+}
+
+class KeySearch final : public population::Problem {
+ public:
+  explicit KeySearch(v1::Model settings)
+      : settings_(std::move(settings)), study_(settings_.optimize()), trials_(settings_, study_) {
+    plan_.search.population = study_.search().population;
+    plan_.last_generation = settings_.optimize().generations();
+    plan_.genome_bytes = study_.row_size() * sizeof(double);
+  }
+
+  const population::Plan& plan() const override { return plan_; }
+  std::unique_ptr<search::Search> MakeSearch(std::vector<search::Member> members) const override {
+    return search::RealSearch::Create(study_.search(), std::move(members));
+  }
+
+  // These searches propose every genome themselves, so only a stray piece asks for one.
+  std::string Founder(const population::Birth& /*birth*/) const override {
+    return search::Packed(Row(study_.dimensions(), 0.5));
+  }
+  std::string Child(std::string_view parent, const population::Birth& /*birth*/) const override {
+    return std::string(parent);
+  }
+
+  absl::Status CheckGenome(std::string_view genome) const override {
+    const Row numbers = search::Unpacked(genome);
+    bool fits = genome.size() == study_.dimensions() * sizeof(double) ||
+                genome.size() == plan_.genome_bytes;
+    for (size_t i = 0; i < numbers.size(); ++i) {
+      fits &=
+          i < study_.dimensions() ? numbers[i] >= 0 && numbers[i] <= 1 : std::isfinite(numbers[i]);
+    }
+    return fits ? absl::OkStatus() : Refusal("a candidate does not fit the factors");
+  }
+  absl::Status CheckStructure(std::string_view structure) const override {
+    return structure.empty() ? absl::OkStatus() : Refusal("a candidate has no structure");
+  }
+
+  absl::StatusOr<std::vector<Evaluation>> Evaluate(
+      std::span<const population::Candidate> candidates, Watch& watch) override {
+    std::vector<Evaluation> evaluations;
+    for (const auto& [genome, birth] : candidates) {
+      absl::StatusOr<Row> scores =
+          trials_.Measure(study_.ValuesAt(search::Unpacked(genome)), birth.run, watch);
+      if (absl::IsOutOfRange(scores.status())) {
+        const std::string cause = MessageOf(scores.status());
+        evaluations.push_back({.invalid = 1, .note = std::string(StartOf(cause, kMaxCauseBytes))});
+        continue;
+      }
+      DEME_RETURN_IF_ERROR(scores.status());
+      for (size_t i = 0; i < scores->size(); ++i) (*scores)[i] = goal(i).Flipped((*scores)[i]);
+      Evaluation& evaluation = evaluations.emplace_back(Evaluation{.fitness = scores->front()});
+      if (scores->size() > 1)
+        evaluation.changed_genome = std::string(genome) + search::Packed(*scores);
+    }
+    return evaluations;
+  }
+
+  void AddGeneration(const population::Run& run, v1::Stretch& stretch) override {
+    v1::SearchRecord& record = *stretch.mutable_search();
+    for (const search::Member& candidate : SearchOf(run).newest()) {
+      if (!candidate.valid()) {
+        v1::SearchRecord::Failure& failure = *record.add_failures();
+        failure.set_candidate(record.candidates_size() / study_.row_size());
+        failure.set_cause(CauseOf(candidate));
+      }
+      const Row row = RowOf(SearchOf(run), candidate);
+      record.mutable_candidates()->Add(row.begin(), row.end());
+    }
+    // Decided here, so that it does not depend on where stretches end.
+    const uint64_t tried = run.counts().candidates;
+    if (!hopeless_.ok() || run.champions().best.individual) return;
+    if (tried < kFailuresOfHopelessSearch && run.next_generation() <= plan_.last_generation) return;
+    hopeless_ = absl::OutOfRangeError(absl::StrCat(
+        "all ", tried,
+        " candidates failed, the last with: ", CauseOf(SearchOf(run).newest().back())));
+  }
+
+  void AddRow(int /*run*/, const population::GenerationSummary& summary,
+              v1::Stretch& stretch) const override {
+    stretch.mutable_search()->add_best_values(ValueOf(0, summary.best_so_far));
+    stretch.mutable_search()->add_mean_values(ValueOf(0, summary.mean()));
+  }
+
+  absl::Status FinishRecord(std::span<const population::Run> runs, v1::Stretch& stretch,
+                            Watch& /*watch*/) override {
+    DEME_RETURN_IF_ERROR(hopeless_);
+    const population::Run& run = runs.front();
+    v1::SearchRecord& record = *stretch.mutable_search();
+    record.set_failed_so_far(run.counts().invalid[0]);
+    const population::Champion champion = run.champions().best;
+    if (!champion.individual) return absl::OkStatus();
+    std::vector<search::Member> best = {{champion.individual, champion.fitness}};
+    if (study_.goals().size() > 1) best = SearchOf(run).Front();
+    // Points that round to the same whole numbers are one candidate.
+    std::set<Row> seen;
+    for (const search::Member& member : best) {
+      const Row row = RowOf(SearchOf(run), member);
+      if (seen.insert(row).second) record.mutable_best()->Add(row.begin(), row.end());
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  const Goal& goal(size_t index) const { return study_.goals()[index]; }
+
+  // Every NaN in a record has the same bits.
+  double ValueOf(size_t index, double fitness) const {
+    return std::isfinite(fitness) ? goal(index).Flipped(fitness) : search::kNoFitness;
+  }
+
+  Row RowOf(const search::RealSearch& search, const search::Member& member) const {
+    Row row = study_.ValuesAt(search.PointOf(member));
+    for (const double fitness : search.ObjectivesOf(member)) {
+      row.push_back(ValueOf(row.size() - study_.dimensions(), fitness));
+    }
+    row.resize(study_.row_size(), search::kNoFitness);
+    return row;
+  }
+
+  v1::Model settings_;
+  Study study_;
+  Trials trials_;
+  population::Plan plan_;
+  absl::Status hopeless_;
+};
+
+}  // namespace
+
+std::unique_ptr<population::Problem> MakeProblem(const v1::Model& settings) {
+  return std::make_unique<KeySearch>(settings);
+}
+
+}  // namespace deme::optimize

@@ -1,0 +1,131 @@
+#include "core/optimize/reporting.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/model/registry.h"
+#include "core/optimize/measures.h"
+#include "core/optimize/study.h"
+#include "core/optimize/tables.h"
+#include "core/results/rounding.h"
+#include "core/results/table_writer.h"
+#include "core/views/job_views.h"
+#include "core/views/table_sinks.h"
+
+namespace deme::optimize {
+namespace {
+
+using views::Json;
+
+// In the overview: rows if there is one condition, and otherwise columns.
+constexpr size_t kRowsShown = 16;
+constexpr size_t kColumnsShown = 4;
+// A page gets the whole fronts of as many searches as start within this.
+constexpr size_t kFrontCells = 20'000;
+
+// The goals' measures and, with one goal, where the best candidate lies.
+Reporting::Texts ShownMeasures(const Design& design) {
+  const Study study(design.experiment().optimize());
+  const std::vector<Measure> measures = SearchMeasures(design.experiment().optimize());
+  const size_t goals = study.goals().size();
+  Reporting::Texts names;
+  for (size_t i = 0; i < (goals > 1 ? goals + 1 : 1); ++i) names.push_back(measures[i].name);
+  if (goals == 1) names = results::Joined(names, study.DimensionNames());
+  names.resize(std::min(names.size(), design.conditions() == 1 ? kRowsShown : kColumnsShown));
+  return names;
+}
+
+class FirstFronts final : public views::JsonTable {
+ public:
+  using JsonTable::JsonTable;
+
+ private:
+  void Keep(Json row) override {
+    if (rows().size() * row.size() < kFrontCells || row.front() == rows().back().front()) {
+      JsonTable::Keep(std::move(row));
+    }
+  }
+};
+
+class SearchViews final : public views::JobViews {
+ public:
+  using JobViews::JobViews;
+
+ private:
+  absl::StatusOr<Json> ConditionView(int64_t condition, Readers readers) const override {
+    const Study study(design().experiment().optimize());
+    FirstFronts fronts(design());
+    const auto writer = results::TableWriter("front", design(), fronts);
+    if (writer.ok()) readers.push_back(writer->get());
+    DEME_ASSIGN_OR_RETURN(Json view, JobViews::ConditionView(condition, readers));
+    for (const Goal& goal : study.goals()) {
+      view["goals"].push_back({{"measure", goal.measure}, {"maximize", goal.maximize}});
+    }
+    view["front"] = writer.ok() ? fronts.RoundedTable() : Json();
+    return view;
+  }
+};
+
+class KeySearchReporting final : public Reporting {
+ public:
+  std::vector<results::Table> Tables(const v1::Experiment& experiment) const override {
+    return SearchTables(experiment);
+  }
+
+  // Of the subject's files, only those that the experiment itself names: there are none of its
+  // runs.
+  Texts NamedFiles(const v1::Experiment& experiment) const override {
+    return SubjectOf(experiment).reporting.NamedFiles(experiment);
+  }
+  std::unique_ptr<results::Reader> FileWriter(const v1::Experiment& experiment,
+                                              const FileOutput& output) const override {
+    if (NamedFiles(experiment).empty()) return nullptr;
+    return SubjectOf(experiment).reporting.FileWriter(experiment, output);
+  }
+
+  Texts OverviewColumns(const Design& design, Texts leading) const override {
+    if (design.conditions() == 1) return {"result", "searches", "median", "lowest", "highest"};
+    for (const std::string& name : ShownMeasures(design)) leading.push_back("median " + name);
+    return leading;
+  }
+
+  // Medians, since one search that is stuck would swamp a mean.
+  std::vector<Texts> OverviewRows(const Design& design, const results::Outcomes& outcomes,
+                                  Texts leading) const override {
+    std::vector<Texts> rows;
+    for (const std::string& name : ShownMeasures(design)) {
+      const stats::Moments& moments = outcomes[name].statistics.moments();
+      leading.push_back(results::RoundedText(outcomes[name].values.Quantile(0.5)));
+      rows.push_back({name, std::to_string(moments.n()), leading.back(),
+                      results::RoundedText(moments.min()), results::RoundedText(moments.max())});
+    }
+    return design.conditions() == 1 ? rows : std::vector<Texts>{leading};
+  }
+
+  std::vector<Caveat> Caveats() const override {
+    return {{"Searches with failed candidates, whose causes are in candidates.csv",
+             [](const v1::Stretch& stretch, int64_t /*run*/) {
+               return stretch.search().failed_so_far() > 0;
+             }}};
+  }
+
+  Texts MainMeasures(const v1::Model& /*settings*/) const override { return {"best_value"}; }
+
+  RowBytes BytesOfRows(const v1::Stretch& stretch) const override {
+    return {.of_runs = static_cast<double>(stretch.search().ByteSizeLong())};
+  }
+
+  std::unique_ptr<views::JobViews> Views(const Design& design,
+                                         const StretchSource& source) const override {
+    return std::make_unique<SearchViews>(design, source);
+  }
+};
+
+}  // namespace
+
+const Reporting& SearchReporting() {
+  static const KeySearchReporting reporting;
+  return reporting;
+}
+
+}  // namespace deme::optimize

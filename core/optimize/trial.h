@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/base/status.h"
+#include "core/experiment/key_path.h"
+#include "core/math/random.h"
+#include "core/math/watch.h"
+#include "core/optimize/study.h"
+
+namespace deme::optimize {
+
+// The settings of the model that is searched.
+v1::Model WithoutSearch(v1::Model settings);
+
+// Runs the model that is searched, with one candidate's values at a time.
+class Trials {
+ public:
+  // Both must outlive it.
+  Trials(const v1::Model& settings, const Study& study);
+
+  // The mean of each goal's measure. All candidates of one search get the same replicates. Gives
+  // OUT_OF_RANGE, with the cause, if the candidate has failed; other errors are not about it.
+  absl::StatusOr<std::vector<double>> Measure(std::span<const double> values, RunSeed search,
+                                              Watch& watch) const;
+
+ private:
+  absl::StatusOr<v1::Model> SettingsWith(std::span<const double> values) const;
+
+  const v1::Optimize& settings_;
+  const Study& study_;
+  v1::Model base_;
+  std::vector<input::KeyPath> keys_;
+};
+
+}  // namespace deme::optimize

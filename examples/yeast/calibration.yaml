@@ -1,0 +1,15 @@
+# Which parameters reproduce a measured culture? See docs/calibrating.md.
+replicates: 3
+program:
+  function: yeast.py:simulate
+  files: [yeast.py]
+  reuse: true
+  parameters: {noise: 0}
+target: culture.csv
+optimize:
+  minimize: target_error
+  generations: 100
+  factors:
+    program.parameters.rate: {from: 0.1, to: 2}
+    program.parameters.capacity: {from: 100, to: 2000}
+    program.parameters.start: {from: 1, to: 100, scale: log}

@@ -1,0 +1,71 @@
+"""`optimize` and `target` on a user's own program."""
+
+import math
+import sys
+from typing import Any
+
+import program
+from studies import EXAMPLES, Study, rows
+
+FUNCTIONS = """
+def bowl(parameters, seed):
+    x, count = parameters["x"], parameters["count"]
+    assert type(count) is int and all(type(one) is float for one in x)
+    if x[0] < -2:
+        raise ValueError("too far left")
+    return {"Loss": sum((one - i) ** 2 for i, one in enumerate(x)) + abs(count - 7)}
+
+def schaffer(parameters, seed):
+    return {"near": parameters["x"] ** 2, "far": -((parameters["x"] - 2) ** 2)}
+"""
+X = "program.parameters.x"
+
+
+class Programs(Study):
+    def search(self, function: str, **keys: object) -> dict[str, Any]:
+        (self.scratch / "f.py").write_text(FUNCTIONS)
+        own = {"function": f"f.py:{function}", "files": ["f.py"], "python": sys.executable}
+        return {"program": own | {"reuse": True}, "optimize": keys}
+
+    def test_vectors_and_whole_numbers_reach_the_minimum_past_crashes(self) -> None:
+        factors = {
+            X: {"from": -5, "to": 5, "size": 3},
+            "program.parameters.count": {"from": 0, "to": 20, "whole": True},
+        }
+        experiment = self.search("bowl", minimize="Loss", factors=factors, generations=120)
+        folder = self.run_alone(experiment, "spread", "--threads", "3")
+        (run,) = rows(folder, "runs")
+        self.assertEqual(run["program.parameters.count"], "7")
+        for i in range(3):
+            self.assertAlmostEqual(float(run[f"{X}.{i}"]), i, delta=1e-3)
+        candidates = rows(folder, "candidates")
+        for row in candidates:
+            self.assertEqual("too far left" in row["failure"], float(row[f"{X}.0"]) < -2)
+        self.assertTrue(any(row["failure"] for row in candidates))
+        self.assertEqual((folder / "files/f.py").read_text(), FUNCTIONS)
+        self.assert_same(self.run_alone(experiment, "alone", "--threads", "1"), folder)
+        self.assertNotEqual(program.attempt("verify", folder).returncode, 0)
+        self.assertTrue(program.run_json("verify", folder, "--allow-programs")["verified"])
+
+    def test_the_front_of_schaffers_problem_runs_from_0_to_2(self) -> None:
+        keys = {"algorithm": "nsga2", "minimize": ["near"], "maximize": ["far"], "population": 20}
+        experiment = self.search("schaffer", factors={X: [-10, 10]}, generations=30, **keys)
+        folder = self.run_alone(experiment, "front")
+        front = rows(folder, "front")
+        places = [float(row[X]) for row in front]
+        self.assertEqual(len(front), 20)
+        self.assertEqual(places, sorted(places))
+        self.assertAlmostEqual(places[0], 0, delta=0.05)
+        self.assertAlmostEqual(places[-1], 2, delta=0.05)
+        for row, x in zip(front, places, strict=True):
+            self.assertAlmostEqual(float(row["far"]), -((x - 2) ** 2))
+        (run,) = rows(folder, "runs")
+        self.assertEqual((run["best_value"], run["best_of_far"]), (front[0]["near"], front[-1]["far"]))
+
+    def test_the_tutorial_agrees_with_least_squares(self) -> None:
+        folder = self.run_alone(EXAMPLES / "yeast/calibration.yaml", "fit", "--set", "replicates=1")
+        (run,) = rows(folder, "runs")
+        # From SciPy's curve_fit of the logistic function.
+        for name, value in (("rate", 0.54699), ("capacity", 663.02), ("start", 9.1355)):
+            self.assertTrue(math.isclose(float(run[f"program.parameters.{name}"]), value, rel_tol=1e-3))
+        self.assertAlmostEqual(float(run["best_value"]), 3.1981, delta=1e-3)

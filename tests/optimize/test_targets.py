@@ -1,0 +1,75 @@
+"""`target`, with and without a search."""
+
+import math
+from typing import Any
+
+from studies import EXAMPLES, Study, digest, rows
+
+import program
+
+CLEAN = "day,seeker,total_population\n2,20.5,90\n4,,100\n10,31.25,120\n"
+OBSERVED = [(2, "seeker", 20.5), (2, "", 90), (4, "", 100), (10, "seeker", 31.25), (10, "", 120)]
+AS_SAVED = [
+    "\ufeffDay;Seeker;Total population\r\n2;20,5;90\r\n4;;100\r\n10;31,25;120\r\n;;\r\n",
+    'Census\n\n"","total_population","seeker","t",notes\n1,120,31.25,10,\n2,90,20.5,2,\n3,100,NA,4,x',
+    "step\tseeker\ttotal_population\n2.0\t2.05e1\t90\n4\tnan\t100\n10\t31.25\t120\n",
+]
+
+
+class Targets(Study):
+    def fitted(self, text: str = CLEAN, **keys: object) -> dict[str, Any]:
+        (self.scratch / "curve.csv").write_text(text, newline="")
+        return {"replicates": 3, "ecosystem": {"days": 12}, "target": "curve.csv"} | keys
+
+    def test_the_error_is_that_of_each_runs_series(self) -> None:
+        folder = self.run_alone(self.fitted(record={"every": 2}), "fitted")
+        series = rows(folder, "series")
+        for run in rows(folder, "runs"):
+            squares = []
+            for day, name, value in OBSERVED:
+                simulated = sum(
+                    int(row["population"])
+                    for row in series
+                    if (row["replicate"], row["day"]) == (run["replicate"], str(day))
+                    and name in ("", row["species"])
+                )
+                squares.append((simulated - value) ** 2)
+            self.assertAlmostEqual(float(run["target_error"]), math.sqrt(sum(squares) / 5))
+        self.assertEqual(rows(folder, "outcomes")[0]["measure"], "target_error")
+        plain = self.run_alone({"replicates": 3, "ecosystem": {"days": 12}}, "plain")
+        self.assertEqual(digest(folder), digest(plain))
+
+    def test_the_error_outlasts_a_checkpoint(self) -> None:
+        self.run_alone(self.fitted(ecosystem={"days": 10}), "resumed")
+        resumed = self.run_alone(self.fitted(), "resumed", "--resume")
+        self.assert_same(resumed, self.run_alone(self.fitted(), "whole"))
+        self.assertTrue(program.run_json("verify", resumed)["verified"])
+
+    def test_files_as_people_save_them_read_alike(self) -> None:
+        expected = program.run("check", self.write(self.fitted()), "--expand")
+        self.assertIn("31.25", expected)
+        for text in AS_SAVED:
+            self.assertEqual(program.run("check", self.write(self.fitted(text)), "--expand"), expected)
+
+    def test_faults_are_named(self) -> None:
+        for text, message in (
+            ("1,2\n", "expected a header with `step` or `day`"),
+            ("day,seeker\n", "seeker: has no values"),
+            ("day,seeker\n1,2\n1,3\n", "curve.csv:3: day: 1 is given twice"),
+            ("day,seeker\n1,2\nTotal,2\n", "curve.csv:3: day:"),
+            ("day,seeker\n1.5,2\n", "curve.csv:2: day:"),
+            ("day,seeker\n1,many\n", "curve.csv:2: seeker:"),
+            ("day,seeker\n1,2,5\n", "has no heading"),
+            ("day,seeker\n1,1.500\n2,\"2,5\"\n", "could have decimals or thousands"),
+            ("day,seeker,Seeker\n1,2,3\n", "names two series"),
+            ("day,seker\n1,2\n", "there is no series `seker`"),
+            ("day,seeker\n13,2\n", "goes on to step 13, but runs end at 12"),
+        ):
+            self.assert_refused(self.fitted(text), message)
+        self.assert_refused(self.fitted(record={"every": 4}), "leaves out step 2")
+        self.assert_refused(self.fitted(record={"series": False}), "record.series: must be true")
+
+    def test_the_example_recovers_food_and_meal_time(self) -> None:
+        (run,) = rows(self.run_alone(EXAMPLES / "calibration.yaml", "fit"), "runs")
+        self.assertAlmostEqual(int(run["ecosystem.food"]), 140, delta=14)
+        self.assertAlmostEqual(float(run["ecosystem.meal_time"]), 1.2, delta=0.2)
