@@ -88,17 +88,19 @@ absl::Status CheckWorld(const Task& task, const World& world) {
   return absl::OkStatus();
 }
 
-// What a task adds is out of every body's reach.
+// Evolution Gym lets not even an empty cell of the grid cover an object. What a task adds is out of
+// every body's reach.
 absl::Status CheckBody(const Scene& scene, const Grid& body) {
   DEME_RETURN_IF_ERROR(CheckShape(body));
   const Task& task = scene.task();
+  const Grid whole = Grid::Filled(body.width, body.height, Material::kSoft);
   for (const Object& object : scene.world().objects) {
-    if (const std::string overlap = Overlap(task.start_x, task.start_y, body, object);
+    if (const std::string overlap = Overlap(task.start_x, task.start_y, whole, object);
         !overlap.empty()) {
       return absl::InvalidArgumentError(
           absl::StrCat("the body does not fit the start of ", std::string(task.name),
                        ": with its lower left corner at voxel (", task.start_x, ", ", task.start_y,
-                       "), it ", overlap));
+                       "), its grid ", overlap));
     }
   }
   return absl::OkStatus();
