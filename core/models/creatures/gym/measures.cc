@@ -6,9 +6,24 @@
 #include "core/math/elementary.h"
 
 namespace deme::gym {
+namespace {
+
+// Where a point starts on the centre, rounding decides which way the object counts as turned for
+// the whole episode. Adding in fours rounds as Evolution Gym does.
+Vector CentreOf(std::span<const Vector> points) {
+  Vector sum = points[0];
+  size_t i = 1;
+  for (; i + 4 <= points.size(); i += 4) {
+    sum += (points[i] + points[i + 1]) + (points[i + 2] + points[i + 3]);
+  }
+  for (; i < points.size(); ++i) sum += points[i];
+  return sum / static_cast<double>(points.size());
+}
+
+}  // namespace
 
 void Compass::Reset(std::span<const Vector> start) {
-  const Vector centre = Mean(start);
+  const Vector centre = CentreOf(start);
   arms_.clear();
   total_length_ = 0;
   for (const Vector point : start) {
@@ -18,7 +33,7 @@ void Compass::Reset(std::span<const Vector> start) {
 }
 
 double Compass::Orientation(std::span<const Vector> points) const {
-  const Vector centre = Mean(points);
+  const Vector centre = CentreOf(points);
   double angles = 0;
   // A point that starts on the centre makes this undefined, and so not positive.
   double sines = 0;
@@ -56,20 +71,29 @@ double ConvexHullArea(std::span<const Vector> points) {
   return twice_area / 2;
 }
 
-void Look(Vector centre, std::span<const Vector> terrain, double direction,
+// The strips of a symmetric robot have their borders on the terrain's points. Working in voxels
+// rounds those ties as Evolution Gym does.
+void Look(std::span<const Vector> robot, std::span<const Vector> terrain, double direction,
           std::span<double> distances) {
-  constexpr double kRange = 5 * kVoxel;
+  constexpr double kRange = 5;
+  Vector sum;
+  for (const Vector point : robot) sum += point / kVoxel;
+  const Vector centre = sum / static_cast<double>(robot.size());
   const int sight = static_cast<int>(distances.size() / 2);
-  const auto border = [&](int strip) { return centre.x + (strip - sight - 0.5) * kVoxel; };
-  const double left = border(0);
-  const double right = border(2 * sight + 1);
-  std::ranges::fill(distances, kRange);
-  for (const Vector point : terrain) {
+  const auto border = [&](int strip) { return centre.x + (strip - sight - 0.5); };
+  std::ranges::fill(distances, kRange * kVoxel);
+  for (const Vector place : terrain) {
+    // Most points are far away, and need no division.
+    if (std::abs(place.x - centre.x * kVoxel) > (sight + 1) * kVoxel) continue;
+    const Vector point = place / kVoxel;
     const double distance = direction * (point.y - centre.y);
-    if (point.x <= left || point.x >= right || distance <= 0 || distance >= kRange) continue;
+    if (point.x <= border(0) || point.x >= border(2 * sight + 1)) continue;
+    if (distance <= 0 || distance >= kRange) continue;
     int strip = 0;
     while (point.x > border(strip + 1)) ++strip;
-    if (point.x < border(strip + 1)) distances[strip] = std::min(distances[strip], distance);
+    if (point.x < border(strip + 1)) {
+      distances[strip] = std::min(distances[strip], distance * kVoxel);
+    }
   }
 }
 

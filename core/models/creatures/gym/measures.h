@@ -28,10 +28,10 @@ class Compass {
 
 double ConvexHullArea(std::span<const Vector> points);
 
-// Fills an odd number of `distances`, one for each voxel-wide strip around `centre`, with the way
-// to the nearest of `terrain` below it (`direction` -1) or above it (+1). Sight ends at five
-// voxels.
-void Look(Vector centre, std::span<const Vector> terrain, double direction,
+// Fills an odd number of `distances`, one for each voxel-wide strip around the robot's centre, with
+// the way to the nearest of `terrain` below it (`direction` -1) or above it (+1). Sight ends at
+// five voxels.
+void Look(std::span<const Vector> robot, std::span<const Vector> terrain, double direction,
           std::span<double> distances);
 
 }  // namespace deme::gym

@@ -188,7 +188,7 @@ void Referee::Observe(std::span<double> observation) const {
         break;
       case Sense::kFloor:
       case Sense::kCeiling:
-        Look(centre, Range{0, robot_.begin}.of(state_->positions), sense == Sense::kFloor ? -1 : 1,
+        Look(robot(), Range{0, robot_.begin}.of(state_->positions), sense == Sense::kFloor ? -1 : 1,
              values);
         break;
       case Sense::kLoadOffset:
