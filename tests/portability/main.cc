@@ -1,9 +1,10 @@
-// Computes both simulations' golden hashes, and fails unless they are the pinned ones.
+// Computes the simulations' golden hashes, and fails unless they are the pinned ones.
 
 #include <iostream>
 
 #include "core/models/creatures/voxel/reference.h"
 #include "tests/models/ecosystem/golden.h"
+#include "tests/models/gym/golden.h"
 #include "tests/models/voxel/golden.h"
 
 int main() {
@@ -21,6 +22,14 @@ int main() {
     report(name + std::string(deme::voxel::InstructionSet()),
            HashOf(EvaluateAll(evaluator, genomes)), batch.hash);
     report(name + "reference", HashOf(EvaluateByReference(batch.settings, genomes)), batch.hash);
+  }
+  using deme::gym::Engine;
+  for (const Engine engine : {Engine::kTuned, Engine::kPlain}) {
+    const std::string name = engine == Engine::kTuned ? "tasks, tuned, " : "tasks, plain, ";
+    for (const auto& run : deme::gym::GoldenRuns()) {
+      report(name + run.name, ComputeHash(run, engine), run.hash);
+    }
+    report(name + "proof", ComputeProof(engine), std::string(deme::gym::kProofHash));
   }
   for (const auto& run : deme::ecosystem::GoldenRuns()) {
     report("ecosystem, " + run.name, ComputeHash(run), run.hash);

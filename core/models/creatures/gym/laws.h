@@ -49,7 +49,8 @@ inline bool IsWithin(const Limit& limit, double square, double natural_length) {
 inline double Excess(const Limit& limit, double square, double natural_length) {
   const double bound =
       (square < natural_length * natural_length ? limit.least : limit.most) * natural_length;
-  return limit.share - limit.share * bound / std::sqrt(square);
+  // The root and the division do not wait for each other.
+  return limit.share - limit.share * bound / square * std::sqrt(square);
 }
 
 inline double TargetOf(const DrivenSide& side, std::span<const double> actions) {

@@ -112,8 +112,8 @@ class PlainPhysics final : public Physics {
     for (const int i : moving_springs_) {
       const Spring& spring = mesh_->springs[i];
       const Vector span = positions[spring.b] - positions[spring.a];
-      const Vector pull =
-          (spring.stiffness - spring.stiffness * rest_lengths_[i] / Length(span)) * span;
+      const double length = Length(span);
+      const Vector pull = spring.stiffness / length * (length - rest_lengths_[i]) * span;
       forces[spring.a] += pull;
       forces[spring.b] -= pull;
     }

@@ -24,6 +24,6 @@ void HashSteps(Episode& episode, const Episode::Controller& control, int steps, 
 // The hash of a few short episodes, which take the tuned engine about 20 ms. A machine that
 // computes correctly gives `kProofHash`, whatever its instruction set.
 std::string ComputeProof(Engine engine = Engine::kTuned);
-inline constexpr std::string_view kProofHash = "5b6d5944a32df20fe85a1311b4a5396a";
+inline constexpr std::string_view kProofHash = "792f02c27899916d833dcacb2268f29c";
 
 }  // namespace deme::gym

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "core/models/creatures/gym/activity.h"
@@ -40,6 +41,8 @@ class TunedPhysics final : public Physics {
     }
     deepest_ = 0;
     springs_.Reset(mesh, activity_, count_ + 1);
+    Plan(true, early_plan_);
+    Plan(false, late_plan_);
     contacts_.Reset(mesh, activity_);
     collapse_.Reset(mesh);
     UpdateLists();
@@ -50,13 +53,10 @@ class TunedPhysics final : public Physics {
     springs_.Drive(actions);
     for (int substep = 0; substep < kSubsteps; ++substep) {
       if (collapse_.HasCollapsed(positions_.data())) return StepResult::kCollapsed;
-      const bool touched = contacts_.Apply(
-          {positions_.data(), earlier_positions_.data(), held_forces_.data()}, deepest_);
-      springs_.PullEarly(sites_.data());
-      below_ground_ ? AdvanceStages<true>() : AdvanceStages<false>();
-      springs_.PullLate(sites_.data());
-      const bool near_last_stage = below_ground_ ? EndStages<true>() : EndStages<false>();
-      (void)touched;
+      contacts_.Apply({positions_.data(), earlier_positions_.data(), held_forces_.data()},
+                      deepest_);
+      below_ground_ ? RunEarlyStages<true>() : RunEarlyStages<false>();
+      const bool near_last_stage = below_ground_ ? RunLateStages<true>() : RunLateStages<false>();
       springs_.Limit(positions_.data(), near_last_stage);
       LimitRigidSides(activity_.rigid_cells, positions_.data());
       if (!BeginStages() && !UpdateLists()) return StepResult::kDiverged;
@@ -83,12 +83,50 @@ class TunedPhysics final : public Physics {
     Slot most;
   };
 
+  // A twin's turn to be moved on, which comes when so many couples of springs are done.
+  struct Turn {
+    size_t due;
+    size_t twin;
+    auto operator<=>(const Turn&) const = default;
+  };
+
+  void Plan(bool early, std::vector<Turn>& plan) const {
+    // By then its forces have arrived.
+    constexpr size_t kDelay = 2;
+    const std::vector<size_t> uses = springs_.LastUses(early, twins_.size() + 1);
+    plan.clear();
+    for (const auto [begin, end] : activity_.runs) {
+      for (size_t twin = begin / 2; std::cmp_less(2 * twin, end); ++twin)
+        plan.push_back({uses[twin] + kDelay, twin});
+    }
+    std::ranges::sort(plan);
+    for (size_t i = 1; i < plan.size(); ++i)
+      plan[i].due = std::max(plan[i].due, plan[i - 1].due + 1);
+    plan.push_back({kNever});
+  }
+  static constexpr size_t kNever = ~size_t{0};
+
+  template <bool kEarly, typename Move>
+  HWY_INLINE void Run(const std::vector<Turn>& plan, Move move) {
+    const Turn* turn = plan.data();
+    springs_.Pull<kEarly>(sites_.data(), [&](size_t done) HWY_ATTR {
+      if (turn->due == done) move(turn++->twin);
+    });
+    for (; turn->due != kNever; ++turn) move(turn->twin);
+  }
+
   // `stage` is 0 or 1, for the earlier or the later of the two that the sites hold.
   template <bool kBelowGround>
   static HWY_INLINE Quad Acceleration(const Site* sites, size_t stage, Quad held, Quad velocity) {
     const Quad sum = Quad::Join(sites[0].force.half(stage), sites[1].force.half(stage)) +
                      (held - kDrag * velocity);
-    if constexpr (!kBelowGround) return sum;
+    if (!kBelowGround ||
+        ((sites[0].position.half(stage) | sites[1].position.half(stage)).SignBits() & kYLanes) == 0)
+      return sum;
+    return WithBedrock(sites, stage, sum, velocity);
+  }
+
+  static HWY_NOINLINE Quad WithBedrock(const Site* sites, size_t stage, Quad sum, Quad velocity) {
     Vector sums[2];
     Vector velocities[2];
     Put(sum, sums);
@@ -130,60 +168,60 @@ class TunedPhysics final : public Physics {
     return AllTrue(listed);
   }
 
-  // From the forces of the first two stages to the places of the last two.
+  // Goes through the first two stages, and places the last two.
   template <bool kBelowGround>
-  HWY_NOINLINE void AdvanceStages() {
+  HWY_NOINLINE HWY_FLATTEN void RunEarlyStages() {
     const Vector* const positions = positions_.data();
     const Vector* const held_forces = held_forces_.data();
     Site* const sites = sites_.data();
+    Twin* const twins = twins_.data();
     Quad signs = Quad::All(0);
-    for (const auto [begin, end] : activity_.runs) {
-      Twin* twin = &twins_[begin / 2];
-      for (int64_t i = begin; i < end; i += 2, ++twin) {
-        const Quad held = Two(held_forces + i);
-        const Quad x = Two(positions + i);
-        const Quad v = *twin->velocity;
-        const Quad a1 = Acceleration<kBelowGround>(sites + i, 0, held, v);
-        const Quad v2 = v + kHalf * a1;
-        const Quad a2 = Acceleration<kBelowGround>(sites + i, 1, held, v2);
-        const Quad v3 = v + kHalf * a2;
-        const Quad x3 = x + kHalf * v2;
-        const Quad x4 = x + kWhole * v3;
-        Place(x3, x4, sites + i);
-        signs = signs | x3 | x4;
-        twin->third_velocity.Set(v3);
-        twin->velocities.Set(v + 2 * (v2 + v3));
-        twin->accelerations.Set(a1 + 2 * a2);
-      }
-    }
+    Run<true>(early_plan_, [&](size_t index) HWY_ATTR {
+      Twin& twin = twins[index];
+      const size_t i = 2 * index;
+      const Quad held = Two(held_forces + i);
+      const Quad x = Two(positions + i);
+      const Quad v = *twin.velocity;
+      const Quad a1 = Acceleration<kBelowGround>(sites + i, 0, held, v);
+      const Quad v2 = v + kHalf * a1;
+      const Quad a2 = Acceleration<kBelowGround>(sites + i, 1, held, v2);
+      const Quad v3 = v + kHalf * a2;
+      const Quad x3 = x + kHalf * v2;
+      const Quad x4 = x + kWhole * v3;
+      Place(x3, x4, sites + i);
+      signs = signs | x3 | x4;
+      twin.third_velocity.Set(v3);
+      twin.velocities.Set(v + 2 * (v2 + v3));
+      twin.accelerations.Set(a1 + 2 * a2);
+    });
     below_ground_ = (signs.SignBits() & kYLanes) != 0;
   }
 
   // Moves the points, and tells whether all end near their places in the last stage.
   template <bool kBelowGround>
-  HWY_NOINLINE bool EndStages() {
+  HWY_NOINLINE HWY_FLATTEN bool RunLateStages() {
     positions_.swap(earlier_positions_);
     const Vector* const earlier = earlier_positions_.data();
     Vector* const positions = positions_.data();
     Vector* const held_forces = held_forces_.data();
     const Site* const sites = sites_.data();
+    Twin* const twins = twins_.data();
     const Quad gravity = Quad::Join(One(kGravity), One(kGravity));
     Quad error = Quad::All(0);
-    for (const auto [begin, end] : activity_.runs) {
-      Twin* twin = &twins_[begin / 2];
-      for (int64_t i = begin; i < end; i += 2, ++twin) {
-        const Quad held = Two(held_forces + i);
-        const Quad v = *twin->velocity;
-        const Quad a3 = Acceleration<kBelowGround>(sites + i, 0, held, *twin->third_velocity);
-        const Quad v4 = v + kWhole * a3;
-        const Quad a4 = Acceleration<kBelowGround>(sites + i, 1, held, v4);
-        const Quad movement = *twin->free & (kWhole / 6 * (*twin->velocities + v4));
-        Put(Two(earlier + i) + movement, positions + i);
-        error = Max(error, Abs(movement - kWhole * *twin->third_velocity));
-        twin->velocity.Set(*twin->free & (v + kWhole / 6 * ((*twin->accelerations + 2 * a3) + a4)));
-        Put(gravity, held_forces + i);
-      }
-    }
+    Run<false>(late_plan_, [&](size_t index) HWY_ATTR {
+      Twin& twin = twins[index];
+      const size_t i = 2 * index;
+      const Quad held = Two(held_forces + i);
+      const Quad v = *twin.velocity;
+      const Quad a3 = Acceleration<kBelowGround>(sites + i, 0, held, *twin.third_velocity);
+      const Quad v4 = v + kWhole * a3;
+      const Quad a4 = Acceleration<kBelowGround>(sites + i, 1, held, v4);
+      const Quad movement = *twin.free & (kWhole / 6 * (*twin.velocities + v4));
+      Put(Two(earlier + i) + movement, positions + i);
+      error = Max(error, Abs(movement - kWhole * *twin.third_velocity));
+      twin.velocity.Set(*twin.free & (v + kWhole / 6 * ((*twin.accelerations + 2 * a3) + a4)));
+      Put(gravity, held_forces + i);
+    });
     return AllTrue(AtMost(error, Quad::All(Springs::kLastStageError)));
   }
 
@@ -236,6 +274,8 @@ class TunedPhysics final : public Physics {
   std::vector<Vector> held_forces_;
   std::vector<Site> sites_;
   std::vector<Twin> twins_;
+  std::vector<Turn> early_plan_;
+  std::vector<Turn> late_plan_;
   // Whether any point may be below y = 0 in the stages that the sites hold.
   bool below_ground_ = false;
   double deepest_ = 0;

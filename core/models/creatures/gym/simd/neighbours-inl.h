@@ -147,16 +147,13 @@ class ContactList {
     }
   }
 
-  // Adds the contacts' forces. False if it has left all forces alone.
-  HWY_NOINLINE bool Apply(const ContactArrays& arrays, double& deepest) const {
-    bool touched = false;
+  // Adds the contacts' forces.
+  HWY_NOINLINE void Apply(const ContactArrays& arrays, double& deepest) const {
     for (const Candidate& candidate : candidates_) {
       const Pair here = One(arrays.positions[candidate.point]);
       if (!PairBox::Of(candidate.corners, arrays.positions).Touches({here, here})) continue;
       deepest = std::max(deepest, Collide(*mesh_, candidate.point, *candidate.cell, arrays));
-      touched = true;
     }
-    return touched;
   }
 
  private:

@@ -61,28 +61,55 @@ class Springs {
     }
   }
 
-  // Adds the forces of the first two stages, and sets the rest lengths.
-  HWY_NOINLINE void PullEarly(Site* sites) {
-    for (Couple& couple : std::span(couples_)) {
-      const Ends ends(couple, sites);
-      const Quad lengths = ends.Lengths();
-      const Quad length = Quad::Join(lengths.first(), lengths.first());
-      const Quad preload = *couple.stiffness * (length + kRelaxation * (*couple.target - length));
-      couple.preload.Set(preload);
-      ends.Pull(*couple.stiffness - preload / lengths);
+  // For each twin of points: the number of couples after which no more force is added to it.
+  std::vector<size_t> LastUses(bool early, size_t twins) const {
+    std::vector<size_t> uses(twins);
+    for (size_t i = 0; i < (early ? couples_.size() : free_couples_); ++i) {
+      for (const uint32_t end : couples_[i].ends) uses[end / (2 * sizeof(Site))] = i + 1;
     }
+    return uses;
   }
 
-  // Adds the forces of the last two.
-  HWY_NOINLINE void PullLate(Site* sites) {
-    double* last_length = last_lengths_.data();
-    for (const Couple& couple : std::span(couples_).first(free_couples_)) {
-      const Ends ends(couple, sites);
-      const Quad lengths = ends.Lengths();
-      lengths.second().Store(last_length);
-      last_length += 2;
-      ends.Pull(*couple.stiffness - *couple.preload / lengths);
+  // Adds the forces of the first two stages and sets the rest lengths, or adds those of the last
+  // two. The divider sets the pace, so four couples are under way at once, and `meanwhile(couples
+  // done)` gives the other units something to do.
+  template <bool kEarly, typename Meanwhile>
+  HWY_INLINE void Pull(Site* sites, Meanwhile meanwhile) {
+    Couple* const couples = couples_.data();
+    double* const last_lengths = last_lengths_.data();
+    const size_t count = kEarly ? couples_.size() : free_couples_;
+    const auto tense = [&](size_t i, Spans spans) HWY_ATTR {
+      Couple& couple = couples[i];
+      const Quad lengths = spans.figure;
+      if constexpr (kEarly) {
+        const Quad length = Quad::Join(lengths.first(), lengths.first());
+        couple.rest_length.Set(length + kRelaxation * (*couple.target - length));
+      } else {
+        lengths.second().Store(last_lengths + 2 * i);
+      }
+      return Spans{spans.first, spans.second,
+                   *couple.stiffness / lengths * (lengths - *couple.rest_length)};
+    };
+    // A robot has at least three couples.
+    Spans tensed = tense(0, Rooted(Measured(couples[0], sites)));
+    Spans rooted = Rooted(Measured(couples[1], sites));
+    Spans measured = Measured(couples[2], sites);
+    for (size_t i = 0; i + 3 < count; ++i) {
+      const Spans next_measured = Measured(couples[i + 3], sites);
+      const Spans next_rooted = Rooted(measured);
+      const Spans next_tensed = tense(i + 1, rooted);
+      AddForces(couples[i], tensed, sites);
+      measured = next_measured;
+      rooted = next_rooted;
+      tensed = next_tensed;
+      meanwhile(i + 1);
     }
+    measured = Rooted(measured);
+    rooted = tense(count - 2, rooted);
+    measured = tense(count - 1, measured);
+    AddForces(couples[count - 3], tensed, sites);
+    AddForces(couples[count - 2], rooted, sites);
+    AddForces(couples[count - 1], measured, sites);
   }
 
   HWY_NOINLINE void Limit(Vector* positions, bool near_last_stage) {
@@ -112,37 +139,41 @@ class Springs {
   struct Couple {
     Slot stiffness;
     Slot target;
-    // The stiffness times the rest length.
-    Slot preload;
+    Slot rest_length;
     // In bytes from the first site: one spring's start and end, and then the other's.
     uint32_t ends[4];
   };
 
-  struct Ends {
-    HWY_INLINE Ends(const Couple& couple, Site* sites)
-        : a(At(sites, couple.ends[0])),
-          b(At(sites, couple.ends[1])),
-          c(At(sites, couple.ends[2])),
-          d(At(sites, couple.ends[3])),
-          first_span(*b.position - *a.position),
-          second_span(*d.position - *c.position) {}
-
-    static HWY_INLINE Site& At(Site* sites, uint32_t bytes) {
-      return *reinterpret_cast<Site*>(reinterpret_cast<char*>(sites) + bytes);
-    }
-    HWY_INLINE Quad Lengths() const { return Sqrt(SquaredLengths(first_span, second_span)); }
-    HWY_INLINE void Pull(Quad force_per_length) const {
-      const Quad first = force_per_length.Xs(force_per_length) * first_span;
-      const Quad second = force_per_length.Ys(force_per_length) * second_span;
-      a.force.Set(*a.force + first);
-      b.force.Set(*b.force - first);
-      c.force.Set(*c.force + second);
-      d.force.Set(*d.force - second);
-    }
-
-    Site &a, &b, &c, &d;
-    Quad first_span, second_span;
+  // From start to end of each spring of a couple.
+  struct Spans {
+    Quad first;
+    Quad second;
+    // In turn their squared lengths, their lengths, and their forces per length.
+    Quad figure;
   };
+
+  static HWY_INLINE Site& At(Site* sites, uint32_t bytes) {
+    return *reinterpret_cast<Site*>(reinterpret_cast<char*>(sites) + bytes);
+  }
+
+  static HWY_INLINE Spans Measured(const Couple& couple, Site* sites) {
+    const Quad first = *At(sites, couple.ends[1]).position - *At(sites, couple.ends[0]).position;
+    const Quad second = *At(sites, couple.ends[3]).position - *At(sites, couple.ends[2]).position;
+    return {first, second, SquaredLengths(first, second)};
+  }
+
+  static HWY_INLINE Spans Rooted(const Spans& spans) {
+    return {spans.first, spans.second, Sqrt(spans.figure)};
+  }
+
+  static HWY_INLINE void AddForces(const Couple& couple, const Spans& spans, Site* sites) {
+    const auto add = [sites](uint32_t start, uint32_t end, Quad pull) HWY_ATTR {
+      At(sites, start).force.Set(*At(sites, start).force + pull);
+      At(sites, end).force.Set(*At(sites, end).force - pull);
+    };
+    add(couple.ends[0], couple.ends[1], spans.figure.Xs(spans.figure) * spans.first);
+    add(couple.ends[2], couple.ends[3], spans.figure.Ys(spans.figure) * spans.second);
+  }
 
   struct Free {
     int a;
