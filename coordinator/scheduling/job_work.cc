@@ -245,13 +245,15 @@ void JobWork::EndRound(const v1::Block& run, double now) {
   const double interval = SaveInterval(plan_.condition(key.first).shape, TimingOf(key.first));
   if (goes_on && now - driver.saved_at() < interval) return driver.NextRound();
 
-  driver.Save(tools_.ledger, goes_on,
-              [=, this](const SealedStretch& stretch, const std::set<std::string>& workers) {
-                if (!goes_on) spread_.erase(key);
-                DEME_RETURN_IF_ERROR(plan_.Record(run, stretch, workers));
-                if (goes_on) plan_.Take(key, 1);
-                return absl::OkStatus();
-              });
+  driver.Save(
+      tools_.ledger, goes_on,
+      [=, this](const SealedStretch& stretch, const std::set<std::string>& workers) {
+        if (!goes_on) spread_.erase(key);
+        DEME_RETURN_IF_ERROR(plan_.Record(run, stretch, workers));
+        if (goes_on) plan_.Take(key, 1);
+        return absl::OkStatus();
+      },
+      [=, this](const std::string& cause) { return GiveUp({.block = run}, cause); });
 }
 
 absl::Status JobWork::GiveUp(const Assignment& assignment, const std::string& cause) {

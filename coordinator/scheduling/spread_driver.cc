@@ -127,7 +127,7 @@ void SpreadDriver::NextRound() {
       [this](ChoreOutcome& outcome, double seconds, double) { NoteRoundBegun(outcome, seconds); });
 }
 
-void SpreadDriver::Save(Ledger& ledger, bool then_next_round, Saved saved) {
+void SpreadDriver::Save(Ledger& ledger, bool then_next_round, Saved saved, Failed failed) {
   const auto sealed = std::make_shared<absl::StatusOr<SealedStretch>>();
   Start(
       Chore::Length::kLong,
@@ -136,10 +136,15 @@ void SpreadDriver::Save(Ledger& ledger, bool then_next_round, Saved saved) {
         if (!then_next_round) bench.run.reset();
         *sealed = stretch.ok() ? ledger.SealStretch(job, *stretch, [&] { watch.AllowCommit(); })
                                : stretch.status();
-        bench.outcome.failure = sealed->status();
+        if (!absl::IsOutOfRange(stretch.status())) bench.outcome.failure = sealed->status();
       },
-      [this, then_next_round, sealed, saved = std::move(saved)](ChoreOutcome& outcome, double,
-                                                                double now) {
+      [this, then_next_round, sealed, saved = std::move(saved), failed = std::move(failed)](
+          ChoreOutcome& outcome, double, double now) {
+        if (!sealed->ok()) {
+          outcome.has_new_work = true;
+          outcome.failure = failed(MessageOf(sealed->status()));
+          return;
+        }
         saved_step_ = next_step_;
         saved_at_ = now;
         const std::set<std::string> workers = std::exchange(bench_->workers, {});

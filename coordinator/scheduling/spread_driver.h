@@ -24,8 +24,10 @@ class SpreadDriver {
   using Opener = std::function<absl::StatusOr<std::unique_ptr<SpreadRun>>()>;
   // Must call `NextRound` or `Save`.
   using RoundEnded = std::function<void(double now)>;
-  // May destroy the driver.
+  // These two may destroy the driver.
   using Saved = std::function<absl::Status(const SealedStretch&, const std::set<std::string>&)>;
+  // In place of that, if the model says that the run has failed.
+  using Failed = std::function<absl::Status(const std::string& cause)>;
 
   // Opens the run, which stands at `step`, and begins its first round.
   SpreadDriver(JobId job, std::vector<Chore>& chores, Opener open, RoundEnded round_ended,
@@ -43,7 +45,7 @@ class SpreadDriver {
 
   // Between rounds.
   void NextRound();
-  void Save(Ledger& ledger, bool then_next_round, Saved saved);
+  void Save(Ledger& ledger, bool then_next_round, Saved saved, Failed failed);
 
   bool busy() const { return busy_; }
   int64_t round_items() const { return round_items_; }
