@@ -84,6 +84,15 @@ class MeasureReader final : public results::Reader {
   std::vector<std::optional<MeasureStatistics>> statistics_;
 };
 
+// JSON has null for NaN.
+Json TargetJson(const v1::Target& target) {
+  Json json = {{"steps", std::vector(target.steps().begin(), target.steps().end())}};
+  for (const v1::Target::Series& series : target.series()) {
+    json["series"][series.name()] = std::vector(series.values().begin(), series.values().end());
+  }
+  return json;
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<std::string>> MeasureNames(const Design& design,
@@ -116,6 +125,9 @@ absl::StatusOr<std::string> ExperimentView(const Design& design, const StretchSo
                {"tables", tables},
                {"yaml", ExperimentYaml(experiment)},
                {"json", ExperimentJson(experiment)}};
+  if (experiment.has_target() && !experiment.has_optimize()) {
+    view["target"] = TargetJson(experiment.target());
+  }
   if (experiment.has_stop_when()) {
     DEME_ASSIGN_OR_RETURN(const results::Overview overview, results::MakeOverview(design, source));
     view["runs_done"] = overview.done_runs;

@@ -7,13 +7,22 @@ import { formTests } from "./form.js";
 import { Lab } from "./harness.js";
 import { plainTests } from "./plain.js";
 import { reportTests } from "./reports.js";
+import { searchTests } from "./searches.js";
 
 // All share one browser and one cluster, which take longer to start than most tests do to run.
 describe("the dashboard", () => {
   const lab = new Lab();
   before(() => lab.open());
   after(() => lab.close());
-  const parts = [clusterTests, formTests, creatureTests, ecosystemTests, folderTests, reportTests];
+  const parts = [
+    clusterTests,
+    formTests,
+    creatureTests,
+    ecosystemTests,
+    folderTests,
+    reportTests,
+    searchTests,
+  ];
   for (const addTests of parts) addTests(lab);
 });
 

@@ -54,6 +54,14 @@ export interface Experiment {
   tables: string[];
   yaml: string;
   json: string;
+  /** Unless its runs are searches, which keep no series of their candidates. */
+  target?: Target;
+}
+
+/** Observed series, each with a value for every step. */
+export interface Target {
+  steps: number[];
+  series: Record<string, (number | null)[]>;
 }
 
 export interface Conditions {

@@ -1,6 +1,6 @@
 import { isAvailable, isReport } from "../api/client";
 import { type Row, rowsOf } from "../api/table";
-import type { Condition, Table } from "../api/types";
+import type { Condition, Table, Target } from "../api/types";
 import { useAnswer } from "../api/use-answer";
 import { useModel } from "../model/model";
 import type { Scope } from "../model/scope";
@@ -11,6 +11,7 @@ import { type Column, DataTable } from "../ui/data-table";
 import { cellText, counted, NAME_COLUMN, shortKey } from "../ui/format";
 import { setQuery } from "../ui/route";
 import { Loaded } from "../ui/states";
+import { Fit } from "./fit";
 
 /** The sweep's chart stays as it is. All else in the address was about the last condition. */
 export const chooseCondition = (condition: number): void =>
@@ -51,9 +52,11 @@ export function ConditionSection(props: {
   model: string;
   condition: number;
   conditions: number;
+  target?: Target;
 }) {
-  const { condition, conditions } = props;
-  const View = useModel(props.model)?.View ?? PlainView;
+  const { condition, conditions, target } = props;
+  const model = useModel(props.model);
+  const View = model?.View ?? PlainView;
   const scope = { ...props.scope, path: `${props.scope.path}/conditions/${condition}` };
   const answer = useAnswer<Condition>(scope.path, scope.refresh);
   return (
@@ -80,6 +83,9 @@ export function ConditionSection(props: {
       <Loaded answer={answer} what="the results">
         {(data) => (
           <>
+            {target && (
+              <Fit scope={scope} condition={data} target={target} sum={model?.sumOfSeries} />
+            )}
             <View key={condition} scope={scope} condition={data} />
             <Outcomes table={data.outcomes} runs={data.runs} />
           </>

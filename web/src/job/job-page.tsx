@@ -146,6 +146,7 @@ function JobView(props: {
                 model={job.model}
                 condition={condition}
                 conditions={data.conditions}
+                target={data.target}
               />
               <Settings experiment={data} />
               {mode === "report" && <Contents path={path} />}

@@ -33,6 +33,8 @@ export interface Model {
   /** One condition's results. The answer has whatever the model's C++ side adds to it. */
   View(props: ViewProps): ComponentChildren;
   form: FormLayout;
+  /** The name by which a target means the sum of all its series. */
+  sumOfSeries?: string;
   /** Pages of its own, which need a server. */
   pages?: { path: string; title: string; Page: ComponentType }[];
 }

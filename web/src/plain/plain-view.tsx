@@ -25,7 +25,7 @@ const hasText = ({ rows }: Table, column: number): boolean =>
   rows.some((row) => typeof row?.[column] === "string");
 
 /** A summary's first column counts steps, and its columns of text tell series apart. */
-function seriesOf(summary: Table): Series[] {
+export function seriesOf(summary: Table): Series[] {
   const names = summary.columns.filter((_, i) => hasText(summary, i));
   const found = new Map<string, Series>();
   for (const row of rowsOf(summary)) {

@@ -15,6 +15,8 @@ export interface Curve {
   name: string;
   colour: string;
   dashed?: boolean;
+  /** Its points stand alone, as measurements do. */
+  dotted?: boolean;
   points: CurvePoint[];
 }
 
@@ -110,8 +112,8 @@ export function curvesPlot(curves: Curve[], options: CurveOptions, width: number
           clip: true,
         }),
       ),
-      curves.map(({ points, colour, dashed }) =>
-        Plot.lineY(points, {
+      curves.map(({ points, colour, dashed, dotted }) =>
+        Plot.lineY(dotted ? [] : points, {
           x: "x",
           y: "y",
           stroke: colour,
@@ -121,9 +123,9 @@ export function curvesPlot(curves: Curve[], options: CurveOptions, width: number
         }),
       ),
       // A line needs two points.
-      curves.map(({ points, colour }) =>
+      curves.map(({ points, colour, dotted }) =>
         Plot.dot(
-          points.filter((_, i) => isAlone(points, i)),
+          points.filter((_, i) => dotted ?? isAlone(points, i)),
           { x: "x", y: "y", fill: colour, r: 2.5 },
         ),
       ),

@@ -7,6 +7,7 @@ export const ecosystem: Model = {
   name: "ecosystem",
   title: "Ecosystem",
   View: EcosystemView,
+  sumOfSeries: "total_population",
   form: {
     first: ["days", "food", "world_size", "meal_time", "tick_rate", "mixing"],
     open: ["population"],

@@ -11,7 +11,7 @@ const LINES = [
   { series: "mean_value", name: "population", colour: INK, dashed: true },
 ];
 /** Beyond this ratio, a linear axis hides most of a search. */
-const WIDE = 1000;
+const WIDE = 100;
 
 function curvesOf({ summary }: SearchCondition): { curves: Curve[]; isLog: boolean } {
   const rows = rowsOf(summary);

@@ -1,0 +1,73 @@
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import { fileURLToPath } from "node:url";
+import { button, card, choose, csvRows, field, see } from "./harness.js";
+import { checkLayout } from "./layout.js";
+
+const example = (name) => fileURLToPath(new URL(`../../examples/${name}`, import.meta.url));
+const dots = (chart) => chart.locator("[aria-label=dot]");
+
+export function searchTests(lab) {
+  it("starts a search from a file with a target, and shows its front", () =>
+    lab.visit("#/new", async (page) => {
+      await button(page, "Ecosystem").click();
+      await see(page, "1 condition, 1 run");
+      assert.equal(await page.getByText(/^(Optimize|Search|Target)$/).count(), 0);
+
+      const optimize = {
+        algorithm: "nsga2",
+        minimize: "target_error",
+        maximize: "total_population",
+        population: 24,
+        generations: 3,
+        factors: { "ecosystem.food": [20, 300] },
+      };
+      const experiment = { ecosystem: { days: 4 }, target: "seen.csv", optimize };
+      await button(page, "From a file").click();
+      await field(page, "Text of the experiment").fill(JSON.stringify(experiment));
+      await choose(page, "The file for seen.csv", lab.put("seen.csv", "day,swift\n2,20\n4,15\n"));
+      await see(page, "1 condition, 1 run");
+      await button(page, "Start").click();
+      await see(page.locator(".badge"), "Done");
+
+      const front = await lab.table(/jobs\/(\d+)/.exec(page.url())[1], "front");
+      assert(front.length > 10);
+      const table = card(page, "Candidates on the front");
+      await see(table, `of ${front.length}`);
+      const chart = card(page, "Front of total_population");
+      await dots(chart)
+        .locator("circle")
+        .nth(front.length - 1)
+        .waitFor();
+      await see(chart, "target_error (lower is better)");
+      const foods = await table.locator("tbody td:last-child").allTextContents();
+      assert.deepEqual(
+        foods,
+        front.slice(0, 10).map((row) => row["ecosystem.food"]),
+      );
+      await checkLayout(page, "front");
+    }));
+
+  it("shows what the searches of a program have found", async () => {
+    const report = await lab.report("yeast", example("yeast/calibration.yaml"), ["generations=60"]);
+    const [first] = csvRows(lab.read("yeast/runs.csv"));
+    await lab.visit(report, async (page) => {
+      await see(card(page, "Progress"), "Means of 3 searches");
+      await see(card(page, "Searches"), Number(first.best_value).toFixed(2));
+      await checkLayout(page, "yeast");
+    });
+  });
+
+  it("draws a target over the mean course", async () => {
+    lab.put("counts.csv", "day,Swift,total_population\n1,30,\n2,,100\n3,41,130\n4,45,\n");
+    const experiment = { replicates: 4, ecosystem: { days: 4 }, target: "counts.csv" };
+    await lab.visit(await lab.report("fit", experiment), async (page) => {
+      for (const [name, count] of Object.entries({ swift: 3, total_population: 2 })) {
+        const chart = card(page, `Fit of ${name}`);
+        await see(chart, /^model$/);
+        assert.equal(await dots(chart).first().locator("circle").count(), count);
+      }
+      await checkLayout(page, "fit");
+    });
+  });
+}
