@@ -221,7 +221,10 @@ class DesignReader {
       factor.set_name(text);
       DEME_RETURN_IF_ERROR(ReadFactorOptions(key, *node, is_searched, factor));
       DEME_RETURN_IF_ERROR(ReadEnds(key, *node, factor));
-      const bool is_whole = factor.has_whole() ? factor.whole() : IsWholeAt(key, parts_.experiment);
+      // A search never uses a parameter's own value, so a 0 there must not confine it.
+      const bool is_whole_unasked =
+          is_searched ? IsWholeNumber(key.field()) : IsWholeAt(key, parts_.experiment);
+      const bool is_whole = factor.has_whole() ? factor.whole() : is_whole_unasked;
       DEME_RETURN_IF_ERROR(CheckRange(*node, is_whole, factor));
       // A search's tasks have no design to ask.
       if (is_searched && is_whole) factor.set_whole(true);

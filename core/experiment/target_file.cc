@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "absl/strings/strip.h"
 #include "core/experiment/formats/csv.h"
 #include "core/experiment/formats/decimal.h"
 #include "core/experiment/formats/decimal_marks.h"
@@ -21,8 +22,10 @@ constexpr uint64_t kMaxStep = 10'000'000;
 constexpr int kMostRowsAboveHeader = 20;
 
 bool NamesSteps(const std::string& heading) {
-  const std::set<std::string> names = {"step", "steps", "day", "days", "time", "t"};
-  return names.contains(PlainName(heading));
+  const std::set<std::string> names = {"step", "tick", "generation", "time",  "second", "minute",
+                                       "hour", "day",  "week",       "month", "year"};
+  const std::string name = PlainName(heading);
+  return name == "t" || names.contains(std::string(absl::StripSuffix(name, "s")));
 }
 
 // R and pandas write row numbers under a blank heading.
@@ -84,7 +87,8 @@ absl::Status AddRow(const CsvRow& row, std::vector<Node>& columns) {
 absl::StatusOr<Node> ReadTable(const std::string& text, const Place& file) {
   const Header header = FindHeader(text, file);
   if (header.rows_above < 0) {
-    return file.Error("", "expected a header with `step` or `day`, and the name of each series");
+    return file.Error(
+        "", "expected a header with `step`, `day` or `time`, and the name of each series");
   }
   CsvRows rows(text, header.separator, file);
   CsvRow row;
@@ -125,8 +129,9 @@ absl::StatusOr<std::map<uint32_t, size_t>> ReadSteps(const Node& list, const std
     const std::string name = cell.key.empty() ? JoinKey(key, "steps") : cell.key;
     DEME_ASSIGN_OR_RETURN(const uint64_t step, ReadWhole(cell, name, 0, kMaxStep));
     if (const auto [first, is_new] = rows.emplace(step, rows.size()); !is_new) {
-      return cell.place.Error(
-          name, absl::StrCat(step, " is ", GivenTwice(list.items[first->second].place.line)));
+      return cell.place.Error(name, absl::StrCat(step, " is given twice, also on line ",
+                                                 list.items[first->second].place.line,
+                                                 "; keep one row for it, such as their mean"));
     }
   }
   return rows;

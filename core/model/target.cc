@@ -137,6 +137,7 @@ Model WithTarget(const Model& subject) {
           .measures = Measures,
           .schema = subject.schema,
           .reporting = subject.reporting,
+          .progress_unit = subject.progress_unit,
           .open_measure = subject.open_measure};
 }
 

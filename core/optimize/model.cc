@@ -72,6 +72,7 @@ const Model& OptimizeModel() {
                               .measures = Measures,
                               .schema = schema,
                               .reporting = optimize::SearchReporting(),
+                              .progress_unit = "generations",
                               .wraps_another = true};
   return model;
 }

@@ -6,8 +6,8 @@
 
 namespace deme::optimize {
 
-// The most that a failed candidate's cause takes.
-inline constexpr size_t kMaxCauseBytes = 400;
+// The most that a failed candidate's cause takes. The end of a program's log fits in it.
+inline constexpr size_t kMaxCauseBytes = 1000;
 
 // Requires valid settings. It serves one run.
 std::unique_ptr<population::Problem> MakeProblem(const v1::Model& settings);

@@ -28,8 +28,8 @@ absl::Status CheckGoals(const v1::Model& subject, const Study& study) {
   if (goals.size() > 1 && study.search().method != search::RealSettings::Method::kNsga2) {
     return Refusal("optimize.algorithm: only `nsga2` takes several measures");
   }
-  const std::set<std::string> columns = {"condition", "replicate", "generation", "candidate",
-                                         "failure"};
+  const std::set<std::string> columns = {"condition",  "condition_name", "replicate",
+                                         "generation", "candidate",      "failure"};
   std::set<std::string> names;
   for (const Goal& goal : goals) {
     const std::string key = goal.maximize ? "optimize.maximize" : "optimize.minimize";
@@ -79,7 +79,9 @@ class KeySearches final : public population::SearchSimulator {
     DEME_RETURN_IF_ERROR(simulator->Validate(subject));
     const auto& factors = settings.optimize().factors();
     if (factors.empty()) {
-      return Refusal("optimize.factors: missing; give model keys, each with `from` and `to`");
+      return Refusal(
+          "optimize.factors: missing; give model keys, each with `from` and `to`, "
+          "or set `optimize` to none");
     }
     for (const v1::Sample::Factor& factor : factors) {
       if (IsFactorOf(SubjectOf(subject), factor)) continue;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 #include <utility>
 
 #include "absl/strings/str_join.h"
@@ -11,6 +12,7 @@
 #include "core/model/registry.h"
 #include "core/model/target.h"
 #include "core/results/reporting.h"
+#include "core/stats/estimate.h"
 
 namespace deme::optimize {
 namespace {
@@ -35,19 +37,112 @@ input::Value ValueOf(const v1::Sample::Factor& factor, const input::Field* field
   return absl::StrCat("[", absl::StrJoin(items, ","), "]");
 }
 
-// The last stretch of the task's run.
-absl::StatusOr<v1::Stretch> Finished(v1::Task task, Watch& watch) {
-  v1::BlockTask& block = *task.mutable_block();
-  v1::Stretch latest;
-  while (block.first_step() < block.end_step()) {
-    absl::StatusOr<v1::TaskResult> result = Execute(task, watch);
-    if (absl::IsAborted(result.status())) return absl::OutOfRangeError(result.status().message());
-    DEME_RETURN_IF_ERROR(result.status());
-    ModelOf(block.model()).reporting.Update(latest, result->stretch());
-    block.set_first_step(result->stretch().end_step());
-    *block.mutable_states() = result->stretch().states();
+// What one run gives a search.
+struct Outcome {
+  v1::Stretch last;
+  // The run's value for each of the target's, by step and then by series. NaN where it has none.
+  std::vector<double> course;
+};
+
+void AddCourse(const v1::BlockTask& task, const v1::Stretch& stretch, std::vector<double>& course) {
+  const v1::Target& target = task.model().target();
+  const auto value_of = SubjectOf(task.model()).series_value;
+  course.resize(static_cast<size_t>(target.steps_size()) * target.series_size(), stats::kMissing);
+  auto value = course.begin();
+  for (const uint32_t step : target.steps()) {
+    for (const v1::Target::Series& series : target.series()) {
+      if (std::isnan(*value)) *value = value_of(task, stretch, 0, series.name(), step);
+      ++value;
+    }
   }
-  return latest;
+}
+
+absl::StatusOr<Outcome> RunOnce(v1::Task task, Watch& watch) {
+  v1::BlockTask& block = *task.mutable_block();
+  Outcome outcome;
+  while (block.first_step() < block.end_step()) {
+    DEME_ASSIGN_OR_RETURN(const v1::TaskResult result, Execute(task, watch));
+    if (block.first_step() == 0) {
+      outcome.last = result.stretch();
+    } else {
+      ModelOf(block.model()).reporting.Update(outcome.last, result.stretch());
+    }
+    AddCourse(block, result.stretch(), outcome.course);
+    block.set_first_step(result.stretch().end_step());
+    *block.mutable_states() = result.stretch().states();
+  }
+  return outcome;
+}
+
+// A program gets a second chance, lest a passing fault of its machine change the search.
+absl::StatusOr<Outcome> Run(const v1::Task& task, Watch& watch) {
+  absl::StatusOr<Outcome> outcome = RunOnce(task, watch);
+  if (absl::IsAborted(outcome.status())) outcome = RunOnce(task, watch);
+  if (absl::IsAborted(outcome.status())) return absl::OutOfRangeError(outcome.status().message());
+  return outcome;
+}
+
+absl::Status Lacks(const std::string& what, const std::string& kind,
+                   const google::protobuf::RepeatedPtrField<std::string>& names) {
+  std::string cause = "a run has no value of " + what;
+  if (!names.empty()) absl::StrAppend(&cause, "; its ", kind, " are ", absl::StrJoin(names, ", "));
+  return absl::OutOfRangeError(cause);
+}
+
+// The error of the runs' mean course. The mean of their errors would grow with their scatter, and
+// so draw a search towards settings that vary little, and away from those that fit.
+class MeanCourse {
+ public:
+  explicit MeanCourse(const v1::Target& target) : target_(target) {}
+
+  absl::Status Add(const Outcome& outcome) {
+    sums_.resize(outcome.course.size());
+    ++runs_;
+    for (size_t i = 0; i < sums_.size(); ++i) {
+      sums_[i] += outcome.course[i];
+      if (std::isnan(Observed(i)) || !std::isnan(sums_[i])) continue;
+      return Lacks(absl::StrCat("`", SeriesAt(i).name(), "` at step ", target_.steps(RowAt(i))),
+                   "series", outcome.last.plain().series_names());
+    }
+    return absl::OkStatus();
+  }
+
+  double Error() const {
+    double squares = 0;
+    double count = 0;
+    for (size_t i = 0; i < sums_.size(); ++i) {
+      if (std::isnan(Observed(i))) continue;
+      const double gap = Observed(i) - sums_[i] / runs_;
+      squares += gap * gap;
+      ++count;
+    }
+    return std::sqrt(squares / count);
+  }
+
+ private:
+  int RowAt(size_t index) const { return static_cast<int>(index) / target_.series_size(); }
+  const v1::Target::Series& SeriesAt(size_t index) const {
+    return target_.series(static_cast<int>(index) % target_.series_size());
+  }
+  double Observed(size_t index) const { return SeriesAt(index).values(RowAt(index)); }
+
+  const v1::Target& target_;
+  std::vector<double> sums_;
+  double runs_ = 0;
+};
+
+// For one run, which is yet to be given its replicate.
+v1::Task TaskOf(v1::Model settings, uint64_t seed) {
+  v1::Task task;
+  v1::BlockTask& block = *task.mutable_block();
+  block.set_seed(seed);
+  block.mutable_record()->set_series(settings.has_target());
+  block.mutable_record()->set_every(settings.has_target() ? 1 : INT32_MAX);
+  block.set_end_step(ModelOf(settings).simulator.Shape(settings, block.record()).last_step + 1);
+  *block.mutable_model() = std::move(settings);
+  // A failure of a larger block would not say whose it is.
+  block.mutable_block()->set_runs(1);
+  return task;
 }
 
 }  // namespace
@@ -88,35 +183,38 @@ absl::StatusOr<std::vector<double>> Trials::Measure(std::span<const double> valu
     DEME_ASSIGN_OR_RETURN(measures.emplace_back(), FindMeasure(*settings, goal.measure));
   }
 
-  v1::Task task;
-  v1::BlockTask& block = *task.mutable_block();
-  block.set_seed(search.seed);
-  block.mutable_record()->set_series(settings->has_target());
-  block.mutable_record()->set_every(settings->has_target() ? 1 : INT32_MAX);
-  const RunShape shape = ModelOf(*settings).simulator.Shape(*settings, block.record());
-  block.set_end_step(shape.last_step + 1);
-  *block.mutable_model() = *std::move(settings);
-
+  v1::Task task = TaskOf(*std::move(settings), search.seed);
   PulseOnly pulse(watch);
   const int64_t runs = settings_.runs_per_candidate();
-  std::vector<double> means(measures.size());
-  // One run at a time, since a failure of a larger block does not say whose it is.
-  block.mutable_block()->set_runs(1);
+  std::vector<double> scores(measures.size());
+  MeanCourse course(base_.target());
+  const auto is_fit = [&](size_t i) {
+    return base_.has_target() && measures[i].name == kTargetError;
+  };
   for (int64_t run = 0; run < runs; ++run) {
     if (!watch.Pulse()) return Cancelled();
-    block.mutable_block()->set_first_replicate(static_cast<int64_t>(search.replicate) * runs + run);
-    DEME_ASSIGN_OR_RETURN(const v1::Stretch stretch, Finished(task, pulse));
+    task.mutable_block()->mutable_block()->set_first_replicate(
+        static_cast<int64_t>(search.replicate) * runs + run);
+    DEME_ASSIGN_OR_RETURN(const Outcome outcome, Run(task, pulse));
     for (size_t i = 0; i < measures.size(); ++i) {
-      means[i] += measures[i].value(stretch, 0);
-      if (std::isfinite(means[i])) continue;
-      return absl::OutOfRangeError(absl::StrCat(
-          "a run has no value of `", measures[i].name, "`",
-          measures[i].name == kTargetError ? ": it lacks a series or a step that the target has"
-                                           : ""));
+      if (is_fit(i)) {
+        DEME_RETURN_IF_ERROR(course.Add(outcome));
+        continue;
+      }
+      const double value = measures[i].value(outcome.last, 0);
+      if (std::isnan(value)) {
+        return Lacks("`" + measures[i].name + "`", "measures",
+                     outcome.last.plain().measure_names());
+      }
+      scores[i] += value;
     }
   }
-  for (double& mean : means) mean /= static_cast<double>(runs);
-  return means;
+  for (size_t i = 0; i < measures.size(); ++i) {
+    scores[i] = is_fit(i) ? course.Error() : scores[i] / static_cast<double>(runs);
+    if (std::isfinite(scores[i])) continue;
+    return absl::OutOfRangeError(absl::StrCat("`", measures[i].name, "` is too large"));
+  }
+  return scores;
 }
 
 }  // namespace deme::optimize

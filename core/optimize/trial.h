@@ -20,8 +20,9 @@ class Trials {
   // Both must outlive it.
   Trials(const v1::Model& settings, const Study& study);
 
-  // The mean of each goal's measure. All candidates of one search get the same replicates. Gives
-  // OUT_OF_RANGE, with the cause, if the candidate has failed; other errors are not about it.
+  // The mean of each goal's measure, but for `target_error` that of the mean course. All candidates
+  // of one search get the same replicates. Gives OUT_OF_RANGE, with the cause, if the candidate has
+  // failed; other errors are not about it.
   absl::StatusOr<std::vector<double>> Measure(std::span<const double> values, RunSeed search,
                                               Watch& watch) const;
 

@@ -1,10 +1,12 @@
 #include "core/results/overview.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <utility>
 
 #include "core/base/unicode.h"
+#include "core/model/target.h"
 #include "core/results/digest.h"
 #include "core/results/outcomes.h"
 #include "core/results/reporting.h"
@@ -44,6 +46,15 @@ class OverviewReader final : public Reader {
     keys_.resize(std::min(keys_.size(), kKeysShown));
     for (Reporting::Caveat& caveat : reporting_.Caveats())
       caveats_.emplace_back(std::move(caveat), 0);
+    if (design.experiment().has_target() && !design.experiment().has_optimize()) {
+      const auto is_unknown = [](const v1::Stretch& stretch, int64_t run) {
+        return std::isnan(TargetError(stretch, run));
+      };
+      caveats_.push_back(
+          {{"Runs with no target_error, for lack of a series or a step that the target has",
+            is_unknown},
+           0});
+    }
     if (HasSensitivity(design)) sample_.emplace(design);
   }
 

@@ -4,7 +4,7 @@ program:
   function: yeast.py:simulate
   files: [yeast.py]
   reuse: true
-  parameters: {noise: 0}
+  parameters: {rate: 0.5, capacity: 600, start: 10, noise: 0}
 target: culture.csv
 optimize:
   minimize: target_error

@@ -12,7 +12,7 @@ FACTORS = {FOOD: {"from": 5, "to": 60, "scale": "log"}, MEAL: {"from": 0, "to": 
 ECOSYSTEM = {"days": 6, "population": {"seeker": 6, "swift": 6}}
 TWO_GOALS = {"algorithm": "nsga2", "minimize": "total_population", "maximize": "lifespan_swift"}
 # These pin the algorithms' bits. Once they are released, a change is a new model version.
-DIGESTS = {"cma_es": "@D1@", "ga": "@D2@", "nsga2": "@D3@"}
+DIGESTS = {"cma_es": "ba1be2f82bc4ca76", "ga": "a54f6df1264e086e", "nsga2": "e85979773306857a"}
 
 
 def search(**keys: object) -> dict[str, Any]:
@@ -28,7 +28,9 @@ class Searches(Study):
         plain = {"replicates": 6, "ecosystem": ECOSYSTEM, "conditions": conditions}
         finals = [int(row["final_swift"]) for row in rows(self.run_alone(plain, "plain"), "runs")]
         values = [float(row["final_swift"]) for row in candidates]
-        self.assertEqual(values, [statistics.fmean(finals[i + 3 : i + 6]) for i in range(0, 216, 6)])
+        self.assertEqual(
+            values, [statistics.fmean(finals[i + 3 : i + 6]) for i in range(0, 216, 6)]
+        )
 
         run = rows(folder, "runs")[1]
         best = candidates[values.index(max(values))]
@@ -83,13 +85,29 @@ class Searches(Study):
         counts = [int(row["failed_candidates"]) for row in rows(folder, "runs")]
         self.assertEqual(sum(counts), len(failed))
 
-    def test_a_search_without_any_value_fails_early(self) -> None:
-        file = self.write(search(maximize="lifespan_titan", generations=100_000))
-        done = program.attempt("run", file, "--out", self.scratch / "out")
-        self.assertNotEqual(done.returncode, 0)
-        failure = rows(self.scratch / "out", "runs")[0]["failure"]
-        self.assertIn("all 204 candidates failed", failure)
-        self.assertIn("no value of `lifespan_titan`", failure)
+    def test_a_search_without_any_value_fails_early_and_alone(self) -> None:
+        conditions = [{"ecosystem.population": {"seeker": 6}, "optimize.generations": 100_000}, {}]
+        experiment = search(maximize="food_share_swift") | {"conditions": conditions}
+        file = self.write(experiment | {"replicates": 1, "max_attempts": 1})
+        # On one thread a search is a block, and on several it is spread.
+        for threads in ("1", "6"):
+            out = self.scratch / threads
+            done = program.attempt("run", file, "--out", out, "--threads", threads)
+            self.assertNotEqual(done.returncode, 0)
+            hopeless, other = rows(out, "runs")
+            self.assertEqual((hopeless["status"], other["status"]), ("failed", "done"))
+            self.assertIn("all 204 candidates failed", hopeless["failure"])
+            self.assertIn("no value of `food_share_swift`", hopeless["failure"])
+
+    def test_a_candidate_may_be_a_whole_evolution(self) -> None:
+        evolution = {"population": 4, "generations": 1, "trial_time": 0.5}
+        factors = {"evolution.hidden_units": [1, 8], "evolution.physics.friction": [0.1, 2]}
+        optimize = {"maximize": "best_fitness", "population": 4, "generations": 1}
+        experiment = {"evolution": evolution, "optimize": optimize | {"factors": factors}}
+        (found,) = rows(self.run_alone(experiment, "search"), "runs")
+        plain = {"evolution": evolution, "conditions": [{key: found[key] for key in factors}]}
+        (run,) = rows(self.run_alone(plain, "plain"), "runs")
+        self.assertAlmostEqual(float(found["best_value"]), float(run["best_fitness"]), places=6)
 
     def test_a_log_scale_gives_each_decade_its_share_of_a_sample(self) -> None:
         factors = {

@@ -1,19 +1,26 @@
 """`target`, with and without a search."""
 
 import math
+import statistics
 from typing import Any
 
-from studies import EXAMPLES, Study, digest, rows
-
 import program
+from studies import EXAMPLES, Study, digest, rows
 
 CLEAN = "day,seeker,total_population\n2,20.5,90\n4,,100\n10,31.25,120\n"
 OBSERVED = [(2, "seeker", 20.5), (2, "", 90), (4, "", 100), (10, "seeker", 31.25), (10, "", 120)]
 AS_SAVED = [
     "\ufeffDay;Seeker;Total population\r\n2;20,5;90\r\n4;;100\r\n10;31,25;120\r\n;;\r\n",
-    'Census\n\n"","total_population","seeker","t",notes\n1,120,31.25,10,\n2,90,20.5,2,\n3,100,NA,4,x',
-    "step\tseeker\ttotal_population\n2.0\t2.05e1\t90\n4\tnan\t100\n10\t31.25\t120\n",
+    'Census\n\n"","total_population","seeker","t",notes\n'
+    "1,120,31.25,10,\n2,90,20.5,2,\n3,100,NA,4,x",
+    "Hours\tseeker\ttotal_population\n2.0\t2.05e1\t90\n4\tnan\t100\n10\t31.25\t120\n",
 ]
+
+
+def total(series: list[dict[str, str]], day: int, species: str) -> int:
+    """Over all the rows' runs and, without a name, over all species."""
+    of_day = [row for row in series if row["day"] == str(day)]
+    return sum(int(row["population"]) for row in of_day if species in ("", row["species"]))
 
 
 class Targets(Study):
@@ -25,19 +32,21 @@ class Targets(Study):
         folder = self.run_alone(self.fitted(record={"every": 2}), "fitted")
         series = rows(folder, "series")
         for run in rows(folder, "runs"):
-            squares = []
-            for day, name, value in OBSERVED:
-                simulated = sum(
-                    int(row["population"])
-                    for row in series
-                    if (row["replicate"], row["day"]) == (run["replicate"], str(day))
-                    and name in ("", row["species"])
-                )
-                squares.append((simulated - value) ** 2)
+            own = [row for row in series if row["replicate"] == run["replicate"]]
+            squares = [(total(own, day, name) - value) ** 2 for day, name, value in OBSERVED]
             self.assertAlmostEqual(float(run["target_error"]), math.sqrt(sum(squares) / 5))
         self.assertEqual(rows(folder, "outcomes")[0]["measure"], "target_error")
         plain = self.run_alone({"replicates": 3, "ecosystem": {"days": 12}}, "plain")
         self.assertEqual(digest(folder), digest(plain))
+
+    def test_a_search_compares_the_mean_of_a_candidates_runs(self) -> None:
+        optimize = {"minimize": "target_error", "population": 4, "generations": 1}
+        optimize |= {"runs_per_candidate": 3, "factors": {"ecosystem.food": [50, 200]}}
+        (found,) = rows(self.run_alone(self.fitted(replicates=1, optimize=optimize), "fit"), "runs")
+        flags = ("--set", "optimize=none", "--set", f"food={found['ecosystem.food']}")
+        series = rows(self.run_alone(self.fitted(optimize=optimize), "plain", *flags), "series")
+        squares = [(total(series, day, name) / 3 - value) ** 2 for day, name, value in OBSERVED]
+        self.assertAlmostEqual(float(found["best_value"]), math.sqrt(statistics.fmean(squares)))
 
     def test_the_error_outlasts_a_checkpoint(self) -> None:
         self.run_alone(self.fitted(ecosystem={"days": 10}), "resumed")
@@ -49,18 +58,20 @@ class Targets(Study):
         expected = program.run("check", self.write(self.fitted()), "--expand")
         self.assertIn("31.25", expected)
         for text in AS_SAVED:
-            self.assertEqual(program.run("check", self.write(self.fitted(text)), "--expand"), expected)
+            self.assertEqual(
+                program.run("check", self.write(self.fitted(text)), "--expand"), expected
+            )
 
     def test_faults_are_named(self) -> None:
         for text, message in (
-            ("1,2\n", "expected a header with `step` or `day`"),
+            ("1,2\n", "expected a header with `step`, `day` or `time`"),
             ("day,seeker\n", "seeker: has no values"),
             ("day,seeker\n1,2\n1,3\n", "curve.csv:3: day: 1 is given twice"),
             ("day,seeker\n1,2\nTotal,2\n", "curve.csv:3: day:"),
             ("day,seeker\n1.5,2\n", "curve.csv:2: day:"),
             ("day,seeker\n1,many\n", "curve.csv:2: seeker:"),
             ("day,seeker\n1,2,5\n", "has no heading"),
-            ("day,seeker\n1,1.500\n2,\"2,5\"\n", "could have decimals or thousands"),
+            ('day,seeker\n1,1.500\n2,"2,5"\n', "could have decimals or thousands"),
             ("day,seeker,Seeker\n1,2,3\n", "names two series"),
             ("day,seker\n1,2\n", "there is no series `seker`"),
             ("day,seeker\n13,2\n", "goes on to step 13, but runs end at 12"),

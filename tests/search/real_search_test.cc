@@ -83,7 +83,7 @@ TEST(Pareto, PutsEndsFirstThenTheLeastCrowdedThenCopiesAndFailures) {
 // The peers' medians come from peers/compare.py.
 TEST(CmaEs, NeedsAtMostAFifthMoreEvaluationsThanPycma) {
   for (const auto& [name, peer] :
-       {std::pair("sphere", 1495), std::pair("ellipsoid", 3935), std::pair("rosenbrock", 5440)}) {
+       {std::pair("sphere", 1495), std::pair("ellipsoid", 3975), std::pair("rosenbrock", 5350)}) {
     const Costs costs = Function(name);
     const auto evaluations = [&](uint64_t seed) {
       return EvaluationsTo(1e-8, SettingsFor(Method::kCmaEs, 10), costs, seed);

@@ -1,8 +1,8 @@
 """Compares CMA-ES with pycma's and NSGA-II with pymoo's, over 20 seeds. It takes a few minutes.
 
-    pip install cma pymoo
-    ninja -C build deme_search_probe
-    build/tests/search/peers/deme_search_probe | python3 tests/search/peers/compare.py
+pip install cma pymoo
+ninja -C build deme_search_probe
+build/tests/search/peers/deme_search_probe | python3 tests/search/peers/compare.py
 """
 
 import statistics
