@@ -4,9 +4,9 @@
 
 namespace deme::gym {
 
-void Activity::Reset(const Mesh& mesh) {
+void Activity::Reset(const Mesh& mesh, size_t bundle_size) {
   active.assign(mesh.start.size(), false);
-  runs.clear();
+  bundles.clear();
   free_springs.clear();
   fixed_springs.clear();
   rigid_cells.clear();
@@ -30,11 +30,9 @@ void Activity::Reset(const Mesh& mesh) {
       }
     }
   }
-  for (int point = 0; point < std::ssize(active); ++point) {
-    if (!active[point]) continue;
-    const int even = point & ~1;
-    if (runs.empty() || runs.back().end < even) runs.push_back({even});
-    runs.back().end = even + 2;
+  for (size_t point = 0; point < active.size(); ++point) {
+    const size_t bundle = point / bundle_size;
+    if (active[point] && (bundles.empty() || bundles.back() != bundle)) bundles.push_back(bundle);
   }
 }
 

@@ -9,12 +9,12 @@ namespace deme::gym {
 
 // What of a mesh can reach a result, which is all that the tuned engine simulates.
 struct Activity {
-  void Reset(const Mesh& mesh);
+  void Reset(const Mesh& mesh, size_t bundle_size);
 
   // By point: whether it can move, or pulls on a free point while it moves in the stages.
   std::vector<uint8_t> active;
-  // These hold all active points, and begin and end at even indices.
-  std::vector<Range> runs;
+  // The bundles of consecutive points that have an active one.
+  std::vector<size_t> bundles;
 
   // In the mesh's order: the springs with a free end, and then the others with an active one. Those
   // count only in the first two stages, by which they reach the positions of the last two.

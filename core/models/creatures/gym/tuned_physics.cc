@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <bit>
 #include <memory>
-#include <utility>
 #include <vector>
 
 #include "core/models/creatures/gym/activity.h"
@@ -25,22 +24,28 @@ namespace deme::gym::HWY_NAMESPACE {
 class TunedPhysics final : public Physics {
  public:
   void Reset(const Mesh& mesh) override {
-    activity_.Reset(mesh);
-    count_ = static_cast<int>(mesh.start.size());
-    // One spare point fills the last twin, and two more hold the spare springs.
+    activity_.Reset(mesh, kBundle);
+    count_ = mesh.start.size();
+    // Spare points fill the last bundle, and one more bundle holds the spare springs.
+    const size_t spare = hwy::RoundUpTo(count_, kBundle);
     positions_ = mesh.start;
-    positions_.insert(positions_.end(), {mesh.start.back(), {0, 1}, {kVoxel, 1}});
+    positions_.resize(spare + kBundle, mesh.start.back());
+    positions_[spare] = {0, 1};
+    positions_[spare + 1] = {kVoxel, 1};
     earlier_positions_ = positions_;
     held_forces_.assign(positions_.size(), kGravity);
-    sites_.clear();
-    for (const auto [x, y] : positions_) sites_.push_back({{x, y, x, y}});
-    twins_.assign(positions_.size() / 2, {});
-    for (int i = 0; i < count_; ++i) {
-      if (!mesh.fixed[i])
-        std::fill_n(twins_[i / 2].free.lanes + i % 2 * 2, 2, std::bit_cast<double>(~uint64_t{0}));
+    bundles_.assign(positions_.size() / kBundle, {});
+    sites_.resize(bundles_.size());
+    for (size_t i = 0; i < sites_.size(); ++i) {
+      sites_[i].Place(Several(&positions_[i * kBundle]), Several(&positions_[i * kBundle]));
+    }
+    for (size_t i = 0; i < count_; ++i) {
+      if (mesh.fixed[i]) continue;
+      std::fill_n(bundles_[i / kBundle].free.lanes + i % kBundle * 2, 2,
+                  std::bit_cast<double>(~uint64_t{0}));
     }
     deepest_ = 0;
-    springs_.Reset(mesh, activity_, count_ + 1);
+    springs_.Reset(mesh, activity_, static_cast<int>(spare));
     Plan(true, early_plan_);
     Plan(false, late_plan_);
     contacts_.Reset(mesh, activity_);
@@ -67,10 +72,9 @@ class TunedPhysics final : public Physics {
  private:
   static constexpr double kWhole = kSubstepSeconds;
   static constexpr double kHalf = kWhole / 2;
-  static constexpr unsigned kYLanes = 0b1010;
+  static constexpr size_t kNever = ~size_t{0};
 
-  // Two points.
-  struct Twin {
+  struct Bundle {
     Slot velocity;
     Slot third_velocity;
     // The weighted sums of the stages so far.
@@ -83,88 +87,78 @@ class TunedPhysics final : public Physics {
     Slot most;
   };
 
-  // A twin's turn to be moved on, which comes when so many couples of springs are done.
+  // A bundle's turn to be moved on, which comes when so many bunches of springs are done.
   struct Turn {
     size_t due;
-    size_t twin;
+    size_t bundle;
     auto operator<=>(const Turn&) const = default;
   };
 
   void Plan(bool early, std::vector<Turn>& plan) const {
     // By then its forces have arrived.
     constexpr size_t kDelay = 2;
-    const std::vector<size_t> uses = springs_.LastUses(early, twins_.size() + 1);
+    const std::vector<size_t> uses = springs_.LastUses(early, bundles_.size());
     plan.clear();
-    for (const auto [begin, end] : activity_.runs) {
-      for (size_t twin = begin / 2; std::cmp_less(2 * twin, end); ++twin)
-        plan.push_back({uses[twin] + kDelay, twin});
-    }
+    for (const size_t bundle : activity_.bundles) plan.push_back({uses[bundle] + kDelay, bundle});
     std::ranges::sort(plan);
-    for (size_t i = 1; i < plan.size(); ++i)
+    for (size_t i = 1; i < plan.size(); ++i) {
       plan[i].due = std::max(plan[i].due, plan[i - 1].due + 1);
+    }
     plan.push_back({kNever});
   }
-  static constexpr size_t kNever = ~size_t{0};
 
   template <bool kEarly, typename Move>
   HWY_INLINE void Run(const std::vector<Turn>& plan, Move move) {
     const Turn* turn = plan.data();
     springs_.Pull<kEarly>(sites_.data(), [&](size_t done) HWY_ATTR {
-      if (turn->due == done) move(turn++->twin);
+      if (turn->due == done) move(turn++->bundle);
     });
-    for (; turn->due != kNever; ++turn) move(turn->twin);
+    for (; turn->due != kNever; ++turn) move(turn->bundle);
   }
 
-  // `stage` is 0 or 1, for the earlier or the later of the two that the sites hold.
+  static HWY_INLINE bool AnyBelowGround(Wide positions) {
+    constexpr unsigned kYLanes = 0b10101010;
+    return (positions.SignBits() & kYLanes) != 0;
+  }
+
   template <bool kBelowGround>
-  static HWY_INLINE Quad Acceleration(const Site* sites, size_t stage, Quad held, Quad velocity) {
-    const Quad sum = Quad::Join(sites[0].force.half(stage), sites[1].force.half(stage)) +
-                     (held - kDrag * velocity);
-    if (!kBelowGround ||
-        ((sites[0].position.half(stage) | sites[1].position.half(stage)).SignBits() & kYLanes) == 0)
-      return sum;
-    return WithBedrock(sites, stage, sum, velocity);
+  static HWY_INLINE Wide Acceleration(const Sites& sites, int stage, Wide held, Wide velocity) {
+    const Wide sum = Sites::InStage(sites.forces, stage) + (held - kDrag * velocity);
+    if constexpr (!kBelowGround) return sum;
+    const Wide position = Sites::InStage(sites.positions, stage);
+    return AnyBelowGround(position) ? WithBedrock(sum, position, velocity) : sum;
   }
 
-  static HWY_NOINLINE Quad WithBedrock(const Site* sites, size_t stage, Quad sum, Quad velocity) {
-    Vector sums[2];
-    Vector velocities[2];
+  static HWY_NOINLINE Wide WithBedrock(Wide sum, Wide position, Wide velocity) {
+    Vector sums[kBundle];
+    Vector positions[kBundle];
+    Vector velocities[kBundle];
     Put(sum, sums);
+    Put(position, positions);
     Put(velocity, velocities);
-    for (int i = 0; i < 2; ++i) {
-      Vector position;
-      Put(sites[i].position.half(stage), position);
-      if (position.y < 0) sums[i] += Bedrock(position, velocities[i]);
+    for (size_t i = 0; i < kBundle; ++i) {
+      if (positions[i].y < 0) sums[i] += Bedrock(positions[i], velocities[i]);
     }
-    return Two(sums);
-  }
-
-  static HWY_INLINE void Place(Quad earlier, Quad later, Site* sites) {
-    sites[0].position.Set(Quad::Join(earlier.first(), later.first()));
-    sites[1].position.Set(Quad::Join(earlier.second(), later.second()));
-    sites[0].force.Set(Quad::All(0));
-    sites[1].force.Set(Quad::All(0));
+    return Several(sums);
   }
 
   // Places the first two stages. False if the lists no longer hold.
-  HWY_NOINLINE bool BeginStages() {
+  HWY_NOINLINE HWY_FLATTEN bool BeginStages() {
     const Vector* const positions = positions_.data();
-    Site* const sites = sites_.data();
-    const Twin* const twins = twins_.data();
-    Quad signs = Quad::All(0);
-    Quad listed = Quad::All(-1);
-    for (const auto [begin, end] : activity_.runs) {
-      const Twin* twin = twins + begin / 2;
-      for (int64_t i = begin; i < end; i += 2, ++twin) {
-        // The limits store single points, and a load that spanned two stores would wait long.
-        const Quad x = Quad::Join(One(positions[i]), One(positions[i + 1]));
-        const Quad x2 = x + kHalf * *twin->velocity;
-        Place(x, x2, sites + i);
-        signs = signs | x | x2;
-        listed = listed & AtMost(*twin->least, x) & AtMost(x, *twin->most);
-      }
+    Sites* const sites = sites_.data();
+    const Bundle* const bundles = bundles_.data();
+    Wide signs = Wide::All(0);
+    Wide listed = Wide::All(-1);
+    for (const size_t index : activity_.bundles) {
+      const Bundle& bundle = bundles[index];
+      // The limits store single points, and a load that spanned several stores would wait long.
+      const Wide x = Gather([&](size_t i) HWY_ATTR { return One(positions[index * kBundle + i]); });
+      const Wide x2 = x + kHalf * *bundle.velocity;
+      sites[index].Place(x, x2);
+      signs = signs | x | x2;
+      listed = listed & AtMost(*bundle.least, x) & AtMost(x, *bundle.most);
     }
-    below_ground_ = (signs.SignBits() & kYLanes) != 0;
+    below_ground_ = AnyBelowGround(signs);
     return AllTrue(listed);
   }
 
@@ -173,28 +167,28 @@ class TunedPhysics final : public Physics {
   HWY_NOINLINE HWY_FLATTEN void RunEarlyStages() {
     const Vector* const positions = positions_.data();
     const Vector* const held_forces = held_forces_.data();
-    Site* const sites = sites_.data();
-    Twin* const twins = twins_.data();
-    Quad signs = Quad::All(0);
+    Sites* const sites = sites_.data();
+    Bundle* const bundles = bundles_.data();
+    Wide signs = Wide::All(0);
     Run<true>(early_plan_, [&](size_t index) HWY_ATTR {
-      Twin& twin = twins[index];
-      const size_t i = 2 * index;
-      const Quad held = Two(held_forces + i);
-      const Quad x = Two(positions + i);
-      const Quad v = *twin.velocity;
-      const Quad a1 = Acceleration<kBelowGround>(sites + i, 0, held, v);
-      const Quad v2 = v + kHalf * a1;
-      const Quad a2 = Acceleration<kBelowGround>(sites + i, 1, held, v2);
-      const Quad v3 = v + kHalf * a2;
-      const Quad x3 = x + kHalf * v2;
-      const Quad x4 = x + kWhole * v3;
-      Place(x3, x4, sites + i);
-      signs = signs | x3 | x4;
-      twin.third_velocity.Set(v3);
-      twin.velocities.Set(v + 2 * (v2 + v3));
-      twin.accelerations.Set(a1 + 2 * a2);
+      Bundle& bundle = bundles[index];
+      const Wide held = Several(held_forces + index * kBundle);
+      const Wide x = Several(positions + index * kBundle);
+      const Wide v = *bundle.velocity;
+      const Wide a1 = Acceleration<kBelowGround>(sites[index], 0, held, v);
+      const Wide v2 = v + kHalf * a1;
+      const Wide a2 = Acceleration<kBelowGround>(sites[index], 1, held, v2);
+      const Wide v3 = v + kHalf * a2;
+      const Wide x3 = x + kHalf * v2;
+      const Wide x4 = x + kWhole * v3;
+      sites[index].Place(x3, x4);
+      // Nothing comes of a fixed point's forces in the last two stages.
+      signs = signs | (*bundle.free & (x3 | x4));
+      bundle.third_velocity.Set(v3);
+      bundle.velocities.Set(v + 2 * (v2 + v3));
+      bundle.accelerations.Set(a1 + 2 * a2);
     });
-    below_ground_ = (signs.SignBits() & kYLanes) != 0;
+    below_ground_ = AnyBelowGround(signs);
   }
 
   // Moves the points, and tells whether all end near their places in the last stage.
@@ -204,38 +198,37 @@ class TunedPhysics final : public Physics {
     const Vector* const earlier = earlier_positions_.data();
     Vector* const positions = positions_.data();
     Vector* const held_forces = held_forces_.data();
-    const Site* const sites = sites_.data();
-    Twin* const twins = twins_.data();
-    const Quad gravity = Quad::Join(One(kGravity), One(kGravity));
-    Quad error = Quad::All(0);
+    const Sites* const sites = sites_.data();
+    Bundle* const bundles = bundles_.data();
+    const Wide gravity = Gather([](size_t) HWY_ATTR { return One(kGravity); });
+    Wide error = Wide::All(0);
     Run<false>(late_plan_, [&](size_t index) HWY_ATTR {
-      Twin& twin = twins[index];
-      const size_t i = 2 * index;
-      const Quad held = Two(held_forces + i);
-      const Quad v = *twin.velocity;
-      const Quad a3 = Acceleration<kBelowGround>(sites + i, 0, held, *twin.third_velocity);
-      const Quad v4 = v + kWhole * a3;
-      const Quad a4 = Acceleration<kBelowGround>(sites + i, 1, held, v4);
-      const Quad movement = *twin.free & (kWhole / 6 * (*twin.velocities + v4));
-      Put(Two(earlier + i) + movement, positions + i);
-      error = Max(error, Abs(movement - kWhole * *twin.third_velocity));
-      twin.velocity.Set(*twin.free & (v + kWhole / 6 * ((*twin.accelerations + 2 * a3) + a4)));
+      Bundle& bundle = bundles[index];
+      const size_t i = index * kBundle;
+      const Wide held = Several(held_forces + i);
+      const Wide v = *bundle.velocity;
+      const Wide a3 = Acceleration<kBelowGround>(sites[index], 0, held, *bundle.third_velocity);
+      const Wide v4 = v + kWhole * a3;
+      const Wide a4 = Acceleration<kBelowGround>(sites[index], 1, held, v4);
+      const Wide movement = *bundle.free & (kWhole / 6 * (*bundle.velocities + v4));
+      Put(Several(earlier + i) + movement, positions + i);
+      error = Max(error, Abs(movement - kWhole * *bundle.third_velocity));
+      bundle.velocity.Set(*bundle.free &
+                          (v + kWhole / 6 * ((*bundle.accelerations + 2 * a3) + a4)));
       Put(gravity, held_forces + i);
     });
-    return AllTrue(AtMost(error, Quad::All(Springs::kLastStageError)));
+    return AllTrue(AtMost(error, Wide::All(Springs::kLastStageError)));
   }
 
   // False if a position is out of bounds.
   HWY_NOINLINE bool UpdateLists() {
-    const Quad farthest = Quad::All(kFarthest);
-    Quad bounded = Quad::All(-1);
-    for (const auto [begin, end] : activity_.runs) {
-      for (int i = begin; i < end; i += 2) {
-        const Quad x = Two(&positions_[i]);
-        bounded = bounded & AtMost(Abs(x), farthest);
-        twins_[i / 2].least.Set(Max(x - Quad::All(kLeeway), -1 * farthest));
-        twins_[i / 2].most.Set(Min(x + Quad::All(kLeeway), farthest));
-      }
+    const Wide farthest = Wide::All(kFarthest);
+    Wide bounded = Wide::All(-1);
+    for (const size_t index : activity_.bundles) {
+      const Wide x = Several(&positions_[index * kBundle]);
+      bounded = bounded & AtMost(Abs(x), farthest);
+      bundles_[index].least.Set(Max(x - Wide::All(kLeeway), -1 * farthest));
+      bundles_[index].most.Set(Min(x + Wide::All(kLeeway), farthest));
     }
     if (!AllTrue(bounded)) return false;
     contacts_.Update(positions_.data());
@@ -245,16 +238,16 @@ class TunedPhysics final : public Physics {
 
   // False, with nothing reported, if a velocity is out of bounds.
   bool Report(State& state) const {
-    Quad bounded = Quad::All(-1);
-    for (const auto [begin, end] : activity_.runs) {
-      for (int i = begin; i < end; i += 2)
-        bounded = bounded & AtMost(Abs(*twins_[i / 2].velocity), Quad::All(kFarthest));
+    Wide bounded = Wide::All(-1);
+    for (const size_t index : activity_.bundles) {
+      bounded = bounded & AtMost(Abs(*bundles_[index].velocity), Wide::All(kFarthest));
     }
     if (!AllTrue(bounded)) return false;
-    for (const auto [begin, end] : activity_.runs) {
-      for (int i = begin; i < std::min(end, count_); ++i) {
+    for (const size_t index : activity_.bundles) {
+      const double* velocity = bundles_[index].velocity.lanes;
+      for (size_t i = index * kBundle; i < std::min((index + 1) * kBundle, count_); ++i) {
         state.positions[i] = positions_[i];
-        Put(twins_[i / 2].velocity.half(i % 2), state.velocities[i]);
+        Put(Pair::Load(velocity + i % kBundle * 2), state.velocities[i]);
       }
     }
     state.deepest_penetration = deepest_;
@@ -267,13 +260,14 @@ class TunedPhysics final : public Physics {
   CollapseList collapse_;
 
   // Of points, without the spare ones.
-  int count_ = 0;
+  size_t count_ = 0;
   // By point.
   std::vector<Vector> positions_;
   std::vector<Vector> earlier_positions_;
   std::vector<Vector> held_forces_;
-  std::vector<Site> sites_;
-  std::vector<Twin> twins_;
+  // By bundle.
+  std::vector<Sites> sites_;
+  std::vector<Bundle> bundles_;
   std::vector<Turn> early_plan_;
   std::vector<Turn> late_plan_;
   // Whether any point may be below y = 0 in the stages that the sites hold.

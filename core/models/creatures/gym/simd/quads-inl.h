@@ -1,5 +1,6 @@
-// A `Pair` is the x and y of one vector, and a `Quad` is two pairs: one point in two stages, or two
-// points in one. Every target has these shapes, in as many registers as it needs.
+// A `Pair` is the x and y of one vector, and a `Quad` is two pairs: one point in two stages. A
+// `Wide` is one quad, or two where a register holds them. Every target has these shapes, in as many
+// registers as it needs.
 
 #if defined(DEME_GYM_SIMD_QUADS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef DEME_GYM_SIMD_QUADS_INL_H_
@@ -29,9 +30,6 @@ struct Lanes {
     return {Half::Load(from), Half::Load(from + Count / 2)};
   }
   static HWY_INLINE Lanes Join(Half first, Half second) { return {first, second}; }
-  static HWY_INLINE Lanes LoadTwice(const double* from) {
-    return {Half::Load(from), Half::Load(from)};
-  }
   HWY_INLINE void Store(double* to) const {
     low.Store(to);
     high.Store(to + Count / 2);
@@ -58,6 +56,9 @@ struct Lanes {
       return {low.Ys(other.low), high.Ys(other.high)};
     }
   }
+  // In each quad: this one's first pair and the other's first, or their second.
+  HWY_INLINE Lanes Firsts(Lanes other) const { return {low, other.low}; }
+  HWY_INLINE Lanes Seconds(Lanes other) const { return {high, other.high}; }
 };
 
 // The same in one register.
@@ -84,11 +85,18 @@ struct Lanes<Count, true> {
   static HWY_INLINE Lanes Join(Half first, Half second) {
     return {hn::Combine(kTag, second.raw, first.raw)};
   }
-  static HWY_INLINE Lanes LoadTwice(const double* from) { return {hn::LoadDup128(kTag, from)}; }
   HWY_INLINE Half first() const { return {hn::LowerHalf(Half::kTag, raw)}; }
   HWY_INLINE Half second() const { return {hn::UpperHalf(Half::kTag, raw)}; }
   HWY_INLINE Lanes Xs(Lanes other) const { return {hn::InterleaveLower(kTag, raw, other.raw)}; }
   HWY_INLINE Lanes Ys(Lanes other) const { return {hn::InterleaveUpper(kTag, raw, other.raw)}; }
+  HWY_INLINE Lanes Firsts(Lanes other) const {
+    if constexpr (Count == 4) return {hn::ConcatLowerLower(kTag, other.raw, raw)};
+    return {hn::OddEvenBlocks(hn::SwapAdjacentBlocks(other.raw), raw)};
+  }
+  HWY_INLINE Lanes Seconds(Lanes other) const {
+    if constexpr (Count == 4) return {hn::ConcatUpperUpper(kTag, other.raw, raw)};
+    return {hn::OddEvenBlocks(other.raw, hn::SwapAdjacentBlocks(raw))};
+  }
 #endif
 };
 
@@ -131,6 +139,31 @@ HWY_INLINE bool AllTrue(Lanes<Count> comparison) {
 
 using Pair = Lanes<2>;
 using Quad = Lanes<4>;
+inline constexpr size_t kWidth = HWY_MAX(4, HWY_LANES(double));
+using Wide = Lanes<kWidth>;
+
+// `Count` lanes from `piece(0)`, `piece(1)` and so on.
+template <size_t Count = kWidth, typename Piece>
+HWY_INLINE Lanes<Count> Gather(Piece piece, size_t first = 0) {
+  constexpr size_t kPieces = Count * sizeof(double) / sizeof(piece(0));
+  if constexpr (kPieces == 1) {
+    return piece(first);
+  } else {
+    return Lanes<Count>::Join(Gather<Count / 2>(piece, first),
+                              Gather<Count / 2>(piece, first + kPieces / 2));
+  }
+}
+
+// Calls `take(index, quad of a, quad of b)` for each quad in turn.
+template <size_t Count, typename Take>
+HWY_INLINE void ForEachQuad(Lanes<Count> a, Lanes<Count> b, Take take) {
+  if constexpr (Count == 4) {
+    take(0, a, b);
+  } else {
+    take(0, a.first(), b.first());
+    take(1, a.second(), b.second());
+  }
+}
 
 // In each pair: the squared length of `a`'s vector, and that of `b`'s.
 template <size_t Count>
@@ -138,19 +171,18 @@ HWY_INLINE Lanes<Count> SquaredLengths(Lanes<Count> a, Lanes<Count> b) {
   return (a * a).Xs(b * b) + (a * a).Ys(b * b);
 }
 
-// A quad in memory.
-struct alignas(32) Slot {
-  double lanes[4];
+// A `Wide` in memory.
+struct alignas(sizeof(Wide)) Slot {
+  double lanes[kWidth];
 
-  HWY_INLINE Quad operator*() const { return Quad::Load(lanes); }
-  HWY_INLINE void Set(Quad quad) { quad.Store(lanes); }
-  HWY_INLINE Pair half(size_t index) const { return Pair::Load(lanes + 2 * index); }
+  HWY_INLINE Wide operator*() const { return Wide::Load(lanes); }
+  HWY_INLINE void Set(Wide wide) { wide.Store(lanes); }
 };
 
 HWY_INLINE Pair One(const Vector& vector) { return Pair::Load(&vector.x); }
-HWY_INLINE Quad Two(const Vector* vectors) { return Quad::Load(&vectors->x); }
+HWY_INLINE Wide Several(const Vector* vectors) { return Wide::Load(&vectors->x); }
 HWY_INLINE void Put(Pair pair, Vector& to) { pair.Store(&to.x); }
-HWY_INLINE void Put(Quad quad, Vector* to) { quad.Store(&to->x); }
+HWY_INLINE void Put(Wide wide, Vector* to) { wide.Store(&to->x); }
 
 }  // namespace deme::gym::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

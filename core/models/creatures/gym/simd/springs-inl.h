@@ -7,7 +7,9 @@
 #define DEME_GYM_SIMD_SPRINGS_INL_H_
 #endif
 
+#include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -19,11 +21,34 @@
 HWY_BEFORE_NAMESPACE();
 namespace deme::gym::HWY_NAMESPACE {
 
-// A point in two stages. The first two stages' positions follow from the state alone, and the last
-// two's from the first two's forces. So springs are evaluated for two stages at once.
-struct Site {
-  Slot position;
-  Slot force;
+// Points are moved in bundles of this many, and springs are evaluated in bunches of as many.
+inline constexpr size_t kBundle = kWidth / 2;
+
+// A bundle of points in two stages, with a quad for each point. The first two stages' positions
+// follow from the state alone, and the last two's from the first two's forces. So springs are
+// evaluated for two stages at once.
+struct Sites {
+  // Even points, and then odd ones.
+  Slot positions[2];
+  Slot forces[2];
+
+  // Of a point's position or force, in bytes from the first point's.
+  static uint32_t OffsetOf(size_t point) {
+    return point / kBundle * sizeof(Sites) + point % 2 * sizeof(Slot) +
+           point % kBundle / 2 * sizeof(Quad);
+  }
+
+  // Each point's pair in the earlier stage, 0, or the later.
+  static HWY_INLINE Wide InStage(const Slot (&slots)[2], int stage) {
+    return stage == 0 ? (*slots[0]).Firsts(*slots[1]) : (*slots[0]).Seconds(*slots[1]);
+  }
+
+  HWY_INLINE void Place(Wide earlier, Wide later) {
+    positions[0].Set(earlier.Firsts(later));
+    positions[1].Set(earlier.Seconds(later));
+    forces[0].Set(Wide::All(0));
+    forces[1].Set(Wide::All(0));
+  }
 };
 
 class Springs {
@@ -32,23 +57,23 @@ class Springs {
   // that stage's lengths tell which springs may be past their limits.
   static constexpr double kLastStageError = 0.0005;
 
-  // Spare springs, which fill the last couple, join the points `spare` and `spare` + 1.
+  // Spare springs, which fill the last bunches, join the points `spare` and `spare` + 1.
   void Reset(const Mesh& mesh, const Activity& activity, int spare) {
     mesh_ = &mesh;
-    couples_.clear();
+    bunches_.clear();
     free_.clear();
     naturals_.clear();
     places_.resize(mesh.springs.size());
-    AddCouples(activity.free_springs, spare);
-    free_couples_ = couples_.size();
-    AddCouples(activity.fixed_springs, spare);
+    AddBunches(activity.free_springs, spare);
+    free_bunches_ = bunches_.size();
+    AddBunches(activity.fixed_springs, spare);
     for (const int i : activity.free_springs) {
       const Spring& spring = mesh.springs[i];
       free_.push_back({spring.a, spring.b, spring.natural_length, !mesh.fixed[spring.a],
                        !mesh.fixed[spring.b]});
       naturals_.push_back(spring.natural_length);
     }
-    naturals_.resize(hwy::RoundUpTo(2 * free_couples_, HWY_LANES(double)), kVoxel);
+    naturals_.resize(hwy::RoundUpTo(kBundle * free_bunches_, kWidth), kVoxel);
     last_lengths_.assign(naturals_.size(), kVoxel);
     corrections_.resize(free_.size());
   }
@@ -56,49 +81,51 @@ class Springs {
   void Drive(std::span<const double> actions) {
     for (const DrivenSide& side : mesh_->driven_sides) {
       const size_t place = places_[side.spring];
-      double* const target = couples_[place / 2].target.lanes + place % 2;
-      target[0] = target[2] = TargetOf(side, actions);
+      Bunch::Set(bunches_[place / kBundle].target, place % kBundle, TargetOf(side, actions));
     }
   }
 
-  // For each twin of points: the number of couples after which no more force is added to it.
-  std::vector<size_t> LastUses(bool early, size_t twins) const {
-    std::vector<size_t> uses(twins);
-    for (size_t i = 0; i < (early ? couples_.size() : free_couples_); ++i) {
-      for (const uint32_t end : couples_[i].ends) uses[end / (2 * sizeof(Site))] = i + 1;
+  // For each bundle of points: the number of bunches after which no more force is added to it.
+  std::vector<size_t> LastUses(bool early, size_t bundles) const {
+    std::vector<size_t> uses(bundles);
+    for (size_t i = 0; i < (early ? bunches_.size() : free_bunches_); ++i) {
+      for (const auto [start, end] : bunches_[i].ends) {
+        uses[start / sizeof(Sites)] = uses[end / sizeof(Sites)] = i + 1;
+      }
     }
     return uses;
   }
 
   // Adds the forces of the first two stages and sets the rest lengths, or adds those of the last
-  // two. The divider sets the pace, so four couples are under way at once, and `meanwhile(couples
-  // done)` gives the other units something to do.
+  // two. Roots and divisions take long, so four bunches are under way at once, and
+  // `meanwhile(bunches done)` gives the other units something to do.
   template <bool kEarly, typename Meanwhile>
-  HWY_INLINE void Pull(Site* sites, Meanwhile meanwhile) {
-    Couple* const couples = couples_.data();
+  HWY_INLINE void Pull(Sites* sites, Meanwhile meanwhile) {
+    Bunch* const bunches = bunches_.data();
     double* const last_lengths = last_lengths_.data();
-    const size_t count = kEarly ? couples_.size() : free_couples_;
+    const size_t count = kEarly ? bunches_.size() : free_bunches_;
     const auto tense = [&](size_t i, Spans spans) HWY_ATTR {
-      Couple& couple = couples[i];
-      const Quad lengths = spans.figure;
+      Bunch& bunch = bunches[i];
+      const Wide lengths = spans.figure;
       if constexpr (kEarly) {
-        const Quad length = Quad::Join(lengths.first(), lengths.first());
-        couple.rest_length.Set(length + kRelaxation * (*couple.target - length));
+        const Wide length = lengths.Firsts(lengths);
+        bunch.rest_length.Set(length + kRelaxation * (*bunch.target - length));
       } else {
-        lengths.second().Store(last_lengths + 2 * i);
+        ForEachQuad(lengths, lengths, [&](size_t quad, Quad both, Quad) HWY_ATTR {
+          both.second().Store(last_lengths + kBundle * i + 2 * quad);
+        });
       }
-      return Spans{spans.first, spans.second,
-                   *couple.stiffness / lengths * (lengths - *couple.rest_length)};
+      return Spans{spans.even, spans.odd,
+                   *bunch.stiffness / lengths * (lengths - *bunch.rest_length)};
     };
-    // A robot has at least three couples.
-    Spans tensed = tense(0, Rooted(Measured(couples[0], sites)));
-    Spans rooted = Rooted(Measured(couples[1], sites));
-    Spans measured = Measured(couples[2], sites);
-    for (size_t i = 0; i + 3 < count; ++i) {
-      const Spans next_measured = Measured(couples[i + 3], sites);
+    Spans tensed = tense(0, Rooted(Measured(bunches[0], sites)));
+    Spans rooted = Rooted(Measured(bunches[1], sites));
+    Spans measured = Measured(bunches[2], sites);
+    for (size_t i = 0; i + kFewestBunches < count; ++i) {
+      const Spans next_measured = Measured(bunches[i + 3], sites);
       const Spans next_rooted = Rooted(measured);
       const Spans next_tensed = tense(i + 1, rooted);
-      AddForces(couples[i], tensed, sites);
+      AddForces(bunches[i], tensed, sites);
       measured = next_measured;
       rooted = next_rooted;
       tensed = next_tensed;
@@ -107,9 +134,9 @@ class Springs {
     measured = Rooted(measured);
     rooted = tense(count - 2, rooted);
     measured = tense(count - 1, measured);
-    AddForces(couples[count - 3], tensed, sites);
-    AddForces(couples[count - 2], rooted, sites);
-    AddForces(couples[count - 1], measured, sites);
+    AddForces(bunches[count - 3], tensed, sites);
+    AddForces(bunches[count - 2], rooted, sites);
+    AddForces(bunches[count - 1], measured, sites);
   }
 
   HWY_NOINLINE void Limit(Vector* positions, bool near_last_stage) {
@@ -135,44 +162,63 @@ class Springs {
   }
 
  private:
-  // Two springs. Each slot has both springs' values, and then both again for the other stage.
-  struct Couple {
+  // `Pull` starts with this many.
+  static constexpr size_t kFewestBunches = 3;
+
+  // Each quad of a slot has two springs' values, and then both again for the other stage.
+  struct Bunch {
     Slot stiffness;
     Slot target;
     Slot rest_length;
-    // In bytes from the first site: one spring's start and end, and then the other's.
-    uint32_t ends[4];
+    // The offsets of each spring's start and end.
+    std::array<uint32_t, 2> ends[kBundle];
+
+    static void Set(Slot& slot, size_t spring, double value) {
+      const size_t lane = spring / 2 * 4 + spring % 2;
+      slot.lanes[lane] = slot.lanes[lane + 2] = value;
+    }
   };
 
-  // From start to end of each spring of a couple.
+  // From start to end of each spring of a bunch.
   struct Spans {
-    Quad first;
-    Quad second;
+    Wide even;
+    Wide odd;
     // In turn their squared lengths, their lengths, and their forces per length.
-    Quad figure;
+    Wide figure;
   };
 
-  static HWY_INLINE Site& At(Site* sites, uint32_t bytes) {
-    return *reinterpret_cast<Site*>(reinterpret_cast<char*>(sites) + bytes);
+  static HWY_INLINE double* At(Slot* first, size_t offset) {
+    return reinterpret_cast<double*>(reinterpret_cast<char*>(first) + offset);
   }
 
-  static HWY_INLINE Spans Measured(const Couple& couple, Site* sites) {
-    const Quad first = *At(sites, couple.ends[1]).position - *At(sites, couple.ends[0]).position;
-    const Quad second = *At(sites, couple.ends[3]).position - *At(sites, couple.ends[2]).position;
-    return {first, second, SquaredLengths(first, second)};
+  static HWY_INLINE Spans Measured(const Bunch& bunch, Sites* sites) {
+    const auto positions = [&](size_t parity, size_t end) HWY_ATTR {
+      return Gather([&](size_t quad) HWY_ATTR {
+        return Quad::Load(At(sites->positions, bunch.ends[2 * quad + parity][end]));
+      });
+    };
+    const Wide even = positions(0, 1) - positions(0, 0);
+    const Wide odd = positions(1, 1) - positions(1, 0);
+    return {even, odd, SquaredLengths(even, odd)};
   }
 
   static HWY_INLINE Spans Rooted(const Spans& spans) {
-    return {spans.first, spans.second, Sqrt(spans.figure)};
+    return {spans.even, spans.odd, Sqrt(spans.figure)};
   }
 
-  static HWY_INLINE void AddForces(const Couple& couple, const Spans& spans, Site* sites) {
-    const auto add = [sites](uint32_t start, uint32_t end, Quad pull) HWY_ATTR {
-      At(sites, start).force.Set(*At(sites, start).force + pull);
-      At(sites, end).force.Set(*At(sites, end).force - pull);
+  static HWY_INLINE void AddForces(const Bunch& bunch, const Spans& spans, Sites* sites) {
+    const auto add = [&](size_t spring, Quad pull) HWY_ATTR {
+      double* const start = At(sites->forces, bunch.ends[spring][0]);
+      double* const end = At(sites->forces, bunch.ends[spring][1]);
+      (Quad::Load(start) + pull).Store(start);
+      (Quad::Load(end) - pull).Store(end);
     };
-    add(couple.ends[0], couple.ends[1], spans.figure.Xs(spans.figure) * spans.first);
-    add(couple.ends[2], couple.ends[3], spans.figure.Ys(spans.figure) * spans.second);
+    ForEachQuad(spans.figure.Xs(spans.figure) * spans.even,
+                spans.figure.Ys(spans.figure) * spans.odd,
+                [&](size_t quad, Quad even, Quad odd) HWY_ATTR {
+                  add(2 * quad, even);
+                  add(2 * quad + 1, odd);
+                });
   }
 
   struct Free {
@@ -188,32 +234,31 @@ class Springs {
     Vector by;
   };
 
-  void AddCouples(const std::vector<int>& springs, int spare) {
-    for (size_t i = 0; i < hwy::RoundUpTo(springs.size(), 2); ++i) {
-      const size_t lane = i % 2;
-      if (lane == 0) couples_.emplace_back();
+  void AddBunches(const std::vector<int>& springs, int spare) {
+    for (size_t i = 0; i < springs.size() || i % kBundle != 0 || bunches_.size() < kFewestBunches;
+         ++i) {
+      const size_t place = i % kBundle;
+      if (place == 0) bunches_.emplace_back();
       Spring spring{spare, spare + 1, 0, kVoxel};
       if (i < springs.size()) {
         spring = mesh_->springs[springs[i]];
-        places_[springs[i]] = 2 * (couples_.size() - 1) + lane;
+        places_[springs[i]] = kBundle * (bunches_.size() - 1) + place;
       }
-      Couple& couple = couples_.back();
-      couple.ends[2 * lane] = spring.a * sizeof(Site);
-      couple.ends[2 * lane + 1] = spring.b * sizeof(Site);
-      couple.stiffness.lanes[lane] = couple.stiffness.lanes[lane + 2] = spring.stiffness;
-      couple.target.lanes[lane] = couple.target.lanes[lane + 2] = spring.natural_length;
+      Bunch& bunch = bunches_.back();
+      bunch.ends[place] = {Sites::OffsetOf(spring.a), Sites::OffsetOf(spring.b)};
+      Bunch::Set(bunch.stiffness, place, spring.stiffness);
+      Bunch::Set(bunch.target, place, spring.natural_length);
     }
   }
 
   // A bit for each of up to 64 springs whose length in the last stage was not well within its
   // limits.
   HWY_INLINE uint64_t Suspects(size_t first, size_t size) const {
-    using Wide = Lanes<HWY_LANES(double)>;
     static_assert(kSpringLimit.most - 1 == 1 - kSpringLimit.least);
     // Each end may be off by the error on both axes.
     const Wide margin = Wide::All(3 * kLastStageError);
     uint64_t suspects = 0;
-    for (size_t i = 0; i < size; i += HWY_LANES(double)) {
+    for (size_t i = 0; i < size; i += kWidth) {
       const Wide natural = Wide::Load(&naturals_[first + i]);
       const Wide strain = Abs(Wide::Load(&last_lengths_[first + i]) - natural);
       suspects |= uint64_t{((kSpringLimit.most - 1) * natural - margin - strain).SignBits()} << i;
@@ -223,9 +268,9 @@ class Springs {
 
   const Mesh* mesh_ = nullptr;
   // Those of springs with a free end come first.
-  std::vector<Couple> couples_;
-  size_t free_couples_ = 0;
-  // By the mesh's springs: twice the index of its couple, plus its lane.
+  std::vector<Bunch> bunches_;
+  size_t free_bunches_ = 0;
+  // By the mesh's springs: its index among those of all bunches.
   std::vector<size_t> places_;
   // By spring with a free end.
   std::vector<Free> free_;
