@@ -148,6 +148,15 @@ void MeasureMemory() {
   Print("worker_megabytes", PeakMegabytes(worker));
 }
 
+void MeasureTaskMemory() {
+  BenchCluster cluster;
+  const testing::Process& worker = cluster.AddWorker(2);
+  cluster.Run(
+      "{replicates: 2, evolution: {width: 10, height: 10, population: 16, generations: 3},"
+      " sweep: {evolution.task: [Walker-v0, Catcher-v0]}}");
+  Print("task_worker_megabytes", PeakMegabytes(worker));
+}
+
 // From the rise of a worker's peak, in worlds of the default density.
 void MeasureWorldMemory() {
   BenchCluster cluster;
@@ -176,13 +185,14 @@ int main(int argc, char** argv) {
   fs::current_path(folder);
 
   const std::set<std::string> chosen(argv + 1, argv + argc);
-  const std::array<std::pair<const char*, void (*)()>, 7> groups = {{
+  const std::array<std::pair<const char*, void (*)()>, 8> groups = {{
       {"whole", bench::MeasureWholeRun},
       {"scaling", bench::MeasureScaling},
       {"share", bench::MeasureCoordinatorShare},
       {"results", bench::MeasureCostOfResults},
       {"swarm", bench::MeasureSwarm},
       {"memory", bench::MeasureMemory},
+      {"tasks", bench::MeasureTaskMemory},
       {"world", bench::MeasureWorldMemory},
   }};
   for (const auto& [name, measure] : groups) {

@@ -4,6 +4,7 @@
 #include <hwy/targets.h>
 
 #include <ctime>
+#include <deque>
 #include <fstream>
 #include <iostream>
 #include <map>
@@ -29,6 +30,7 @@ Json ListTasks() {
     tasks.push_back({{"name", task.name},
                      {"steps", task.steps},
                      {"senses", task.senses},
+                     {"start", {task.start_x, task.start_y}},
                      {"built_in", task.built_in()}});
   }
   return tasks;
@@ -47,11 +49,9 @@ class Probe {
  public:
   absl::StatusOr<Json> Answer(const Json& request) {
     if (!request.contains("task")) return Json{{"tasks", ListTasks()}};
-    DEME_ASSIGN_OR_RETURN(const Scene* scene,
-                          SceneOf(request.at("task"), request.value("world", "")));
+    DEME_ASSIGN_OR_RETURN(const Scene* scene, SceneOf(request));
     const Grid body = Grid::FromDigits(request.at("body").get<std::string>());
-    const Start start{.trial = request.value("trial", 0U),
-                      .draws = request.value("draws", std::vector<int>()),
+    const Start start{.draws = request.value("draws", std::vector<int>()),
                       .nudge = request.value("nudge", 0.0)};
     DEME_RETURN_IF_ERROR(CheckBody(*scene, body));
     if (!start.draws.empty()) DEME_RETURN_IF_ERROR(CheckDraws(scene->task(), start.draws));
@@ -62,31 +62,30 @@ class Probe {
       return absl::InvalidArgumentError("the cycle needs rows with a number for each muscle");
     }
 
-    Episode& episode = request.value("plain", false) ? plain_ : tuned_;
     const double began = CpuSeconds();
-    episode.Reset(*scene, body, start);
-    Json answer = Play(episode, cycle, request.at("steps"), request.value("mode", "search"));
+    episode_.Reset(*scene, body, start);
+    Json answer = Play(episode_, cycle, request.at("steps"), request.value("mode", "search"));
     answer["seconds"] = CpuSeconds() - began;
-    const Outcome& outcome = episode.outcome();
+    const Outcome& outcome = episode_.outcome();
     answer.update({{"score", outcome.score},
                    {"steps", outcome.steps},
                    {"ended", outcome.ended()},
-                   {"ending", NameOf(outcome.ending)},
-                   {"depth", outcome.deepest_penetration},
-                   {"flagged", outcome.owes_score_to_penetration()}});
+                   {"ending", NameOf(outcome.ending)}});
     return answer;
   }
 
  private:
-  absl::StatusOr<const Scene*> SceneOf(const std::string& name, const std::string& path) {
-    const Task* const task = FindTask(name);
-    if (task == nullptr) return absl::NotFoundError("no task is named " + name);
-    auto found = scenes_.find({name, path});
-    if (found == scenes_.end()) {
-      DEME_ASSIGN_OR_RETURN(World world, LoadWorld(*task, path));
-      found = scenes_.try_emplace({name, path}, *task, std::move(world)).first;
-    }
-    return &found->second;
+  absl::StatusOr<const Scene*> SceneOf(const Json& request) {
+    const Json key = {request.at("task"), request.at("world"), request.at("shift")};
+    if (const auto found = scenes_.find(key); found != scenes_.end()) return &found->second;
+    const Task* const named = FindTask(request.at("task").get<std::string>());
+    if (named == nullptr)
+      return absl::NotFoundError("no task is named " + request.at("task").dump());
+    Task& task = tasks_.emplace_back(*named);
+    task.start_x += request.at("shift").at(0).get<int>();
+    task.start_y += request.at("shift").at(1).get<int>();
+    DEME_ASSIGN_OR_RETURN(World world, LoadWorld(task, request.at("world")));
+    return &scenes_.try_emplace(key, task, std::move(world)).first->second;
   }
 
   // A "search" wants only the score. An "environment" is stepped from outside and observes after
@@ -118,9 +117,9 @@ class Probe {
     return {{"rewards", rewards}, {"observations", observations}};
   }
 
-  std::map<std::pair<std::string, std::string>, Scene> scenes_;
-  Episode tuned_{Engine::kTuned};
-  Episode plain_{Engine::kPlain};
+  std::deque<Task> tasks_;
+  std::map<Json, Scene> scenes_;
+  Episode episode_;
 };
 
 }  // namespace
