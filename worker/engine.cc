@@ -7,6 +7,7 @@
 #include <condition_variable>
 #include <deque>
 #include <exception>
+#include <map>
 #include <mutex>
 #include <system_error>
 #include <thread>
@@ -14,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/model/parcel.h"
 #include "worker/slot.h"
 #include "worker/turns.h"
 
@@ -54,6 +56,9 @@ v1::Completion Compute(const Executor& executor, const v1::Lease& lease, Slot& s
     } else if (result->ByteSizeLong() > kMaxResultBytes) {
       completion.set_error("the result has over 1 GiB");
     } else {
+      if (!result->stretch().failure().empty()) {
+        completion.mutable_next_run_error()->swap(*result->mutable_stretch()->mutable_failure());
+      }
       *completion.mutable_result() = *std::move(result);
     }
   } catch (const std::bad_alloc&) {
@@ -97,6 +102,11 @@ class Engine::State : public std::enable_shared_from_this<State> {
     Lock lock(mutex_);
     if (closed_) return;
     if (!orders.revoked().empty()) Revoke({orders.revoked().begin(), orders.revoked().end()});
+    for (const std::string& key : orders.released_parcels()) parcels_.erase(key);
+    for (std::string& bytes : *orders.mutable_parcels()) {
+      const std::shared_ptr<const Parcel> parcel = HoldParcel(std::move(bytes));
+      parcels_[parcel->key] = parcel;
+    }
     const Clock::time_point now = Clock::now();
     for (v1::Lease& lease : *orders.mutable_leases()) {
       const size_t rank = lease.interrupts() ? kInterrupting : lease.urgent() ? kUrgent : kOrdinary;
@@ -291,6 +301,7 @@ class Engine::State : public std::enable_shared_from_this<State> {
   // Also waits out a report under way, since the next coordinator may use the same lease ids.
   void Forget(Lock& lock) {
     queues_ = {};
+    parcels_.clear();
     finished_.clear();
     for (Slot& slot : slots_) slot.Drop();
     settled_.wait(lock, [this] { return !reporting_; });
@@ -315,6 +326,7 @@ class Engine::State : public std::enable_shared_from_this<State> {
   std::deque<Slot> slots_;
   Turns<Slot*> turns_;
   std::array<std::deque<HeldLease>, 3> queues_;
+  std::map<std::string, std::shared_ptr<const Parcel>> parcels_;
   std::vector<Finished> finished_;
   Clock::time_point batch_due_;
   Clock::time_point last_report_ = Clock::now();

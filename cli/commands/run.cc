@@ -48,13 +48,23 @@ absl::StatusOr<RunOptions> ReadOptions(const RunFlags& flags) {
   return options;
 }
 
+// Naming a program to `deme run` is consent for this process's own threads.
+absl::Status PrepareForProgram(const RunOptions& options) {
+  if (options.threads > 0) AllowPrograms();
+  if (!options.server || options.server->access.credentials) return absl::OkStatus();
+  constexpr char kCause[] = "workers run a program only for a coordinator with --credentials";
+  if (options.threads == 0) return absl::InvalidArgumentError(kCause);
+  spdlog::warn("{}, so none can help with this run", kCause);
+  return absl::OkStatus();
+}
+
 absl::Status Run(RunFlags flags) {
   // Alone, the progress bar says it all. With workers, it matters who comes and goes.
   if (flags.log.level.empty()) flags.log.level = flags.listen.empty() ? "warning" : "info";
   DEME_RETURN_IF_ERROR(flags.log.Apply());
   DEME_ASSIGN_OR_RETURN(RunOptions options, ReadOptions(flags));
   DEME_ASSIGN_OR_RETURN(const Design design, ReadAndWarn(flags.file, flags.assignments));
-  if (design.runs_programs()) AllowPrograms();
+  if (design.runs_programs()) DEME_RETURN_IF_ERROR(PrepareForProgram(options));
 
   CatchStopSignals();
   options.should_stop = [] { return AwaitStopSignal(0); };

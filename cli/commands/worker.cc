@@ -6,6 +6,7 @@
 #include "cli/commands/commands.h"
 #include "cli/terminal/stop_signal.h"
 #include "cli/terminal/units.h"
+#include "core/model/permission.h"
 #include "core/model/registry.h"
 #include "worker/hello.h"
 
@@ -17,6 +18,7 @@ struct WorkerFlags {
   std::string name;
   std::string idle_exit;
   bool exit_with_run = false;
+  bool allow_programs = false;
   DialFlags dial;
   LogFlags log;
 };
@@ -34,6 +36,7 @@ absl::Status Work(const WorkerFlags& flags) {
   if (!flags.idle_exit.empty()) {
     DEME_ASSIGN_OR_RETURN(options.idle_exit_seconds, ParseDuration(flags.idle_exit, "--idle-exit"));
   }
+  if (flags.allow_programs) AllowPrograms();
   DEME_ASSIGN_OR_RETURN(options.hello, MakeHello(flags.name, threads));
   return RunWorker(options);
 }
@@ -57,7 +60,11 @@ Command WorkerCommand() {
                   {"--idle-exit", "DURATION", "Leave after this long without a task.",
                    &flags->idle_exit},
                   {"--exit-with-run", "", "Leave when the `deme run` that it joined ends.",
-                   &flags->exit_with_run}},
+                   &flags->exit_with_run},
+                  {"--allow-programs", "",
+                   "Also run jobs' own programs, with all of this user's rights. It needs "
+                   "--credentials.",
+                   &flags->allow_programs}},
       .run = [flags] { return Work(*flags); }};
   flags->dial.AddTo(command);
   flags->log.AddTo(command);

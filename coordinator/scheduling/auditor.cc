@@ -23,6 +23,7 @@ void NarrowTo(const v1::TaskResult& result, v1::Task& task) {
 }  // namespace
 
 bool Auditor::Picks(const LeaseBook::Task& task, LeaseBook::Worker& worker) const {
+  if (task.assignment.runs_programs) return false;
   if (share_ <= 0 || book_.FleetFor(task.assignment.engine).workers < 2) return false;
   const bool is_due = worker.audit_credit >= 1;
   worker.audit_credit += share_ - (is_due ? 1 : 0);
@@ -53,6 +54,8 @@ void Auditor::Compare(LeaseBook::Task task, Opinion second) {
 
 void Auditor::Question(const LeaseBook::Task& task, const LeaseBook::Answer& answer,
                        const std::string& flaw) {
+  // The coordinator never runs a program, and could prove nothing by it.
+  if (task.assignment.runs_programs) return;
   LeaseBook::Worker* worker = book_.FindWorker(answer.session);
   if (worker != nullptr && !worker->barred_jobs.insert(task.job).second) return;
   Effects::Dispute exact{task.assignment.task, task.assignment.bulk};

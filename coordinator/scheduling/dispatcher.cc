@@ -149,6 +149,9 @@ bool Dispatcher::IsOpenTo(const Worker& worker, JobId job) {
 bool Dispatcher::MayTake(const Worker& worker, const Task& task) {
   const std::string& engine = task.assignment.engine;
   if (!worker.engines->contains(engine) || !IsOpenTo(worker, task.job)) return false;
+  if (task.failed_on.contains(worker.status.name())) {
+    return task.failed_on.size() >= book_.FleetFor(engine).workers;
+  }
   return task.avoid != worker.status.name() ||
          (!task.audited && book_.FleetFor(engine).workers == 1);
 }
@@ -301,6 +304,8 @@ void Dispatcher::RepeatStragglers(double now) {
   for (auto& [id, lease] : book_.leases()) {
     const auto is_overdue = [&](const Lease* rival) { return IsOverdue(*rival, now); };
     const Task& task = *lease.task;
+    // A program may have effects besides its answer.
+    if (task.assignment.runs_programs && (lease.started_at || lease.progressed_at)) continue;
     const bool may_repeat =
         task.retries.fresh() && task.assignment.prepared && task.leases.front() == &lease &&
         (task.leases.size() == 1 ||

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "coordinator/scheduling/chore.h"
 #include "coordinator/scheduling/pace.h"
 #include "core/base/status.h"
+#include "core/model/parcel.h"
 #include "deme/v1/worker.pb.h"
 
 namespace deme {
@@ -30,11 +32,13 @@ struct Effects {
         const auto bulk = bulks.find(lease.id());
         if (bulk != bulks.end()) lease.mutable_task()->MergeFrom(*bulk->second);
       }
+      for (const auto& parcel : parcels) message.add_parcels(parcel->bytes);
       return std::move(message);
     }
 
     v1::Orders message;
     std::map<LeaseId, Bulk> bulks;
+    std::vector<std::shared_ptr<const Parcel>> parcels;
     size_t bytes = 0;
   };
 

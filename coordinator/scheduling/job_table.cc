@@ -230,7 +230,16 @@ void JobTable::Tick(double now) {
                now);
     }
   }
+  ReleaseParcels();
   ticked_at_ = now;
+}
+
+void JobTable::ReleaseParcels() {
+  std::set<std::string> wanted;
+  for (const auto& [job, active] : active_) {
+    if (const auto parcel = active.work->workload()->parcel()) wanted.insert(parcel->key);
+  }
+  book_.ReleaseParcelsBut(wanted);
 }
 
 absl::Status JobTable::SaveProgress() {
@@ -350,14 +359,22 @@ absl::StatusOr<v1::JobStatus> JobTable::Status(JobId job) const {
 }
 
 std::string JobTable::WhyWaiting(JobId job) const {
-  if (book_.workers().empty()) return "waiting for workers: none is connected";
+  const auto found = active_.find(job);
+  const bool runs_programs =
+      found != active_.end() && found->second.work->workload()->runs_programs();
+  constexpr char kNoConsent[] =
+      "waiting for a worker with --allow-programs and --credentials: none is connected";
+  if (book_.workers().empty()) {
+    return runs_programs ? kNoConsent : "waiting for workers: none is connected";
+  }
   if (planning_.contains(job)) return "waiting while its earlier results are read";
-  const JobWork& work = *active_.at(job).work;
+  const JobWork& work = *found->second.work;
   if (statuses_.at(job).state() == v1::JOB_STATE_RUNNING || work.IsBusy()) return "";
   Engines needed = work.WaitingEngines();
   for (const TaskId id : book_.TasksOf(job)) needed.insert(book_.task(id).assignment.engine);
   for (const std::string& engine : needed) {
     if (book_.FleetFor(engine).workers > 0) continue;
+    if (runs_programs) return kNoConsent;
     return absl::StrCat("waiting for a worker that can run ", engine,
                         ": none of those connected can");
   }

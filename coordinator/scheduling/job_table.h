@@ -81,6 +81,7 @@ class JobTable {
   void DropWork(JobId job, double now);
   // Counts the time since the last tick if the job is running, and gives whether it is.
   bool CountTime(JobId job, double now);
+  void ReleaseParcels();
   std::string WhyWaiting(JobId job) const;
   // Brings the status up to date with what the ledger holds.
   void Refresh(JobId job);

@@ -85,6 +85,9 @@ absl::StatusOr<std::optional<Assignment>> JobWork::Next(SessionId worker, const 
     if (std::optional<Assignment> piece = CutPiece(key, worker, now)) return piece;
   }
 
+  DEME_ASSIGN_OR_RETURN(const std::optional<BlockKey> scout, NextScout(engines));
+  if (scout) return TakeRun(*scouts_.insert(*scout).first);
+
   while (results_in_hand_ < limits::kLargeResultsInHand) {
     DEME_ASSIGN_OR_RETURN(const RunPlan::Waiting* waiting, plan_.Front(engines));
     if (waiting == nullptr) break;
@@ -107,10 +110,38 @@ absl::StatusOr<std::optional<Assignment>> JobWork::Next(SessionId worker, const 
   return std::nullopt;
 }
 
+absl::StatusOr<std::optional<BlockKey>> JobWork::NextScout(const Engines& engines) {
+  const int64_t sent = std::ssize(scouts_);
+  if (!workload_->runs_programs() || plan_.failed_runs() == 0 || plan_.done() > 0 ||
+      sent == limits::kScouts || !engines.contains(engine_)) {
+    return std::nullopt;
+  }
+  const int64_t last = std::min(workload_->conditions(), limits::kConditionsAbreast) - 1;
+  DEME_ASSIGN_OR_RETURN(const RunPlan::Waiting* waiting,
+                        plan_.FrontOf(last - last * sent / limits::kScouts));
+  if (waiting == nullptr) {
+    DEME_ASSIGN_OR_RETURN(waiting, plan_.Front(engines));
+  }
+  if (waiting == nullptr || waiting->step > 0) return std::nullopt;
+  return KeyOf(waiting->block);
+}
+
+absl::StatusOr<Assignment> JobWork::TakeRun(BlockKey key) {
+  DEME_RETURN_IF_ERROR(plan_.Unpark(key.first));
+  return TakeBlock(key, 1, 0);
+}
+
+Assignment JobWork::NewAssignment(int64_t condition) const {
+  return {.engine = plan_.engine(condition),
+          .parcel = workload_->parcel(),
+          .runs_programs = workload_->runs_programs()};
+}
+
 absl::StatusOr<Assignment> JobWork::TakeBlock(BlockKey key, int64_t runs, int64_t step) {
   const Condition& condition = plan_.condition(key.first);
-  engine_ = plan_.engine(key.first);
-  Assignment assignment{.engine = engine_, .block = plan_.Take(key, runs)};
+  Assignment assignment = NewAssignment(key.first);
+  assignment.block = plan_.Take(key, runs);
+  engine_ = assignment.engine;
   v1::BlockTask& task = *assignment.task.mutable_block();
   *task.mutable_model() = condition.settings;
   task.set_seed(experiment().seed());
@@ -157,8 +188,9 @@ std::optional<Assignment> JobWork::CutPiece(BlockKey key, SessionId worker, doub
                     RoundThreads(key.first), driver.round_items(), driver.uncut_items());
   if (items == 0) return std::nullopt;
 
-  Assignment assignment{
-      .prepared = false, .engine = plan_.engine(key.first), .piece = driver.Reserve(items)};
+  Assignment assignment = NewAssignment(key.first);
+  assignment.prepared = false;
+  assignment.piece = driver.Reserve(items);
   assignment.block.set_condition(key.first);
   assignment.block.set_first_replicate(key.second);
   assignment.block.set_runs(1);
@@ -253,15 +285,26 @@ void JobWork::EndRound(const v1::Block& run, double now) {
         if (goes_on) plan_.Take(key, 1);
         return absl::OkStatus();
       },
-      [=, this](const std::string& cause) { return GiveUp({.block = run}, cause); });
+      [=, this](const std::string& cause) {
+        return GiveUp({.block = run}, cause, /*erred=*/true);
+      });
 }
 
-absl::Status JobWork::GiveUp(const Assignment& assignment, const std::string& cause) {
-  if (assignment.task.has_block()) {
-    return plan_.GiveUp(assignment.block, assignment.task.block().first_step(), cause);
+absl::Status JobWork::GiveUp(const Assignment& assignment, const std::string& cause, bool erred) {
+  const BlockKey key = KeyOf(assignment.block);
+  const int64_t step = assignment.task.has_block() ? assignment.task.block().first_step()
+                                                   : spread_.extract(key).mapped().saved_step();
+  // A program's runs go one by one, and those before a failure come back as a result.
+  const bool is_first_to_blame = erred && assignment.runs_programs;
+  DEME_RETURN_IF_ERROR(plan_.GiveUp(
+      is_first_to_blame ? plan_.KeepFirst(assignment.block) : assignment.block, step, cause));
+  if (!scouts_.contains(key) || ++failed_scouts_ < limits::kScouts || plan_.done() > 0 ||
+      plan_.settled()) {
+    return absl::OkStatus();
   }
-  const int64_t step = spread_.extract(KeyOf(assignment.block)).mapped().saved_step();
-  return plan_.GiveUp(assignment.block, step, cause);
+  return absl::AbortedError(absl::StrCat("stopped early, since ", plan_.failed_runs(),
+                                         " runs failed and none succeeded; among them ",
+                                         plan_.first_failure()));
 }
 
 double JobWork::ExpectedSeconds(const Assignment& assignment, SessionId worker, double now) const {

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,9 @@ struct Assignment {
   // Large states that are still to be read.
   Sealed states;
   std::string engine;
+  // Both as in `Workload`.
+  std::shared_ptr<const Parcel> parcel;
+  bool runs_programs = false;
   v1::Block block;
   SpreadDriver::Piece piece;
   // 0 if unknown.
@@ -51,12 +55,15 @@ class JobWork {
   // A task for `worker`, which can run `engines`, if there is one.
   absl::StatusOr<std::optional<Assignment>> Next(SessionId worker, const Engines& engines,
                                                  double now);
+  // A task for the one run that waits at `key`, and has not begun.
+  absl::StatusOr<Assignment> TakeRun(BlockKey key);
   // These two show in the outcome of a chore, under the name `task`.
   void Prepare(TaskId task, Assignment& assignment);
   void Check(TaskId task, const Assignment& assignment, std::shared_ptr<v1::TaskResult> result,
              const std::string& worker);
-  // Giving up a piece ends its run: the run's other pieces must not come back.
-  absl::Status GiveUp(const Assignment& assignment, const std::string& cause);
+  // Giving up a piece ends its run: the run's other pieces must not come back. `erred` says that
+  // the last attempt gave an error of its own. Fails if the job is not worth going on with.
+  absl::Status GiveUp(const Assignment& assignment, const std::string& cause, bool erred);
 
   // How long `worker` would take to finish the assignment, whatever its budget.
   double ExpectedSeconds(const Assignment& assignment, SessionId worker, double now) const;
@@ -78,6 +85,9 @@ class JobWork {
  private:
   JobWork(JobId job, std::shared_ptr<const Workload> workload, const WorkTools& tools);
 
+  Assignment NewAssignment(int64_t condition) const;
+  // Of the next scout; nothing if none is due.
+  absl::StatusOr<std::optional<BlockKey>> NextScout(const Engines& engines);
   absl::StatusOr<Assignment> TakeBlock(BlockKey key, int64_t runs, int64_t step);
   absl::Status Spread(BlockKey key, int64_t step, double now);
   std::optional<Assignment> CutPiece(BlockKey key, SessionId worker, double now);
@@ -98,6 +108,10 @@ class JobWork {
   std::string engine_;
   double latest_step_work_ = 0;
   int results_in_hand_ = 0;
+  // Once a program has failed before any success, single runs from all over the job go out first.
+  // If they all fail too, so does the job.
+  std::set<BlockKey> scouts_;
+  int failed_scouts_ = 0;
   std::map<BlockKey, SpreadDriver> spread_;
   std::shared_ptr<const void> life_ = std::make_shared<char>();
 };

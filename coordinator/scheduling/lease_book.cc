@@ -162,6 +162,11 @@ void LeaseBook::Send(Lease& lease) {
   Effects::Orders& orders = effects_.orders[lease.worker->session];
   orders.bytes += bytes;
   if (bulk) orders.bulks[lease.id] = bulk;
+  if (const auto& parcel = task.assignment.parcel;
+      parcel && lease.worker->parcels.insert(parcel->key).second) {
+    orders.parcels.push_back(parcel);
+    orders.bytes += parcel->bytes.size();
+  }
   v1::Lease& order = *orders.message.add_leases();
   order.set_id(lease.id);
   order.set_attempt(++task.attempts);
@@ -211,6 +216,17 @@ void LeaseBook::Revoke(Lease& lease, double now) {
     unsent.erase(found);
   }
   Release(lease, now);
+}
+
+void LeaseBook::ReleaseParcelsBut(const std::set<std::string>& keys) {
+  for (auto& [session, worker] : workers_) {
+    for (auto next = worker.parcels.begin(); next != worker.parcels.end();) {
+      const auto key = next++;
+      if (keys.contains(*key)) continue;
+      effects_.orders[session].message.add_released_parcels(*key);
+      worker.parcels.erase(key);
+    }
+  }
 }
 
 void LeaseBook::NoteStarts(Worker& worker, double now) {

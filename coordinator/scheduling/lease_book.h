@@ -40,6 +40,8 @@ class LeaseBook {
     std::string worker;
     std::shared_ptr<v1::TaskResult> result;
     bool is_to_be_audited = false;
+    // As in `v1::Completion`.
+    std::string next_run_error;
   };
 
   // The workers that can run the same engines.
@@ -56,6 +58,8 @@ class LeaseBook {
     std::optional<Opinion> audited;
     // The name of a worker that should not get it.
     std::string avoid;
+    // For a program's task, all those on which it has failed, since they may lack what it needs.
+    std::set<std::string> failed_on;
     uint32_t attempts = 0;
     Retries retries;
     std::optional<Answer> answer;
@@ -70,6 +74,8 @@ class LeaseBook {
     bool interruptible = false;
     // It gets no tasks of these while the coordinator looks into a malformed result.
     std::set<JobId> barred_jobs;
+    // The keys of those that it has been sent.
+    std::set<std::string> parcels;
     double joined_at = 0;
     double heard_at = 0;
     // When it was last told to drop a task that it was running.
@@ -137,6 +143,9 @@ class LeaseBook {
   void Release(Lease& lease, double now);
   // Ends a lease, and tells its worker.
   void Revoke(Lease& lease, double now);
+
+  // Tells workers to let go of every parcel whose key is not among these.
+  void ReleaseParcelsBut(const std::set<std::string>& keys);
 
   Worker* FindWorker(SessionId session);
   // Null if the lease has ended or is another worker's.

@@ -46,6 +46,9 @@ inline constexpr int64_t kConditionsAbreast = 10000;
 // Their settings are kept between their turns if that takes at most this much in all.
 inline constexpr size_t kKeptSettingsBytes = size_t{16} << 20;
 
+// A job is stopped if its program fails in this many runs from all over it, and succeeds in none.
+inline constexpr int kScouts = 10;
+
 // A task that is still out after this long cannot be divided, so other jobs may interrupt it.
 inline constexpr double kLongTask = kBlockBudget + 0.25;
 // A job whose turn has come interrupts any task once it has waited this long.

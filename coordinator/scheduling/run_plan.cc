@@ -41,10 +41,7 @@ absl::Status RunPlan::Load(Watch& watch) {
     if (!watch.Pulse()) return absl::CancelledError("the plan is no longer wanted");
     DEME_RETURN_IF_ERROR(OpenNext());
     // An extension leaves every condition of a sweep open, and settings are most of their size.
-    if (const auto open = open_.find(next_condition_ - 1); open != open_.end()) {
-      open->second.condition.settings = v1::Model();
-      open->second.parked = true;
-    }
+    Park(next_condition_ - 1);
   }
   return OpenDue();
 }
@@ -83,21 +80,42 @@ absl::StatusOr<const RunPlan::Waiting*> RunPlan::Front(const Engines& engines) {
     front = Earliest(&engines);
   }
   if (front == nullptr) return nullptr;
-  const int64_t index = front->block.condition();
+  DEME_RETURN_IF_ERROR(Unpark(front->block.condition()));
+  return front;
+}
+
+absl::StatusOr<const RunPlan::Waiting*> RunPlan::FrontOf(int64_t index) {
+  while (next_condition_ <= index) {
+    DEME_RETURN_IF_ERROR(OpenNext());
+    Park(next_condition_ - 1);
+  }
+  if (!open_.contains(index)) return nullptr;
+  for (const auto& [place, waiting] : waiting_[engine(index)]) {
+    if (waiting.block.condition() == index) return &waiting;
+  }
+  return nullptr;
+}
+
+absl::Status RunPlan::Unpark(int64_t index) {
   TurnTo(index);
   if (OpenCondition& open = open_.at(index); std::exchange(open.parked, false)) {
     DEME_ASSIGN_OR_RETURN(Condition again, workload_.Open(index));
     open.condition.settings = std::move(again.settings);
   }
-  return front;
+  return absl::OkStatus();
+}
+
+void RunPlan::Park(int64_t index) {
+  const auto open = open_.find(index);
+  if (open == open_.end()) return;
+  open->second.condition.settings = v1::Model();
+  open->second.parked = true;
 }
 
 void RunPlan::TurnTo(int64_t index) {
   if (!abreast_ || index == current_condition_) return;
   const auto last = open_.find(std::exchange(current_condition_, index));
-  if (last == open_.end() || !last->second.bulky) return;
-  last->second.condition.settings = v1::Model();
-  last->second.parked = true;
+  if (last != open_.end() && last->second.bulky) Park(last->first);
 }
 
 Engines RunPlan::WaitingEngines() const {
@@ -113,6 +131,11 @@ v1::Block RunPlan::Take(BlockKey key, int64_t runs) {
   waiting_runs_ -= waiting.block.runs();
   Wait(Rest(waiting.block, runs), 0, waiting.singly);
   return MakeBlock(key.first, key.second, runs);
+}
+
+v1::Block RunPlan::KeepFirst(const v1::Block& taken) {
+  Wait(Rest(taken, 1), 0);
+  return MakeBlock(taken.condition(), taken.first_replicate(), 1);
 }
 
 absl::Status RunPlan::Record(const v1::Block& taken, const SealedStretch& stretch,

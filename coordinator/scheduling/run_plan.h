@@ -42,8 +42,14 @@ class RunPlan {
   // The earliest runs of these engines that are not out being computed; null if there are none for
   // now. Their condition has its settings until the next call.
   absl::StatusOr<const Waiting*> Front(const Engines& engines);
+  // The earliest waiting runs of one condition, however far ahead; null if there are none.
+  absl::StatusOr<const Waiting*> FrontOf(int64_t index);
+  // Gives an open condition its settings, as `Front` does.
+  absl::Status Unpark(int64_t index);
   // Takes the first `runs` of the waiting block at `key`.
   v1::Block Take(BlockKey key, int64_t runs);
+  // The first run of a block that was taken. The others, which must not have begun, wait again.
+  v1::Block KeepFirst(const v1::Block& taken);
 
   // What came of a block that was taken. Whatever remains of it waits again.
   absl::Status Record(const v1::Block& taken, const SealedStretch& stretch,
@@ -100,6 +106,8 @@ class RunPlan {
   const Waiting* Earliest(const Engines* engines) const;
   absl::Status OpenDue();
   absl::Status OpenNext();
+  // If it is open.
+  void Park(int64_t index);
   // Parks the condition that was last turned to, if it is bulky.
   void TurnTo(int64_t index);
   // Raises `wanted`, and accounts for the replicates that this adds.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "coordinator/scheduling/limits.h"
+#include "core/base/unicode.h"
 #include "core/model/job_state.h"
 
 namespace deme {
@@ -26,10 +27,18 @@ absl::Status CheckHello(const v1::Hello& hello) {
   return absl::OkStatus();
 }
 
-// A worker's text as one short line of ASCII, fit for logs and tables.
-std::string PrintableLine(const std::string& text) {
-  std::string line = text.substr(0, limits::kReasonBytes);
-  std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
+// A worker's text as one short line of UTF-8, fit for logs and tables.
+std::string PrintableLine(std::string_view text) {
+  const auto is_shown = [](char32_t c) {
+    const bool breaks_or_turns = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+    return (c >= ' ' && c <= '~') || (c >= 0xa0 && !breaks_or_turns);
+  };
+  std::string line;
+  for (text = text.substr(0, limits::kReasonBytes); !text.empty();) {
+    const std::string_view rest = text;
+    const bool shown = is_shown(TakeCodePoint(text).value_or(0));
+    line += shown ? rest.substr(0, rest.size() - text.size()) : "?";
+  }
   return line;
 }
 
@@ -181,7 +190,10 @@ void Scheduler::Complete(Lease& lease, v1::Completion& completion, double now) {
     return;
   }
   const std::shared_ptr<v1::TaskResult> result(completion.release_result());
-  book_.Close(task, {worker.session, name, result, auditor_.Picks(task, worker)}, now);
+  book_.Close(task,
+              {worker.session, name, result, auditor_.Picks(task, worker),
+               PrintableLine(completion.next_run_error())},
+              now);
   jobs_.FindActive(job)->work->Check(task.id, task.assignment, result, name);
   DoInstantChores(now);
 }
@@ -223,6 +235,8 @@ bool Scheduler::TakeOutcome(const Chore& chore, double seconds, double now) {
       Refuse(*task, status, now);
     } else if (LeaseBook::Task done = book_.RemoveTask(*task, now); done.answer->is_to_be_audited) {
       auditor_.Audit(std::move(done));
+    } else if (!done.answer->next_run_error.empty()) {
+      StrikeNextRun(done, now);
     }
   }
   jobs_.EndIfSettled(chore.job, now);
@@ -261,6 +275,17 @@ void Scheduler::Measure(Lease& lease, const v1::Completion& completion, double n
   }
 }
 
+void Scheduler::StrikeNextRun(const LeaseBook::Task& done, double now) {
+  const v1::Block& asked = done.assignment.block;
+  const int64_t finished = done.answer->result->stretch().block().runs();
+  if (!done.assignment.task.has_block() || finished >= asked.runs()) return;
+  absl::StatusOr<Assignment> next = jobs_.FindActive(done.job)->work->TakeRun(
+      {asked.condition(), asked.first_replicate() + finished});
+  if (!next.ok()) return jobs_.Fail(done.job, next.status(), now);
+  RetryOrGiveUp(book_.AddTask(done.job, *std::move(next)), Retries::Fault::kErred,
+                done.answer->worker, "reported: " + done.answer->next_run_error, now);
+}
+
 void Scheduler::Strike(Lease& lease, Retries::Fault fault, const std::string& cause, double now) {
   LeaseBook::Task& task = *lease.task;
   v1::WorkerStatus& worker = lease.worker->status;
@@ -279,6 +304,7 @@ void Scheduler::RetryOrGiveUp(LeaseBook::Task& task, Retries::Fault fault,
     if (has_copy) return;
     ++counters_.tasks_retried;
     if (!task.audited) task.avoid = worker;
+    if (task.assignment.runs_programs) task.failed_on.insert(worker);
     return;
   }
 
@@ -287,14 +313,17 @@ void Scheduler::RetryOrGiveUp(LeaseBook::Task& task, Retries::Fault fault,
     const std::string reason =
         absl::StrCat("gave up after ", max_attempts, max_attempts == 1 ? " attempt" : " attempts",
                      "; worker ", worker, " ", cause);
-    effects_.notes.push_back({true, absl::StrCat("a task of job ", job, " ", reason)});
+    // A program may fail thousands of runs, and the results have each cause.
+    if (!lost.assignment.runs_programs || work.plan().failed_runs() == 0) {
+      effects_.notes.push_back({true, absl::StrCat("a task of job ", job, " ", reason)});
+    }
     const auto is_of_same_run = [&](const LeaseBook::Task& other) {
       return !other.audited && KeyOf(other.assignment.block) == KeyOf(lost.assignment.block);
     };
     book_.RemoveTasks(job, is_of_same_run, now);
-    if (const absl::Status status = work.GiveUp(lost.assignment, reason); !status.ok()) {
-      jobs_.Fail(job, status, now);
-    }
+    const absl::Status status =
+        work.GiveUp(lost.assignment, reason, fault == Retries::Fault::kErred);
+    if (!status.ok()) jobs_.Fail(job, status, now);
   }
   jobs_.EndIfSettled(job, now);
 }

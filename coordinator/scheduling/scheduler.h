@@ -66,6 +66,8 @@ class Scheduler {
   // Gives whether there may be more to dispatch.
   bool TakeOutcome(const Chore& chore, double seconds, double now);
   void Refuse(LeaseBook::Task& task, const absl::Status& flaw, double now);
+  // Counts the attempt that a block's result says was made at the run after its own.
+  void StrikeNextRun(const LeaseBook::Task& done, double now);
   // Ends a lease that went wrong.
   void Strike(Lease& lease, Retries::Fault fault, const std::string& cause, double now);
   // Lets the task wait for another attempt, or gives up on it.

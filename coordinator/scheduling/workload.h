@@ -7,6 +7,7 @@
 #include <string>
 
 #include "core/base/status.h"
+#include "core/model/parcel.h"
 #include "core/model/simulator.h"
 #include "core/model/stop_rule.h"
 #include "deme/v1/experiment.pb.h"
@@ -38,6 +39,10 @@ class Workload {
   virtual int64_t conditions() const = 0;
   virtual int64_t TotalProgress() const = 0;
   virtual absl::StatusOr<Condition> Open(int64_t condition) const = 0;
+  // What a worker must hold before it gets a task; may be null.
+  virtual std::shared_ptr<const Parcel> parcel() const { return nullptr; }
+  // As in `RunShape`.
+  virtual bool runs_programs() const { return false; }
 };
 
 using WorkloadFactory =

@@ -35,7 +35,9 @@ class TimedWatch final : public Watch {
 
   // This clock is a system call, which would distort the measurement if it were read each time.
   bool Pulse() override { return ++pulses_ % 32 != 0 || seconds() < limit_; }
-  bool BudgetSpent() override { return ++questions_ % 4 == 0 && seconds() >= budget_; }
+  bool BudgetSpent() override {
+    return (clock_ == CLOCK_MONOTONIC || ++questions_ % 4 == 0) && seconds() >= budget_;
+  }
 
  private:
   clockid_t clock_;
@@ -194,7 +196,14 @@ absl::StatusOr<std::optional<Cost>> EstimateCost(const Design& design, double se
 
   // A program's time is not this thread's.
   const clockid_t clock = design.runs_programs() ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID;
-  const double limit = SecondsOn(clock) + kPatience * seconds + 1;
+  const double patience = kPatience * seconds + 1;
+  if (design.runs_programs()) {
+    // A program that is reused starts once in a job, so this start is not timed.
+    const absl::Status started =
+        TryCondition(design, *conditions.begin(), TimedWatch(clock, 0, patience)).status();
+    if (absl::IsCancelled(started)) return std::optional<Cost>();
+  }
+  const double limit = SecondsOn(clock) + patience;
   Cost cost;
   for (const int64_t condition : conditions) {
     const absl::StatusOr<Probe> probe =

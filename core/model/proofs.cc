@@ -5,6 +5,7 @@
 
 #include "absl/strings/escaping.h"
 #include "core/math/course_hash.h"
+#include "core/model/permission.h"
 #include "core/model/registry.h"
 
 namespace deme {
@@ -14,6 +15,11 @@ std::vector<Proof> AllProofs() {
   std::vector<Proof> proofs;
   for (const Model* model : AllModels()) std::ranges::move(model->proofs(), back_inserter(proofs));
   return proofs;
+}
+
+bool RunsPrograms(const Proof& fixed) {
+  const Model* model = FindSubject(fixed.settings);
+  return model != nullptr && model->simulator.Shape(fixed.settings, {}).runs_programs;
 }
 
 absl::StatusOr<std::string> HashOf(const Proof& fixed) {
@@ -34,6 +40,8 @@ absl::StatusOr<std::string> HashOf(const Proof& fixed) {
 absl::StatusOr<std::vector<v1::ModelProof>> ProveModels() {
   std::vector<v1::ModelProof> proofs;
   for (const Proof& fixed : AllProofs()) {
+    // Offering that proof is how a worker consents.
+    if (RunsPrograms(fixed) && !ProgramsAllowed()) continue;
     v1::ModelProof& proof = proofs.emplace_back();
     proof.set_model(fixed.engine);
     proof.set_version(fixed.settings.version());

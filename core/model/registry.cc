@@ -72,8 +72,11 @@ absl::StatusOr<v1::TaskResult> Execute(const v1::Task& task, Watch& watch) {
       SimulatorFor(task.has_block() ? task.block().model() : task.piece().model()));
   if (!task.has_block()) return simulator->ComputePiece(task.piece(), watch);
   DEME_ASSIGN_OR_RETURN(v1::TaskResult result, simulator->Advance(task.block(), watch));
-  if (!result.stretch().failure().empty()) return absl::OutOfRangeError(result.stretch().failure());
-  return result;
+  // Beside finished runs, a failure is that of the run after them. Only a task with a budget has
+  // such a result.
+  const v1::Stretch& stretch = result.stretch();
+  if (stretch.failure().empty() || !stretch.hashes().empty()) return result;
+  return absl::OutOfRangeError(stretch.failure());
 }
 
 absl::StatusOr<Measure> FindMeasure(const v1::Model& settings, const std::string& name) {

@@ -91,7 +91,7 @@ class TargetSimulator final : public Simulator {
     DEME_ASSIGN_OR_RETURN(v1::TaskResult result,
                           SubjectOf(task.model()).simulator.Advance(own, watch));
     v1::Stretch& stretch = *result.mutable_stretch();
-    if (!stretch.failure().empty()) return result;
+    if (stretch.hashes().empty()) return result;
 
     misfits.resize(stretch.block().runs());
     const int64_t values = CountValues(task.model().target());

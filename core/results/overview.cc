@@ -93,7 +93,12 @@ class OverviewReader final : public Reader {
     if (counts.complete && experiment().has_stop_when() && !counts.precise) ++imprecise_;
     if (counts.counted == 0) return absl::OkStatus();
     ++conditions_with_runs_;
-    if (outcomes_) AddRows(condition, counts.counted);
+    if (!outcomes_) return absl::OkStatus();
+    AddRows(condition, counts.counted);
+    // Where runs name their own measures, the reader cannot catch a mistyped one.
+    if (design_.model().open_measure != nullptr && experiment().has_stop_when()) {
+      if (outcomes_->EstimateOf(experiment().stop_when().measure()).n == 0) ++unwatched_;
+    }
     return absl::OkStatus();
   }
 
@@ -102,6 +107,9 @@ class OverviewReader final : public Reader {
     NoteCount("More failed runs, in runs.csv", failures_ - kFailuresShown);
     NoteCount("More conditions, in outcomes.csv", conditions_with_runs_ - kConditionsShown);
     NoteCount("Conditions that used all their replicates without meeting stop_when", imprecise_);
+    NoteCount(absl::StrCat("Conditions above in which no run has its measure, ",
+                           experiment().stop_when().measure()),
+              imprecise_ > 0 ? unwatched_ : 0);
     for (const auto& [caveat, count] : caveats_) NoteCount(caveat.label, count);
     if (sample_ && !sample_->Note().empty()) overview_.notes.push_back(sample_->Note());
     if (complete_conditions_ == design_.conditions()) {
@@ -158,6 +166,7 @@ class OverviewReader final : public Reader {
   int64_t conditions_with_runs_ = 0;
   int64_t complete_conditions_ = 0;
   int64_t imprecise_ = 0;
+  int64_t unwatched_ = 0;
   int64_t failures_ = 0;
 };
 

@@ -46,10 +46,11 @@ if running; then
   # shellcheck source=/dev/null
   source "$keys/address"
   export DEME_COORDINATOR
+  # Workers may run programs, since this run takes no other job than the user's own.
   # A worker would dial for ever, so each node first sees whether it can reach the run at all.
   # shellcheck disable=SC2016
   work='deme jobs --patience "${DEME_PATIENCE:-1m}" --credentials "$0/client.credentials" >/dev/null &&
-    exec deme worker --credentials "$0/worker.credentials" --exit-with-run'
+    exec deme worker --credentials "$0/worker.credentials" --exit-with-run --allow-programs'
   # The run outlives single workers and nodes, but would wait in vain once all have failed.
   {
     srun --kill-on-bad-exit=0 --no-kill --wait=0 --cpus-per-task "$SLURM_CPUS_PER_TASK" \

@@ -5,6 +5,9 @@
 #   export DEME_COORDINATOR=lab.example.org:7420 DEME_CREDENTIALS=~/keys/worker.credentials
 #   sbatch --array 1-50 workers.sbatch [OPTIONS OF deme worker]...
 #
+# With the option --allow-programs they also run jobs' own programs, under your account, for
+# everybody who may submit to that coordinator.
+#
 #SBATCH --job-name=deme-worker
 #SBATCH --array=1-4
 #SBATCH --ntasks=1

@@ -53,6 +53,12 @@ the("StatefulSet") as $set
       | any(.args[]; startswith("--data=\($at[0].mountPath)/")))),
   check("the coordinator can write temporary files";
     $coordinator | container | any(.volumeMounts[]; .mountPath == "/tmp" and .readOnly != true)),
+  check("only the overlay's workers run programs, in an image of their own with a scratch folder";
+    $worker | container
+    | (.args | index("--allow-programs") != null),
+      (.image != ($coordinator | container.image)),
+      any(.volumeMounts[]; .mountPath == "/tmp" and .readOnly != true)
+    | . == $runs_programs),
   check("the coordinator listens on its ports, and is probed there over TLS";
     $coordinator | container
     | (.args | index("--listen=:\($ports.grpc)") and index("--http=:\($ports.https)")),

@@ -22,13 +22,15 @@ class RunSbatch(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
-    def start(self, srun: str, replicates: int) -> subprocess.Popen[str]:
+    def start(
+        self, srun: str, replicates: int, model: str = "ecosystem: {}"
+    ) -> subprocess.Popen[str]:
         for tool, body in {"srun": srun, "scontrol": 'echo "scontrol $*" >&2'}.items():
             (self.folder / tool).write_text(f"#!/bin/bash\n{body}\n")
             (self.folder / tool).chmod(0o755)
         (self.folder / "started").unlink(missing_ok=True)
         (self.folder / "study.yaml").write_text(
-            f"replicates: {replicates}\nrecord: {{series: false}}\necosystem: {{}}"
+            f"replicates: {replicates}\nrecord: {{series: false}}\n{model}"
         )
         variables = {
             "PATH": f"{self.folder}:{DEME.parent}:{os.environ['PATH']}",
@@ -80,6 +82,10 @@ class RunSbatch(unittest.TestCase):
     def test_a_finished_run_ends_the_job(self) -> None:
         self.assertEqual(self.start(ONE_NODE, 3).wait(120), 0, self.log())
         self.assertNotIn("Giving up", self.log())
+
+    def test_its_workers_run_the_experiments_program(self) -> None:
+        model = """program: {command: [echo, '{"measures": {"x": 1}}']}"""
+        self.assertEqual(self.start(ONE_NODE, 3, model).wait(120), 0, self.log())
 
     def test_it_gives_up_if_no_node_reaches_the_run(self) -> None:
         with socket.socket() as deaf:

@@ -191,6 +191,22 @@ TEST_F(SchedulerTest, ACheckThatFailsEverywhereShutsNobodyOut) {
   }
 }
 
+TEST_F(SchedulerTest, AProgramGetsNobodyAuditedRacedOrShutOut) {
+  cluster_.AddWorker({.liar = true});
+  cluster_.AddWorker({.garbles = true});
+  cluster_.AddWorker({.speed = 0.01});
+  Run(1);
+  const JobId job = cluster_.Submit(ToyExperiment({.replicates = 200, .is_program = true}));
+  EXPECT_EQ(cluster_.Await(job).state(), v1::JOB_STATE_DONE);
+  const CoordinatorCounters& counters = cluster_.scheduler().counters();
+  EXPECT_GT(counters.tasks_retried, 0);
+  EXPECT_EQ(counters.audits, 0);
+  EXPECT_EQ(counters.tasks_repeated, 0);
+  for (const v1::WorkerStatus& worker : cluster_.scheduler().Workers(0)) {
+    EXPECT_EQ(worker.shut_out(), "");
+  }
+}
+
 TEST_F(SchedulerTest, AMalformedResultCostsARunNoAttempt) {
   cluster_.AddWorker({.garbles = true});
   Run(1);

@@ -23,6 +23,11 @@ namespace {
 
 // In the keeper.
 constexpr int kSocket = 3;
+constexpr char kCouldNotStart[] = "could not start: ";
+// An ending is a status code in one byte, and then its message.
+std::string EndingBytes(const absl::Status& ending) {
+  return static_cast<char>(ending.code()) + MessageOf(ending);
+}
 
 // Room for the descriptors that go with a message.
 struct alignas(cmsghdr) Ancillary {
@@ -85,6 +90,8 @@ std::optional<std::string> Receive(int socket, Keeper::Streams* streams) {
 void Detach(int socket) {
   setsid();
   prctl(PR_SET_NAME, "program-keeper");
+  // Its memory is a copy of its parent's, secrets included.
+  prctl(PR_SET_DUMPABLE, 0);
   // Orphans among its descendants become its children, even those that have left their session.
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
@@ -110,14 +117,17 @@ std::optional<int> AwaitExit(pid_t program, int child_signals) {
   return std::nullopt;
 }
 
-// Empty for success.
-std::string EndingText(int status) {
+absl::Status EndingOf(int status) {
+  if (status == 0) return absl::OkStatus();
   if (WIFSIGNALED(status)) {
-    return absl::StrCat("was killed by signal ", WTERMSIG(status), " (SIG",
-                        sigabbrev_np(WTERMSIG(status)) ? sigabbrev_np(WTERMSIG(status)) : "RT",
-                        ")");
+    const char* name = sigabbrev_np(WTERMSIG(status));
+    return absl::AbortedError(absl::StrCat("was killed by signal ", WTERMSIG(status), " (SIG",
+                                           name != nullptr ? name : "RT", ")"));
   }
-  return status == 0 ? "" : absl::StrCat("ended with exit status ", WEXITSTATUS(status));
+  // Shells, `env` and the dynamic loader give these for what they cannot find or run.
+  const bool lacks_something = WEXITSTATUS(status) == 126 || WEXITSTATUS(status) == 127;
+  return {lacks_something ? absl::StatusCode::kUnavailable : absl::StatusCode::kAborted,
+          absl::StrCat("ended with exit status ", WEXITSTATUS(status))};
 }
 
 // The keeper's life. It is a fork of a process with threads, so it uses nothing with a lock of its
@@ -142,22 +152,24 @@ std::string EndingText(int status) {
             : filled;
     for (const int stream : streams) close(stream);
     if (!program.ok()) {
-      Send(kSocket, "could not start: " + MessageOf(program.status()), nullptr);
+      Send(kSocket,
+           EndingBytes(absl::UnavailableError(kCouldNotStart + MessageOf(program.status()))),
+           nullptr);
       continue;
     }
     const std::optional<int> status = AwaitExit(*program, child_signals);
     EndDescendants();
     if (!status) break;
-    Send(kSocket, EndingText(*status), nullptr);
+    Send(kSocket, EndingBytes(EndingOf(*status)), nullptr);
   }
   _exit(0);
 }
 
-absl::Status CannotStart(int error) {
-  return absl::AbortedError("could not start: " + std::generic_category().message(error));
-}
-
 }  // namespace
+
+absl::Status CannotStart(int error) {
+  return absl::UnavailableError(kCouldNotStart + std::generic_category().message(error));
+}
 
 absl::StatusOr<std::unique_ptr<Keeper>> Keeper::Start() {
   std::array<int, 2> ends{};
@@ -194,9 +206,9 @@ absl::Status Keeper::Launch(const std::vector<std::string>& arguments, const Par
 }
 
 absl::Status Keeper::TakeEnding() {
-  const std::string ending =
-      Receive(socket(), nullptr).value_or("lost the process that started it");
-  return ending.empty() ? absl::OkStatus() : absl::AbortedError(ending);
+  const std::optional<std::string> ending = Receive(socket(), nullptr);
+  if (!ending) return absl::UnavailableError("lost the process that started it");
+  return {static_cast<absl::StatusCode>(ending->front()), ending->substr(1)};
 }
 
 }  // namespace deme::program

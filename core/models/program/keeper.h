@@ -13,6 +13,9 @@
 
 namespace deme::program {
 
+// UNAVAILABLE, for a value of `errno`.
+absl::Status CannotStart(int error);
+
 // A child process that starts programs, one at a time, each in a new scratch folder. When a program
 // ends, the keeper ends all its descendants and removes the folder. It does the same as soon as its
 // socket closes, which the kernel sees to even if this process is killed.
@@ -31,7 +34,8 @@ class Keeper {
 
   // Readable once the program has ended.
   int socket() const { return socket_.get(); }
-  // Then: OK for exit status 0, and otherwise such as "ended with exit status 3".
+  // Then: OK for exit status 0, UNAVAILABLE if it could not start, and otherwise ABORTED with such
+  // as "ended with exit status 3".
   absl::Status TakeEnding();
 
  private:

@@ -30,6 +30,17 @@ absl::Status Failure(const std::string& what, int error) {
   return absl::AbortedError(absl::StrCat(what, ": ", strerrordesc_np(error)));
 }
 
+constexpr std::string_view kUniquePart = "XXXXXX";
+
+// A scratch folder's path, but for its unique part.
+fs::path ScratchPrefix() {
+  const char* chosen = std::getenv("TMPDIR");
+  const fs::path root = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+  std::error_code error;
+  const fs::path real = fs::canonical(root, error);
+  return (error ? root : real) / "deme-program-";
+}
+
 bool WriteFile(const fs::path& path, std::string_view bytes) {
   // Any of the files may be the program.
   const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700));
@@ -139,13 +150,14 @@ Scratch::~Scratch() {
 }
 
 absl::Status Scratch::Create(const v1::Program::Files& files) {
-  const char* chosen = std::getenv("TMPDIR");
-  std::error_code error;
-  const fs::path root = fs::absolute(chosen != nullptr && *chosen != '\0' ? chosen : "/tmp", error);
-  std::string name = root / "deme-program-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr)
-    return Failure("no folder can be made in " + root.string(), errno);
+  static const fs::path prefix = ScratchPrefix();
+  std::string name = prefix.string().append(kUniquePart);
+  if (mkdtemp(name.data()) == nullptr) {
+    const int error = errno;
+    return Failure("no folder can be made in " + prefix.parent_path().string(), error);
+  }
   path_ = name;
+  std::error_code error;
   for (const v1::Program::File& file : files.files()) {
     if (!StaysInFolder(file.name())) return Failure(file.name(), EPERM);
     const fs::path path = path_ / file.name();
@@ -153,6 +165,15 @@ absl::Status Scratch::Create(const v1::Program::Files& files) {
     if (!WriteFile(path, file.content())) return Failure(file.name(), errno);
   }
   return absl::OkStatus();
+}
+
+std::string WithoutScratchPaths(std::string text) {
+  const std::string prefix = ScratchPrefix();
+  for (size_t at = 0; (at = text.find(prefix, at)) != text.npos;) {
+    text.replace(at, prefix.size() + kUniquePart.size(), ".");
+    if (text.compare(at, 2, "./") == 0) text.erase(at, 2);
+  }
+  return text;
 }
 
 absl::StatusOr<pid_t> Spawn(std::vector<std::string> arguments, const fs::path& folder,

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a keeper does for each program. All of it needs a process with one thread.
+// What a keeper does for each program. Starting and ending need a process with one thread.
 
 #include <sys/types.h>
 
@@ -28,6 +28,9 @@ class Scratch {
  private:
   std::filesystem::path path_;
 };
+
+// `text` with paths in scratch folders made relative, so that it is the same on every worker.
+std::string WithoutScratchPaths(std::string text);
 
 // Starts a program in `folder` and in a session of its own, with `streams` as its only descriptors.
 absl::StatusOr<pid_t> Spawn(std::vector<std::string> arguments, const std::filesystem::path& folder,

@@ -43,6 +43,7 @@ absl::StatusOr<Answer> Run(const v1::BlockTask& task, int64_t replicate, const P
                         .files = files,
                         .request = RequestLine(program, seed, replicate),
                         .reuse = program.reuse(),
+                        .must_flush = program.reuse() && !program.has_function(),
                         .timeout_seconds = task.model().GetExtension(v1::answer_timeout)},
                        watch);
 }
@@ -87,19 +88,23 @@ class ProgramSimulator final : public Simulator {
     const bool may_return_early = task.budget_seconds() > 0;
     std::vector<Answer> answers;
     RecordSize size;
+    v1::TaskResult result;
+    v1::Stretch& stretch = *result.mutable_stretch();
     while (std::ssize(answers) < task.block().runs()) {
       absl::StatusOr<Answer> answer =
           Run(task, task.block().first_replicate() + std::ssize(answers), *files, watch);
-      // The runs before a failure are kept. The next task then starts with the one that failed.
-      if (absl::IsAborted(answer.status()) && may_return_early && !answers.empty()) break;
+      if (!answer.ok() && !absl::IsCancelled(answer.status()) && may_return_early &&
+          !answers.empty()) {
+        // The runs before a failure are kept.
+        stretch.set_failure(MessageOf(answer.status()));
+        break;
+      }
       DEME_RETURN_IF_ERROR(answer.status());
       size.Add(answers.emplace_back(*std::move(answer)));
       watch.AddDone(1);
       if (may_return_early && (size.values() >= kFullRecord || watch.BudgetSpent())) break;
     }
 
-    v1::TaskResult result;
-    v1::Stretch& stretch = *result.mutable_stretch();
     *stretch.mutable_block() = task.block();
     stretch.mutable_block()->set_runs(std::ssize(answers));
     stretch.set_end_step(1);
@@ -133,7 +138,6 @@ std::string ComputeProof() {
 }
 
 std::vector<Proof> Proofs() {
-  if (!ProgramsAllowed()) return {};
   Proof proof{.engine = kEngine,
               .golden_hash = "3cb928100c90f46800432d5aed7174f8",
               .compute = ComputeProof};

@@ -6,13 +6,13 @@
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
-#include <system_error>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "core/base/unicode.h"
+#include "core/models/program/launch.h"
 #include "core/models/program/program_limits.h"
 
 namespace deme::program {
@@ -24,6 +24,9 @@ constexpr int kPulseMilliseconds = 40;
 // For a program that has answered its only request to end by itself.
 constexpr double kSecondsToExit = 1;
 
+// More than a failure shows, since paths and spaces are taken out.
+constexpr size_t kKeptLogBytes = 8 * kLogTailBytes;
+
 absl::Status Failed(const std::string& cause) { return absl::AbortedError(cause); }
 
 struct Pipe {
@@ -34,7 +37,7 @@ struct Pipe {
 absl::StatusOr<Pipe> MakePipe() {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) == 0) return Pipe{Descriptor(ends[0]), Descriptor(ends[1])};
-  return Failed("could not start: " + std::generic_category().message(errno));
+  return CannotStart(errno);
 }
 
 Descriptor NonBlocking(Descriptor stream) {
@@ -55,7 +58,7 @@ absl::StatusOr<Answer> Process::Ask(const Question& question, Watch& watch) {
   if (!status.ok() || (running_ && !question.reuse)) Stop();
   if (status.ok()) return *std::move(reply_.answer);
   if (absl::IsCancelled(status)) return status;
-  return Failed(absl::StrCat("the program ", status.message(), LogText()));
+  return absl::Status(status.code(), absl::StrCat("the program ", status.message(), LogText()));
 }
 
 absl::Status Process::Launch(const Question& question) {
@@ -98,7 +101,8 @@ absl::Status Process::Converse(const Question& question, Watch& watch) {
     if (seconds_left > 0) continue;
     if (!reply_.answer) {
       return Failed(absl::StrCat("gave no answer for ", question.timeout_seconds,
-                                 " s (task_timeout), and was killed"));
+                                 " s (task_timeout), and was killed",
+                                 question.must_flush ? " (does it flush each answer?)" : ""));
     }
     Stop();
   }
@@ -183,8 +187,8 @@ absl::Status Process::TakeLine() {
 
 absl::Status Process::Log(std::string_view text) {
   std::string& tail = reply_.log_tail;
-  tail += text.substr(text.size() - std::min(text.size(), kLogTailBytes));
-  if (tail.size() > 16 * kLogTailBytes) tail.erase(0, tail.size() - kLogTailBytes);
+  tail += text.substr(text.size() - std::min(text.size(), kKeptLogBytes));
+  if (tail.size() > 2 * kKeptLogBytes) tail.erase(0, tail.size() - kKeptLogBytes);
   reply_.log_bytes += text.size();
   if (reply_.log_bytes <= kMaxLogBytes) return absl::OkStatus();
   return Failed(
@@ -195,24 +199,28 @@ absl::Status Process::Log(std::string_view text) {
 std::string Process::LogText() {
   Log(reply_.open_line).IgnoreError();
   ReadErrors().IgnoreError();
-  std::string_view tail = reply_.log_tail;
-  tail.remove_prefix(tail.size() - std::min(tail.size(), kLogTailBytes));
+  const std::string& all = reply_.log_tail;
+  const std::string kept =
+      WithoutScratchPaths(all.substr(all.size() - std::min(all.size(), kKeptLogBytes)));
+  std::string_view tail = kept;
   std::string valid;
   while (!tail.empty()) {
     const std::string_view rest = tail;
     const std::optional<char32_t> letter = TakeCodePoint(tail);
-    const bool is_shown = letter && (*letter >= ' ' || absl::ascii_isspace(*letter));
+    const bool is_shown =
+        letter && (*letter >= ' ' || absl::ascii_isspace(static_cast<unsigned char>(*letter)));
     valid += is_shown ? rest.substr(0, rest.size() - tail.size()) : "?";
   }
   std::vector<std::string> lines =
       absl::StrSplit(valid, absl::ByAnyChar("\r\n"), absl::SkipWhitespace());
   for (std::string& line : lines) absl::RemoveExtraAsciiWhitespace(&line);
+  // Marks under a line mean nothing beside it.
+  std::erase_if(lines, [](const auto& line) { return line.find_first_not_of("^~") == line.npos; });
   if (lines.empty()) return "";
   const std::string text = absl::StrJoin(lines, " | ");
-  // The joints may have made it longer.
   size_t start = text.size() - std::min(text.size(), kLogTailBytes);
   while (start > 0 && (text[start] & 0xc0) == 0x80) --start;
-  const bool is_cut = start > 0 || reply_.log_bytes > kLogTailBytes;
+  const bool is_cut = start > 0 || reply_.log_bytes > kKeptLogBytes;
   return absl::StrCat("; its log ends: ", is_cut ? "..." : "", text.substr(start));
 }
 

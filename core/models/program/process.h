@@ -21,6 +21,8 @@ struct Question {
   const Parcel& files;
   std::string request;
   bool reuse = false;
+  // Whether an answer may be stuck in a buffer of the user's own code.
+  bool must_flush = false;
   double timeout_seconds = 0;
 };
 
@@ -29,6 +31,7 @@ class Process {
  public:
   // Starts the program unless it is still there. Gives ABORTED, with the cause and the end of the
   // log, if the run fails, and CANCELLED once `watch.Pulse()` is false. Either ends the program.
+  // UNAVAILABLE means that it could not start here, which says nothing of the request.
   absl::StatusOr<Answer> Ask(const Question& question, Watch& watch);
 
   // Whether a program is waiting for another request.

@@ -100,7 +100,9 @@ class ProgramSchema final : public ModelSchema {
 
   std::shared_ptr<const Parcel> Detach(const v1::Experiment& experiment,
                                        v1::Model& base) const override {
-    Program::Files& files = *base.MutableExtension(v1::program_settings)->mutable_files();
+    Program& program = *base.MutableExtension(v1::program_settings);
+    Program::Files& files = *program.mutable_files();
+    files.set_purpose(program.function() + absl::StrJoin(program.command().arguments(), " "));
     std::shared_ptr<const Parcel> parcel = HoldParcel(files.SerializeAsString());
     files = Program::Files();
     files.set_parcel(parcel->key);

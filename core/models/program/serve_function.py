@@ -1,9 +1,14 @@
 """Answers deme's requests with a Python function. Arguments: its file and its name."""
 
-import importlib
+# ruff: noqa: PTH  (Importing pathlib would slow every start.)
+
 import json
 import os
 import sys
+import types
+
+# As a shell's for a command that is not there. It tells deme to try another worker.
+CANNOT_LOAD = 127
 
 
 def plain(value: object) -> object:
@@ -17,6 +22,28 @@ def plain(value: object) -> object:
     raise TypeError(f"an answer cannot hold a {type(value).__name__}")
 
 
+def report(error: Exception) -> None:
+    """Prints a traceback without the frame of this file that caught it."""
+    frames = error.__traceback__ and error.__traceback__.tb_next
+    sys.excepthook(type(error), error.with_traceback(frames), frames)
+
+
+def load(path: str, name: str) -> object:
+    folder, file = os.path.split(os.path.abspath(path))
+    sys.path[:0] = [folder, os.getcwd()]
+    sys.argv = [path]
+    module = types.ModuleType(os.path.splitext(file)[0])
+    module.__file__ = os.path.abspath(path)
+    sys.modules[module.__name__] = module
+    try:
+        with open(path, "rb") as source:
+            exec(compile(source.read(), module.__file__, "exec"), vars(module))
+    except Exception as error:
+        report(error)
+        sys.exit(CANNOT_LOAD)
+    return getattr(module, name, None)
+
+
 def serve(path: str, name: str) -> None:
     # Requests and answers get descriptors of their own, so all that the function prints is log.
     requests = os.fdopen(os.dup(0), "rb")
@@ -24,20 +51,19 @@ def serve(path: str, name: str) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
 
-    folder, file = os.path.split(os.path.abspath(path))
-    sys.path[:0] = [folder, os.getcwd()]
-    sys.argv = [path]
-    module = os.path.splitext(file)[0]
-    # The user's file may be named like a module that is loaded already.
-    sys.modules.pop(module, None)
-    function = getattr(importlib.import_module(module), name, None)
+    function = load(path, name)
     if not callable(function):
-        sys.exit(f"{path} has no function {name}")
+        print(f"{path} has no function {name}", file=sys.stderr)
+        sys.exit(CANNOT_LOAD)
 
     encode = json.JSONEncoder(default=plain).encode
     for line in requests:
         request = json.loads(line)
-        answer = function(request["parameters"], request["seed"])
+        try:
+            answer = function(request["parameters"], request["seed"])
+        except Exception as error:
+            report(error)
+            sys.exit(1)
         if not isinstance(answer, dict):
             sys.exit(f"{name} must return a dict of measures, not {type(answer).__name__}")
         if not isinstance(answer.get("measures"), dict):

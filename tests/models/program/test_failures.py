@@ -1,6 +1,7 @@
 """Programs that crash, hang, flood or leave processes behind, under `deme run`."""
 
 import signal
+from collections import Counter
 from typing import Any
 
 from lab import Lab, deme, rows
@@ -61,7 +62,11 @@ class Failures(Lab):
             self.assertIn(message, self.failure_of(program))
 
     def test_a_python_error_keeps_its_traceback(self) -> None:
-        self.assertRegex(self.failure_of(self.function("return 1 / 0")), "line 3.*ZeroDivisionError")
+        start = 'its log ends: Traceback (most recent call last): | File "model.py", line 3, in f |'
+        failure = self.failure_of(self.function("return 1 / 0"))
+        self.assertIn(start, failure)
+        self.assertTrue(failure.endswith("ZeroDivisionError: division by zero"), failure)
+        self.assertRegex(self.failure_of(self.function("return (")), "status 127.*SyntaxError")
         self.assertIn("must return a dict", self.failure_of(self.function("return 1")))
 
     def test_a_run_gets_its_attempts(self) -> None:
@@ -70,6 +75,41 @@ class Failures(Lab):
         self.assertIn("after 2 attempts", self.failure_of(program, max_attempts=2))
         log.unlink()
         self.results(self.study(program, max_attempts=3))
+
+    def test_attempts_are_exact_wherever_in_a_task_a_run_fails(self) -> None:
+        log = self.folder / "attempts"
+        body = f"""
+            with open({str(log)!r}, 'a') as log: print(seed, file=log)
+            if seed % 100 == 0: os._exit(7)
+            return {{'x': 1}}
+        """
+        for attempts in (1, 3):
+            log.unlink(missing_ok=True)
+            study = self.study(self.function(body), replicates=500, max_attempts=attempts)
+            out, _ = self.attempt(study, "--threads", "2")
+            tries = Counter(map(int, log.read_text().split()))
+            self.assertEqual(len(tries), 500)
+            self.assertEqual(tries, {seed: 1 if seed % 100 else attempts for seed in tries})
+            failed = rows(out, "runs", status="failed")
+            self.assertEqual(len(failed), sum(seed % 100 == 0 for seed in tries))
+            self.assertGreater(len(failed), 1)
+
+    def test_a_program_that_fails_everywhere_stops_early(self) -> None:
+        program = self.shell("echo licence expirée >&2; exit 9")
+        sweep = {"parameters.a": {"from": 1, "to": 20000, "step": 1}}
+        for design in ({"replicates": 100000}, {"sweep": sweep}):
+            out, done = self.attempt(self.study(program, **design), "--threads", "2")
+            self.assertEqual(done.returncode, 1)
+            self.assertRegex(done.stderr, "stopped early.*exit status 9.*licence expirée")
+            self.assertLess(len(rows(out, "runs", status="failed")), 100)
+
+    def test_a_program_that_fails_only_in_its_first_conditions_goes_on(self) -> None:
+        program = self.shell(f'[ "$1" -gt 50 ] && {ANSWER}', "{a}")
+        sweep = {"parameters.a": {"from": 1, "to": 60, "step": 1}}
+        out, _ = self.attempt(self.study(program, sweep=sweep, replicates=2, max_attempts=1))
+        self.assertEqual(
+            [run["status"] for run in rows(out, "runs")], ["failed"] * 100 + ["done"] * 20
+        )
 
     def test_a_reused_program_may_end_between_requests(self) -> None:
         program = self.shell(f"read -r request; {ANSWER}", reuse=True)

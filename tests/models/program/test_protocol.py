@@ -1,10 +1,9 @@
 """What a program is given, and what becomes of its answers."""
 
+import importlib.util
 import json
 import math
-import os
 import subprocess
-import sys
 from typing import Any
 
 from lab import Lab, deme, rows
@@ -18,12 +17,16 @@ class Requests(Lab):
         log = self.folder / "requests"
         log.unlink(missing_ok=True)
         self.shell(f"cat >>{log}; {ANSWER}")
-        study = self.write("study.yaml", f"program:\n  command: model.sh\n  files: model.sh\n{text}")
+        study = self.write(
+            "study.yaml", f"program:\n  command: model.sh\n  files: model.sh\n{text}"
+        )
         self.results(study, "--threads", "1", *flags)
         return [json.loads(line) for line in log.read_text().splitlines()]
 
     def test_parameters_keep_their_names_and_types(self) -> None:
-        given = """{N: 1e3, n: -2.0, β: .5, a: "7", b: two words, c: true, d: [1, [2.5, x]], e: 0}"""
+        given = (
+            """{N: 1e3, n: -2.0, β: .5, a: "7", b: two words, c: true, d: [1, [2.5, x]], e: 0}"""
+        )
         (request,) = self.requests(f"  parameters: {given}", "--set", "program.parameters.Z=[-1]")
         expected = {"N": 1000, "Z": [-1], "a": "7", "b": "two words", "c": True}
         expected |= {"d": [1, [2.5, "x"]], "e": 0, "n": -2.0, "β": 0.5}
@@ -40,7 +43,9 @@ class Requests(Lab):
         factors = "{parameters.a: [-2, 1], parameters.b: [0, 1], parameters.c: [0.0, 1]}"
         text = f"  parameters: {{a: 0, b: 0.5, c: 0}}\nsample: {{size: 8, factors: {factors}}}"
         points = [request["parameters"] for request in self.requests(text)]
-        self.assertEqual(repr(sorted(point["a"] for point in points)), "[-2, -2, -1, -1, 0, 0, 1, 1]")
+        self.assertEqual(
+            repr(sorted(point["a"] for point in points)), "[-2, -2, -1, -1, 0, 0, 1, 1]"
+        )
         for name in "bc":
             self.assertEqual(sorted(int(8 * point[name]) for point in points), list(range(8)))
 
@@ -137,7 +142,7 @@ class Answers(Lab):
         self.assertNotEqual(self.digest(first), self.digest(other))
 
     def test_a_function_may_print_and_return_numpy_values(self) -> None:
-        if subprocess.run([sys.executable, "-c", "import numpy"], check=False).returncode != 0:
+        if importlib.util.find_spec("numpy") is None:
             self.skipTest("NumPy is not installed")
         body = """
             import numpy as np
@@ -153,16 +158,21 @@ class Answers(Lab):
     def test_measures_may_be_missing_and_series_of_any_length(self) -> None:
         script = """
             [ "$1" = 3 ] && late='"Late one": 4,' || late=
-            echo "{\\"measures\\": {$late \\"status\\": $1}, \\"series\\": {\\"s\\": [$(seq -s, 0 $1)]}}"
+            printf '{"measures": {%s "status": %s}, ' "$late" "$1"
+            printf '"series": {"s": [%s]}}' "$(seq -s, 0 "$1")"
         """
         study = self.study(self.shell(script, "{replicate}"), replicates=5, record={"every": 2})
         out = self.results(study)
         runs = rows(out, "runs", status="done")
         self.assertEqual([run["Late one"] for run in runs], ["", "", "", "4", ""])
         self.assertEqual([run["measures/status"] for run in runs], list("01234"))
-        self.assertEqual([(row["n"], row["mean"]) for row in rows(out, "outcomes")], [("1", "4"), ("5", "2")])
+        self.assertEqual(
+            [(row["n"], row["mean"]) for row in rows(out, "outcomes")], [("1", "4"), ("5", "2")]
+        )
         self.assertEqual([row["step"] for row in rows(out, "series", replicate=3)], list("023"))
-        self.assertEqual([row["step"] + row["n"] for row in rows(out, "summary")], ["05", "23", "41"])
+        self.assertEqual(
+            [row["step"] + row["n"] for row in rows(out, "summary")], ["05", "23", "41"]
+        )
         self.assertTrue(deme.run_json("verify", out, "--allow-programs")["verified"])
 
     def test_stop_when_and_compare_use_its_measures(self) -> None:
@@ -178,13 +188,29 @@ class Answers(Lab):
         self.assertAlmostEqual(comparison["difference"], 2)
         self.assertIn("choose one of Y", deme.attempt("compare", out, "--measure", "z").stderr)
 
+    def test_a_measure_that_no_run_has_is_pointed_out(self) -> None:
+        rule = {"measure": "X", "half_width": 1}
+        _, done = self.attempt(self.study(self.shell(ANSWER), replicates=21, stop_when=rule))
+        self.assertIn("no run has its measure, X", done.stdout)
+
     def test_sobol_indices_of_the_ishigami_function(self) -> None:
-        body = "from math import sin\nreturn {'y': sin(p['a']) * (1 + p['c']**4 / 10) + 7 * sin(p['b'])**2}"
+        body = """
+            from math import sin
+            return {'y': sin(p['a']) * (1 + p['c']**4 / 10) + 7 * sin(p['b'])**2}
+        """
         factors = {f"parameters.{name}": [-math.pi, math.pi] for name in "abc"}
         sample = {"method": "sobol", "size": 1024, "measure": "y", "factors": factors}
         indices = rows(self.results(self.study(self.function(body), sample=sample)), "sensitivity")
         for row, total in zip(indices, [0.5576, 0.4424, 0.2437], strict=True):
             self.assertAlmostEqual(float(row["total"]), total, delta=0.08)
+
+    def test_morris_effects_of_a_plane_are_its_slopes(self) -> None:
+        program = self.function("return {'y': 3 * p['a'] - p['b']}")
+        factors = {"parameters.a": [0.0, 2], "parameters.b": [0.0, 1], "parameters.c": [0.0, 1]}
+        sample = {"method": "morris", "size": 5, "measure": "y", "factors": factors}
+        effects = rows(self.results(self.study(program, sample=sample)), "sensitivity")
+        for row, slope in zip(effects, [6, -1, 0], strict=True):
+            self.assertAlmostEqual(float(row["mu"]), slope)
 
     def test_resume_adds_runs_of_the_same_files_only(self) -> None:
         study = self.study(self.function("return {'x': seed}"), replicates=9)
@@ -193,14 +219,16 @@ class Answers(Lab):
         self.assertEqual(self.digest(part), self.digest(whole))
         self.function("return {'x': seed + 1}")
         self.assertIn("program.files", deme.attempt("run", study, "--out", part, "--resume").stderr)
-        os.remove(self.folder / "model.py")
+        (self.folder / "model.py").unlink()
         self.assertEqual(self.digest(self.results(whole / "manifest.json")), self.digest(whole))
 
 
 class Permission(Lab):
     def test_only_run_and_the_flag_run_a_program(self) -> None:
         mark = self.folder / "mark"
-        study = self.study(self.shell(f"touch {mark}; {ANSWER}"), replicates=3, sweep={"parameters.a": [1, 2]})
+        study = self.study(
+            self.shell(f"touch {mark}; {ANSWER}"), replicates=3, sweep={"parameters.a": [1, 2]}
+        )
         out = self.results(study)
         mark.unlink()
         self.assertIn("--allow-programs", deme.attempt("check", study).stderr)
@@ -213,11 +241,16 @@ class Permission(Lab):
                 answer = deme.request(f"{server}/api/v1/jobs/1/{path}").body.decode()
                 self.assertTrue(f'"jobs/1/{path}":{answer}' in (out / "report.html").read_text())
         self.assertFalse(mark.exists())
-        self.assertGreater(deme.run_json("check", study, "--allow-programs")["estimate"]["seconds"], 0)
+        self.assertGreater(
+            deme.run_json("check", study, "--allow-programs")["estimate"]["seconds"], 0
+        )
         self.assertTrue(mark.exists())
 
     def test_verify_says_whether_a_program_repeats(self) -> None:
-        for value, status, note in [("seed", 0, "repeats"), ("random.random()", 1, "does not repeat")]:
+        for value, status, note in [
+            ("seed", 0, "repeats"),
+            ("random.random()", 1, "does not repeat"),
+        ]:
             out = self.results(self.study(self.function(f"return {{'x': {value}}}"), replicates=5))
             done = deme.attempt("verify", out, "--allow-programs")
             self.assertEqual(done.returncode, status)

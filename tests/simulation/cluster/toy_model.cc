@@ -166,6 +166,7 @@ class ToyWorkloadOf final : public Workload {
 
   const v1::Experiment& experiment() const override { return experiment_; }
   int64_t conditions() const override { return experiment_.conditions_size(); }
+  bool runs_programs() const override { return experiment_.name() == "program"; }
   int64_t TotalProgress() const override {
     const ToyJob job = JobOf(experiment_.evolution());
     return conditions() * experiment_.replicates() * (job.items > 0 ? job.last_step : 1);
@@ -216,6 +217,7 @@ v1::Experiment ToyExperiment(const ToyJob& job) {
   settings.set_trial_time(job.step_seconds);
   settings.set_evolve_body(!job.fails_check);
   experiment.set_model_version(job.version);
+  if (job.is_program) experiment.set_name("program");
   return experiment;
 }
 

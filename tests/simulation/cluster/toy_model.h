@@ -29,6 +29,8 @@ struct ToyJob {
   uint32_t version = 1;
   // Every record is taken for malformed, as by a bug in the check.
   bool fails_check = false;
+  // It passes for a user's program.
+  bool is_program = false;
 };
 
 v1::Experiment ToyExperiment(const ToyJob& job);
