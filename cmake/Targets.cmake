@@ -37,11 +37,12 @@ endfunction()
 function(deme_python_tests suite)
   find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
   file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+  set(environment DEME=$<TARGET_FILE:deme> PROTOC=$<TARGET_FILE:protobuf::protoc>
+                  PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/released)
   foreach(file IN LISTS files)
     string(REGEX REPLACE "test_(.*)\\.py" "${suite}.\\1" name ${file})
     add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${file}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
-                         "DEME=$<TARGET_FILE:deme>;PROTOC=$<TARGET_FILE:protobuf::protoc>")
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
   endforeach()
 endfunction()

@@ -113,6 +113,20 @@ TEST_F(WorkerFault, ALiarIsShutOutAndItsWorkIsRedone) {
   EXPECT_HAS(Status(tainted).suspect(), "liar");
   EXPECT_EQ(Deme({"resume", tainted}).status, 0);
   ExpectSameResults(WaitAndFetch(tainted), reference);
+
+  EXPECT_EQ(Deme({"readmit", "stranger"}).status, 2);
+  EXPECT_EQ(Deme({"readmit", "liar"}).status, 0);
+  EXPECT_TRUE(StartWorker("liar").Says("joined"));
+}
+
+TEST_F(WorkerFault, AWorkerGetsOnlyTheModelsThatItHas) {
+  StartCoordinator();
+  StartFaultyWorker("other-models", "partial");
+  const std::string ecosystem = Submit(kEcosystem);
+  EXPECT_TRUE(Reaches(Submit(kEvolution), v1::JOB_STATE_DONE));
+  EXPECT_HAS(Deme({"status", ecosystem}).out, "waiting for a worker that can run ecosystem");
+  StartWorker("whole");
+  EXPECT_TRUE(Reaches(ecosystem, v1::JOB_STATE_DONE));
 }
 
 TEST_F(WorkerFault, ANamesakeReplacesAWorkerAndIdleOnesLeave) {

@@ -68,6 +68,28 @@ class StoreTest : public testing::Test {
   std::unique_ptr<Store> store_;
 };
 
+TEST_F(StoreTest, OnlyALargeRecordRaisesTheFormatAndItsPartsGoWithIt) {
+  constexpr size_t kVersionByte = 63;
+  constexpr size_t kLarge = size_t{17} << 20;
+  Put(MakeStretch(0, 0, 0, 5), "a");
+  EXPECT_EQ(CloseAndRead()[kVersionByte], 1);
+
+  store_ = *Store::Open(file_);
+  v1::Stretch large = MakeStretch(1, 0, 0, 5);
+  std::string& state = *large.mutable_states(0);
+  state.resize(kLarge);
+  for (size_t i = 0; i < kLarge; i += 1001) state[i] = static_cast<char>(i);
+  Put(large, "a");
+  EXPECT_EQ(CloseAndRead()[kVersionByte], 2);
+
+  store_ = *Store::Open(file_);
+  EXPECT_TRUE(Listing() == absl::StrCat("0/0:0-5 at 5;1/0:0-5 ", state, ";"));
+  Put(MakeStretch(1, 0, 5, 9), "a", /*finishes=*/true);
+  ASSERT_TRUE(store_->Shrink().ok());
+  EXPECT_EQ(Listing(), "0/0:0-5 at 5;1/0:0-5;1/0:5-9 at 9;");
+  EXPECT_LT(CloseAndRead().size(), kLarge / 10);
+}
+
 TEST_F(StoreTest, ScansInOrderWithStatesOnTheLastStretch) {
   Put(MakeStretch(1, 0, 0, 5), "a");
   Put(MakeStretch(0, 3, 0, 5), "a");
