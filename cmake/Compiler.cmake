@@ -16,6 +16,8 @@ set(DEME_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports these falsely inside std::string and std::optional.
   list(APPEND DEME_WARNINGS -Wno-restrict -Wno-maybe-uninitialized)
+  # It takes a source that is compiled along with others for a header.
+  list(APPEND DEME_WARNINGS -Wno-subobject-linkage)
 endif()
 if(DEME_WARNINGS_AS_ERRORS)
   list(APPEND DEME_WARNINGS -Werror)

@@ -12,11 +12,21 @@ function(deme_add_folders)
   endforeach()
 endfunction()
 
+# Compiles a target's sources as one, since most of a file's time goes into the headers of protobuf
+# and gRPC. Names that are private to a file must therefore differ within a folder.
+function(deme_compile_as_one name)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${DEME_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
 # A library of the current folder's sources. The other arguments are what it links.
 function(deme_library name)
   file(GLOB sources CONFIGURE_DEPENDS *.cc)
   list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
   add_library(${name} STATIC ${sources})
+  # Highway includes a source again for each instruction set.
+  if(NOT hwy::hwy IN_LIST ARGN)
+    deme_compile_as_one(${name})
+  endif()
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_compile_options(${name} PRIVATE ${DEME_WARNINGS})
   target_link_libraries(${name} PUBLIC ${ARGN})
@@ -26,6 +36,7 @@ endfunction()
 function(deme_test name)
   file(GLOB sources CONFIGURE_DEPENDS *.cc)
   add_executable(${name} ${sources})
+  deme_compile_as_one(${name})
   target_link_libraries(${name} PRIVATE ${ARGN} GTest::gmock_main)
   # Optimising GoogleTest's macros triples the time to compile them.
   target_compile_options(${name} PRIVATE -O0)

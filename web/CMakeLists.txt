@@ -30,4 +30,4 @@ deme_library(deme_web)
 target_compile_definitions(deme_web PRIVATE DEME_BUNDLE_DIR="${bundle_dir}")
 set_source_files_properties(assets.cc PROPERTIES OBJECT_DEPENDS "${bundle}")
 # A compiler cache cannot see what the assembler reads.
-set_target_properties(deme_web PROPERTIES CXX_COMPILER_LAUNCHER "")
+set_target_properties(deme_web PROPERTIES CXX_COMPILER_LAUNCHER "" UNITY_BUILD OFF)

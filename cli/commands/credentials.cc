@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 
 constexpr int64_t kMaxDays = 36500;
 
-struct Flags {
+struct CredentialsFlags {
   std::string out;
   std::vector<std::string> hosts;
   int64_t days = 3650;
@@ -46,7 +46,7 @@ absl::Status Create(const File& file) {
   return absl::DataLossError(absl::StrCat(file.path.string(), ": could not write it all"));
 }
 
-absl::Status MakeFiles(Flags flags) {
+absl::Status MakeFiles(CredentialsFlags flags) {
   if (flags.days < 1 || flags.days > kMaxDays) {
     return absl::InvalidArgumentError(absl::StrCat("--days must be from 1 to ", kMaxDays));
   }
@@ -80,7 +80,7 @@ absl::Status MakeFiles(Flags flags) {
 }  // namespace
 
 Command CredentialsCommand() {
-  auto flags = std::make_shared<Flags>();
+  auto flags = std::make_shared<CredentialsFlags>();
   return {.name = "credentials",
           .summary = "Make the certificates and secrets of a secured cluster.",
           .examples = {"deme credentials --out keys",

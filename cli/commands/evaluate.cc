@@ -25,7 +25,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr int64_t kMaxConditions = 10'000;
 
-struct Flags {
+struct EvaluateFlags {
   SubjectFlags subject;
   bool json = false;
 };
@@ -103,7 +103,7 @@ void NoteOtherFitness(const SubjectFlags& flags, const v1::Creature& creature, d
                     ". If it was bred under other settings, give them with --experiment."));
 }
 
-absl::Status Evaluate(const Flags& flags) {
+absl::Status Evaluate(const EvaluateFlags& flags) {
   DEME_ASSIGN_OR_RETURN(const Subject subject, flags.subject.Read());
   const Design& design = subject.design;
   if (design.conditions() > kMaxConditions) {
@@ -133,7 +133,7 @@ absl::Status Evaluate(const Flags& flags) {
 }  // namespace
 
 Command EvaluateCommand() {
-  auto flags = std::make_shared<Flags>();
+  auto flags = std::make_shared<EvaluateFlags>();
   Command command{
       .name = "evaluate",
       .summary = "Give a creature a fresh trial, and check that its score can be trusted.",

@@ -15,12 +15,12 @@
 namespace deme::cli {
 namespace {
 
-struct Flags {
+struct ExportFlags {
   SubjectFlags subject;
   std::string out;
 };
 
-absl::Status Export(const Flags& flags) {
+absl::Status Export(const ExportFlags& flags) {
   DEME_ASSIGN_OR_RETURN(const Subject subject, flags.subject.Read());
   DEME_ASSIGN_OR_RETURN(const v1::Evolution settings, subject.OnlySettings());
   if (!settings.has_task()) {
@@ -52,7 +52,7 @@ absl::Status Export(const Flags& flags) {
 }  // namespace
 
 Command ExportCommand() {
-  auto flags = std::make_shared<Flags>();
+  auto flags = std::make_shared<ExportFlags>();
   Command command{
       .name = "export",
       .summary = "Write a champion's body and actions as files that Evolution Gym loads.",

@@ -17,7 +17,7 @@ namespace {
 constexpr int64_t kMinWidth = 200;
 constexpr int64_t kMaxWidth = 2400;
 
-struct Flags {
+struct RenderFlags {
   SubjectFlags subject;
   std::string out;
   int64_t terrain = 0;
@@ -33,7 +33,7 @@ absl::Status Save(const std::string& path, const std::string& bytes) {
       absl::StrCat(path, ": cannot be written: ", std::generic_category().message(errno)));
 }
 
-absl::Status Render(const Flags& flags) {
+absl::Status Render(const RenderFlags& flags) {
   if (!absl::EndsWithIgnoreCase(flags.out, ".gif")) {
     return absl::InvalidArgumentError("--out: the name must end in .gif");
   }
@@ -59,7 +59,7 @@ absl::Status Render(const Flags& flags) {
 }  // namespace
 
 Command RenderCommand() {
-  auto flags = std::make_shared<Flags>();
+  auto flags = std::make_shared<RenderFlags>();
   Command command{
       .name = "render",
       .summary = "Write a champion's trial as an animated GIF.",

@@ -16,12 +16,12 @@
 namespace deme::cli {
 namespace {
 
-struct Flags {
+struct TasksFlags {
   std::string worlds;
   bool json = false;
 };
 
-absl::Status ListTasks(const Flags& flags) {
+absl::Status ListTasks(const TasksFlags& flags) {
   nlohmann::ordered_json list;
   std::vector<std::vector<std::string>> rows;
   int missing = 0;
@@ -52,7 +52,7 @@ absl::Status ListTasks(const Flags& flags) {
 }  // namespace
 
 Command TasksCommand() {
-  auto flags = std::make_shared<Flags>();
+  auto flags = std::make_shared<TasksFlags>();
   return {.name = "tasks",
           .summary = "List Evolution Gym's tasks, and whether their worlds are at hand.",
           .examples = {"deme tasks", "deme tasks --worlds evogym/envs/sim_files --json"},

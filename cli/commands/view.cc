@@ -11,13 +11,13 @@
 namespace deme::cli {
 namespace {
 
-struct Flags {
+struct ViewFlags {
   std::string folder;
   HttpFlags http;
   AccessFlags access;
 };
 
-absl::Status View(const Flags& flags) {
+absl::Status View(const ViewFlags& flags) {
   DEME_ASSIGN_OR_RETURN(const ResultFolder folder, ResultFolder::Open(flags.folder));
   DEME_ASSIGN_OR_RETURN(const Access access, flags.access.Read(Role::kCoordinator));
   DEME_ASSIGN_OR_RETURN(const std::unique_ptr<http::Server> server, flags.http.Bind(access));
@@ -33,7 +33,7 @@ absl::Status View(const Flags& flags) {
 }  // namespace
 
 Command ViewCommand() {
-  auto flags = std::make_shared<Flags>();
+  auto flags = std::make_shared<ViewFlags>();
   Command command{.name = "view",
                   .summary = "Serve the dashboard for a result folder, and print its address.",
                   .examples = {"deme view results", "deme view results --http 127.0.0.1:8080"},

@@ -12,7 +12,7 @@ namespace deme::cli {
 namespace {
 
 // Time for a coordinator's machine to reboot, or its pod to be placed again.
-constexpr double kOutageSeconds = 600;
+constexpr double kRebootSeconds = 600;
 constexpr double kRefreshSeconds = 0.2;
 
 struct WaitFlags {
@@ -35,7 +35,7 @@ absl::Status Wait(const WaitFlags& flags) {
   v1::JobStatus job;
   std::optional<ProgressBar> bar;
   DEME_ASSIGN_OR_RETURN(ClientOptions options, flags.client.Read());
-  options.outage_seconds = std::max(options.outage_seconds, kOutageSeconds);
+  options.outage_seconds = std::max(options.outage_seconds, kRebootSeconds);
   options.on_retry = [&](const absl::Status&) {
     if (bar) bar->Update(job.done(), job.total(), 0, "waiting for the coordinator to come back");
   };

@@ -17,8 +17,6 @@
 namespace deme::input {
 namespace {
 
-constexpr int kMostRowsAboveHeader = 20;
-
 struct Column {
   enum class Use { kBlank, kNotes, kName, kNumber, kWholeNumber, kOther };
 
@@ -64,11 +62,6 @@ bool MayBeHeading(const std::string& cell, const KeyPath& model) {
   return first == model.text() || first == "name" || first == "replicates" ||
          first.starts_with("condition") || FindKey(model.field()->message_type(), first) != nullptr;
 }
-
-struct Header {
-  char separator = ',';
-  int rows_above = 0;
-};
 
 // The separator and the row with the most known headings or, failing that, the most cells.
 Header FindHeader(const std::string& text, const Place& file, const KeyPath& model) {

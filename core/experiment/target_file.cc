@@ -19,7 +19,6 @@ namespace {
 constexpr size_t kMaxValues = 100'000;
 constexpr size_t kMaxSeries = 64;
 constexpr uint64_t kMaxStep = 10'000'000;
-constexpr int kMostRowsAboveHeader = 20;
 
 bool NamesSteps(const std::string& heading) {
   const std::set<std::string> names = {"step", "tick", "generation", "time",  "second", "minute",
@@ -39,14 +38,9 @@ bool IsGap(const Node& cell) {
   return cell.is_null() || (cell.is_scalar() && gaps.contains(PlainName(cell.text)));
 }
 
-struct Header {
-  char separator = ',';
-  int rows_above = -1;
-};
-
 // The first row with a heading of steps beside another.
-Header FindHeader(const std::string& text, const Place& file) {
-  Header first;
+Header FindStepsHeader(const std::string& text, const Place& file) {
+  Header first = {.rows_above = -1};
   for (const char separator : {',', ';', '\t'}) {
     CsvRows rows(text, separator, file);
     const int end = first.rows_above < 0 ? kMostRowsAboveHeader + 1 : first.rows_above;
@@ -85,7 +79,7 @@ absl::Status AddRow(const CsvRow& row, std::vector<Node>& columns) {
 
 // As it would stand in an experiment.
 absl::StatusOr<Node> ReadTable(const std::string& text, const Place& file) {
-  const Header header = FindHeader(text, file);
+  const Header header = FindStepsHeader(text, file);
   if (header.rows_above < 0) {
     return file.Error(
         "", "expected a header with `step`, `day` or `time`, and the name of each series");

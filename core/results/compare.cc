@@ -121,9 +121,9 @@ class ColumnReader final : public Reader {
 };
 
 // Reads each condition of a job once.
-class Columns {
+class MeasureValues {
  public:
-  Columns(const JobResults& job, const std::vector<std::string>& measures)
+  MeasureValues(const JobResults& job, const std::vector<std::string>& measures)
       : job_(job), measures_(measures) {}
 
   // In the order of the measures.
@@ -243,8 +243,8 @@ absl::StatusOr<std::vector<ComparisonRow>> CompareConditions(const JobResults& f
   const bool paired =
       !request.unpaired && first.design.experiment().seed() == other.design.experiment().seed();
 
-  Columns of_first(first, measures);
-  Columns of_second(other, measures);
+  MeasureValues of_first(first, measures);
+  MeasureValues of_second(other, measures);
   std::vector<ComparisonRow> rows;
   std::vector<stats::ComparisonInput> inputs;
   for (const auto& [baseline, condition] : pairs) {

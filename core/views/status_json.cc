@@ -6,11 +6,11 @@
 
 namespace deme::views {
 
-using Json = nlohmann::ordered_json;
+nlohmann::ordered_json TextOrNull(const std::string& text) {
+  return text.empty() ? nlohmann::ordered_json() : nlohmann::ordered_json(text);
+}
 
-Json TextOrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
-Json JobJson(const v1::JobStatus& job) {
+nlohmann::ordered_json JobJson(const v1::JobStatus& job) {
   return {
       {"id", job.id()},
       {"name", job.name()},
@@ -28,7 +28,7 @@ Json JobJson(const v1::JobStatus& job) {
       {"running_seconds", job.running_seconds()}};
 }
 
-Json WorkerJson(const v1::WorkerStatus& worker) {
+nlohmann::ordered_json WorkerJson(const v1::WorkerStatus& worker) {
   return {{"name", worker.name()},
           {"threads", worker.threads()},
           {"instruction_set", worker.instruction_set()},
@@ -38,7 +38,8 @@ Json WorkerJson(const v1::WorkerStatus& worker) {
           {"tasks_held", worker.tasks_held()},
           {"tasks_done", worker.tasks_done()},
           {"tasks_failed", worker.tasks_failed()},
-          {"engines", Json::array_t(worker.engines().begin(), worker.engines().end())},
+          {"engines",
+           nlohmann::ordered_json::array_t(worker.engines().begin(), worker.engines().end())},
           {"shut_out", TextOrNull(worker.shut_out())}};
 }
 

@@ -11,14 +11,14 @@
 namespace deme::results {
 namespace {
 
-constexpr char kEcosystem[] = R"(
+constexpr char kLongEcosystem[] = R"(
 replicates: 7
 record: {every: 3}
 ecosystem: {days: 40, food: 12, population: {seeker: 6, titan: 3}, heredity: {speed_step: 0.5}}
 conditions: [{name: ample}, {name: scarce, ecosystem.food: 3}]
 )";
 
-constexpr char kEvolution[] = R"(
+constexpr char kLongEvolution[] = R"(
 replicates: 4
 evolution: {population: 4, generations: 9, width: 3, height: 3, settle_time: 0, trial_time: 0.2}
 )";
@@ -30,7 +30,7 @@ absl::Status Write(const std::string& table, const Design& design, const Stretch
 }
 
 TEST(Streaming, GivesTheSameRowsHoweverFewAreHeld) {
-  for (const char* experiment : {kEcosystem, kEvolution}) {
+  for (const char* experiment : {kLongEcosystem, kLongEvolution}) {
     const StoredJob whole(experiment);
     for (uint64_t grouping = 1; grouping <= 4; ++grouping) {
       const StoredJob grouped(experiment, grouping);
@@ -45,7 +45,7 @@ TEST(Streaming, GivesTheSameRowsHoweverFewAreHeld) {
 }
 
 TEST(Streaming, PicksRowsOfTheWholeSummary) {
-  const StoredJob job(kEcosystem, 3);
+  const StoredJob job(kLongEcosystem, 3);
   const TextRow curve = {{"condition", "1"}, {"species", "seeker"}};
   const std::vector<TextRow> all = job.Rows("summary", curve);
   ASSERT_EQ(all.size(), 15);
@@ -57,7 +57,7 @@ TEST(Streaming, PicksRowsOfTheWholeSummary) {
 }
 
 TEST(Streaming, NeedsATemporaryFileOnlyForWhatItCannotHold) {
-  const StoredJob job(kEvolution, 1);
+  const StoredJob job(kLongEvolution, 1);
   const char* usual = std::getenv("TMPDIR");
   const std::string restored = usual == nullptr ? "/tmp" : usual;
   setenv("TMPDIR", "/no/such/folder", 1);
@@ -86,7 +86,7 @@ class Retracting final : public StretchSource {
 };
 
 TEST(Streaming, NoticesResultsThatGoWhileTheyAreRead) {
-  const StoredJob job(kEcosystem, 2);
+  const StoredJob job(kLongEcosystem, 2);
   for (const char* table : {"series", "summary"}) {
     EXPECT_TRUE(absl::IsAborted(Write(table, job.design(), Retracting(job)))) << table;
   }

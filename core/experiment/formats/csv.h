@@ -8,6 +8,13 @@
 
 namespace deme::input {
 
+// Where a table begins. People write titles and notes above it.
+struct Header {
+  char separator = ',';
+  int rows_above = 0;
+};
+inline constexpr int kMostRowsAboveHeader = 20;
+
 struct CsvRow {
   Place place;
   // Unquoted and trimmed.

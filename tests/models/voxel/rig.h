@@ -45,7 +45,7 @@ struct Rig {
   Point velocity() const { return body.Observe().velocity * rate(); }
   float rate() const { return static_cast<float>(rules.physics_rate); }
 
-  const Rules rules;
+  const StepConstants rules;
   const std::optional<Ground> ground;
   SoftBody body;
 };

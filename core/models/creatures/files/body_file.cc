@@ -22,7 +22,7 @@ namespace {
 
 constexpr char kMaterialCodes[] =
     "0 (empty), 1 (rigid), 2 (soft), 3 (horizontal muscle) or 4 (vertical muscle)";
-constexpr char kGaps[] = " \t,;\"";
+constexpr char kNumberGaps[] = " \t,;\"";
 
 using Row = std::vector<double>;
 using Joint = std::pair<double, double>;
@@ -43,7 +43,7 @@ absl::StatusOr<Row> ReadRow(const Node& node, const std::string& key) {
     return row;
   }
   for (const char letter : node.text) {
-    if (absl::StrContains(kGaps, letter)) continue;
+    if (absl::StrContains(kNumberGaps, letter)) continue;
     if (letter != '.' && !absl::ascii_isdigit(letter)) {
       return node.place.Error(key, absl::StrCat("in the row ", node.Describe(),
                                                 ", each cell must be ", kMaterialCodes));

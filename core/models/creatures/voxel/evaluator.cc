@@ -10,7 +10,7 @@ struct Evaluator::State {
   explicit State(const TrialSettings& settings)
       : rules(settings), grounds(GroundsOf(settings)), terrain_score(settings.terrain_score) {}
 
-  const Rules rules;
+  const StepConstants rules;
   const std::vector<std::optional<Ground>> grounds;
   const TerrainScore terrain_score;
   const std::unique_ptr<Kernel> kernel = Kernel::Make(rules);

@@ -26,7 +26,7 @@ namespace deme::voxel::HWY_NAMESPACE {
 // Each lane keeps its own time, and takes the next trial as soon as one is over.
 class LaneKernel final : public Kernel {
  public:
-  explicit LaneKernel(const Rules& rules)
+  explicit LaneKernel(const StepConstants& rules)
       : rules_(rules),
         lattice_(rules),
         brains_(rules),
@@ -58,7 +58,7 @@ class LaneKernel final : public Kernel {
  private:
   // Gives the lane the next trial, or an empty body if none is left.
   void Refill(int lane) {
-    const std::optional<Contestant>& next = lanes_[lane] = roster_.Take();
+    const std::optional<RunningTrial>& next = lanes_[lane] = roster_.Take();
     busy_.Set(lane, next.has_value());
     if (next) {
       const Genome& genome = *next->trial.genome;
@@ -185,7 +185,7 @@ class LaneKernel final : public Kernel {
     if (Any(*awake)) work_ = brains_.Control(*awake, lattice_);
   }
 
-  const Rules& rules_;
+  const StepConstants& rules_;
   Lattice lattice_;
   Brains brains_;
   PenetrationCheck penetration_;
@@ -194,7 +194,7 @@ class LaneKernel final : public Kernel {
   std::vector<float> sensed_;
 
   const Ground* ground_ = nullptr;
-  std::array<std::optional<Contestant>, kLanes> lanes_;
+  std::array<std::optional<RunningTrial>, kLanes> lanes_;
   StoredMask busy_{};
   // A bit for each lane whose scorekeeper has yet to see its present state.
   uint32_t unrecorded_ = 0;
@@ -207,7 +207,7 @@ class LaneKernel final : public Kernel {
   StoredFloats work_{};
 };
 
-Kernel* NewKernel(const Rules& rules) { return new LaneKernel(rules); }
+Kernel* NewKernel(const StepConstants& rules) { return new LaneKernel(rules); }
 int LanesOfTarget() { return kLanes; }
 const char* NameOfTarget() {
   return HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET);
@@ -223,7 +223,7 @@ HWY_EXPORT(NewKernel);
 HWY_EXPORT(LanesOfTarget);
 HWY_EXPORT(NameOfTarget);
 
-std::unique_ptr<Kernel> Kernel::Make(const Rules& rules) {
+std::unique_ptr<Kernel> Kernel::Make(const StepConstants& rules) {
   return std::unique_ptr<Kernel>(HWY_DYNAMIC_DISPATCH(NewKernel)(rules));
 }
 

@@ -18,7 +18,7 @@ struct Trial {
 class Kernel {
  public:
   // `rules` must outlive it.
-  static std::unique_ptr<Kernel> Make(const Rules& rules);
+  static std::unique_ptr<Kernel> Make(const StepConstants& rules);
   virtual ~Kernel() = default;
 
   // `ground` is null for the flat floor. False once `watch.Pulse()` is false.

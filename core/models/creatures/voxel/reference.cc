@@ -36,7 +36,7 @@ std::vector<float> Think(const BrainShape& shape, std::span<const float> weights
                Layer(shape.hidden_units, weights, inputs));
 }
 
-SoftBody::SoftBody(const Rules& rules, const Ground* ground, const Body& body)
+SoftBody::SoftBody(const StepConstants& rules, const Ground* ground, const Body& body)
     : rules_(rules), ground_(ground) {
   const int stride = body.width + 1;
   const int count = stride * (body.height + 1);
@@ -228,7 +228,8 @@ Observation SoftBody::Observe() const {
           length > kLeastHeading ? sum.heading / length : Point{1, 0}, sum.contact / count, work_};
 }
 
-ReferenceTrial::ReferenceTrial(const Rules& rules, const Ground* ground, const Genome& genome)
+ReferenceTrial::ReferenceTrial(const StepConstants& rules, const Ground* ground,
+                               const Genome& genome)
     : rules_(rules),
       genome_(genome),
       body_(rules, ground, genome.body),
@@ -255,7 +256,7 @@ bool ReferenceTrial::Advance(Watch& watch) {
 std::vector<Outcome> EvaluateByReference(const TrialSettings& settings,
                                          std::span<const Genome> genomes) {
   const StandardFloatMode float_mode;
-  const Rules rules(settings);
+  const StepConstants rules(settings);
   const std::vector<std::optional<Ground>> grounds = GroundsOf(settings);
   Watch never;
   std::vector<Outcome> outcomes;

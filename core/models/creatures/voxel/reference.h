@@ -23,7 +23,7 @@ std::vector<float> Think(const BrainShape& shape, std::span<const float> weights
 class SoftBody {
  public:
   // At rest at the start. `ground` is null for the flat floor. It and `rules` must outlive this.
-  SoftBody(const Rules& rules, const Ground* ground, const Body& body);
+  SoftBody(const StepConstants& rules, const Ground* ground, const Body& body);
 
   // Sets the rest lengths from one command for each cell.
   void Actuate(std::span<const float> commands);
@@ -64,7 +64,7 @@ class SoftBody {
   bool IsInverted(const Cell& cell) const;
   bool IsPenetrated(const Cell& cell) const;
 
-  const Rules& rules_;
+  const StepConstants& rules_;
   const Ground* ground_;
   std::vector<Mass> masses_;
   std::vector<Point> forces_;
@@ -81,7 +81,7 @@ class SoftBody {
 // A creature's trial on one terrain. Its arguments must outlive it.
 class ReferenceTrial {
  public:
-  ReferenceTrial(const Rules& rules, const Ground* ground, const Genome& genome);
+  ReferenceTrial(const StepConstants& rules, const Ground* ground, const Genome& genome);
 
   // One control step. Requires `!score().over()`. False once `watch.Pulse()` is false.
   bool Advance(Watch& watch);
@@ -92,7 +92,7 @@ class ReferenceTrial {
   std::span<const float> commands() const { return commands_; }
 
  private:
-  const Rules& rules_;
+  const StepConstants& rules_;
   const Genome& genome_;
   SoftBody body_;
   Scorekeeper score_;

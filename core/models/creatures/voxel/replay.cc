@@ -34,7 +34,7 @@ std::vector<std::vector<Point>> GroundAround(const std::vector<Frame>& frames,
 std::optional<Replay> ReplayTrial(const TrialSettings& settings, const Genome& genome,
                                   const ReplayOptions& options, Watch& watch) {
   const StandardFloatMode float_mode;
-  const Rules rules(settings);
+  const StepConstants rules(settings);
   const std::optional<Ground> ground = std::move(GroundsOf(settings)[options.terrain]);
   ReferenceTrial trial(rules, ground ? &*ground : nullptr, genome);
   const Scorekeeper& score = trial.score();

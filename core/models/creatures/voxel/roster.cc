@@ -11,11 +11,11 @@ constexpr size_t kSettledSlots = 512;
 // Changing places costs about half a control step, so trials this close to level do not.
 constexpr int kLeastLead = 4;
 
-int StepsLeft(const Contestant& contestant) { return contestant.score.steps_left(); }
+int StepsLeft(const RunningTrial& running) { return running.score.steps_left(); }
 
 }  // namespace
 
-Roster::Roster(const Rules& rules, int lanes)
+Roster::Roster(const StepConstants& rules, int lanes)
     : rules_(rules), lanes_(lanes), settled_(kSettledSlots) {}
 
 void Roster::Begin(const Ground* ground, std::span<const Trial> trials) {
@@ -24,19 +24,19 @@ void Roster::Begin(const Ground* ground, std::span<const Trial> trials) {
   bench_.clear();
 }
 
-std::optional<Contestant> Roster::Take() {
+std::optional<RunningTrial> Roster::Take() {
   for (; !waiting_.empty() && std::ssize(bench_) <= lanes_; waiting_ = waiting_.subspan(1)) {
     const Trial trial = waiting_.front();
     const Settled& slot = SlotOf(trial.genome->body);
-    if (slot.contestant && slot.ground == ground_ && slot.body == trial.genome->body) {
-      bench_.push_back({trial, slot.contestant->score, slot.contestant->corners});
+    if (slot.running && slot.ground == ground_ && slot.body == trial.genome->body) {
+      bench_.push_back({trial, slot.running->score, slot.running->corners});
     } else {
       bench_.push_back({trial, Scorekeeper(rules_, ground_)});
     }
   }
   if (bench_.empty()) return std::nullopt;
   std::iter_swap(std::ranges::max_element(bench_, {}, StepsLeft), bench_.end() - 1);
-  Contestant longest = std::move(bench_.back());
+  RunningTrial longest = std::move(bench_.back());
   bench_.pop_back();
   return longest;
 }
@@ -44,16 +44,16 @@ std::optional<Contestant> Roster::Take() {
 bool Roster::NeedsLane(int64_t steps_left, int fewest_steps_left) const {
   if (!waiting_.empty()) return false;
   int64_t longest = 0;
-  for (const Contestant& contestant : bench_) {
-    steps_left += StepsLeft(contestant);
-    longest = std::max<int64_t>(longest, StepsLeft(contestant));
+  for (const RunningTrial& running : bench_) {
+    steps_left += StepsLeft(running);
+    longest = std::max<int64_t>(longest, StepsLeft(running));
   }
   return longest * lanes_ >= steps_left && longest > fewest_steps_left + kLeastLead;
 }
 
-void Roster::RememberSettled(const Contestant& contestant) {
-  const Body& body = contestant.trial.genome->body;
-  SlotOf(body) = {body, ground_, contestant};
+void Roster::RememberSettled(const RunningTrial& running) {
+  const Body& body = running.trial.genome->body;
+  SlotOf(body) = {body, ground_, running};
 }
 
 Roster::Settled& Roster::SlotOf(const Body& body) {

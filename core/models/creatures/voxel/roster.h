@@ -19,7 +19,7 @@ struct CornerState {
 };
 
 // A trial between two control steps, which any lane can carry on with.
-struct Contestant {
+struct RunningTrial {
   Trial trial;
   Scorekeeper score;
   // As of its last time in a lane; empty if it has yet to start.
@@ -31,34 +31,34 @@ struct Contestant {
 // in that. And a batch's last trials take turns, so that they end together and leave no lane idle.
 class Roster {
  public:
-  Roster(const Rules& rules, int lanes);
+  Roster(const StepConstants& rules, int lanes);
 
   void Begin(const Ground* ground, std::span<const Trial> trials);
   // The trial for a free lane, if any is left.
-  std::optional<Contestant> Take();
+  std::optional<RunningTrial> Take();
   // Whether a waiting trial must have a lane now, or else it would end after all others. If so,
   // `PutBack` the running one with the fewest steps left. The arguments are of the running trials.
   bool NeedsLane(int64_t steps_left, int fewest_steps_left) const;
-  void PutBack(Contestant contestant) { bench_.push_back(std::move(contestant)); }
+  void PutBack(RunningTrial running) { bench_.push_back(std::move(running)); }
 
-  // Takes a contestant whose settling has just ended.
-  void RememberSettled(const Contestant& contestant);
+  // Takes a trial whose settling has just ended.
+  void RememberSettled(const RunningTrial& running);
 
  private:
   struct Settled {
     Body body;
     const Ground* ground = nullptr;
-    std::optional<Contestant> contestant;
+    std::optional<RunningTrial> running;
   };
 
   Settled& SlotOf(const Body& body);
 
-  const Rules& rules_;
+  const StepConstants& rules_;
   const int lanes_;
   const Ground* ground_ = nullptr;
   // Trials move from `waiting_` to `bench_`, and from there to a lane and maybe back.
   std::span<const Trial> waiting_;
-  std::vector<Contestant> bench_;
+  std::vector<RunningTrial> bench_;
   // A hash table in which a newcomer replaces whatever is in its slot.
   std::vector<Settled> settled_;
 };

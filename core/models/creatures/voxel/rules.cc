@@ -16,7 +16,7 @@ int ControlSteps(double seconds, const Physics& physics) {
   return static_cast<int>(std::round(seconds * physics.control_rate));
 }
 
-Rules::Rules(const TrialSettings& settings)
+StepConstants::StepConstants(const TrialSettings& settings)
     : width(settings.width),
       height(settings.height),
       brain(settings.brain()),

@@ -32,8 +32,8 @@ struct EdgeRule {
 
 // Settings as the simulations use them. The unit of time is one physics step and that of mass one
 // corner, so a velocity adds straight to a position and a force to a velocity.
-struct Rules {
-  explicit Rules(const TrialSettings& settings);
+struct StepConstants {
+  explicit StepConstants(const TrialSettings& settings);
 
   // `driver` is the kind of muscle that drives edges of this direction.
   EdgeRule Edge(Material first, Material second, Material driver) const {

@@ -26,7 +26,7 @@ struct Observation {
 class Scorekeeper {
  public:
   // `ground` is null for the flat floor. Both must outlive this.
-  Scorekeeper(const Rules& rules, const Ground* ground) : rules_(&rules), ground_(ground) {}
+  Scorekeeper(const StepConstants& rules, const Ground* ground) : rules_(&rules), ground_(ground) {}
 
   // Takes the start, and then the end of each control step.
   void Record(const Observation& now, Invalid invalid) {
@@ -104,7 +104,7 @@ class Scorekeeper {
     return std::clamp(y - ground_->FloorUnder({x, y}), -kHeightRange, kHeightRange);
   }
 
-  const Rules* rules_;
+  const StepConstants* rules_;
   const Ground* ground_;
   int step_ = -1;
   Invalid invalid_ = Invalid::kNo;

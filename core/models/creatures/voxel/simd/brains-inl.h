@@ -62,7 +62,7 @@ class Brains {
     StoredFloats diagonals;
   };
 
-  explicit Brains(const Rules& rules)
+  explicit Brains(const StepConstants& rules)
       : rules_(rules),
         weights_(rules.brain.weights()),
         inputs_(rules.brain.inputs),
@@ -168,7 +168,7 @@ class Brains {
     return work;
   }
 
-  const Rules& rules_;
+  const StepConstants& rules_;
   std::vector<StoredFloats> weights_;
   std::vector<StoredFloats> inputs_;
   std::vector<StoredFloats> hidden_;

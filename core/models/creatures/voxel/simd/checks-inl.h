@@ -42,7 +42,7 @@ inline Mask FindInverted(const Lattice& lattice) {
 // axes turn with the body, and one sweep of the lattice finds the nearest corner of every cone.
 class PenetrationCheck {
  public:
-  explicit PenetrationCheck(const Rules& rules)
+  explicit PenetrationCheck(const StepConstants& rules)
       : max_penetration_(rules.max_penetration),
         places_(static_cast<size_t>(rules.width + 1) * (rules.height + 1)) {}
 

@@ -47,7 +47,7 @@ struct Layout {
 };
 
 struct Lattice {
-  explicit Lattice(const Rules& rules)
+  explicit Lattice(const StepConstants& rules)
       : width(rules.width),
         height(rules.height),
         stride(width + 1),
@@ -56,7 +56,7 @@ struct Lattice {
         layouts(size) {}
 
   // Puts a body into a lane, at rest.
-  void Load(int lane, const Rules& rules, const Body& body, Point start) {
+  void Load(int lane, const StepConstants& rules, const Body& body, Point start) {
     const auto load_spring = [&](Spring& spring, bool exists, float stiffness, float rest) {
       spring.stiffness[lane] = stiffness;
       spring.preload[lane] = stiffness * rest;

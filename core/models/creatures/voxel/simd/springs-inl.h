@@ -136,7 +136,7 @@ struct MoveOnFloor {
   Floats friction;
 };
 
-HWY_NOINLINE inline void StepOnFloor(Lattice& lattice, const Rules& rules) {
+HWY_NOINLINE inline void StepOnFloor(Lattice& lattice, const StepConstants& rules) {
   StepLattice(lattice, MoveOnFloor{All(rules.gravity), All(rules.friction)});
 }
 

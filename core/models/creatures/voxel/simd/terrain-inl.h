@@ -18,7 +18,7 @@ namespace deme::voxel::HWY_NAMESPACE {
 
 class TerrainContact {
  public:
-  TerrainContact(const Rules& rules, Lattice& lattice)
+  TerrainContact(const StepConstants& rules, Lattice& lattice)
       : rules_(rules), lattice_(lattice), corners_(lattice.size) {}
 
   // Before any lane is loaded.
@@ -245,7 +245,7 @@ class TerrainContact {
     return pushed_deep;
   }
 
-  const Rules& rules_;
+  const StepConstants& rules_;
   Lattice& lattice_;
   const Ground* ground_ = nullptr;
   std::vector<Corner> corners_;
