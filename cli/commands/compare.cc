@@ -135,20 +135,19 @@ std::string RowsText(const ResultFolder& first, const ResultFolder& second,
 
 std::string DroppedText(const ResultFolder& first, const ResultFolder& second,
                         const std::vector<ComparisonRow>& rows) {
-  constexpr int64_t kMostListed = 20;
+  constexpr int64_t kMostNotes = 20;
   const bool two_folders = &first != &second;
   std::string text;
   int64_t count = 0;
   for (const ComparisonRow& row : rows) {
-    if (row.Note().empty() || ++count > kMostListed) continue;
+    if (row.Note().empty() || ++count > kMostNotes) continue;
     text += "\n" +
             Harmless(absl::StrCat(row.measure, " of ", SideName(second, row.condition, two_folders),
                                   " against ", SideName(first, row.baseline, two_folders), ": ",
                                   row.Note(), "."));
   }
-  if (count > kMostListed) {
-    absl::StrAppend(&text,
-                    "\nMore comparisons that dropped runs, in --json: ", count - kMostListed);
+  if (count > kMostNotes) {
+    absl::StrAppend(&text, "\nMore comparisons that dropped runs, in --json: ", count - kMostNotes);
   }
   return text;
 }

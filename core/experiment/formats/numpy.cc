@@ -49,7 +49,7 @@ double Element(absl::string_view bytes, char type, bool big_endian) {
 }
 
 // The header is a Python dictionary: {'descr': '<f8', 'fortran_order': False, 'shape': (5, 5), }
-struct Header {
+struct ArrayHeader {
   std::string type;
   bool by_column = false;
   std::string shape;
@@ -63,7 +63,7 @@ std::string Between(const std::string& text, const std::string& start, char end)
   return text.substr(from, text.find(end, from) - from);
 }
 
-absl::StatusOr<Header> ReadHeader(absl::string_view bytes) {
+absl::StatusOr<ArrayHeader> ReadHeader(absl::string_view bytes) {
   if (!absl::ConsumePrefix(&bytes, "\x93NUMPY") || bytes.size() < 6 || bytes[0] < 1 ||
       bytes[0] > 3) {
     return Refuse("not a NumPy array of version 1 to 3");
@@ -76,8 +76,9 @@ absl::StatusOr<Header> ReadHeader(absl::string_view bytes) {
   for (const char letter : bytes.substr(0, size)) {
     if (!absl::ascii_isspace(letter)) text += letter == '"' ? '\'' : letter;
   }
-  return Header{Between(text, "'descr':'", '\''), absl::StrContains(text, "'fortran_order':True"),
-                Between(text, "'shape':(", ')'), bytes.substr(size)};
+  return ArrayHeader{Between(text, "'descr':'", '\''),
+                     absl::StrContains(text, "'fortran_order':True"),
+                     Between(text, "'shape':(", ')'), bytes.substr(size)};
 }
 
 bool IsNumberType(const std::string& type) {
@@ -108,7 +109,7 @@ bool IsNpz(const std::string& bytes) { return bytes.starts_with("PK"); }
 
 absl::StatusOr<Matrix> ParseNpy(const std::string& bytes) {
   if (bytes.size() > kMaxArrayBytes) return Refuse("the array is far too large");
-  DEME_ASSIGN_OR_RETURN(const Header header, ReadHeader(bytes));
+  DEME_ASSIGN_OR_RETURN(const ArrayHeader header, ReadHeader(bytes));
   if (!IsNumberType(header.type)) {
     return Refuse("expected integers or floats, but the type is " + Quote(header.type));
   }
@@ -134,7 +135,7 @@ absl::StatusOr<Matrix> ParseNpy(const std::string& bytes) {
 }
 
 bool HoldsOneObject(const std::string& npy) {
-  const absl::StatusOr<Header> header = ReadHeader(npy);
+  const absl::StatusOr<ArrayHeader> header = ReadHeader(npy);
   return header.ok() && header->type == "|O" && header->shape.empty();
 }
 
