@@ -1,7 +1,5 @@
 """Answers deme's requests with a Python function. Arguments: its file and its name."""
 
-# ruff: noqa: PTH  (Importing pathlib would slow every start.)
-
 import json
 import os
 import sys
