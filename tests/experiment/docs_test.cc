@@ -39,12 +39,14 @@ std::string Values(const KeyInfo& key) {
   return key.max ? text + " to " + Figure(*key.max) : text;
 }
 
-// Of a model's keys or, for an empty name, of all others.
+// Of the keys within a model or `optimize` or, for an empty name, of all others.
 std::string KeyTable(const std::string& model) {
   std::string table = "| Key | Values | Default | Meaning |\n| --- | --- | --- | --- |\n";
   for (const KeyInfo& key : ExperimentKeys()) {
-    const bool in_model = std::ranges::any_of(
-        AllModels(), [&](const Model* one) { return key.path.starts_with(one->name + "."); });
+    const bool in_model = key.path.starts_with("optimize.") ||
+                          std::ranges::any_of(AllModels(), [&](const Model* one) {
+                            return key.path.starts_with(one->name + ".");
+                          });
     if (model.empty() ? in_model : !key.path.starts_with(model + ".")) continue;
     const std::string usual = key.path == "name"          ? "the file's name"
                               : key.default_value.empty() ? ""
@@ -86,6 +88,7 @@ TEST(ExperimentDocs, TablesAreThoseOfTheSchema) {
                                           {"ecosystem", KeyTable("ecosystem")},
                                           {"evolution", KeyTable("evolution")},
                                           {"program", KeyTable("program")},
+                                          {"optimize", KeyTable("optimize")},
                                           {"limits", LimitTable()}}) {
     const std::string mark = absl::StrCat("<!-- table: ", name, " -->\n");
     ASSERT_THAT(page, HasSubstr(mark));

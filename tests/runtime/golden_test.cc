@@ -34,9 +34,16 @@ constexpr Golden kGolden[] = {
      "2}},"
      " sweep: {evolution.algorithm: [ga, afpo, map_elites]}}",
      "ae814120a95eb1d167669add895aea5bbbc2fafed16bc991f4e087ca6c214766"},
+    {"{replicates: 2, evolution: {width: 3, height: 2, population: 4, generations: 2},"
+     " sweep: {evolution.task: [Walker-v0, Catcher-v0]}}",
+     "44655939f194ff818940707963b68571c0ae6b926d549a4d0d25f18451d0ef82"},
+    {"{ecosystem: {days: 5}, optimize: {maximize: final_titan, population: 6, generations: 4,"
+     " factors: {ecosystem.food: [20, 200], ecosystem.meal_time: {from: 0.1, to: 5, scale: log}}},"
+     " sweep: {optimize.algorithm: [cma_es, ga, nsga2]}}",
+     "a154a59053d9212b60283725cf4cf9e25c4a61b8349ef113fbef155b193bf21d"},
 };
 
-TEST(Golden, DigestsOfBothModels) {
+TEST(Golden, DigestsOfWholeExperiments) {
   const std::unique_ptr<Store> store = *Store::Open(":memory:");
   const std::unique_ptr<Coordinator> coordinator =
       *Coordinator::Start(*store, {.worker_timeout_seconds = 600});

@@ -12,7 +12,10 @@ import program
 LONG_GENERATIONS = """
 evolution: {population: 8192, trial_time: 600, width: 10, height: 10, mutation: {initial_sd: 0.01}}
 """
-CROWDED_DAY = "ecosystem: {world_size: 1, days: 1000, population: {seeker: 500000, raider: 500000}}"
+CROWDED_DAY = """
+ecosystem: {world_size: 1, start_margin: 0, food_margin: 0, child_margin: 0,
+            population: {seeker: 500000, raider: 500000}}
+"""
 TINY = "{timeout: 60s, ecosystem: {days: 5}}"
 ENDLESS_SWEEP = """
 replicates: 2000000

@@ -12,7 +12,7 @@ import program
 
 BYTES_A_SECOND = 125_000
 # Its one result takes longer to cross the link than any side waits for a silent peer.
-EXPERIMENT = "evolution: {population: 1200, generations: 0, trial_time: 0.1, settle_time: 0}"
+EXPERIMENT = "evolution: {population: 1700, generations: 0, trial_time: 0.1, settle_time: 0}"
 SILENCE_SECONDS = 10
 
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { it } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -16,7 +17,7 @@ const SHRINKING = [
   [/^evolution:/m, ["evolution.generations=3", "evolution.population=8"]],
   [/^sample:/m, ["sample.size=16"]],
   [/^optimize:/m, ["optimize.generations=4", "optimize.population=8", "runs_per_candidate=1"]],
-  [/^target:/m, ["ecosystem.days=30"]],
+  [/^target: census/m, ["ecosystem.days=30"]],
 ];
 
 const LONG_NAMES = [
@@ -86,12 +87,18 @@ export function reportTests(lab) {
       await checkLayout(page, name);
     });
 
-  for (const file of readdirSync(EXAMPLES).filter((name) => name.endsWith(".yaml"))) {
+  const files = readdirSync(EXAMPLES, { recursive: true }).filter((name) => name.endsWith(".yaml"));
+  for (const file of files) {
     it(`lays out the report of ${file}`, async () => {
-      const [name, path] = [file.replace(".yaml", ""), join(EXAMPLES, file)];
-      const text = readFileSync(path, "utf8");
+      const name = file.replace(".yaml", "").replace("/", "-");
+      const copy = join(lab.folder, `${name}-examples`);
+      cpSync(EXAMPLES, copy, { recursive: true });
+      if (name === "programs-ruin") {
+        execFileSync("cc", ["-o", "ruin", "ruin.c"], { cwd: join(copy, "programs") });
+      }
+      const text = readFileSync(join(copy, file), "utf8");
       const overrides = SHRINKING.flatMap(([sign, keys]) => (sign.test(text) ? keys : []));
-      await look(await lab.report(name, path, overrides), name);
+      await look(await lab.report(name, join(copy, file), overrides), name);
     });
   }
 
