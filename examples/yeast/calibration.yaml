@@ -2,7 +2,6 @@
 replicates: 3
 program:
   function: yeast.py:simulate
-  files: [yeast.py]
   reuse: true
   parameters: {rate: 0.5, capacity: 600, start: 10, noise: 0}
 target: culture.csv

@@ -2,7 +2,6 @@
 replicates: 4
 program:
   function: yeast.py:simulate
-  files: [yeast.py]
   reuse: true
 record: {series: false}
 sample:
