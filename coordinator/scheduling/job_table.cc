@@ -129,7 +129,8 @@ void JobTable::Replan(JobId job, std::shared_ptr<const Workload> workload, doubl
   Save(job);
   const bool is_new = workload && ledger_.EndCondition(job).value_or(0) == 0;
   using Work = absl::StatusOr<std::unique_ptr<JobWork>>;
-  const auto load = [job, workload, tools = tools_, factory = factory_](Watch& watch) -> Work {
+  const auto load = [job, workload = std::move(workload), tools = tools_,
+                     factory = factory_](Watch& watch) -> Work {
     if (workload) return JobWork::Load(job, workload, tools, watch);
     DEME_ASSIGN_OR_RETURN(const v1::Experiment experiment, tools.ledger.ExperimentOf(job));
     DEME_ASSIGN_OR_RETURN(std::shared_ptr<const Workload> stored, factory(experiment));

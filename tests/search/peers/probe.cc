@@ -4,8 +4,10 @@
 
 #include "tests/search/real_problems.h"
 
-int main() {
-  using namespace deme::search;
+namespace deme::search {
+namespace {
+
+void PrintResults() {
   constexpr uint64_t kSeeds = 20;
   for (const char* name : {"sphere", "ellipsoid", "rosenbrock"}) {
     std::cout << name;
@@ -23,3 +25,8 @@ int main() {
     std::cout << '\n';
   }
 }
+
+}  // namespace
+}  // namespace deme::search
+
+int main() { deme::search::PrintResults(); }
