@@ -22,7 +22,8 @@ std::string TypeOf(const Field* field) {
     case Shape::kSection:
       return "section";
     case Shape::kFile:
-      return "file";
+      // Some that a model reads for itself are lists.
+      return RulesOf(field).has_max_items() ? "list" : "file";
     case Shape::kValue:
       return TypeOfValue(field);
     default:
