@@ -35,6 +35,9 @@ def simulate(parameters, seed):
     return {"x": seed % 7}
 """
 
+# The seconds of a call, and the calls for each worker. The short batch shows the cost of starting.
+BATCHES = [(0.001, 2000), (0.1, 200), (0.1, 20)]
+
 # Makes so many calls, each of so many seconds, and gives the number of answers.
 Batch = Callable[[int, float], int]
 
@@ -118,22 +121,21 @@ def with_ray(workers: int) -> Iterator[Batch]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--workers", type=int, default=os.cpu_count())
-    parser.add_argument("--seconds", type=float, default=20, help="of computing in a batch")
     parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
-    print("system milliseconds_a_call runs_a_second share_of_ideal")
+    print("system milliseconds_a_call calls runs_a_second share_of_ideal")
     for name, system in {"deme": with_deme, "Dask": with_dask, "Ray": with_ray}.items():
         with system(options.workers) as batch:
             batch(100, 0.001)
-            for seconds in (0.001, 0.1):
-                calls = round(options.workers * options.seconds / seconds)
+            for seconds, calls_each in BATCHES:
+                calls = options.workers * calls_each
                 rates = []
                 for _ in range(options.repeats):
                     start = time.perf_counter()
                     rates.append(batch(calls, seconds) / (time.perf_counter() - start))
                 rate = statistics.median(rates)
                 share = rate * seconds / options.workers
-                print(f"{name} {seconds * 1000:g} {rate:.4g} {share:.3f}", flush=True)
+                print(f"{name} {seconds * 1000:g} {calls} {rate:.4g} {share:.3f}", flush=True)
 
 
 if __name__ == "__main__":

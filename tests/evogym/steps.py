@@ -53,6 +53,13 @@ def steps_of_free_fall(task: Task, played: Played) -> int:
     return played.steps
 
 
+def is_symmetric(body: str) -> bool:
+    """Whether its outline is its own mirror image."""
+    rows = [[cell != "0" for cell in row] for row in body.split("|")]
+    columns = [column for column in zip(*rows, strict=True) if any(column)]
+    return columns == columns[::-1]
+
+
 def horizon(deme: Deme, case: Case, *twins: Case) -> int:
     """The steps until deme's own episodes part by 1e-8, if their actions differ by 1e-12.
 
@@ -61,9 +68,11 @@ def horizon(deme: Deme, case: Case, *twins: Case) -> int:
     played = deme.play(case)
     steps = steps_of_free_fall(case.task, played)
     random = Random(0)
+    # The original rounds a shifted start in another way. And while a symmetric body changes shape
+    # without turning, the rounding of its start decides between an orientation of a and 2 pi - a.
+    has_no_side = "O" in case.task.senses and is_symmetric(case.body)
+    nudge = 2e-15 * (case.shift != (0, 0) or has_no_side)
     for twin in [*twins, *[case] * 12]:
-        # The original's shifted start is rounded in another way.
-        nudge = 2e-15 * (case.shift != (0, 0))
         other = deme.play(perturbed(twin, random, 1e-12), nudge=nudge)
         parted = (i for i, d in enumerate(differences(case.task, played, other)) if d > 1e-8)
         steps = min(steps, next(parted, steps))
