@@ -37,6 +37,7 @@ FLOOR = (0, 0, "5" * 110)
 FRAIL = "04000|13334|40000|23310|33000"
 # Lopsided, since rounding decides much for a symmetric body.
 LUMP = "340|434|343"
+TALL_LUMP = "340|434|343|444"
 TOWER = "30|43|34|43|43"
 
 # An ending, where the robot starts, its body, and the world if not the task's own.
@@ -54,7 +55,8 @@ def settings(task: Task) -> Iterator[Setting]:
         yield "goal", (FINISH_X[task.name] - 2, 2), LUMP, {floor: FLOOR, **load}
     if task.name in FINISH_Y:
         top = FINISH_Y[task.name]
-        yield "goal", (x, top - 2), LUMP, {floor: (0, top - 3, "5" * 9)}
+        # It starts above the floor, since rounding decides whether what rests on it touches it.
+        yield "goal", (x, top - 2), TALL_LUMP, {floor: (0, top - 4, "5" * 9)}
     if task.name in TIPPING:
         yield "tipped", (x, y), TOWER, None
     if task.name in ("GapJumper-v0", "PlatformJumper-v0"):
