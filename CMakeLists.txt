@@ -3,7 +3,6 @@ project(deme VERSION 0.1.0 DESCRIPTION "A distributed evolution cluster" LANGUAG
 
 option(DEME_TESTS "Build the tests and benchmarks" ON)
 option(DEME_WARNINGS_AS_ERRORS "Treat compiler warnings in the source as errors" OFF)
-option(DEME_UNITY "Compile each folder as one source, which halves a whole build" ON)
 set(DEME_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(cmake/Compiler.cmake)

@@ -1,3 +1,5 @@
+option(DEME_UNITY "Compile each folder as one source, which halves a whole build" ON)
+
 # Adds those of the named folders, or of all subfolders, that have a CMakeLists.txt.
 function(deme_add_folders)
   set(folders ${ARGN})
