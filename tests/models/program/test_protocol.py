@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import math
+import os
 import subprocess
 from typing import Any
 
@@ -79,7 +80,8 @@ class Requests(Lab):
         script = f"{{ env; ls -l /proc/self/fd; grep ^Sig /proc/self/status; ls -ld .; }} >{log}"
         study = self.study(self.shell(f"{script}; {ANSWER}"))
         with self.write("inherited", "").open() as file:
-            variables = deme.environment({"DEME_CREDENTIALS": "", "DEME_X": "1", "OWN": "kept"})
+            # The tester's own variables are left out, since their values may hold the words sought.
+            variables = {"PATH": os.defpath, "DEME_CREDENTIALS": "", "DEME_X": "1", "OWN": "kept"}
             command = [str(deme.DEME), "run", str(study), "--out", str(self.folder / "out")]
             subprocess.run(
                 command, env=variables, pass_fds=[file.fileno()], capture_output=True, check=True
