@@ -23,7 +23,7 @@ evolution: {generations: 20, population: 65536, trial_time: 0.1, settle_time: 0}
 evolution: {population: 8192, trial_time: 600, width: 10, height: 10, mutation: {initial_sd: 0.01}}
 """,
     "crowded_day": """
-ecosystem: {world_size: 1, start_margin: 0, food_margin: 0, child_margin: 0,
+ecosystem: {world_size: 1, start_margin: 0, food_margin: 0, child_margin: 0, food: 1000000,
             population: {seeker: 500000, raider: 500000}}""",
 }
 WATCHED_SECONDS = 15

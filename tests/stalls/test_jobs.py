@@ -12,8 +12,9 @@ import program
 LONG_GENERATIONS = """
 evolution: {population: 8192, trial_time: 600, width: 10, height: 10, mutation: {initial_sd: 0.01}}
 """
+# With less food the crowd starves, and the job is over in seconds.
 CROWDED_DAY = """
-ecosystem: {world_size: 1, start_margin: 0, food_margin: 0, child_margin: 0,
+ecosystem: {world_size: 1, start_margin: 0, food_margin: 0, child_margin: 0, food: 1000000,
             population: {seeker: 500000, raider: 500000}}
 """
 TINY = "{timeout: 60s, ecosystem: {days: 5}}"
