@@ -31,9 +31,9 @@ the("StatefulSet") as $set
         | .allowPrivilegeEscalation == false, .readOnlyRootFilesystem,
           .capabilities == {drop: ["ALL"]})),
   check("the image has the program's version"; pods | container.image | endswith(":" + $version)),
-  check("the program knows every flag and variable";
+  check("the program knows every flag, and every variable but the system's HOME";
     ([$coordinator, $coordinator_help], [$worker, $worker_help]) as [$pod, $help]
-    | $pod | container | (.args[1:][] | split("=")[0]), .env[].name
+    | $pod | container | (.args[1:][] | split("=")[0]), (.env[].name | select(. != "HOME"))
     | . as $word | $help | test("(^|[^-\\w])\($word)([^-\\w]|$)")),
   check("pods have requests, limits and time to drain";
     pods
