@@ -1,10 +1,12 @@
 #include "cli/commands/creature_options.h"
 
 #include <algorithm>
-#include <filesystem>
+#include <iterator>
+#include <map>
+#include <numeric>
+#include <tuple>
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "cli/commands/common_options.h"
@@ -15,83 +17,36 @@
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/physics.h"
 #include "core/models/creatures/files/actions_file.h"
-#include "core/models/creatures/files/creature_file.h"
-#include "core/models/creatures/files/file_forms.h"
-#include "core/models/creatures/results/champions.h"
 #include "core/results/selector.h"
 
 namespace deme::cli {
 namespace {
 
-bool IsFolder(const std::string& path) {
-  std::error_code ignored;  // Reading it as a file reports that.
-  return std::filesystem::is_directory(path, ignored);
+constexpr int64_t kMaxHeats = 10'000;
+
+absl::Status TooManyConditions() {
+  return Refusal("creatures can be tried in at most ", kMaxHeats, " conditions at once");
 }
 
+// A condition of an experiment or, without a design, the defaults.
+struct Origin {
+  const Design* design = nullptr;
+  int64_t condition = 0;
+};
+
 absl::StatusOr<Design> ReadDesign(const std::string& path) {
-  if (!IsFolder(path)) return ReadExperimentFile(path);
+  if (!IsResultFolder(path)) return ReadExperimentFile(path);
   DEME_ASSIGN_OR_RETURN(const ResultFolder folder, ResultFolder::Open(path));
   return folder.design;
 }
 
-absl::StatusOr<int64_t> ChosenCondition(const Design& design, const std::string& path,
-                                        const std::string& condition) {
-  if (!design.experiment().has_evolution()) {
-    return Refusal(path, ": has the model `", design.model().name,
-                   "`, and a creature needs `evolution`");
-  }
-  if (!condition.empty()) return results::SelectCondition(design, condition);
-  if (design.conditions() == 1) return 0;
-  return Refusal(path, ": give --condition, from 0 to ", design.conditions() - 1);
-}
-
-// The chosen condition alone, or the defaults. A folder is also the experiment of its champions.
-absl::StatusOr<v1::Experiment> BaseExperiment(const SubjectFlags& flags) {
-  if (IsFolder(flags.source) && !flags.experiment.empty()) {
-    return Refusal("--experiment needs a creature file; a folder has its own");
-  }
-  const std::string& path = IsFolder(flags.source) ? flags.source : flags.experiment;
-  v1::Experiment base;
-  if (path.empty()) {
-    if (!flags.condition.empty()) return Refusal("--condition needs --experiment");
-    return base;
-  }
-  DEME_ASSIGN_OR_RETURN(const Design design, ReadDesign(path));
-  DEME_ASSIGN_OR_RETURN(const int64_t condition, ChosenCondition(design, path, flags.condition));
-  DEME_ASSIGN_OR_RETURN(const v1::Model settings, design.Settings(condition));
-  *base.mutable_evolution() = settings.evolution();
-  base.set_seed(design.experiment().seed());
-  return base;
-}
-
-absl::StatusOr<v1::Creature> ChampionOfFolder(const SubjectFlags& flags) {
-  DEME_ASSIGN_OR_RETURN(const ResultFolder folder, ResultFolder::Open(flags.source));
-  DEME_ASSIGN_OR_RETURN(const int64_t condition,
-                        ChosenCondition(folder.design, flags.source, flags.condition));
-  DEME_ASSIGN_OR_RETURN(const int64_t replicate,
-                        flags.replicate
-                            ? *flags.replicate
-                            : views::LeadingReplicate(folder.design, *folder.results, condition));
-  DEME_ASSIGN_OR_RETURN(const v1::EvolutionRecord::Run run,
-                        views::FindRun(folder.design, *folder.results, condition, replicate));
-  return views::CreatureNamed(run, flags.first ? "first" : "best");
-}
-
-// With actions, a file need hold only a body.
-absl::StatusOr<v1::Creature> ChosenCreature(const SubjectFlags& flags) {
-  if (IsFolder(flags.source)) return ChampionOfFolder(flags);
-  if (flags.first) return Refusal("--first needs a result folder");
-  DEME_ASSIGN_OR_RETURN(const std::string bytes, input::ReadBytes(flags.source));
-  absl::StatusOr<v1::Creature> creature = ReadCreature(bytes, flags.source);
-  if (creature.ok()) return creature;
-  const absl::StatusOr<v1::Body> body = input::ReadBodyBytes(bytes, input::Place::In(flags.source));
-  if (flags.actions.empty()) {
-    if (!body.ok() || absl::StrContains(bytes, "brain")) return creature;
-    return Refusal(flags.source, ": has a body but no brain; give a creature file, or --actions");
-  }
-  v1::Creature brainless;
-  DEME_ASSIGN_OR_RETURN(*brainless.mutable_body(), body);
-  return brainless;
+absl::StatusOr<std::vector<int64_t>> ChosenConditions(const Design& design,
+                                                      const std::string& selector) {
+  if (!selector.empty()) return results::SelectConditions(design, selector);
+  if (design.conditions() > kMaxHeats) return TooManyConditions();
+  std::vector<int64_t> all(design.conditions());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
 }
 
 absl::StatusOr<std::vector<int>> ParseDraws(const std::string& text) {
@@ -104,63 +59,177 @@ absl::StatusOr<std::vector<int>> ParseDraws(const std::string& text) {
   return draws;
 }
 
-void Fit(const v1::Creature& creature, bool with_brain, v1::Experiment& experiment) {
+absl::StatusOr<v1::Experiment> FittedExperiment(const Origin& origin, const v1::Creature& creature,
+                                                bool with_brain) {
+  v1::Experiment experiment;
   v1::Evolution& settings = *experiment.mutable_evolution();
+  if (origin.design != nullptr) {
+    DEME_ASSIGN_OR_RETURN(const auto model, origin.design->SharedSettings(origin.condition));
+    settings = model->evolution();
+    experiment.set_seed(origin.design->experiment().seed());
+  }
   settings.clear_body();
   settings.clear_start_from();
+  settings.clear_encoding();
   if (creature.has_task()) experiment.set_seed(creature.seed());
   if (with_brain || creature.has_task()) settings = evolution::FittedTo(creature, settings);
   if (with_brain) {
     *settings.mutable_start_from() = creature;
-    return;
+    return experiment;
   }
   *settings.mutable_body() = creature.body();
   settings.set_width(creature.body().width());
   settings.set_height(creature.body().height());
+  return experiment;
+}
+
+void AddCells(const Design& design, int64_t condition, Heat& heat) {
+  const std::vector<std::string> cells = design.Cells(condition);
+  for (size_t i = 0; i < cells.size(); ++i) heat.cells.emplace_back(design.columns()[i], cells[i]);
+  const std::string label = results::ConditionLabel(design, condition);
+  absl::StrAppend(&heat.label, heat.label.empty() || label.empty() ? "" : ",", label);
+}
+
+absl::Status CheckHeat(const Heat& heat, const Lineup& lineup) {
+  const v1::Evolution& settings = heat.settings;
+  if (!settings.has_task() && (lineup.actions || !lineup.draws.empty())) {
+    return Refusal(lineup.actions ? "--actions" : "--draws",
+                   " needs a task, such as --set evolution.task=Walker-v0");
+  }
+  DEME_ASSIGN_OR_RETURN(const auto physics, evolution::Physics::For(settings));
+  for (const size_t index : heat.creatures) {
+    const FoundCreature& found = lineup.creatures[index];
+    const absl::Status fits = lineup.actions ? CheckBody(found.creature.body(), settings, *physics)
+                                             : CheckCreature(found.creature, settings, *physics);
+    if (!fits.ok()) return WithContext(fits, found.Name());
+  }
+  return absl::OkStatus();
+}
+
+absl::Status AddHeats(const Origin& origin, const std::vector<size_t>& alike,
+                      const CreatureFlags& flags, Lineup& lineup) {
+  DEME_ASSIGN_OR_RETURN(
+      const v1::Experiment base,
+      FittedExperiment(origin, lineup.creatures[alike.front()].creature, !lineup.actions));
+  DEME_ASSIGN_OR_RETURN(const Design design, WithOverrides(base, flags.assignments));
+  if (design.conditions() > kMaxHeats) return TooManyConditions();
+  for (int64_t condition = 0; condition < design.conditions(); ++condition) {
+    DEME_ASSIGN_OR_RETURN(const auto model, design.SharedSettings(condition));
+    Heat heat = {.settings = model->evolution(),
+                 .seed = design.experiment().seed(),
+                 .condition = origin.condition * design.conditions() + condition,
+                 .creatures = alike};
+    if (origin.design != nullptr) AddCells(*origin.design, origin.condition, heat);
+    AddCells(design, condition, heat);
+    DEME_RETURN_IF_ERROR(CheckHeat(heat, lineup));
+    lineup.heats.push_back(std::move(heat));
+  }
+  return absl::OkStatus();
+}
+
+// Those that can share their settings, in order of the first of each.
+std::vector<std::vector<size_t>> GroupsOf(const std::vector<FoundCreature>& creatures,
+                                          bool at_home) {
+  const auto key_of = [at_home](const FoundCreature& found) {
+    const v1::Creature& creature = found.creature;
+    const v1::Experiment* home = at_home && found.home ? &found.home->experiment() : nullptr;
+    return std::tuple(home, home == nullptr ? 0 : found.condition, creature.body().width(),
+                      creature.body().height(), creature.inputs(), creature.hidden_units(),
+                      creature.task(), creature.brain(), creature.seed());
+  };
+  std::map<decltype(key_of(creatures.front())), size_t> places;
+  std::vector<std::vector<size_t>> groups;
+  for (size_t i = 0; i < creatures.size(); ++i) {
+    const auto [entry, is_new] = places.try_emplace(key_of(creatures[i]), groups.size());
+    if (is_new) groups.emplace_back();
+    groups[entry->second].push_back(i);
+  }
+  return groups;
+}
+
+absl::StatusOr<std::vector<FoundCreature>> FindChosen(const CreatureFlags& flags,
+                                                      const std::vector<std::string>& sources) {
+  CreatureChoice choice = flags.choice;
+  if (choice.replicate.value_or(0) < 0) return Refusal("--replicate must be 0 or more");
+  if (choice.first && choice.population) return Refusal("give --first or --population, not both");
+  choice.body_will_do = !flags.actions.empty();
+  if (!flags.experiment.empty()) choice.condition.clear();
+  std::vector<FoundCreature> all;
+  for (const std::string& source : sources) {
+    if (!choice.condition.empty() && !IsResultFolder(source))
+      return Refusal("--condition needs --experiment");
+    DEME_ASSIGN_OR_RETURN(std::vector<FoundCreature> found, FindCreatures(source, choice));
+    std::ranges::move(found, std::back_inserter(all));
+  }
+  for (FoundCreature& found : all) {
+    if (!found.home) found.replicate = choice.replicate.value_or(found.creature.replicate());
+  }
+  return all;
+}
+
+absl::StatusOr<evolution::Actions> ActionsFor(const std::vector<FoundCreature>& creatures,
+                                              const std::string& path) {
+  if (creatures.size() > 1)
+    return Refusal("--actions drives one body, but there are ", creatures.size());
+  const voxel::Body body = evolution::BodyOf(creatures.front().creature.body());
+  DEME_ASSIGN_OR_RETURN(const std::string bytes, input::ReadBytes(path));
+  return ReadActions(bytes, path,
+                     static_cast<int>(std::ranges::count_if(body.cells, voxel::IsMuscle)));
+}
+
+absl::StatusOr<Lineup> LineUp(const CreatureFlags& flags, std::vector<FoundCreature> creatures) {
+  Lineup lineup = {.creatures = std::move(creatures)};
+  DEME_ASSIGN_OR_RETURN(lineup.draws, ParseDraws(flags.draws));
+  if (!flags.actions.empty()) {
+    DEME_ASSIGN_OR_RETURN(lineup.actions, ActionsFor(lineup.creatures, flags.actions));
+  }
+  const auto groups = GroupsOf(lineup.creatures, flags.experiment.empty());
+  if (flags.experiment.empty()) {
+    for (const std::vector<size_t>& alike : groups) {
+      const FoundCreature& first = lineup.creatures[alike.front()];
+      DEME_RETURN_IF_ERROR(
+          AddHeats({first.home ? &*first.home : nullptr, first.condition}, alike, flags, lineup));
+    }
+    return lineup;
+  }
+  DEME_ASSIGN_OR_RETURN(const Design design, ReadDesign(flags.experiment));
+  DEME_RETURN_IF_ERROR(CheckHasCreatures(design, flags.experiment));
+  DEME_ASSIGN_OR_RETURN(const auto conditions, ChosenConditions(design, flags.choice.condition));
+  for (const int64_t condition : conditions) {
+    for (const std::vector<size_t>& alike : groups)
+      DEME_RETURN_IF_ERROR(AddHeats({&design, condition}, alike, flags, lineup));
+    if (lineup.heats.size() > groups.size() * kMaxHeats) return TooManyConditions();
+  }
+  return lineup;
 }
 
 }  // namespace
 
-evolution::Trial Subject::trial() const {
-  return {evolution::GenomeOf(creature),
-          {design.experiment().seed(), replicate},
+evolution::Trial Lineup::TrialOf(size_t creature, const Heat& heat) const {
+  return {evolution::GenomeOf(creatures[creature].creature),
+          {heat.seed, static_cast<uint64_t>(creatures[creature].replicate)},
           actions ? &*actions : nullptr,
           draws};
 }
 
-absl::StatusOr<v1::Evolution> Subject::Settings(int64_t condition) const {
-  DEME_ASSIGN_OR_RETURN(const v1::Model model, design.Settings(condition));
-  const v1::Evolution& settings = model.evolution();
-  if (!settings.has_task() && (actions || !draws.empty())) {
-    return Refusal(actions ? "--actions" : "--draws",
-                   " needs a task, such as --set evolution.task=Walker-v0");
-  }
-  DEME_ASSIGN_OR_RETURN(const auto physics, evolution::Physics::For(settings));
-  DEME_RETURN_IF_ERROR(WithContext(actions ? CheckBody(creature.body(), settings, *physics)
-                                           : CheckCreature(creature, settings, *physics),
-                                   source));
-  return settings;
-}
-
-absl::StatusOr<v1::Evolution> Subject::OnlySettings() const {
-  if (design.conditions() == 1) return Settings(0);
-  return Refusal("--set: this gives ", design.conditions(), " conditions; set one value instead");
-}
-
-void SubjectFlags::AddTo(Command& command) {
+void CreatureFlags::AddTo(Command& command) {
   command.options.insert(
       command.options.end(),
       {{"--experiment", "FILE",
-        "An experiment file or result folder, whose task, terrain, objective and physics replace "
-        "the defaults.",
+        "An experiment file or result folder, whose task, terrain, objective, physics and noise "
+        "replace "
+        "the creature's own or the defaults.",
         &experiment},
        {"--condition", "CONDITION",
-        "Which one, if the experiment has several: a number, a name or KEY=VALUE.", &condition},
+        "Of --experiment, or else of a result folder: a number, a name or KEY=VALUE.",
+        &choice.condition},
        {"--replicate", "N",
-        "Which run of a folder; the default is the best. For a file, the run whose random draws a "
-        "task makes.",
-        &replicate},
-       {"--first", "", "The first generation's champion, not the best.", &first},
+        "Which run of a result folder. For a file, the run whose random draws a trial has.",
+        &choice.replicate},
+       {"--first", "", "The first generation's champion, not the best.", &choice.first},
+       {"--population", "", "A result folder's last generation, not its champion.",
+        &choice.population},
+       {"--id", "N", "Which creature of a population.", &choice.id},
        {"--actions", "FILE",
         "In a task, drive the muscles from this CSV or .npy file, with a row for each step and a "
         "column for each muscle.",
@@ -169,25 +238,24 @@ void SubjectFlags::AddTo(Command& command) {
        SetOption(&assignments)});
 }
 
-absl::StatusOr<Subject> SubjectFlags::Read() const {
-  if (replicate.value_or(0) < 0) return Refusal("--replicate must be 0 or more");
-  DEME_ASSIGN_OR_RETURN(std::vector<int> chosen_draws, ParseDraws(draws));
-  DEME_ASSIGN_OR_RETURN(v1::Creature creature, ChosenCreature(*this));
-  DEME_ASSIGN_OR_RETURN(v1::Experiment base, BaseExperiment(*this));
-  Fit(creature, actions.empty(), base);
-  DEME_ASSIGN_OR_RETURN(Design design, WithOverrides(base, assignments));
+absl::StatusOr<Lineup> CreatureFlags::Read(const std::vector<std::string>& sources) const {
+  DEME_ASSIGN_OR_RETURN(std::vector<FoundCreature> creatures, FindChosen(*this, sources));
+  return LineUp(*this, std::move(creatures));
+}
 
-  std::optional<evolution::Actions> rows;
-  if (!actions.empty()) {
-    const voxel::Body body = evolution::BodyOf(creature.body());
-    DEME_ASSIGN_OR_RETURN(const std::string bytes, input::ReadBytes(actions));
-    DEME_ASSIGN_OR_RETURN(
-        rows, ReadActions(bytes, actions,
-                          static_cast<int>(std::ranges::count_if(body.cells, voxel::IsMuscle))));
+absl::StatusOr<Lineup> CreatureFlags::ReadOne(const std::string& source) const {
+  DEME_ASSIGN_OR_RETURN(std::vector<FoundCreature> creatures, FindChosen(*this, {source}));
+  if (creatures.front().condition != creatures.back().condition) {
+    return Refusal(source, ": give --condition, from 0 to ",
+                   creatures.front().home->conditions() - 1);
   }
-  const uint64_t run = replicate.value_or(creature.replicate());
-  return Subject{source, std::move(creature), std::move(rows), std::move(chosen_draws),
-                 run,    std::move(design)};
+  const auto fittest = std::ranges::max_element(creatures, {}, [](const FoundCreature& found) {
+    return std::pair(found.creature.has_fitness(), found.creature.fitness());
+  });
+  DEME_ASSIGN_OR_RETURN(Lineup lineup, LineUp(*this, {std::move(*fittest)}));
+  if (lineup.heats.size() == 1) return lineup;
+  return Refusal("this gives ", lineup.heats.size(),
+                 " conditions; choose one with --condition, or set single values");
 }
 
 }  // namespace deme::cli

@@ -1,6 +1,6 @@
 #pragma once
 
-// What `evaluate`, `render` and `export` share: which creature is tried, and under what settings.
+// What `evaluate`, `render` and `export` share: which creatures are tried, and under what settings.
 
 #include <cstdint>
 #include <optional>
@@ -8,45 +8,49 @@
 #include <vector>
 
 #include "cli/command.h"
+#include "cli/commands/creature_sources.h"
 #include "core/experiment/design.h"
 #include "core/models/creatures/evolution/trial.h"
 #include "deme/v1/evolution.pb.h"
 
 namespace deme::cli {
 
-// A creature, or a body with its actions.
-struct Subject {
-  // Requires this to stay in place.
-  evolution::Trial trial() const;
-  // Of one of the design's conditions. Fails if the creature does not fit them.
-  absl::StatusOr<v1::Evolution> Settings(int64_t condition) const;
-  // The same, where there must be just one.
-  absl::StatusOr<v1::Evolution> OnlySettings() const;
-
-  // Names it in messages.
-  std::string source;
-  v1::Creature creature;
-  std::optional<evolution::Actions> actions;
-  std::vector<int> draws;
-  uint64_t replicate = 0;
-  // Fitted to the creature's grid and brain. It has several conditions only through --set.
-  Design design;
+// One condition's settings, fitted to some creatures that have the same grid and kind of brain.
+struct Heat {
+  v1::Evolution settings;
+  uint64_t seed = 0;
+  // Counts through the experiment's conditions and, within each, those that --set adds.
+  int64_t condition = 0;
+  std::string label;
+  // What tells it from other conditions, by column.
+  std::vector<std::pair<std::string, std::string>> cells;
+  // Indexes into `Lineup::creatures`. All fit the settings.
+  std::vector<size_t> creatures;
 };
 
-struct SubjectFlags {
-  // A creature file, a result folder or, with `actions`, a body.
-  std::string source;
+// Creatures, or a body with its actions, and all the settings that they are to be tried under.
+struct Lineup {
+  // Requires this to stay in place.
+  evolution::Trial TrialOf(size_t creature, const Heat& heat) const;
+
+  std::vector<FoundCreature> creatures;
+  std::vector<Heat> heats;
+  std::optional<evolution::Actions> actions;
+  std::vector<int> draws;
+};
+
+struct CreatureFlags {
   std::string experiment;
-  std::string condition;
-  std::optional<int64_t> replicate;
-  bool first = false;
+  CreatureChoice choice;
   std::string actions;
   std::string draws;
   std::vector<std::string> assignments;
 
-  // All but the source, which each command describes itself.
+  // All but the sources, which each command describes itself.
   void AddTo(Command& command);
-  absl::StatusOr<Subject> Read() const;
+  absl::StatusOr<Lineup> Read(const std::vector<std::string>& sources) const;
+  // One creature in one heat. Of a result folder or a file of several, it is the fittest.
+  absl::StatusOr<Lineup> ReadOne(const std::string& source) const;
 };
 
 }  // namespace deme::cli

@@ -8,13 +8,17 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/common_options.h"
 #include "cli/commands/creature_options.h"
+#include "cli/commands/destination.h"
+#include "cli/commands/scoreboard.h"
 #include "cli/terminal/json.h"
 #include "cli/terminal/output.h"
 #include "core/base/number_text.h"
 #include "core/base/refusal.h"
 #include "core/models/creatures/evolution/assessment.h"
 #include "core/models/creatures/evolution/measures.h"
-#include "core/results/selector.h"
+#include "core/models/creatures/results/trace_table.h"
+#include "core/results/csv.h"
+#include "core/views/table_sinks.h"
 
 namespace deme::cli {
 namespace {
@@ -23,79 +27,117 @@ using evolution::Assessment;
 using evolution::TrialResult;
 using Json = nlohmann::ordered_json;
 
-constexpr int64_t kMaxConditions = 10'000;
-
 struct EvaluateFlags {
-  SubjectFlags subject;
+  std::vector<std::string> sources;
+  CreatureFlags creature;
+  std::string out;
+  std::string trace;
+  bool examine = false;
+  std::optional<int64_t> threads;
   bool json = false;
 };
 
-// A task's scores have 64 bits, and those of deme's own physics 32.
-double FitnessOf(const TrialResult& result) {
-  return result.episode ? result.fitness : AsWritten(static_cast<float>(result.fitness));
+// Of one creature in one heat.
+struct Examination {
+  Assessment whole;
+  uint32_t trials = 1;
+  // On each terrain alone, if there are several.
+  std::vector<TrialResult> terrains;
+};
+
+absl::StatusOr<Examination> ExamineOne(const Lineup& lineup, const Heat& heat) {
+  Watch watch;
+  const std::vector trial = {lineup.TrialOf(0, heat)};
+  DEME_ASSIGN_OR_RETURN(auto assessments, Assess(heat.settings, trial, /*examine=*/true, watch));
+  Examination examination = {std::move(assessments.front()), heat.settings.trials()};
+  const int terrains = heat.settings.terrain_size();
+  for (int terrain = 0; terrains > 1 && terrain < terrains; ++terrain) {
+    DEME_ASSIGN_OR_RETURN(assessments, Assess(evolution::OnTerrain(heat.settings, terrain), trial,
+                                              /*examine=*/false, watch));
+    examination.terrains.push_back(assessments.front().score.result);
+  }
+  return examination;
 }
 
 void AddResult(const std::string& prefix, const TrialResult& result, Json& json) {
-  json[prefix + "fitness"] = FitnessOf(result);
+  json[prefix + "fitness"] = ScoreAsWritten(result.fitness, result);
   json[prefix + "valid"] = result.valid();
   json[prefix + "cause"] = result.valid() ? Json() : Json(voxel::CauseName(result.invalid));
   json[prefix + "time"] = result.valid() ? Json() : Json(AsWritten(result.invalid_time));
+  json[prefix + "reached"] = ScoreAsWritten(result.reached, result);
 }
 
-Json AssessmentJson(const Assessment& assessment) {
+Json ExaminationJson(const Examination& examination) {
+  const auto& [score, second, champion, flags] = examination.whole;
   Json json;
-  AddResult("", assessment.result, json);
-  if (const auto& episode = assessment.result.episode) {
-    json.update({{"task", assessment.champion.creature().task()},
+  AddResult("", score.result, json);
+  if (champion.has_noiseless_fitness()) {
+    json.update({{"trials", examination.trials},
+                 {"invalid_trials", score.invalid_trials},
+                 {"sd", ScoreAsWritten(score.sd, score.result)},
+                 {"noiseless_fitness", AsWritten(champion.noiseless_fitness())}});
+  }
+  if (const auto& episode = score.result.episode) {
+    json.update({{"task", champion.creature().task()},
                  {"steps", episode->steps},
                  {"ended", episode->ended},
                  {"ending", episode->ending.empty() ? Json() : Json(episode->ending)},
                  {"draws", episode->draws},
-                 {"nudged_fitness", AsWritten(assessment.champion.nudged_fitness())},
+                 {"nudged_fitness", AsWritten(champion.nudged_fitness())},
                  {"deepest_penetration", episode->deepest_penetration}});
   } else {
-    AddResult("fine_", assessment.second, json);
-    json["step_sensitive"] = assessment.result.valid() && IsStepSensitive(assessment.champion);
+    AddResult("fine_", second, json);
+    json["step_sensitive"] = score.result.valid() && IsStepSensitive(champion);
   }
-  json["physics_version"] = assessment.champion.creature().physics_version();
-  json["flags"] = assessment.flags;
-  for (const TrialResult& terrain : assessment.terrains) {
+  json["physics_version"] = champion.creature().physics_version();
+  json["flags"] = flags;
+  for (const TrialResult& terrain : examination.terrains) {
     AddResult("", terrain, json["terrains"].emplace_back());
   }
   return json;
 }
 
 std::string ResultText(const TrialResult& result) {
-  if (result.valid()) return NumberText(FitnessOf(result));
-  const std::string cause = "invalid: " + std::string(voxel::CauseName(result.invalid));
-  if (result.episode) return cause;
-  return absl::StrCat(cause, " ", result.invalid_time, " s after settling began");
+  if (result.valid()) return NumberText(ScoreAsWritten(result.fitness, result));
+  std::string text = "invalid: " + std::string(voxel::CauseName(result.invalid));
+  if (!result.episode) absl::StrAppend(&text, " ", result.invalid_time, " s after settling began");
+  return absl::StrCat(text, ", having reached ", result.reached);
 }
 
 void PrintLine(const std::string& label, const std::string& value) {
   Print(absl::StrFormat("%-31s%s", label, value));
 }
 
-void PrintAsText(const Assessment& assessment) {
-  PrintLine("Fitness", Styled(ResultText(assessment.result), Style::kBold));
-  for (size_t i = 0; i < assessment.terrains.size(); ++i) {
-    PrintLine(absl::StrCat("  On terrain ", i), ResultText(assessment.terrains[i]));
+void PrintExamination(const Examination& examination) {
+  const auto& [score, second, champion, flags] = examination.whole;
+  PrintLine("Fitness", Styled(ResultText(score.result), Style::kBold));
+  for (size_t i = 0; i < examination.terrains.size(); ++i) {
+    PrintLine(absl::StrCat("  On terrain ", i), ResultText(examination.terrains[i]));
   }
-  if (const auto& episode = assessment.result.episode) {
-    PrintLine("Steps of " + assessment.champion.creature().task(),
+  if (examination.trials > 1) {
+    PrintLine("Fresh trials", absl::StrCat(examination.trials, ", of which ", score.invalid_trials,
+                                           " invalid; standard deviation ", score.sd));
+  }
+  if (champion.has_noiseless_fitness()) {
+    const float noiseless = champion.noiseless_fitness();
+    PrintLine("Without noise", std::isnan(noiseless) ? "invalid" : NumberText(noiseless));
+  }
+  if (const auto& episode = score.result.episode) {
+    PrintLine("Steps of " + champion.creature().task(),
               absl::StrCat(episode->steps, " (",
                            episode->ending.empty() ? "the actions ran out" : episode->ending, ")"));
-    PrintLine("From slightly other starts", NumberText(assessment.champion.nudged_fitness()));
+    PrintLine("From slightly other starts", NumberText(champion.nudged_fitness()));
     PrintLine("Deepest penetration", absl::StrFormat("%.2g voxels", episode->deepest_penetration));
   } else {
-    PrintLine("At a quarter of the time step", ResultText(assessment.second));
+    PrintLine("At a quarter of the time step", ResultText(second));
   }
-  for (const std::string& flag : assessment.flags) Print(Styled(flag, Style::kYellow));
+  for (const std::string& flag : flags) Print(Styled(flag, Style::kYellow));
 }
 
-void NoteOtherFitness(const SubjectFlags& flags, const v1::Creature& creature, double fitness) {
-  const bool as_bred = flags.experiment.empty() && flags.assignments.empty() &&
-                       flags.actions.empty() && flags.draws.empty() && !flags.replicate;
+void NoteOtherFitness(const CreatureFlags& flags, const FoundCreature& found, double fitness) {
+  const bool as_bred = !found.home && flags.experiment.empty() && flags.assignments.empty() &&
+                       flags.actions.empty() && flags.draws.empty() && !flags.choice.replicate;
+  const v1::Creature& creature = found.creature;
   if (!as_bred || !creature.has_fitness() || creature.fitness() == static_cast<float>(fitness)) {
     return;
   }
@@ -103,31 +145,105 @@ void NoteOtherFitness(const SubjectFlags& flags, const v1::Creature& creature, d
                     ". If it was bred under other settings, give them with --experiment."));
 }
 
-absl::Status Evaluate(const EvaluateFlags& flags) {
-  DEME_ASSIGN_OR_RETURN(const Subject subject, flags.subject.Read());
-  const Design& design = subject.design;
-  if (design.conditions() > kMaxConditions) {
-    return Refusal("--set: `evaluate` takes at most ", kMaxConditions, " conditions");
-  }
-  const bool several = design.conditions() > 1;
+absl::Status DescribeOne(const EvaluateFlags& flags, const Lineup& lineup) {
+  const bool several = lineup.heats.size() > 1;
   Json list = Json::array();
-  for (int64_t condition = 0; condition < design.conditions(); ++condition) {
-    DEME_ASSIGN_OR_RETURN(const v1::Evolution settings, subject.Settings(condition));
-    DEME_ASSIGN_OR_RETURN(const Assessment assessment, Assess(settings, subject.trial()));
-    const std::string label = results::ConditionLabel(design, condition);
+  for (const Heat& heat : lineup.heats) {
+    DEME_ASSIGN_OR_RETURN(const Examination examination, ExamineOne(lineup, heat));
     if (flags.json) {
-      list.push_back(several ? Json{{"condition", condition}, {"label", label}} : Json::object());
-      list.back().update(AssessmentJson(assessment));
+      list.push_back(several ? Json{{"condition", heat.condition}, {"label", heat.label}}
+                             : Json::object());
+      list.back().update(ExaminationJson(examination));
     } else {
-      if (several)
-        Print(absl::StrCat(condition > 0 ? "\n" : "", "Condition ", condition, ": ",
-                           Harmless(label)));
-      PrintAsText(assessment);
+      if (several) {
+        Print(absl::StrCat(&heat == &lineup.heats.front() ? "" : "\n", "Condition ", heat.condition,
+                           ": ", Harmless(heat.label)));
+      }
+      PrintExamination(examination);
     }
-    NoteOtherFitness(flags.subject, subject.creature, assessment.result.fitness);
+    NoteOtherFitness(flags.creature, lineup.creatures.front(), examination.whole.score.result.fitness);
   }
   if (flags.json) PrintJson(several ? list : list.front());
   return absl::OkStatus();
+}
+
+absl::Status SaveCsv(const std::string& path,
+                     const std::function<absl::Status(results::RowSink&)>& write) {
+  return WriteTo(path, [&](const Writer& writer) {
+    results::CsvSink sink(writer);
+    DEME_RETURN_IF_ERROR(write(sink));
+    return sink.Flush();
+  });
+}
+
+// Without the bodies, and without columns that say the same of every row.
+void PrintScores(const Json& table) {
+  const Json& rows = table["rows"];
+  std::vector<std::string> header;
+  std::vector<std::vector<std::string>> texts(rows.size());
+  for (size_t column = 0; column < table["columns"].size(); ++column) {
+    const std::string name = table["columns"][column];
+    const bool varies = std::ranges::any_of(
+        rows, [&](const Json& row) { return row[column] != rows.front()[column]; });
+    if (name == "body" || (!varies && name != "fitness" && name != "flagged")) continue;
+    header.push_back(name);
+    for (size_t row = 0; row < rows.size(); ++row) {
+      const Json& cell = rows[row][column];
+      texts[row].push_back(cell.is_null()           ? ""
+                           : cell.is_string()       ? cell.get<std::string>()
+                           : cell.is_number_float() ? absl::StrFormat("%.4g", cell.get<double>())
+                                                    : cell.dump());
+    }
+  }
+  Print(TableText(header, texts));
+}
+
+absl::Status ScoreMany(const EvaluateFlags& flags, const Lineup& lineup) {
+  DEME_ASSIGN_OR_RETURN(const int threads, ChosenThreads(flags.threads));
+  const auto write = [&](results::RowSink& sink) {
+    return WriteScoreboard(lineup, {threads, flags.examine}, sink);
+  };
+  if (!flags.out.empty()) return SaveCsv(flags.out, write);
+  views::JsonTable sink(size_t{0});
+  DEME_RETURN_IF_ERROR(write(sink));
+  const Json table = sink.Table();
+  if (!flags.json) {
+    PrintScores(table);
+    return absl::OkStatus();
+  }
+  Json list = Json::array();
+  for (const Json& row : table["rows"]) {
+    Json& object = list.emplace_back();
+    for (size_t i = 0; i < row.size(); ++i) object[table["columns"][i].get<std::string>()] = row[i];
+  }
+  PrintJson(list);
+  return absl::OkStatus();
+}
+
+absl::Status SaveTrace(const std::string& path, const Lineup& lineup) {
+  const Heat& heat = lineup.heats.front();
+  if (lineup.creatures.size() > 1) {
+    return Refusal("--trace: there are ", lineup.creatures.size(),
+                   " creatures; choose one with --condition, --replicate or --id");
+  }
+  if (lineup.heats.size() > 1)
+    return Refusal("--trace: there are ", lineup.heats.size(),
+                   " conditions; choose one with --condition");
+  if (heat.settings.terrain_size() > 1) {
+    return Refusal("--trace: there are ", heat.settings.terrain_size(),
+                   " terrains; choose one, as with --set evolution.terrain=flat");
+  }
+  return SaveCsv(path, [&](results::RowSink& sink) {
+    return results::WriteTrialTrace(heat.settings, lineup.TrialOf(0, heat), sink);
+  });
+}
+
+absl::Status Evaluate(const EvaluateFlags& flags) {
+  if (flags.json && !flags.out.empty()) return Refusal("give --json or --out, not both");
+  DEME_ASSIGN_OR_RETURN(const Lineup lineup, flags.creature.Read(flags.sources));
+  if (!flags.trace.empty()) DEME_RETURN_IF_ERROR(SaveTrace(flags.trace, lineup));
+  return (lineup.creatures.size() == 1 && flags.out.empty() ? DescribeOne : ScoreMany)(flags,
+                                                                                       lineup);
 }
 
 }  // namespace
@@ -136,17 +252,27 @@ Command EvaluateCommand() {
   auto flags = std::make_shared<EvaluateFlags>();
   Command command{
       .name = "evaluate",
-      .summary = "Give a creature a fresh trial, and check that its score can be trusted.",
+      .summary = "Give creatures fresh trials, and check that their scores can be trusted.",
       .examples = {"deme evaluate champion.json",
-                   "deme evaluate champion.json --experiment results --json",
                    "deme evaluate champion.json --set evolution.terrain.kind=stairs_up",
+                   "deme evaluate champion.json --trace gait.csv",
+                   "deme evaluate results --population --experiment noisy.yaml --out scores.csv",
                    "deme evaluate robot.npz --set evolution.task=Walker-v0 --actions actions.npy"},
       .options = {{"FILE", "",
-                   "A creature file, a result folder or, with --actions, a body. A stated fitness "
+                   "Creature files, folders of them, result folders or, with --actions, a body. A "
+                   "stated fitness "
                    "is not used.",
-                   &flags->subject.source, true}},
+                   &flags->sources, true},
+                  {"--out", "FILE",
+                   "Write a CSV file with a row for each creature, condition and terrain.",
+                   &flags->out},
+                  {"--examine", "", "Add to those rows the checks that a single creature gets.",
+                   &flags->examine},
+                  {"--trace", "FILE", "Write every step of one creature's trial as CSV.",
+                   &flags->trace}},
       .run = [flags] { return Evaluate(*flags); }};
-  flags->subject.AddTo(command);
+  flags->creature.AddTo(command);
+  command.options.push_back(ThreadsOption(&flags->threads));
   command.options.push_back(JsonOption(&flags->json));
   return command;
 }

@@ -16,17 +16,18 @@ namespace deme::cli {
 namespace {
 
 struct ExportFlags {
-  SubjectFlags subject;
+  std::string source;
+  CreatureFlags creature;
   std::string out;
 };
 
 absl::Status Export(const ExportFlags& flags) {
-  DEME_ASSIGN_OR_RETURN(const Subject subject, flags.subject.Read());
-  DEME_ASSIGN_OR_RETURN(const v1::Evolution settings, subject.OnlySettings());
+  DEME_ASSIGN_OR_RETURN(const Lineup lineup, flags.creature.ReadOne(flags.source));
+  const v1::Evolution& settings = lineup.heats.front().settings;
   if (!settings.has_task()) {
-    return Refusal(subject.source, ": only a task's creature can be replayed in Evolution Gym");
+    return Refusal(flags.source, ": only a task's creature can be replayed in Evolution Gym");
   }
-  const evolution::Trial trial = subject.trial();
+  const evolution::Trial trial = lineup.TrialOf(0, lineup.heats.front());
   DEME_ASSIGN_OR_RETURN(const evolution::Replay replay, evolution::ReplayTrial(settings, trial, 0));
   DEME_ASSIGN_OR_RETURN(const std::string robot, RobotNpz(trial.genome.body));
 
@@ -57,11 +58,11 @@ Command ExportCommand() {
       .name = "export",
       .summary = "Write a champion's body and actions as files that Evolution Gym loads.",
       .examples = {"deme export results --out walker", "deme export champion.json --out walker"},
-      .options = {{"FILE", "", "A creature file or a result folder.", &flags->subject.source, true},
+      .options = {{"FILE", "", "A creature file or a result folder.", &flags->source, true},
                   {"--out", "DIR", "A new folder for robot.npz and actions.npy.", &flags->out,
                    true}},
       .run = [flags] { return Export(*flags); }};
-  flags->subject.AddTo(command);
+  flags->creature.AddTo(command);
   return command;
 }
 

@@ -18,7 +18,8 @@ constexpr int64_t kMinWidth = 200;
 constexpr int64_t kMaxWidth = 2400;
 
 struct RenderFlags {
-  SubjectFlags subject;
+  std::string source;
+  CreatureFlags creature;
   std::string out;
   int64_t terrain = 0;
   int64_t width = 800;
@@ -41,10 +42,11 @@ absl::Status Render(const RenderFlags& flags) {
     return absl::InvalidArgumentError(
         absl::StrCat("--width: must be from ", kMinWidth, " to ", kMaxWidth));
   }
-  DEME_ASSIGN_OR_RETURN(const Subject subject, flags.subject.Read());
-  DEME_ASSIGN_OR_RETURN(const v1::Evolution settings, subject.OnlySettings());
-  DEME_ASSIGN_OR_RETURN(const evolution::Replay replay,
-                        evolution::ReplayTrial(settings, subject.trial(), flags.terrain));
+  DEME_ASSIGN_OR_RETURN(const Lineup lineup, flags.creature.ReadOne(flags.source));
+  const Heat& heat = lineup.heats.front();
+  DEME_ASSIGN_OR_RETURN(
+      const evolution::Replay replay,
+      evolution::ReplayTrial(heat.settings, lineup.TrialOf(0, heat), flags.terrain));
   DEME_ASSIGN_OR_RETURN(const std::string gif,
                         film::TrialGif(replay, static_cast<int>(flags.width)));
   DEME_RETURN_IF_ERROR(Save(flags.out, gif));
@@ -66,12 +68,12 @@ Command RenderCommand() {
       .examples = {"deme render results --out champion.gif",
                    "deme render results --condition 1 --replicate 3 --first --out first.gif",
                    "deme render champion.json --set evolution.terrain.kind=bumps --out bumps.gif"},
-      .options = {{"FILE", "", "A creature file or a result folder.", &flags->subject.source, true},
+      .options = {{"FILE", "", "A creature file or a result folder.", &flags->source, true},
                   {"--out", "FILE", "The GIF to write.", &flags->out, true},
                   {"--terrain", "N", "Which terrain, if there are several.", &flags->terrain},
                   {"--width", "N", "In pixels.", &flags->width}},
       .run = [flags] { return Render(*flags); }};
-  flags->subject.AddTo(command);
+  flags->creature.AddTo(command);
   return command;
 }
 

@@ -18,6 +18,7 @@ namespace deme::cli {
 namespace {
 
 bool output_was_lost = false;
+bool output_has_ended = false;
 
 // Controls, and the marks that reverse the direction of text.
 bool DrivesTerminal(char32_t code) {
@@ -66,7 +67,7 @@ std::string HarmlessLines(const std::string& text) {
 }
 
 std::string TableText(const std::vector<std::string>& header,
-                      const std::vector<std::vector<std::string>>& rows) {
+                      const std::vector<std::vector<std::string>>& rows, bool styled) {
   std::vector<std::vector<std::string>> lines = {header};
   lines.insert(lines.end(), rows.begin(), rows.end());
   std::vector<size_t> widths(header.size());
@@ -89,7 +90,7 @@ std::string TableText(const std::vector<std::string>& header,
       line += (numeric[column] ? padding + cells[column] : cells[column] + padding) + "  ";
     }
     line.erase(line.find_last_not_of(' ') + 1);
-    table += (table.empty() ? Styled(line, Style::kBold) : line) + "\n";
+    table += (table.empty() && styled ? Styled(line, Style::kBold) : line) + "\n";
   }
   return table;
 }
@@ -98,11 +99,16 @@ void Print(const std::string& text) {
   std::fwrite(text.data(), 1, text.size(), stdout);
   if (!text.ends_with('\n')) std::fputc('\n', stdout);
   std::fflush(stdout);
-  if (std::ferror(stdout) != 0 && errno != EPIPE) output_was_lost = true;
+  if (std::ferror(stdout) != 0) {
+    output_has_ended = true;
+    if (errno != EPIPE) output_was_lost = true;
+  }
   std::clearerr(stdout);
 }
 
 bool OutputWasLost() { return output_was_lost; }
+
+bool OutputHasEnded() { return output_has_ended; }
 
 void Note(const std::string& text) { std::fputs((HarmlessLines(text) + "\n").c_str(), stderr); }
 

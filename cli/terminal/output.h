@@ -18,14 +18,16 @@ std::string Harmless(const std::string& text);
 // The same, but line breaks stay.
 std::string HarmlessLines(const std::string& text);
 
-// Columns line up under a bold header, numbers to the right. Cells are made harmless.
+// Columns line up under a header, bold if `styled`, numbers to the right. Cells are made harmless.
 std::string TableText(const std::vector<std::string>& header,
-                      const std::vector<std::vector<std::string>>& rows);
+                      const std::vector<std::vector<std::string>>& rows, bool styled = true);
 
 // A result, on standard output, as it is. A final line break is added if it lacks one.
 void Print(const std::string& text);
 // Whether `Print` has failed, other than through a reader that had seen enough.
 bool OutputWasLost();
+// Whether it has failed in either way, so that there is no use in printing more.
+bool OutputHasEnded();
 // A line for people, on standard error, made harmless.
 void Note(const std::string& text);
 

@@ -161,6 +161,26 @@ absl::StatusOr<Node> Binder::ReadList(const KeyPath& key, const Node& node, Chan
 }
 
 absl::StatusOr<Node> Binder::ReadFile(const KeyPath& key, const Node& node, Changes& changes) {
+  const bool is_several = node.is_list() && FormOf(key.field())->TakesSeveral();
+  DEME_ASSIGN_OR_RETURN(File file, is_several ? JoinFiles(key, node) : FileOf(key, node));
+  changes.push_back({key, node.place, std::move(file.message)});
+  return std::move(file.canonical);
+}
+
+absl::StatusOr<Binder::File> Binder::JoinFiles(const KeyPath& key, const Node& list) {
+  if (list.items.empty()) return list.place.Error(key.text(), "the list is empty");
+  std::vector<Change::File> messages;
+  for (const Node& item : list.items) {
+    DEME_ASSIGN_OR_RETURN(File file, FileOf(key, item));
+    if (list.items.size() == 1) return file;
+    messages.push_back(std::move(file.message));
+  }
+  const FileForm& form = *FormOf(key.field());
+  const Change::File joined = form.Join(messages);
+  return File{joined, form.Write(*joined)};
+}
+
+absl::StatusOr<Binder::File> Binder::FileOf(const KeyPath& key, const Node& node) {
   File file;
   const FileForm& form = *FormOf(key.field());
   // Where a key is itself named `file`, people learn to write `{file: PATH}`.
@@ -174,8 +194,7 @@ absl::StatusOr<Node> Binder::ReadFile(const KeyPath& key, const Node& node, Chan
     DEME_ASSIGN_OR_RETURN(file.canonical, CanonicalFile(key, *file.message, node.Find("source")));
   }
   DEME_RETURN_IF_ERROR(Spend(file.canonical.Weight(), node.place));
-  changes.push_back({key, node.place, std::move(file.message)});
-  return std::move(file.canonical);
+  return file;
 }
 
 absl::StatusOr<Binder::File> Binder::LoadFile(const KeyPath& key, const Node& name) {

@@ -68,6 +68,8 @@ class Binder {
   absl::StatusOr<Node> ReadSection(const KeyPath& key, const Node& node, Changes& changes);
   absl::StatusOr<Node> ReadList(const KeyPath& key, const Node& node, Changes& changes);
   absl::StatusOr<Node> ReadFile(const KeyPath& key, const Node& node, Changes& changes);
+  absl::StatusOr<File> FileOf(const KeyPath& key, const Node& node);
+  absl::StatusOr<File> JoinFiles(const KeyPath& key, const Node& list);
   absl::StatusOr<File> LoadFile(const KeyPath& key, const Node& name);
   absl::Status Spend(size_t values, const Place& place);
 

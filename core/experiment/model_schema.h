@@ -38,6 +38,10 @@ class FileForm {
   virtual std::string Label(const Node& written) const;
   // Whether a key of the written mapping is for information only.
   virtual bool IsNote(const std::string& /*key*/) const { return false; }
+
+  // Whether a list stands for several files or contents, and what at least one of those make.
+  virtual bool TakesSeveral() const { return false; }
+  virtual Change::File Join(const std::vector<Change::File>& files) const { return files.front(); }
 };
 
 struct MappingRules {

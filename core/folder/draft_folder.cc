@@ -137,6 +137,21 @@ absl::Status DraftFolder::Publish(const std::string& seal) {
   return absl::OkStatus();
 }
 
+absl::Status DraftFolder::PublishFile(const std::string& name) {
+  const std::lock_guard lock(mutex_);
+  std::error_code error;
+  // Unlike renaming, linking never replaces what has appeared meanwhile. Not all file systems can.
+  fs::create_hard_link(contents_ / name, out_, error);
+  if (error) {
+    DEME_RETURN_IF_ERROR(CheckVacant(out_));
+    fs::rename(contents_ / name, out_, error);
+  }
+  if (error) return FileError("write", out_, error);
+  published_ = true;
+  Sync(hidden_.parent_path()).IgnoreError();
+  return absl::OkStatus();
+}
+
 void DraftFolder::Abandon(void (*end_process)()) {
   const std::lock_guard lock(mutex_);
   if (published_) return;

@@ -26,6 +26,8 @@ class DraftFolder {
   absl::Status Clear();
   // Puts it in the place of `out`. Where files have to move one by one, `seal` goes last.
   absl::Status Publish(const std::string& seal);
+  // Puts its file `name` in the place of `out` instead, which must then be missing.
+  absl::Status PublishFile(const std::string& name);
 
   // For a thread that ends the process while another may still write. Unless it is published,
   // removes the draft and calls `end_process`, which must not return.

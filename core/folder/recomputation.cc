@@ -66,12 +66,17 @@ std::string ComparedBytes(v1::Stretch stretch) {
   return stretch.SerializeAsString();
 }
 
+bool IsAsStored(v1::Stretch computed, const v1::Stretch& stored, const v1::Task& task) {
+  ModelOf(task.block().model()).simulator.LeaveAsStored(stored, computed);
+  return ComparedBytes(std::move(computed)) == ComparedBytes(stored);
+}
+
 // A stretch that ended a run which has since been extended also has what only a finished run has.
-bool WasFormerEnd(v1::Task task, const std::string& stored, Watch& watch) {
+bool WasFormerEnd(v1::Task task, const v1::Stretch& stored, Watch& watch) {
   SetLength(task.block().end_step() - 1, *task.mutable_block()->mutable_model());
   absl::StatusOr<v1::Stretch> stretch = Compute(task, watch);
   if (stretch.ok()) stretch->clear_states();
-  return stretch.ok() && ComparedBytes(*stretch) == stored;
+  return stretch.ok() && IsAsStored(*stretch, stored, task);
 }
 
 // Gives the model the very tasks whose results are stored, so it must give the same bytes.
@@ -79,23 +84,23 @@ absl::StatusOr<Recomputed> ComputeBlock(v1::Task task, const StretchSource& sour
   v1::BlockTask& next = *task.mutable_block();
   const v1::Block& block = next.block();
   Recomputed result;
-  DEME_RETURN_IF_ERROR(source.Scan(
-      results::OneCondition(block.condition(), block.first_replicate(),
-                            block.first_replicate() + 1),
-      [&](const v1::Stretch& stored) -> absl::Status {
-        next.set_first_step(stored.first_step());
-        next.set_end_step(stored.end_step());
-        DEME_ASSIGN_OR_RETURN(v1::Stretch stretch, Compute(task, watch));
-        google::protobuf::RepeatedPtrField<std::string> states;
-        states.Swap(stretch.mutable_states());
-        if (result.same_records) {
-          const std::string bytes = ComparedBytes(stored);
-          result.same_records = ComparedBytes(stretch) == bytes || WasFormerEnd(task, bytes, watch);
-        }
-        next.mutable_states()->Swap(&states);
-        result.hashes = stretch.hashes();
-        return absl::OkStatus();
-      }));
+  DEME_RETURN_IF_ERROR(source.Scan(results::OneCondition(block.condition(), block.first_replicate(),
+                                                         block.first_replicate() + 1),
+                                   [&](const v1::Stretch& stored) -> absl::Status {
+                                     next.set_first_step(stored.first_step());
+                                     next.set_end_step(stored.end_step());
+                                     DEME_ASSIGN_OR_RETURN(v1::Stretch stretch,
+                                                           Compute(task, watch));
+                                     google::protobuf::RepeatedPtrField<std::string> states;
+                                     states.Swap(stretch.mutable_states());
+                                     if (result.same_records) {
+                                       result.same_records = IsAsStored(stretch, stored, task) ||
+                                                             WasFormerEnd(task, stored, watch);
+                                     }
+                                     next.mutable_states()->Swap(&states);
+                                     result.hashes = stretch.hashes();
+                                     return absl::OkStatus();
+                                   }));
   return result;
 }
 

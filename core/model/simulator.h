@@ -78,6 +78,9 @@ class Simulator {
   virtual absl::Status CheckRecord(const v1::Model& settings, const v1::Record& record,
                                    const v1::Stretch& stretch) const = 0;
 
+  // Takes from a stretch that was computed again what the release that stored it did not record.
+  virtual void LeaveAsStored(const v1::Stretch& /*stored*/, v1::Stretch& /*computed*/) const {}
+
   // Takes over a block of one run.
   virtual absl::StatusOr<std::unique_ptr<SpreadRun>> Spread(const v1::BlockTask& /*task*/) const {
     return absl::InvalidArgumentError("this model's runs cannot be spread");

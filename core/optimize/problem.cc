@@ -68,7 +68,7 @@ class KeySearch final : public population::Problem {
   absl::StatusOr<std::vector<Evaluation>> Evaluate(
       std::span<const population::Candidate> candidates, Watch& watch) override {
     std::vector<Evaluation> evaluations;
-    for (const auto& [genome, birth] : candidates) {
+    for (const auto& [genome, birth, novel] : candidates) {
       absl::StatusOr<Row> scores =
           trials_.Measure(study_.ValuesAt(search::Unpacked(genome)), birth.run, watch);
       if (absl::IsOutOfRange(scores.status())) {

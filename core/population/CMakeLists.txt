@@ -1,1 +1,1 @@
-deme_library(deme_population deme_model deme_population_proto deme_search)
+deme_library(deme_population deme_model deme_search)

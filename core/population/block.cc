@@ -48,7 +48,9 @@ Block::Block(std::unique_ptr<Problem> problem, const v1::BlockTask& task)
       schedule_(*problem_),
       block_(task.block()),
       record_every_(task.record().every()),
-      end_generation_(task.end_step()) {}
+      end_generation_(task.end_step()) {
+  problem_->SetRecord(task.record());
+}
 
 void Block::CloseGeneration(std::span<const GenerationSummary> summaries) {
   const int64_t generation = next_generation();

@@ -45,12 +45,14 @@ inline void WriteCounts(const TrialCounts& counts, v1::TrialCounts& message) {
   message.set_invalid_2(counts.invalid[1]);
   message.set_invalid_3(counts.invalid[2]);
   if (counts.extra_trials > 0) message.set_extra_trials(counts.extra_trials);
+  if (counts.steps) message.set_steps(*counts.steps);
 }
 
 inline TrialCounts CountsIn(const v1::TrialCounts& message) {
   return {message.candidates(),
           {message.invalid_1(), message.invalid_2(), message.invalid_3()},
-          message.extra_trials()};
+          message.extra_trials(),
+          message.has_steps() ? std::optional(message.steps()) : std::nullopt};
 }
 
 }  // namespace deme::population

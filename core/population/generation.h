@@ -3,9 +3,11 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 
 #include "core/math/course_hash.h"
 #include "core/search/search.h"
+#include "deme/v1/population.pb.h"
 
 namespace deme::population {
 
@@ -16,6 +18,7 @@ struct TrialCounts {
   void Add(const TrialCounts& other) {
     candidates += other.candidates;
     extra_trials += other.extra_trials;
+    steps = steps && other.steps ? std::optional(*steps + *other.steps) : std::nullopt;
     for (int i = 0; i < kInvalidCauses; ++i) invalid[i] += other.invalid[i];
   }
 
@@ -35,6 +38,8 @@ struct TrialCounts {
   // Cause 1 comes first.
   std::array<uint64_t, kInvalidCauses> invalid{};
   uint64_t extra_trials = 0;
+  // Unknown in a run that began before they were counted.
+  std::optional<uint64_t> steps = 0;
 };
 
 // The larger of two fitnesses, either of which may be missing.
@@ -50,6 +55,8 @@ struct GenerationSummary {
   double best_so_far = search::kNoFitness;
   // Of every evaluation, and of the genome of a new champion.
   CourseHash hash;
+  // Empty unless the plan takes one.
+  v1::Census census;
 
   double mean() const {
     return valid_members > 0 ? fitness_sum / valid_members : search::kNoFitness;

@@ -4,16 +4,41 @@
 
 namespace deme::population {
 
+Individual::Individual(const Problem& problem, std::shared_ptr<Individual> parent,
+                       std::shared_ptr<Individual> mate, const Birth& birth, std::string proposal)
+    : problem_(&problem),
+      parent_(std::move(parent)),
+      mate_(std::move(mate)),
+      birth_(birth),
+      proposed_(!proposal.empty()),
+      genome_(std::move(proposal)) {
+  const Plan& plan = problem.plan();
+  pedigree_.id =
+      (int64_t{birth.generation} * plan.islands + birth.island) * plan.search.population +
+      birth.index;
+  if (parent_) pedigree_.parent = parent_->pedigree_.id;
+  if (mate_) pedigree_.mate = mate_->pedigree_.id;
+}
+
 const std::string& Individual::genome() {
-  if (genome_.empty()) {
+  if (!genome_.empty()) return genome_;
+  if (mate_) {
+    genome_ = problem_->Child(problem_->Cross(parent_->genome(), mate_->genome(), birth_), birth_);
+  } else {
     genome_ = parent_ ? problem_->Child(parent_->genome(), birth_) : problem_->Founder(birth_);
   }
   return genome_;
 }
 
+std::string_view Individual::Structure(const Problem& problem) const {
+  if (!genome_.empty()) return problem.Structure(genome_);
+  return structure_.empty() ? problem.Structure(parent_->genome()) : structure_;
+}
+
 void Individual::Learn(const Evaluation& evaluation) {
   fitness_ = evaluation.valid() ? evaluation.fitness : search::kNoFitness;
   if (!evaluation.changed_genome.empty()) genome_ = evaluation.changed_genome;
+  if (genome_.empty()) structure_ = evaluation.new_structure;
   if (!evaluation.note.empty()) note_ = evaluation.note;
 }
 
@@ -30,7 +55,7 @@ const Lineage& Individual::lineage() {
                       problem_->plan().search.invalid_merit);
   }
   problem_ = nullptr;
-  parent_ = nullptr;
+  parent_ = mate_ = nullptr;
   return lineage_;
 }
 
@@ -40,7 +65,9 @@ absl::StatusOr<std::vector<Evaluation>> Evaluate(const Brood& brood, Problem& pr
   std::vector<Candidate> candidates(brood.size());
   for (size_t i = 0; i < brood.size(); ++i) {
     if (i % kGenomesPerPulse == 0 && !watch.Pulse()) return Cancelled();
-    candidates[i] = {brood[i]->genome(), brood[i]->birth()};
+    Individual& one = *brood[i];
+    const bool is_founder = one.parent() == nullptr && !one.proposed();
+    candidates[i] = {one.genome(), one.birth(), is_founder || one.IsInnovation(one.genome())};
   }
   DEME_ASSIGN_OR_RETURN(std::vector<Evaluation> evaluations, problem.Evaluate(candidates, watch));
   for (size_t i = 0; i < brood.size(); ++i) {

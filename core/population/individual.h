@@ -12,37 +12,44 @@
 
 namespace deme::population {
 
+// An id is (generation * islands + island) * population + the place among that island's candidates.
+// -1 stands for nobody, or for one who was stored before there were ids.
+struct Pedigree {
+  int64_t id = -1;
+  int64_t parent = -1;
+  int64_t mate = -1;
+};
+
 // One genome with its history. It starts as a parent and a birth, and works out the rest only when
 // it is asked for. A coordinator thus never makes the half of a population that has no children.
 class Individual final : public search::Genotype {
  public:
   // A founder if `parent` is null, unless the algorithm has proposed its genome. The problem must
   // outlive it.
-  Individual(const Problem& problem, std::shared_ptr<Individual> parent, const Birth& birth,
-             std::string proposal = {})
-      : problem_(&problem),
-        parent_(std::move(parent)),
-        birth_(birth),
-        proposed_(!proposal.empty()),
-        genome_(std::move(proposal)) {}
+  Individual(const Problem& problem, std::shared_ptr<Individual> parent,
+             std::shared_ptr<Individual> mate, const Birth& birth, std::string proposal = {});
   // One that was stored or sent.
-  Individual(std::string genome, Lineage lineage)
-      : genome_(std::move(genome)), lineage_(std::move(lineage)) {}
+  Individual(std::string genome, Lineage lineage, const Pedigree& pedigree = {})
+      : pedigree_(pedigree), genome_(std::move(genome)), lineage_(std::move(lineage)) {}
 
   static Individual& Of(const search::Member& member) {
     return static_cast<Individual&>(*member.genotype);
   }
 
   const std::string& genome() override;
+  // Requires its evaluation, and then needs no genome.
+  std::string_view Structure(const Problem& problem) const;
+  const Pedigree& pedigree() const { return pedigree_; }
   // Takes its fitness, and what it has become.
   void Learn(const Evaluation& evaluation);
   // That of its evaluation, unless it has since been stored or sent.
   const std::string& note() const { return note_; }
-  // Requires its fitness. It also lets go of the parent.
+  // Requires its fitness. It also lets go of the parents.
   const Lineage& lineage();
 
   // These are for the time before `lineage()`.
   Individual* parent() const { return parent_.get(); }
+  Individual* mate() const { return mate_.get(); }
   const Birth& birth() const { return birth_; }
   bool proposed() const { return proposed_; }
   // Whether `genome` has another structure than the parent, if there is one.
@@ -52,11 +59,15 @@ class Individual final : public search::Genotype {
   // Null once genome and lineage are both known.
   const Problem* problem_ = nullptr;
   std::shared_ptr<Individual> parent_;
+  std::shared_ptr<Individual> mate_;
   Birth birth_;
+  Pedigree pedigree_;
   bool proposed_ = false;
   double fitness_ = search::kNoFitness;
   // Empty until it is known.
   std::string genome_;
+  // Stands in until then, unless it is the parent's.
+  std::string structure_;
   std::string note_;
   Lineage lineage_;
 };

@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 
+#include "core/population/census.h"
 #include "core/population/encoding.h"
 
 namespace deme::population {
@@ -12,6 +13,7 @@ constexpr uint64_t kSelectionStream = 0;
 
 void AddEvaluations(std::span<const Evaluation> evaluations, GenerationSummary& summary) {
   std::vector<uint32_t> words;
+  uint64_t steps = 0;
   words.reserve(2 * evaluations.size());
   for (const Evaluation& evaluation : evaluations) {
     words.push_back(std::bit_cast<uint32_t>(static_cast<float>(evaluation.fitness)));
@@ -20,7 +22,9 @@ void AddEvaluations(std::span<const Evaluation> evaluations, GenerationSummary& 
     if (!evaluation.changed_genome.empty()) summary.hash.Add(evaluation.changed_genome);
     if (!evaluation.valid()) ++summary.counts.invalid[evaluation.invalid - 1];
     summary.counts.extra_trials += evaluation.extra_trials;
+    steps += evaluation.steps;
   }
+  summary.counts.steps = steps;
   summary.counts.candidates = evaluations.size();
   summary.hash.Add(words);
   if (summary.counts.extra_trials > 0) summary.hash.Add(std::array{summary.counts.extra_trials});
@@ -52,6 +56,7 @@ const Brood& Island::Ask(uint32_t generation) {
   for (search::Request& request : search_->Ask(generation, random)) {
     brood_.push_back(std::make_shared<Individual>(
         *problem_, std::static_pointer_cast<Individual>(std::move(request.parent)),
+        std::static_pointer_cast<Individual>(std::move(request.mate)),
         Birth{seed_, generation, number_, request.ticket}, std::move(request.proposal)));
   }
   return brood_;
@@ -68,6 +73,7 @@ GenerationSummary Island::Tell(std::span<const Evaluation> evaluations) {
     const Evaluation& evaluation = evaluations[ticket];
     // Parents let go of their own, or the living would hold on to all who went before.
     if (Individual* parent = brood_[ticket]->parent()) parent->lineage();
+    if (Individual* mate = brood_[ticket]->mate()) mate->lineage();
     results[ticket] = {ticket, std::move(brood_[ticket]),
                        evaluation.valid() ? evaluation.fitness : search::kNoFitness,
                        evaluation.innovative, evaluation.niche};
@@ -75,6 +81,8 @@ GenerationSummary Island::Tell(std::span<const Evaluation> evaluations) {
   search_->Tell(std::move(results));
 
   AddMembers(search_->members(), summary);
+  if (problem_->plan().takes_census)
+    summary.census = TakeCensus(search_->members(), number_, *problem_);
   summary.best_so_far = champions_.best.fitness;
   return summary;
 }

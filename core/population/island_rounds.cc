@@ -4,6 +4,7 @@
 
 #include "core/base/refusal.h"
 #include "core/math/float_mode.h"
+#include "core/population/census.h"
 #include "core/population/encoding.h"
 #include "core/population/island_state.h"
 #include "core/population/rounds.h"
@@ -17,6 +18,13 @@ int64_t EndOfRound(const Schedule& schedule, int64_t generation) {
   return (std::max<int64_t>(generation, 1) + interval - 1) / interval * interval + 1;
 }
 
+// A round is cut short rather than hold more than this of censuses.
+int64_t MostGenerations(const Schedule& schedule) {
+  constexpr int64_t kMostBytes = int64_t{16} << 20;
+  const int64_t member_bytes = kCensusBytes + static_cast<int64_t>(schedule.structure_bytes);
+  return std::max<int64_t>(1, kMostBytes / (member_bytes * schedule.islands * schedule.capacity));
+}
+
 void WriteSummary(const GenerationSummary& summary, v1::IslandsResult::Summary& message) {
   WriteCounts(summary.counts, *message.mutable_trials());
   message.set_valid_members(summary.valid_members);
@@ -26,6 +34,7 @@ void WriteSummary(const GenerationSummary& summary, v1::IslandsResult::Summary& 
   message.set_best_so_far(static_cast<float>(summary.best_so_far));
   if (!FitsFloat(summary.best_so_far)) message.set_exact_best_so_far(summary.best_so_far);
   message.set_hash(std::string(summary.hash.bytes()));
+  *message.mutable_census() = summary.census;
 }
 
 absl::StatusOr<GenerationSummary> ReadSummary(const v1::IslandsResult::Summary& message,
@@ -37,12 +46,15 @@ absl::StatusOr<GenerationSummary> ReadSummary(const v1::IslandsResult::Summary& 
       .best = message.has_exact_best() ? message.exact_best() : message.best(),
       .best_so_far =
           message.has_exact_best_so_far() ? message.exact_best_so_far() : message.best_so_far(),
-      .hash = CourseHash(message.hash())};
+      .hash = CourseHash(message.hash()),
+      .census = message.census()};
   const bool best_fits =
       summary.valid_members > 0 ? std::isfinite(summary.best) : std::isnan(summary.best);
   if (!summary.counts.AddUpTo(schedule.Candidates(generation)) ||
       summary.valid_members > schedule.capacity || !best_fits ||
       !std::isfinite(summary.fitness_sum) || std::isinf(summary.best_so_far) ||
+      !summary.counts.steps ||
+      !IsWellFormed(summary.census, schedule.capacity, schedule.structure_bytes) ||
       message.hash().size() != CourseHash::kSize) {
     return Refusal("the summary of generation ", generation, " is impossible");
   }
@@ -55,7 +67,8 @@ class IslandRounds final : public Rounds {
 
   int64_t BeginRound() override {
     end_generation_ =
-        std::min(EndOfRound(block().schedule(), next_step()), block().end_generation());
+        std::min({EndOfRound(block().schedule(), next_step()), block().end_generation(),
+                  next_step() + MostGenerations(block().schedule())});
     returns_.resize(block().schedule().islands);
     return std::ssize(returns_);
   }

@@ -35,6 +35,10 @@ class IslandWriter {
     stored.set_genome(individual.genome());
     stored.set_lineage(NumberOf(individual.lineage()));
     WriteFitness(fitness, stored);
+    const auto [id, parent, mate] = individual.pedigree();
+    if (id >= 0) stored.set_id(id);
+    if (parent >= 0) stored.set_parent(parent);
+    if (mate >= 0) stored.set_mate(mate);
   }
 
   // Lists each ancestor once. Content decides, since what is shared in memory depends on where a
@@ -106,7 +110,8 @@ class IslandReader {
         lineages_[stored.lineage()].newest().structure != problem_.Structure(stored.genome())) {
       return Refusal("a member lacks its lineage");
     }
-    return std::make_shared<Individual>(stored.genome(), lineages_[stored.lineage()]);
+    return std::make_shared<Individual>(stored.genome(), lineages_[stored.lineage()],
+                                        Pedigree{stored.id(), stored.parent(), stored.mate()});
   }
 
   const Problem& problem_;

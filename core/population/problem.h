@@ -38,6 +38,8 @@ struct Birth {
 struct Candidate {
   std::string_view genome;
   Birth birth;
+  // Whether it is a founder, or a child whose structure is not its parent's.
+  bool novel = false;
 };
 
 // All that a search needs to know of a candidate's trials.
@@ -56,6 +58,10 @@ struct Evaluation {
   bool innovative = false;
   // For the record alone, such as why it is invalid. No hash or state has it.
   std::string note;
+  // Of all its trials, in the problem's own unit. No hash has it.
+  uint64_t steps = 0;
+  // Where a census is taken far from the trial: its structure, unless that is its parent's.
+  std::string new_structure;
 
   bool valid() const { return invalid == 0; }
 };
@@ -76,6 +82,8 @@ struct Plan {
   int64_t lanes = 1;
   // The `RunShape::engine` that evaluates them.
   std::string engine;
+  // Whether each generation's summary lists the members. All structures then have one size.
+  bool takes_census = false;
 };
 
 // One condition's search. Genomes are bytes, never empty, that only the problem looks into. For one
@@ -93,6 +101,11 @@ class Problem {
   // Each of these depends on its arguments alone, so that any machine can make it again.
   virtual std::string Founder(const Birth& birth) const = 0;
   virtual std::string Child(std::string_view parent, const Birth& birth) const = 0;
+  // What a child with a mate is made from, in place of its parent.
+  virtual std::string Cross(std::string_view parent, std::string_view /*mate*/,
+                            const Birth& /*birth*/) const {
+    return std::string(parent);
+  }
   // The part of a genome whose change is an innovation and a step in its lineage, such as a body.
   virtual std::string_view Structure(std::string_view genome) const {
     return genome.substr(0, plan().structure_bytes);
@@ -107,6 +120,8 @@ class Problem {
   virtual absl::StatusOr<std::vector<Evaluation>> Evaluate(std::span<const Candidate> candidates,
                                                            Watch& watch) = 0;
 
+  // Comes before the three below.
+  virtual void SetRecord(const v1::Record& /*record*/) {}
   // Sees each generation of each run, recorded or not, once it is closed.
   virtual void AddGeneration(const Run& /*run*/, v1::Stretch& /*stretch*/) {}
   // Adds a recorded generation of the block's `run`th run to the stretch's record.

@@ -4,6 +4,7 @@
 
 #include "core/base/refusal.h"
 #include "core/math/checksum.h"
+#include "core/population/census.h"
 #include "core/population/encoding.h"
 #include "core/population/island_state.h"
 
@@ -86,15 +87,28 @@ GenerationSummary Run::CloseGeneration(std::span<const GenerationSummary> summar
     whole.best = Fitter(whole.best, summary.best);
     whole.best_so_far = Fitter(whole.best_so_far, summary.best_so_far);
     whole.hash.Add(summary.hash.bytes());
+    if (schedule_->takes_census) AddToCensus(summary.census, whole.census);
   }
   counts_.Add(whole.counts);
   hash_.Add(whole.hash.bytes());
+  before_migration_.clear();
   if (schedule_->MigratesAfter(next_generation_)) Migrate();
   ++next_generation_;
   return whole;
 }
 
+std::vector<search::Member> Run::Members() const {
+  if (!before_migration_.empty()) return before_migration_;
+  std::vector<search::Member> members;
+  for (const Island& island : islands_) {
+    members.insert(members.end(), island.search().members().begin(),
+                   island.search().members().end());
+  }
+  return members;
+}
+
 void Run::Migrate() {
+  before_migration_ = Members();
   // All leave before any arrive, so nobody crosses two islands at once.
   std::vector<std::vector<search::Member>> migrants;
   for (const Island& island : islands_) {

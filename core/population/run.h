@@ -37,6 +37,8 @@ class Run {
 
   // Among equals the earlier generation wins, and then the lower island.
   Champions champions() const;
+  // Those of the census of the generation that this object last closed, so before any migration.
+  std::vector<search::Member> Members() const;
   // Under MAP-Elites, each niche's best on any island, in order of niche.
   std::vector<search::Member> Archive() const;
 
@@ -50,6 +52,8 @@ class Run {
   int64_t next_generation_ = 0;
   CourseHash hash_;
   TrialCounts counts_;
+  // Empty unless the last generation ended in a migration.
+  std::vector<search::Member> before_migration_;
 };
 
 }  // namespace deme::population

@@ -24,11 +24,12 @@ int64_t GroupsThatFillLanes(int64_t trials, int64_t lanes) {
 
 }  // namespace
 
-RunShape SearchSimulator::Shape(const v1::Model& settings, const v1::Record& /*record*/) const {
+RunShape SearchSimulator::Shape(const v1::Model& settings, const v1::Record& record) const {
   const Schedule schedule(*MakeProblem(settings));
   const bool has_islands = schedule.islands > 1;
-  // A record's archive is as large again as the state's.
-  const int64_t copies = schedule.search.algorithm == search::Algorithm::kMapElites ? 2 : 1;
+  // A record's archive and its last population are each as large again as the state.
+  const int64_t copies = 1 + (schedule.search.algorithm == search::Algorithm::kMapElites ? 1 : 0) +
+                         (record.population() == v1::Record::NONE ? 0 : 1);
   const int64_t max_runs = std::max<int64_t>(1, kBlockBytes / (copies * schedule.StateBytes()));
   const int64_t run_trials = int64_t{schedule.islands} * schedule.later_candidates;
   return {.engine = schedule.engine,

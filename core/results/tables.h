@@ -18,7 +18,8 @@ namespace deme::results {
 
 // Rises whenever equal results would give other bytes in a result folder. Earlier layouts can still
 // be written, to verify their folders.
-//   2  conditions.csv also lists the conditions that have no results yet.
+//   2  conditions.csv also lists the conditions that have no results yet. Evolution's runs.csv
+//      and series.csv have steps, diversity and the champion's body.
 inline constexpr int kTablesVersion = 2;
 
 struct TableOptions {

@@ -161,6 +161,8 @@ class CmaEs final : public RealSearch {
     now_.covariance = now_.axes;
   }
 
+  bool is_bounded() const { return real_.start.empty(); }
+
   double Deviation(size_t i) const {
     return now_.step_size * std::sqrt(now_.covariance[real_.separable ? i : i * n_ + i]);
   }
@@ -168,6 +170,7 @@ class CmaEs final : public RealSearch {
   // The step size along each dimension. It keeps whole numbers changing now and then, and points
   // from being folded many times.
   Point Strides() const {
+    if (!is_bounded()) return Point(n_, now_.step_size);
     const double cell_share = std::min(0.2, constants_.mass / static_cast<double>(n_));
     Point strides(n_);
     for (size_t i = 0; i < n_; ++i) {
@@ -191,7 +194,9 @@ class CmaEs final : public RealSearch {
     if (now_.step_size == 0) {
       Forget();
       now_.step_size = real_.step_size;
-      for (double& coordinate : now_.mean) coordinate = 0.2 + 0.6 * random.Uniform();
+      for (size_t i = 0; i < n_; ++i) {
+        now_.mean[i] = is_bounded() ? 0.2 + 0.6 * random.Uniform() : real_.start[i];
+      }
     }
     const Point strides = Strides();
     std::vector<Point> points;
@@ -203,7 +208,8 @@ class CmaEs final : public RealSearch {
       }
       draw.shaped = Turned(draw.shaped);
       Point& point = points.emplace_back(n_);
-      for (size_t i = 0; i < n_; ++i) point[i] = Folded(now_.mean[i] + strides[i] * draw.shaped[i]);
+      for (size_t i = 0; i < n_; ++i) point[i] = now_.mean[i] + strides[i] * draw.shaped[i];
+      if (is_bounded()) std::ranges::transform(point, point.begin(), Folded);
     }
     return points;
   }

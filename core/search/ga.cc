@@ -1,4 +1,4 @@
-// A genetic algorithm with elites and tournaments, and without crossover.
+// A genetic algorithm with elites and tournaments.
 
 #include <iterator>
 

@@ -34,6 +34,8 @@ struct RealSettings {
   // CMA-ES.
   double step_size = 0.25;
   bool separable = false;
+  // Unless empty, CMA-ES starts here, and its points are not bound to the cube.
+  Point start;
 
   size_t dimensions() const { return cells.size(); }
 };

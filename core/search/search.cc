@@ -1,5 +1,7 @@
 #include "core/search/search.h"
 
+#include <algorithm>
+
 #include "core/search/algorithms.h"
 #include "core/search/ranking.h"
 
@@ -32,6 +34,15 @@ std::vector<Request> Search::Ask(int64_t generation, Random& random) {
       requests[next].parent = members_[parent].genotype;
       ages_[next] = members_[parent].age + 1;
     }
+  }
+  if (settings_.crossover == 0 || next == 0) return requests;
+  const std::vector<uint32_t> mates = ChooseParents(generation, random);
+  for (size_t ticket = 0; ticket < next; ++ticket) {
+    const Member& mate = members_[mates[ticket]];
+    if (!random.Chance(settings_.crossover) || mate.genotype == requests[ticket].parent) continue;
+    requests[ticket].mate = mate.genotype;
+    // A line is as old as its oldest genes.
+    ages_[ticket] = std::max(ages_[ticket], mate.age + 1);
   }
   return requests;
 }

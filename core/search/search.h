@@ -46,6 +46,8 @@ struct Request {
   uint32_t ticket = 0;
   std::shared_ptr<Genotype> parent;
   std::string proposal;
+  // Unless null, another member to cross the parent with first.
+  std::shared_ptr<Genotype> mate;
 };
 
 struct Result {
@@ -65,6 +67,8 @@ struct Settings {
   uint32_t population = 64;
   // What an invalid trial counts as in selection.
   double invalid_merit = -std::numeric_limits<double>::infinity();
+  // The chance that a child has a mate, who is chosen as parents are.
+  double crossover = 0;
   // GA. There are fewer elites than the population.
   uint32_t elites = 2;
   uint32_t tournament = 3;

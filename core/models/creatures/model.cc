@@ -15,16 +15,19 @@ std::vector<Proof> Proofs() {
   proof.settings.mutable_evolution()->set_population(16);
   proof.settings.mutable_evolution()->set_generations(2);
   proof.settings.mutable_evolution()->add_terrain();
+  // The first release's workers prove only that name, and know no key or column that came later.
+  Proof creatures = proof;
+  creatures.engine = "creatures";
   // A whole search would take too long here.
   Proof tasks{.engine = "gym", .golden_hash = std::string(gym::kProofHash), .compute = [] {
                 return gym::ComputeProof();
               }};
   tasks.settings.set_version(1);
-  return {proof, tasks};
+  return {proof, creatures, tasks};
 }
 
 std::vector<Measure> Measures(const v1::Model& settings) {
-  return EvolutionMeasures(settings.evolution().has_task());
+  return EvolutionMeasures(settings.evolution());
 }
 
 }  // namespace

@@ -9,9 +9,9 @@
 #include <numeric>
 #include <vector>
 
+#include "core/math/bulk_draws.h"
 #include "core/models/creatures/evolution/breeder.h"
 #include "core/models/creatures/evolution/conversions.h"
-#include "core/models/creatures/evolution/draws.h"
 #include "core/models/creatures/evolution/genome_bytes.h"
 #include "core/models/creatures/evolution/problem.h"
 #include "core/models/creatures/voxel/evaluator.h"

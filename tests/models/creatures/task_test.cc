@@ -7,12 +7,12 @@
 #include <numbers>
 #include <set>
 
+#include "core/models/creatures/brains/waves.h"
 #include "core/models/creatures/evolution/assessment.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/measures.h"
 #include "core/models/creatures/evolution/problem.h"
 #include "core/models/creatures/evolution/task_settings.h"
-#include "core/models/creatures/evolution/waves.h"
 #include "core/models/creatures/files/actions_file.h"
 #include "core/models/creatures/files/creature_file.h"
 #include "core/models/creatures/files/gym_export.h"

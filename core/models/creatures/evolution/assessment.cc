@@ -1,37 +1,84 @@
 #include "core/models/creatures/evolution/assessment.h"
 
-#include <array>
+#include <cmath>
+#include <utility>
 
+#include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/measures.h"
-#include "core/models/creatures/evolution/physics.h"
 
 namespace deme::evolution {
+namespace {
 
-absl::StatusOr<Assessment> Assess(const v1::Evolution& settings, const Trial& trial) {
-  Watch watch;
-  Assessment assessment;
-  DEME_ASSIGN_OR_RETURN(const std::unique_ptr<Physics> physics, Physics::For(settings));
-  DEME_ASSIGN_OR_RETURN(const auto results, physics->Try({&trial, 1}, watch));
-  assessment.result = results.front();
-
-  v1::Creature& creature = *assessment.champion.mutable_creature();
-  physics->Label(trial.seed, creature);
-  creature.set_fitness(static_cast<float>(assessment.result.fitness));
-  DEME_ASSIGN_OR_RETURN(const auto second,
-                        physics->Examine({&trial, 1}, std::array{&assessment.champion}, watch));
-  assessment.second = second.front();
-  if (assessment.result.valid()) assessment.flags = FlagsOf(assessment.champion);
-
-  if (settings.terrain_size() < 2) return assessment;
-  v1::Evolution alone = settings;
-  for (const v1::Terrain& terrain : settings.terrain()) {
-    alone.clear_terrain();
-    *alone.add_terrain() = terrain;
-    DEME_ASSIGN_OR_RETURN(const std::unique_ptr<Physics> there, Physics::For(alone));
-    DEME_ASSIGN_OR_RETURN(const auto own, there->Try({&trial, 1}, watch));
-    assessment.terrains.push_back(own.front());
+// Noise would hide what a finer step or a nudge does.
+absl::StatusOr<std::vector<TrialResult>> ExamineWithoutNoise(
+    const v1::Evolution& settings, const std::vector<Trial>& trials,
+    std::span<v1::EvolutionRecord::Champion* const> champions, Watch& watch) {
+  DEME_ASSIGN_OR_RETURN(const std::unique_ptr<Physics> physics, Physics::For(Noiseless(settings)));
+  if (TrialsVary(settings)) {
+    DEME_ASSIGN_OR_RETURN(const std::vector<TrialResult> results, physics->Try(trials, watch));
+    for (size_t i = 0; i < results.size(); ++i) {
+      champions[i]->set_noiseless_fitness(
+          results[i].valid() ? static_cast<float>(results[i].fitness) : NAN);
+    }
   }
-  return assessment;
+  return physics->Examine(trials, champions, watch);
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Score>> TryAfresh(const v1::Evolution& settings,
+                                             std::vector<Trial> trials, uint32_t count,
+                                             Watch& watch) {
+  DEME_ASSIGN_OR_RETURN(const std::unique_ptr<Physics> physics, Physics::For(settings));
+  if (!TrialsVary(settings)) return TryRepeatedly(*physics, std::move(trials), 1, watch);
+  for (Trial& trial : trials) trial.number = kFirstFreshTrial;
+  return TryRepeatedly(*physics, std::move(trials), count, watch);
+}
+
+absl::Status ExamineChampions(const v1::Evolution& settings, const std::vector<Trial>& trials,
+                              std::span<v1::EvolutionRecord::Champion* const> champions,
+                              Watch& watch) {
+  DEME_RETURN_IF_ERROR(ExamineWithoutNoise(settings, trials, champions, watch).status());
+  if (!TrialsVary(settings)) return absl::OkStatus();
+  const uint32_t count = settings.champion_trials();
+  DEME_ASSIGN_OR_RETURN(const std::vector<Score> scores, TryAfresh(settings, trials, count, watch));
+  for (size_t i = 0; i < scores.size(); ++i) {
+    champions[i]->set_fresh_fitness(static_cast<float>(scores[i].result.reached));
+    champions[i]->set_fresh_sd(static_cast<float>(scores[i].sd));
+    champions[i]->set_fresh_invalid_share(static_cast<float>(scores[i].invalid_trials) /
+                                          static_cast<float>(count));
+  }
+  return absl::OkStatus();
+}
+
+v1::Evolution OnTerrain(v1::Evolution settings, int terrain) {
+  settings.mutable_terrain()->SwapElements(0, terrain);
+  settings.mutable_terrain()->DeleteSubrange(1, settings.terrain_size() - 1);
+  return settings;
+}
+
+absl::StatusOr<std::vector<Assessment>> Assess(const v1::Evolution& settings,
+                                               const std::vector<Trial>& trials, bool examine,
+                                               Watch& watch) {
+  DEME_ASSIGN_OR_RETURN(std::vector<Score> scores,
+                        TryAfresh(settings, trials, settings.trials(), watch));
+  std::vector<Assessment> assessments(trials.size());
+  for (size_t i = 0; i < trials.size(); ++i) assessments[i].score = std::move(scores[i]);
+  if (!examine) return assessments;
+
+  DEME_ASSIGN_OR_RETURN(const std::unique_ptr<Physics> physics, Physics::For(settings));
+  std::vector<v1::EvolutionRecord::Champion*> champions;
+  for (size_t i = 0; i < trials.size(); ++i) {
+    v1::Creature& creature = *champions.emplace_back(&assessments[i].champion)->mutable_creature();
+    physics->Label(trials[i].seed, creature);
+    creature.set_fitness(static_cast<float>(assessments[i].score.result.fitness));
+  }
+  DEME_ASSIGN_OR_RETURN(const auto second, ExamineWithoutNoise(settings, trials, champions, watch));
+  for (size_t i = 0; i < trials.size(); ++i) {
+    assessments[i].second = second[i];
+    if (assessments[i].score.result.valid()) assessments[i].flags = FlagsOf(*champions[i]);
+  }
+  return assessments;
 }
 
 }  // namespace deme::evolution

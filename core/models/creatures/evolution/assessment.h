@@ -1,27 +1,45 @@
 #pragma once
 
+// What creatures are worth, apart from any search. All of these require checked settings, and
+// creatures that fit them.
+
+#include <span>
 #include <string>
 #include <vector>
 
 #include "core/base/status.h"
-#include "core/models/creatures/evolution/trial.h"
+#include "core/models/creatures/evolution/scoring.h"
 #include "deme/v1/evolution.pb.h"
 
 namespace deme::evolution {
 
-// All that a run would find out about a creature that became its champion.
+// `count` trials each that no search has met or, where trials do not vary, the one that there is.
+absl::StatusOr<std::vector<Score>> TryAfresh(const v1::Evolution& settings,
+                                             std::vector<Trial> trials, uint32_t count,
+                                             Watch& watch);
+
+// Notes in a finished run's champions whether their scores can be trusted and, where trials vary,
+// what they score in fresh ones.
+absl::Status ExamineChampions(const v1::Evolution& settings, const std::vector<Trial>& trials,
+                              std::span<v1::EvolutionRecord::Champion* const> champions,
+                              Watch& watch);
+
+// The settings with just one of their terrains.
+v1::Evolution OnTerrain(v1::Evolution settings, int terrain);
+
 struct Assessment {
-  TrialResult result;
-  // What `Physics::Examine` gave.
+  // Over the settings' `trials`.
+  Score score;
+  // What `Physics::Examine` gave, without noise.
   TrialResult second;
   v1::EvolutionRecord::Champion champion;
   // Why its score should not be trusted, in sentences.
   std::vector<std::string> flags;
-  // On each terrain alone, if there are several.
-  std::vector<TrialResult> terrains;
 };
 
-// Requires checked settings, and a creature that fits them.
-absl::StatusOr<Assessment> Assess(const v1::Evolution& settings, const Trial& trial);
+// Without `examine`, only the scores.
+absl::StatusOr<std::vector<Assessment>> Assess(const v1::Evolution& settings,
+                                               const std::vector<Trial>& trials, bool examine,
+                                               Watch& watch);
 
 }  // namespace deme::evolution

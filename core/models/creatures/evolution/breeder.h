@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "core/models/creatures/evolution/physics.h"
 #include "core/models/creatures/voxel/genome.h"
@@ -9,7 +10,13 @@
 
 namespace deme::evolution {
 
-// Makes genomes. Each depends on its birth and its parent alone.
+// The purposes of a birth's random streams.
+inline constexpr uint64_t kBodyStream = 1;
+inline constexpr uint64_t kWeightsStream = 2;
+inline constexpr uint64_t kCrossoverStream = 3;
+inline constexpr uint64_t kLearningStream = 4;
+
+// Makes genomes. Each depends on its birth and its parents alone.
 class Breeder {
  public:
   // The physics has the body rules, and must outlive this.
@@ -17,18 +24,23 @@ class Breeder {
 
   voxel::Genome Founder(const population::Birth& birth) const;
   voxel::Genome Child(voxel::Genome parent, const population::Birth& birth) const;
+  voxel::Genome Cross(const voxel::Genome& parent, const voxel::Genome& mate,
+                      const population::Birth& birth) const;
+  std::vector<float> RandomWeights(const population::Birth& birth) const;
 
  private:
-  voxel::Body RandomBody(Random random) const;
-  void MutateBody(Random random, voxel::Body& body) const;
+  void DrawRandomBody(Random random, voxel::Genome& genome) const;
+  void ChangeCell(Random& random, voxel::Body& body) const;
+  void ChangeCppn(Random& random, voxel::Genome& genome) const;
 
   const Physics& physics_;
   v1::Evolution::Mutation mutation_;
   bool evolve_body_;
-  int weights_;
+  bool has_cppn_;
+  uint32_t population_;
   // Empty, on the settings' grid.
   voxel::Body grid_;
-  std::optional<voxel::Genome> start_from_;
+  std::vector<voxel::Genome> start_from_;
   std::optional<voxel::Body> body_;
 };
 

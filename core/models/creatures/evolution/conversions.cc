@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
+#include <span>
 
 #include "core/base/refusal.h"
 
@@ -64,10 +66,20 @@ voxel::TrialSettings TrialSettingsOf(const v1::Evolution& settings) {
       .trial_time = settings.trial_time(),
       .objective = static_cast<voxel::Objective>(settings.objective()),
       .terrain_score = static_cast<voxel::TerrainScore>(settings.terrain_score()),
-      .physics = PhysicsOf(settings.physics())};
+      .physics = PhysicsOf(settings.physics()),
+      .noise = NoiseOf(settings)};
   for (const v1::Terrain& terrain : settings.terrain())
     trial.terrains.push_back(TerrainOf(terrain));
   return trial;
+}
+
+voxel::NoiseLevels NoiseOf(const v1::Evolution& settings) {
+  return {settings.noise().sensors(), settings.noise().muscles(), settings.noise().start()};
+}
+
+v1::Evolution Noiseless(v1::Evolution settings) {
+  settings.clear_noise();
+  return settings;
 }
 
 v1::Evolution FittedTo(const v1::Creature& creature, v1::Evolution settings) {
@@ -75,6 +87,8 @@ v1::Evolution FittedTo(const v1::Creature& creature, v1::Evolution settings) {
   settings.set_height(creature.body().height());
   if (creature.has_task()) {
     if (!settings.has_task()) settings.set_task(creature.task());
+    settings.set_brain(creature.brain());
+    if (creature.has_hidden_units()) settings.set_hidden_units(creature.hidden_units());
     return settings;
   }
   settings.set_hidden_units(creature.hidden_units());
@@ -110,14 +124,31 @@ v1::Body BodyMessage(const voxel::Body& body) {
 
 voxel::Genome GenomeOf(const v1::Creature& creature) {
   return {.body = BodyOf(creature.body()),
-          .weights = {creature.weights().begin(), creature.weights().end()}};
+          .weights = {creature.weights().begin(), creature.weights().end()},
+          .cppn = {creature.cppn().begin(), creature.cppn().end()}};
 }
 
 v1::Creature CreatureOf(const voxel::Genome& genome) {
   v1::Creature creature;
   *creature.mutable_body() = BodyMessage(genome.body);
   creature.mutable_weights()->Add(genome.weights.begin(), genome.weights.end());
+  creature.mutable_cppn()->Add(genome.cppn.begin(), genome.cppn.end());
   return creature;
+}
+
+std::vector<v1::Creature> CreaturesIn(v1::Creature several) {
+  std::vector<v1::Creature> creatures(1);
+  std::ranges::move(*several.mutable_others(), std::back_inserter(creatures));
+  several.clear_others();
+  creatures.front() = std::move(several);
+  return creatures;
+}
+
+v1::Creature Together(std::vector<v1::Creature> creatures) {
+  v1::Creature first = std::move(creatures.front());
+  for (v1::Creature& other : std::span(creatures).subspan(1))
+    *first.add_others() = std::move(other);
+  return first;
 }
 
 voxel::TrialSettings AtQuarterStep(voxel::TrialSettings settings) {

@@ -2,6 +2,8 @@
 
 // Between the messages of evolution.proto and the simulation's own types.
 
+#include <vector>
+
 #include "core/base/status.h"
 #include "core/models/creatures/voxel/genome.h"
 #include "core/models/creatures/voxel/settings.h"
@@ -10,6 +12,9 @@
 namespace deme::evolution {
 
 voxel::TrialSettings TrialSettingsOf(const v1::Evolution& settings);
+
+voxel::NoiseLevels NoiseOf(const v1::Evolution& settings);
+v1::Evolution Noiseless(v1::Evolution settings);
 
 // `settings` with the grid and brain of a well-formed creature, and with its task unless they have
 // one.
@@ -24,8 +29,12 @@ voxel::Body BodyOf(const v1::Body& body);
 v1::Body BodyMessage(const voxel::Body& body);
 
 voxel::Genome GenomeOf(const v1::Creature& creature);
-// Its body and weights alone.
+// Its genome alone.
 v1::Creature CreatureOf(const voxel::Genome& genome);
+
+// All that a key or file holds, in order, each without `others`; and the reverse, for at least one.
+std::vector<v1::Creature> CreaturesIn(v1::Creature several);
+v1::Creature Together(std::vector<v1::Creature> creatures);
 
 // The same trial at a quarter of the time step.
 voxel::TrialSettings AtQuarterStep(voxel::TrialSettings settings);

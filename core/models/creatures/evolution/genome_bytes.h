@@ -1,20 +1,34 @@
 #pragma once
 
-// Genomes as they are stored, sent and hashed: a code for each cell, and then the weights as
-// little-endian 32-bit floats.
+// Genomes as they are stored, sent and hashed: a code for each cell, and then the weights and any
+// CPPN as little-endian 32-bit floats.
 
 #include <string>
 #include <string_view>
 
 #include "core/models/creatures/voxel/genome.h"
+#include "deme/v1/evolution.pb.h"
 
 namespace deme::evolution {
 
 std::string_view CellBytes(const voxel::Body& body);
 std::string GenomeBytes(const voxel::Genome& genome);
 
-// These require a code for each cell of the grid.
-voxel::Body BodyIn(std::string_view bytes, int width, int height);
-voxel::Genome GenomeIn(std::string_view bytes, int width, int height);
+class GenomeFormat {
+ public:
+  explicit GenomeFormat(const v1::Evolution& settings);
+
+  size_t cells() const { return static_cast<size_t>(width_) * height_; }
+  size_t Size(int weights) const { return cells() + (weights + cppn_genes_) * sizeof(float); }
+
+  // These require bytes enough.
+  voxel::Body BodyIn(std::string_view bytes) const;
+  voxel::Genome GenomeIn(std::string_view bytes) const;
+
+ private:
+  int width_;
+  int height_;
+  size_t cppn_genes_;
+};
 
 }  // namespace deme::evolution

@@ -6,6 +6,7 @@
 
 #include "core/base/number_text.h"
 #include "core/models/creatures/evolution/conversions.h"
+#include "core/models/creatures/evolution/scoring.h"
 #include "core/stats/estimate.h"
 
 namespace deme {
@@ -42,17 +43,31 @@ Measure OfTaskChampion(const char* name, Kind kind, Value value) {
   });
 }
 
+// `value` takes a champion that has had fresh trials.
+template <typename Value>
+Measure OfFreshChampion(const char* name, Kind kind, Value value) {
+  return OfRun(name, kind, [value](const Run& run) {
+    return run.best().has_fresh_fitness() ? AsWritten(std::invoke(value, run.best())) : kMissing;
+  });
+}
+
+// What the examination's trials, which have no noise, are held against.
+float ExaminedFitness(const Champion& champion) {
+  return champion.has_noiseless_fitness() ? champion.noiseless_fitness()
+                                          : champion.creature().fitness();
+}
+
 }  // namespace
 
 bool IsStepSensitive(const Champion& champion) {
   return champion.has_fine_fitness() &&
-         evolution::OwesScoreToIntegrator(champion.creature().fitness(), champion.fine_fitness());
+         evolution::OwesScoreToIntegrator(ExaminedFitness(champion), champion.fine_fitness());
 }
 
 bool IsStartSensitive(const Champion& champion) {
   // A creature that scores next to nothing has nothing to lose.
   constexpr float kLeastLoss = 0.05F;
-  const float fitness = champion.creature().fitness();
+  const float fitness = ExaminedFitness(champion);
   return champion.has_nudged_fitness() &&
          fitness - champion.nudged_fitness() > std::max(std::abs(fitness) / 5, kLeastLoss);
 }
@@ -78,7 +93,14 @@ std::vector<std::string> FlagsOf(const Champion& champion) {
 }
 
 double FitnessOf(const Champion& champion) {
+  if (champion.has_fresh_fitness()) return AsWritten(champion.fresh_fitness());
   return champion.has_creature() ? AsWritten(champion.creature().fitness()) : kMissing;
+}
+
+v1::Creature ReportedCreature(const Champion& champion) {
+  v1::Creature creature = champion.creature();
+  if (champion.has_fresh_fitness()) creature.set_fitness(champion.fresh_fitness());
+  return creature;
 }
 
 double FineFitnessOf(const Champion& champion) {
@@ -101,7 +123,30 @@ std::vector<Measure> TaskMeasures() {
                      [](const Champion& best) { return best.owes_score_to_penetration(); })};
 }
 
-std::vector<Measure> EvolutionMeasures(bool with_task) {
+std::vector<Measure> FreshMeasures() {
+  return {OfFreshChampion("selected_fitness", Kind::kFinalValue,
+                          [](const Champion& best) { return best.creature().fitness(); }),
+          OfFreshChampion("noiseless_fitness", Kind::kFinalValue, &Champion::noiseless_fitness),
+          OfFreshChampion("fresh_sd", Kind::kFinalValue, &Champion::fresh_sd),
+          OfFreshChampion("fresh_invalid_share", Kind::kAggregate, &Champion::fresh_invalid_share)};
+}
+
+std::vector<Measure> CourseMeasures() {
+  return {OfRun("steps", Kind::kAggregate,
+                [](const Run& run) {
+                  return run.trials().has_steps() ? static_cast<double>(run.trials().steps())
+                                                  : kMissing;
+                }),
+          OfRun("distinct_bodies", Kind::kFinalValue,
+                [](const Run& run) {
+                  return run.steps().empty() ? kMissing : *run.distinct_bodies().rbegin();
+                }),
+          OfRun("diversity", Kind::kFinalValue, [](const Run& run) {
+            return run.steps().empty() ? kMissing : AsWritten(*run.diversity().rbegin());
+          })};
+}
+
+std::vector<Measure> EvolutionMeasures(const v1::Evolution& settings) {
   std::vector<Measure> measures = {
       OfRun("first_fitness", Kind::kFinalValue,
             [](const Run& run) { return FitnessOf(run.first()); }),
@@ -114,13 +159,18 @@ std::vector<Measure> EvolutionMeasures(bool with_task) {
       OfRun("step_sensitive", Kind::kChance,
             [](const Run& run) { return StepSensitivityOf(run.best()); }),
       OfRun("evaluations", Kind::kAggregate,
-            [](const Run& run) { return static_cast<double>(run.trials().total()); }),
+            [](const Run& run) {
+              return static_cast<double>(run.trials().total() + run.trials().extra());
+            }),
       ShareOfTrials("invalid_share", InvalidTrials),
       ShareOfTrials("inverted_share", &Trials::inverted),
       ShareOfTrials("penetrated_share", &Trials::penetrated),
       ShareOfTrials("diverged_share", &Trials::diverged),
   };
-  if (with_task) std::ranges::move(TaskMeasures(), std::back_inserter(measures));
+  std::ranges::move(CourseMeasures(), std::back_inserter(measures));
+  if (settings.has_task()) std::ranges::move(TaskMeasures(), std::back_inserter(measures));
+  if (evolution::TrialsVary(settings))
+    std::ranges::move(FreshMeasures(), std::back_inserter(measures));
   return measures;
 }
 

@@ -8,9 +8,12 @@
 
 namespace deme {
 
-// As tables write it, so that statistics can be worked out again from them. NaN for a champion that
-// is absent.
+// As tables write it, so that statistics can be worked out again from them. It is that of fresh
+// trials if the champion has had them, and NaN for a champion that is absent.
 double FitnessOf(const v1::EvolutionRecord::Champion& champion);
+
+// Its creature, with that fitness.
+v1::Creature ReportedCreature(const v1::EvolutionRecord::Champion& champion);
 
 // For a finished run's champion: the same at a quarter of the time step, and `IsStepSensitive` as 1
 // or 0.
@@ -34,7 +37,10 @@ inline uint64_t InvalidTrials(const v1::EvolutionRecord::Trials& trials) {
 
 // What only a finished task's champion has, as in runs.csv.
 std::vector<Measure> TaskMeasures();
-// Those of a task come last.
-std::vector<Measure> EvolutionMeasures(bool with_task);
+// The same, where trials vary.
+std::vector<Measure> FreshMeasures();
+// What runs of the first release lack: steps, and the last generation's diversity.
+std::vector<Measure> CourseMeasures();
+std::vector<Measure> EvolutionMeasures(const v1::Evolution& settings);
 
 }  // namespace deme

@@ -4,6 +4,7 @@
 
 #include "core/base/refusal.h"
 #include "core/models/creatures/evolution/conversions.h"
+#include "core/models/creatures/evolution/cppn.h"
 
 namespace deme::evolution {
 
@@ -13,7 +14,7 @@ absl::StatusOr<std::unique_ptr<Physics>> Physics::For(const v1::Evolution& setti
 
 absl::StatusOr<Replay> ReplayTrial(const v1::Evolution& settings, const Trial& trial,
                                    int64_t terrain) {
-  DEME_ASSIGN_OR_RETURN(const std::unique_ptr<Physics> physics, Physics::For(settings));
+  DEME_ASSIGN_OR_RETURN(const std::unique_ptr<Physics> physics, Physics::For(Noiseless(settings)));
   if (const int terrains = physics->traits().terrains; terrain < 0 || terrain >= terrains) {
     return absl::NotFoundError(
         absl::StrCat("there is no terrain ", terrain, "; they run from 0 to ", terrains - 1));
@@ -37,16 +38,16 @@ absl::Status CheckCreature(const v1::Creature& creature, const v1::Evolution& se
                            const Physics& physics) {
   DEME_RETURN_IF_ERROR(physics.CheckBrain(creature));
   DEME_RETURN_IF_ERROR(CheckBody(creature.body(), settings, physics));
-  if (creature.weights_size() != physics.traits().weights) {
+  if (creature.weights_size() != physics.traits().weights()) {
     return Refusal("the brain has ", creature.weights_size(), " weights, but needs ",
-                   physics.traits().weights);
+                   physics.traits().weights());
   }
   for (int i = 0; i < creature.weights_size(); ++i) {
     if (!std::isfinite(creature.weights(i))) {
       return Refusal("weight ", i, " is not a finite number");
     }
   }
-  return absl::OkStatus();
+  return creature.cppn().empty() ? absl::OkStatus() : CheckCppn(GenomeOf(creature).cppn);
 }
 
 }  // namespace deme::evolution

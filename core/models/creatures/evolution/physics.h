@@ -24,10 +24,12 @@ class Physics {
     int64_t lanes = 1;
     // What an invalid trial counts as in selection.
     double invalid_merit = 0;
-    // Of a brain.
-    int weights = 0;
+    // For each weight of a brain, as in `brains::Layout::Owners`.
+    std::vector<int> weight_owners;
     // Trials that differ in their terrain alone.
     int terrains = 1;
+
+    int weights() const { return static_cast<int>(weight_owners.size()); }
   };
 
   // The one place where the physics is chosen. It checks no more than it needs to be made. Errors
@@ -36,7 +38,7 @@ class Physics {
 
   virtual ~Physics() = default;
 
-  virtual Traits traits() const = 0;
+  virtual const Traits& traits() const = 0;
   // Of the keys that decide a trial, which are those that it was made for.
   virtual absl::Status CheckSettings(const v1::Evolution& settings) const = 0;
   // Takes any codes on the settings' grid, and is cheap enough for rejection sampling.
@@ -57,13 +59,16 @@ class Physics {
   virtual bool IsExamined(const v1::EvolutionRecord::Champion& champion) const = 0;
   // On one of its terrains. OUT_OF_RANGE if the trial is too long for that.
   virtual absl::StatusOr<Replay> Play(const Trial& trial, int terrain, Watch& watch) = 0;
+  // Shows every step of a trial on the first terrain.
+  virtual absl::Status Trace(const Trial& trial, const Tracer& tracer, Watch& watch) = 0;
 };
 
 // What `Physics::For` chooses from.
 absl::StatusOr<std::unique_ptr<Physics>> MakeVoxelPhysics(const v1::Evolution& settings);
 absl::StatusOr<std::unique_ptr<Physics>> MakeTaskPhysics(const v1::Evolution& settings);
 
-// Requires checked settings, and a creature that fits them. NOT_FOUND if there is no such terrain.
+// Without noise. Requires checked settings, and a creature that fits them. NOT_FOUND if there is no
+// such terrain.
 absl::StatusOr<Replay> ReplayTrial(const v1::Evolution& settings, const Trial& trial,
                                    int64_t terrain);
 

@@ -5,31 +5,39 @@
 #include <utility>
 
 #include "core/base/refusal.h"
+#include "core/models/creatures/evolution/brain_strategy.h"
 #include "core/models/creatures/evolution/breeder.h"
+#include "core/models/creatures/evolution/cppn.h"
 #include "core/models/creatures/evolution/genome_bytes.h"
+#include "core/models/creatures/evolution/learning.h"
 #include "core/models/creatures/evolution/niche.h"
 #include "core/models/creatures/evolution/record.h"
-#include "core/population/schedule.h"
+#include "core/models/creatures/evolution/scoring.h"
 
 namespace deme::evolution {
 namespace {
 
 using population::Birth;
+using population::Candidate;
 using population::Evaluation;
 
-constexpr int64_t kMegabyte = 1'000'000;
-constexpr int64_t kMaxStateBytes = 256 * kMegabyte;
 // Genomes are unpacked this many at a time, so that a large population is not held twice.
 constexpr size_t kBatch = 1024;
 
-static_assert(static_cast<int>(search::Algorithm::kMapElites) == v1::Evolution::Algorithm_MAX);
+// `cma_es` is no such algorithm, and takes only the population from these settings.
+search::Algorithm AlgorithmOf(const v1::Evolution& settings) {
+  if (settings.algorithm() == v1::Evolution::AFPO) return search::Algorithm::kAfpo;
+  return settings.algorithm() == v1::Evolution::MAP_ELITES ? search::Algorithm::kMapElites
+                                                           : search::Algorithm::kGa;
+}
 
 population::Plan PlanOf(const v1::Evolution& settings, const Physics::Traits& physics) {
   const uint32_t bins = settings.map_elites().bins();
-  const size_t cells = size_t{settings.width()} * settings.height();
-  return {.search = {.algorithm = static_cast<search::Algorithm>(settings.algorithm()),
+  const GenomeFormat format(settings);
+  return {.search = {.algorithm = AlgorithmOf(settings),
                      .population = settings.population(),
                      .invalid_merit = physics.invalid_merit,
+                     .crossover = settings.crossover(),
                      .elites = settings.elites(),
                      .tournament = settings.tournament(),
                      .newcomers = settings.afpo().newcomers(),
@@ -40,67 +48,77 @@ population::Plan PlanOf(const v1::Evolution& settings, const Physics::Traits& ph
           .migration_interval = settings.migration().interval(),
           .migrants = settings.migration().migrants(),
           .last_generation = settings.generations(),
-          .genome_bytes = cells + physics.weights * sizeof(float),
-          .structure_bytes = cells,
-          .lanes = physics.lanes,
-          .engine = physics.engine};
+          .genome_bytes = format.Size(physics.weights()),
+          .structure_bytes = format.cells(),
+          // A learner's own trials fill the lanes.
+          .lanes = settings.learning().trials() > 0 ? 1 : physics.lanes,
+          .engine = physics.engine,
+          .takes_census = true};
 }
 
 class CreatureProblem final : public population::Problem {
  public:
   CreatureProblem(const v1::Evolution& settings, std::unique_ptr<Physics> physics)
-      : physics_(std::move(physics)),
+      : settings_(settings),
+        physics_(std::move(physics)),
+        format_(settings),
         plan_(PlanOf(settings, physics_->traits())),
         breeder_(settings, *physics_),
-        records_(settings, *physics_),
-        map_(settings.map_elites()),
-        width_(static_cast<int>(settings.width())),
-        height_(static_cast<int>(settings.height())) {}
+        records_(settings_, *physics_) {}
 
   const population::Plan& plan() const override { return plan_; }
+
+  std::unique_ptr<search::Search> MakeSearch(std::vector<search::Member> members) const override {
+    if (settings_.algorithm() != v1::Evolution::CMA_ES)
+      return Problem::MakeSearch(std::move(members));
+    return MakeBrainSearch(plan_.search, settings_.cma_es().step_size(), format_, *physics_,
+                           std::move(members));
+  }
 
   std::string Founder(const Birth& birth) const override {
     return GenomeBytes(breeder_.Founder(birth));
   }
 
   std::string Child(std::string_view parent, const Birth& birth) const override {
-    return GenomeBytes(breeder_.Child(GenomeIn(parent, width_, height_), birth));
+    return GenomeBytes(breeder_.Child(format_.GenomeIn(parent), birth));
+  }
+
+  std::string Cross(std::string_view parent, std::string_view mate,
+                    const Birth& birth) const override {
+    return GenomeBytes(breeder_.Cross(format_.GenomeIn(parent), format_.GenomeIn(mate), birth));
   }
 
   absl::Status CheckGenome(std::string_view bytes) const override {
     if (bytes.size() != plan_.genome_bytes) return Refusal("a genome has the wrong size");
-    const voxel::Genome genome = GenomeIn(bytes, width_, height_);
+    const voxel::Genome genome = format_.GenomeIn(bytes);
     if (!std::ranges::all_of(genome.weights, [](float weight) { return std::isfinite(weight); })) {
       return Refusal("a weight is not a finite number");
     }
+    if (!genome.cppn.empty()) DEME_RETURN_IF_ERROR(CheckCppn(genome.cppn));
     return physics_->CheckBody(genome.body);
   }
 
   absl::Status CheckStructure(std::string_view bytes) const override {
     if (bytes.size() != plan_.structure_bytes) return Refusal("a body has the wrong size");
-    return physics_->CheckBody(BodyIn(bytes, width_, height_));
+    return physics_->CheckBody(format_.BodyIn(bytes));
   }
 
-  absl::StatusOr<std::vector<Evaluation>> Evaluate(
-      std::span<const population::Candidate> candidates, Watch& watch) override {
-    std::vector<Evaluation> evaluations;
-    evaluations.reserve(candidates.size());
-    std::vector<Trial> trials;
-    for (const population::Candidate& candidate : candidates) {
-      trials.push_back({GenomeIn(candidate.genome, width_, height_), candidate.birth.run});
-      if (trials.size() < kBatch && &candidate != &candidates.back()) continue;
-      DEME_ASSIGN_OR_RETURN(const std::vector<TrialResult> results, physics_->Try(trials, watch));
-      for (size_t i = 0; i < trials.size(); ++i) {
-        evaluations.push_back(EvaluationOf(trials[i].genome.body, results[i]));
-      }
-      trials.clear();
+  absl::StatusOr<std::vector<Evaluation>> Evaluate(std::span<const Candidate> candidates,
+                                                   Watch& watch) override {
+    std::vector<Evaluation> evaluations(candidates.size());
+    for (size_t first = 0; first < candidates.size(); first += kBatch) {
+      const size_t count = std::min(kBatch, candidates.size() - first);
+      DEME_RETURN_IF_ERROR(EvaluateBatch(candidates.subspan(first, count),
+                                         std::span(evaluations).subspan(first, count), watch));
     }
     return evaluations;
   }
 
+  void SetRecord(const v1::Record& record) override { records_.SetRecord(record); }
+
   void AddRow(int run, const population::GenerationSummary& summary,
               v1::Stretch& stretch) const override {
-    RecordWriter::AddRow(run, summary, stretch);
+    records_.AddRow(run, summary, stretch);
   }
 
   absl::Status FinishRecord(std::span<const population::Run> runs, v1::Stretch& stretch,
@@ -109,71 +127,72 @@ class CreatureProblem final : public population::Problem {
   }
 
  private:
-  Evaluation EvaluationOf(const voxel::Body& body, const TrialResult& result) const {
-    const bool has_niche = result.valid() && plan_.search.niches > 1;
-    // Records hold 32 bits of a fitness, and selection goes by what they show.
-    return {.fitness = static_cast<float>(result.fitness),
-            .invalid = static_cast<uint8_t>(result.invalid),
-            .niche = has_niche ? NicheOf(map_, body, result) : 0};
+  absl::Status EvaluateBatch(std::span<const Candidate> candidates,
+                             std::span<Evaluation> evaluations, Watch& watch) {
+    std::vector<Trial> trials;
+    trials.reserve(candidates.size());
+    for (const Candidate& candidate : candidates) {
+      trials.push_back({format_.GenomeIn(candidate.genome), candidate.birth.run});
+    }
+    if (settings_.learning().trials() > 0)
+      DEME_RETURN_IF_ERROR(Teach(candidates, trials, evaluations, watch));
+    for (size_t i = 0; i < trials.size(); ++i) trials[i].number = NumberOf(candidates[i], 0);
+    DEME_ASSIGN_OR_RETURN(const std::vector<Score> scores,
+                          TryRepeatedly(*physics_, std::move(trials), settings_.trials(), watch));
+    for (size_t i = 0; i < scores.size(); ++i) {
+      const TrialResult& result = scores[i].result;
+      Evaluation& evaluation = evaluations[i];
+      // Records hold 32 bits of a fitness, and selection goes by what they show.
+      evaluation.fitness = static_cast<float>(result.fitness);
+      evaluation.invalid = static_cast<uint8_t>(result.invalid);
+      evaluation.extra_trials += settings_.trials() - 1;
+      evaluation.steps += result.steps;
+      if (result.valid() && plan_.search.niches > 1) {
+        evaluation.niche =
+            NicheOf(settings_.map_elites(), format_.BodyIn(candidates[i].genome), result);
+      }
+    }
+    return absl::OkStatus();
   }
 
+  uint64_t NumberOf(const Candidate& candidate, uint32_t trial) const {
+    return TrialsVary(settings_) ? TrialNumber(candidate.birth.generation, trial) : 0;
+  }
+
+  // Trains the brains of the new bodies, in other trials than those that will judge them.
+  absl::Status Teach(std::span<const Candidate> candidates, std::span<Trial> trials,
+                     std::span<Evaluation> evaluations, Watch& watch) {
+    std::vector<Learner> learners;
+    for (size_t i = 0; i < candidates.size(); ++i) {
+      if (!candidates[i].novel) continue;
+      if (!settings_.learning().inherit())
+        trials[i].genome.weights = breeder_.RandomWeights(candidates[i].birth);
+      trials[i].number = NumberOf(candidates[i], settings_.trials());
+      learners.push_back({&trials[i], candidates[i].birth.Stream(kLearningStream)});
+    }
+    DEME_RETURN_IF_ERROR(Train(settings_.learning(), *physics_, learners, watch));
+    for (const Learner& learner : learners) {
+      evaluations[learner.trial - trials.data()] = {
+          .extra_trials = settings_.learning().trials(),
+          .changed_genome = GenomeBytes(learner.trial->genome),
+          .steps = static_cast<uint64_t>(learner.steps)};
+    }
+    return absl::OkStatus();
+  }
+
+  v1::Evolution settings_;
   std::unique_ptr<Physics> physics_;
+  GenomeFormat format_;
   population::Plan plan_;
   Breeder breeder_;
   RecordWriter records_;
-  v1::Evolution::MapElites map_;
-  int width_;
-  int height_;
 };
-
-absl::Status CheckStart(const v1::Evolution& settings, const Physics& physics) {
-  if (settings.has_start_from() && settings.has_body()) {
-    return Refusal("evolution.body: the creature of evolution.start_from has a body of its own; ",
-                   "give only one of the two");
-  }
-  if (settings.has_start_from()) {
-    return WithContext(CheckCreature(settings.start_from(), settings, physics),
-                       "evolution.start_from");
-  }
-  if (!settings.has_body()) return absl::OkStatus();
-  return WithContext(CheckBody(settings.body(), settings, physics), "evolution.body");
-}
-
-absl::Status CheckRoom(const v1::Evolution& settings, const char* key, uint32_t places) {
-  if (places < settings.population()) return absl::OkStatus();
-  return Refusal("evolution.population: ", settings.population(), " must be more than evolution.",
-                 key, ", which is ", places, "; raise the one or lower the other");
-}
-
-absl::Status CheckPopulation(const v1::Evolution& settings) {
-  if (settings.algorithm() == v1::Evolution::GA) {
-    DEME_RETURN_IF_ERROR(CheckRoom(settings, "elites", settings.elites()));
-  } else if (settings.algorithm() == v1::Evolution::AFPO) {
-    DEME_RETURN_IF_ERROR(CheckRoom(settings, "afpo.newcomers", settings.afpo().newcomers()));
-  }
-  if (settings.islands() == 1) return absl::OkStatus();
-  return CheckRoom(settings, "migration.migrants", settings.migration().migrants());
-}
 
 }  // namespace
 
 std::unique_ptr<population::Problem> MakeProblem(const v1::Evolution& settings,
                                                  std::unique_ptr<Physics> physics) {
   return std::make_unique<CreatureProblem>(settings, std::move(physics));
-}
-
-absl::Status CheckSettings(const v1::Evolution& settings) {
-  DEME_ASSIGN_OR_RETURN(std::unique_ptr<Physics> physics, Physics::For(settings));
-  DEME_RETURN_IF_ERROR(physics->CheckSettings(settings));
-  DEME_RETURN_IF_ERROR(CheckStart(settings, *physics));
-  DEME_RETURN_IF_ERROR(CheckPopulation(settings));
-  const int64_t bytes =
-      population::Schedule(*MakeProblem(settings, std::move(physics))).StateBytes();
-  if (bytes <= kMaxStateBytes) return absl::OkStatus();
-  return Refusal(settings.islands() > 1 ? "evolution.islands" : "evolution.population",
-                 ": a run would hold about ", bytes / kMegabyte,
-                 " MB of creatures, and the limit is ", kMaxStateBytes / kMegabyte,
-                 " MB; use fewer creatures or smaller brains");
 }
 
 }  // namespace deme::evolution

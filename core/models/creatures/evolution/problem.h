@@ -12,7 +12,4 @@ namespace deme::evolution {
 std::unique_ptr<population::Problem> MakeProblem(const v1::Evolution& settings,
                                                  std::unique_ptr<Physics> physics);
 
-// The rules that span keys. The message starts with the dotted key at fault.
-absl::Status CheckSettings(const v1::Evolution& settings);
-
 }  // namespace deme::evolution

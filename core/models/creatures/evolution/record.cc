@@ -3,8 +3,9 @@
 #include <vector>
 
 #include "core/base/refusal.h"
+#include "core/models/creatures/evolution/assessment.h"
 #include "core/models/creatures/evolution/conversions.h"
-#include "core/models/creatures/evolution/genome_bytes.h"
+#include "core/models/creatures/evolution/diversity.h"
 
 namespace deme::evolution {
 namespace {
@@ -23,19 +24,14 @@ void WriteCounts(const population::TrialCounts& counts, Record::Trials& message)
   message.set_inverted(counts.invalid[0]);
   message.set_penetrated(counts.invalid[1]);
   message.set_diverged(counts.invalid[2]);
+  if (counts.extra_trials > 0) message.set_extra(counts.extra_trials);
+  if (counts.steps) message.set_steps(*counts.steps);
 }
 
 }  // namespace
 
-RecordWriter::RecordWriter(const v1::Evolution& settings, Physics& physics)
-    : physics_(physics),
-      width_(static_cast<int>(settings.width())),
-      height_(static_cast<int>(settings.height())),
-      last_generation_(settings.generations()),
-      bins_(settings.algorithm() == v1::Evolution::MAP_ELITES ? settings.map_elites().bins() : 0) {}
-
 void RecordWriter::AddRow(int run, const population::GenerationSummary& summary,
-                          v1::Stretch& stretch) {
+                          v1::Stretch& stretch) const {
   Record::Run& record = RecordOf(run, stretch);
   record.add_best_fitness(static_cast<float>(summary.best));
   record.add_mean_fitness(summary.mean());
@@ -44,11 +40,18 @@ void RecordWriter::AddRow(int run, const population::GenerationSummary& summary,
   record.add_inverted(summary.counts.invalid[0]);
   record.add_penetrated(summary.counts.invalid[1]);
   record.add_diverged(summary.counts.invalid[2]);
+  record.add_extra_trials(summary.counts.extra_trials);
+  record.add_steps(summary.counts.steps.value_or(0));
+  const Diversity diversity = DiversityOf(summary.census.structures(), format_.cells());
+  record.add_distinct_bodies(diversity.distinct_bodies);
+  record.add_diversity(static_cast<float>(diversity.mean_difference));
+  if (listed_ == v1::Record::LAST) record.clear_censuses();
+  if (listed_ != v1::Record::NONE) *record.add_censuses() = summary.census;
 }
 
 absl::Status RecordWriter::Finish(std::span<const population::Run> runs, v1::Stretch& stretch,
                                   Watch& watch) {
-  const bool at_end = stretch.end_step() > last_generation_;
+  const bool at_end = stretch.end_step() > settings_.generations();
   std::vector<Trial> trials;
   std::vector<Record::Champion*> champions;
   for (int i = 0; i < std::ssize(runs); ++i) {
@@ -56,7 +59,9 @@ absl::Status RecordWriter::Finish(std::span<const population::Run> runs, v1::Str
     const population::Run& run = runs[i];
     Record::Run& record = RecordOf(i, stretch);
     WriteCounts(run.counts(), *record.mutable_trials());
-    if (at_end && bins_ > 0) AddArchive(run, record);
+    if (at_end && settings_.algorithm() == v1::Evolution::MAP_ELITES) AddArchive(run, record);
+    if (at_end && listed_ != v1::Record::NONE) AddPopulation(run, record);
+    if (!at_end && listed_ == v1::Record::LAST) record.clear_censuses();
 
     const auto is_news = [&](const population::Champion& champion) {
       return champion.individual && (at_end || champion.generation >= stretch.first_step());
@@ -72,7 +77,7 @@ absl::Status RecordWriter::Finish(std::span<const population::Run> runs, v1::Str
     if (is_news(first)) add(first, record.mutable_first());
     if (is_news(best)) add(best, record.mutable_best());
   }
-  return at_end ? physics_.Examine(trials, champions, watch).status() : absl::OkStatus();
+  return at_end ? ExamineChampions(settings_, trials, champions, watch) : absl::OkStatus();
 }
 
 v1::Creature RecordWriter::ScoredCreature(const Trial& trial, double fitness) const {
@@ -83,7 +88,7 @@ v1::Creature RecordWriter::ScoredCreature(const Trial& trial, double fitness) co
 }
 
 Trial RecordWriter::TrialOf(population::Individual& individual, const population::Run& run) const {
-  return {GenomeIn(individual.genome(), width_, height_), run.seed()};
+  return {format_.GenomeIn(individual.genome()), run.seed()};
 }
 
 void RecordWriter::AddLineage(population::Individual& individual,
@@ -91,18 +96,41 @@ void RecordWriter::AddLineage(population::Individual& individual,
   for (const population::Ancestor* ancestor : individual.lineage().OldestFirst()) {
     Record::Ancestor& message = *champion.add_lineage();
     message.set_generation(ancestor->generation);
-    *message.mutable_body() = BodyMessage(BodyIn(ancestor->structure, width_, height_));
+    *message.mutable_body() = BodyMessage(format_.BodyIn(ancestor->structure));
     message.set_fitness(static_cast<float>(ancestor->fitness));
   }
 }
 
 void RecordWriter::AddArchive(const population::Run& run, Record::Run& record) const {
+  const uint32_t bins = settings_.map_elites().bins();
   for (const search::Member& member : run.Archive()) {
     Record::Elite& elite = *record.add_archive();
-    elite.set_x(member.niche % bins_);
-    elite.set_y(member.niche / bins_);
+    elite.set_x(member.niche % bins);
+    elite.set_y(member.niche / bins);
     *elite.mutable_creature() =
         ScoredCreature(TrialOf(population::Individual::Of(member), run), member.fitness);
+  }
+}
+
+void RecordWriter::AddPopulation(const population::Run& run, Record::Run& record) const {
+  for (const search::Member& member : run.Members()) {
+    population::Individual& individual = population::Individual::Of(member);
+    v1::Creature& creature = *record.add_population() =
+        ScoredCreature(TrialOf(individual, run), member.fitness);
+    creature.set_id(individual.pedigree().id);
+    if (!member.valid()) creature.clear_fitness();
+  }
+}
+
+void LeaveAsStored(const Record& stored, Record& computed) {
+  for (int i = 0; i < std::min(stored.runs_size(), computed.runs_size()); ++i) {
+    Record::Run& run = *computed.mutable_runs(i);
+    if (!stored.runs(i).trials().has_steps()) run.mutable_trials()->clear_steps();
+    if (!stored.runs(i).steps().empty()) continue;
+    run.clear_extra_trials();
+    run.clear_steps();
+    run.clear_distinct_bodies();
+    run.clear_diversity();
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "core/models/creatures/evolution/genome_bytes.h"
 #include "core/models/creatures/evolution/physics.h"
 #include "core/population/run.h"
 #include "deme/v1/task.pb.h"
@@ -11,10 +12,12 @@ namespace deme::evolution {
 // Writes a block's `v1::EvolutionRecord`. See `population::Problem`.
 class RecordWriter {
  public:
-  // The physics must outlive this.
-  RecordWriter(const v1::Evolution& settings, Physics& physics);
+  // Both must outlive this.
+  RecordWriter(const v1::Evolution& settings, const Physics& physics)
+      : settings_(settings), physics_(physics), format_(settings) {}
 
-  static void AddRow(int run, const population::GenerationSummary& summary, v1::Stretch& stretch);
+  void SetRecord(const v1::Record& record) { listed_ = record.population(); }
+  void AddRow(int run, const population::GenerationSummary& summary, v1::Stretch& stretch) const;
   absl::Status Finish(std::span<const population::Run> runs, v1::Stretch& stretch, Watch& watch);
 
  private:
@@ -23,13 +26,15 @@ class RecordWriter {
   void AddLineage(population::Individual& individual,
                   v1::EvolutionRecord::Champion& champion) const;
   void AddArchive(const population::Run& run, v1::EvolutionRecord::Run& record) const;
+  void AddPopulation(const population::Run& run, v1::EvolutionRecord::Run& record) const;
 
-  Physics& physics_;
-  int width_;
-  int height_;
-  int64_t last_generation_;
-  // 0 without an archive.
-  uint32_t bins_;
+  const v1::Evolution& settings_;
+  const Physics& physics_;
+  GenomeFormat format_;
+  v1::Record::Population listed_ = v1::Record::NONE;
 };
+
+// See `Simulator::LeaveAsStored`.
+void LeaveAsStored(const v1::EvolutionRecord& stored, v1::EvolutionRecord& computed);
 
 }  // namespace deme::evolution

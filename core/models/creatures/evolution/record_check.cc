@@ -1,11 +1,14 @@
 #include "core/models/creatures/evolution/record_check.h"
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
 #include "core/base/refusal.h"
 #include "core/model/steps.h"
 #include "core/models/creatures/evolution/physics.h"
+#include "core/models/creatures/evolution/scoring.h"
+#include "core/population/census.h"
 #include "core/population/lineage.h"
 
 namespace deme::evolution {
@@ -23,10 +26,12 @@ bool AtMost(double low, double high) {
 class RunChecker {
  public:
   RunChecker(const v1::Evolution& settings, const Physics& physics,
-             const population::Schedule& schedule, std::vector<int64_t> generations)
+             const population::Schedule& schedule, v1::Record::Population listed,
+             std::vector<int64_t> generations)
       : settings_(settings),
         physics_(physics),
         schedule_(schedule),
+        listed_(listed),
         generations_(std::move(generations)) {}
 
   absl::Status Check(const Record::Run& run) const {
@@ -45,6 +50,7 @@ class RunChecker {
         (run.has_first() && !AtMost(run.first().creature().fitness(), run.best_so_far(0)))) {
       return Refusal("the champions do not agree with the rows");
     }
+    DEME_RETURN_IF_ERROR(CheckPopulation(run));
     return CheckArchive(run);
   }
 
@@ -54,6 +60,15 @@ class RunChecker {
                            run.evaluations_size(), run.inverted_size(), run.penetrated_size(),
                            run.diverged_size()}) {
       if (size != std::ssize(generations_)) return Refusal("a column has the wrong length");
+    }
+    for (const int size : {run.extra_trials_size(), run.steps_size(), run.distinct_bodies_size(),
+                           run.diversity_size()}) {
+      if (size != (run.steps().empty() ? 0 : std::ssize(generations_)))
+        return Refusal("a column has the wrong length");
+    }
+    if (!std::ranges::all_of(run.diversity(),
+                             [](float share) { return share >= 0 && share <= 1; })) {
+      return Refusal("a diversity is impossible");
     }
     for (int row = 0; row < std::ssize(generations_); ++row) {
       const TrialCounts trials{run.evaluations(row),
@@ -80,13 +95,16 @@ class RunChecker {
   absl::Status CheckChampion(const Record::Champion& champion, int64_t end) const {
     DEME_RETURN_IF_ERROR(CheckScored(champion.creature()));
     if (champion.generation() >= end || std::isinf(champion.fine_fitness()) ||
-        !std::isfinite(champion.nudged_fitness()) ||
+        !std::isfinite(champion.nudged_fitness()) || !std::isfinite(champion.fresh_fitness()) ||
+        !std::isfinite(champion.fresh_invalid_share()) || std::isinf(champion.fresh_sd()) ||
+        std::isinf(champion.noiseless_fitness()) ||
         !std::isfinite(champion.deepest_penetration()) || champion.lineage_size() > kMaxLineage) {
       return Refusal("a champion is impossible");
     }
     // An earlier stretch may have them too, if its run has been extended since.
     if (generations_.back() == schedule_.last_generation &&
-        (!physics_.IsExamined(champion) || champion.lineage().empty())) {
+        (!physics_.IsExamined(champion) || champion.lineage().empty() ||
+         champion.has_fresh_fitness() != TrialsVary(settings_))) {
       return Refusal("a finished run's champion lacks its second trial or its lineage");
     }
     int64_t previous = -1;
@@ -97,6 +115,28 @@ class RunChecker {
         return Refusal("a lineage is impossible");
       }
       previous = ancestor.generation();
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status CheckPopulation(const Record::Run& run) const {
+    const bool at_end = generations_.back() == schedule_.last_generation;
+    const int censuses = run.censuses_size();
+    if (listed_ == v1::Record::EVERY ? censuses != std::ssize(generations_)
+                                     : listed_ == v1::Record::LAST && at_end && censuses != 1) {
+      return Refusal("a generation lacks its census");
+    }
+    for (const v1::Census& census : run.censuses()) {
+      if (!population::IsWellFormed(census, int64_t{schedule_.islands} * schedule_.capacity,
+                                    schedule_.structure_bytes) ||
+          std::ranges::any_of(census.structures(),
+                              [](uint8_t code) { return code >= voxel::kMaterials; })) {
+        return Refusal("a census is impossible");
+      }
+    }
+    for (const v1::Creature& creature : run.population()) {
+      DEME_RETURN_IF_ERROR(creature.has_fitness() ? CheckScored(creature)
+                                                  : CheckCreature(creature, settings_, physics_));
     }
     return absl::OkStatus();
   }
@@ -123,6 +163,7 @@ class RunChecker {
   const v1::Evolution& settings_;
   const Physics& physics_;
   const population::Schedule& schedule_;
+  v1::Record::Population listed_;
   // Of the rows; there is at least one.
   std::vector<int64_t> generations_;
 };
@@ -130,7 +171,8 @@ class RunChecker {
 }  // namespace
 
 absl::Status CheckRecord(const v1::Evolution& settings, const population::Schedule& schedule,
-                         int64_t record_every, const v1::Stretch& stretch) {
+                         const v1::Record& record, const v1::Stretch& stretch) {
+  const int64_t record_every = record.every();
   const auto& runs = stretch.evolution().runs();
   if (runs.empty() || runs.size() != stretch.block().runs()) {
     return Refusal("the record has ", runs.size(), " runs, not ", stretch.block().runs());
@@ -142,7 +184,7 @@ absl::Status CheckRecord(const v1::Evolution& settings, const population::Schedu
     return Refusal("the record does not cover the stretch's generations");
   }
   DEME_ASSIGN_OR_RETURN(const std::unique_ptr<Physics> physics, Physics::For(settings));
-  const RunChecker checker(settings, *physics, schedule,
+  const RunChecker checker(settings, *physics, schedule, record.population(),
                            RecordedSteps(stretch.first_step(), stretch.end_step(), record_every));
   for (int i = 0; i < runs.size(); ++i) {
     DEME_RETURN_IF_ERROR(WithContext(checker.Check(runs[i]), absl::StrCat("run ", i)));

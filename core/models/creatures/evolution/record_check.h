@@ -10,6 +10,6 @@ namespace deme::evolution {
 
 // See `Simulator::CheckRecord`.
 absl::Status CheckRecord(const v1::Evolution& settings, const population::Schedule& schedule,
-                         int64_t record_every, const v1::Stretch& stretch);
+                         const v1::Record& record, const v1::Stretch& stretch);
 
 }  // namespace deme::evolution

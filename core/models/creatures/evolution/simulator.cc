@@ -1,7 +1,9 @@
 #include "core/models/creatures/evolution/simulator.h"
 
 #include "core/models/creatures/evolution/problem.h"
+#include "core/models/creatures/evolution/record.h"
 #include "core/models/creatures/evolution/record_check.h"
+#include "core/models/creatures/evolution/settings_check.h"
 #include "core/population/simulator.h"
 
 namespace deme {
@@ -21,8 +23,11 @@ class CreatureSimulator final : public population::SearchSimulator {
   absl::Status CheckRecord(const v1::Model& settings, const v1::Record& record,
                            const v1::Stretch& stretch) const override {
     return evolution::CheckRecord(settings.evolution(),
-                                  population::Schedule(*MakeProblem(settings)), record.every(),
-                                  stretch);
+                                  population::Schedule(*MakeProblem(settings)), record, stretch);
+  }
+
+  void LeaveAsStored(const v1::Stretch& stored, v1::Stretch& computed) const override {
+    evolution::LeaveAsStored(stored.evolution(), *computed.mutable_evolution());
   }
 };
 

@@ -1,4 +1,4 @@
-// Evolution Gym's tasks, with the `waves` brain.
+// Evolution Gym's tasks.
 
 #include <algorithm>
 #include <array>
@@ -12,8 +12,8 @@
 #include "core/models/creatures/evolution/physics.h"
 #include "core/models/creatures/evolution/task_recorder.h"
 #include "core/models/creatures/evolution/task_settings.h"
-#include "core/models/creatures/evolution/waves.h"
 #include "core/models/creatures/gym/checks.h"
+#include "core/models/creatures/gym/contact.h"
 
 namespace deme::evolution {
 namespace {
@@ -22,17 +22,73 @@ namespace {
 constexpr int kNudgedStarts = 5;
 constexpr double kNudge = 1e-5 * gym::kVoxel;
 
-gym::Start StartOf(const Trial& trial) { return {.seed = trial.seed, .draws = trial.draws}; }
+// Evolution Gym's step.
+constexpr double kStepSeconds = 0.003;
+
+std::vector<Moment::Point> PointsOf(const gym::Episode& episode, const gym::Part& part) {
+  const gym::State& state = episode.state();
+  std::vector<Moment::Point> points;
+  for (const bool in_contact : PointsInContact(episode.mesh(), part, state.positions)) {
+    const size_t i = part.points.begin + points.size();
+    points.push_back({state.positions[i].x, state.positions[i].y, state.velocities[i].x,
+                      state.velocities[i].y, in_contact});
+  }
+  return points;
+}
+
+// What drives the muscles in one trial.
+class Driver {
+ public:
+  // The episode has just been reset. It and the trial must outlive this.
+  Driver(const Trial& trial, const brains::Layout& layout, const voxel::NoiseLevels& levels,
+         const gym::Episode& episode)
+      : trial_(trial),
+        noise_(levels, {trial.seed, trial.number}),
+        tremors_(levels.muscles > 0 ? layout.cells() : 0) {
+    if (trial.actions == nullptr)
+      brain_ = brains::Brain::Make(layout, trial.genome, episode, noise_);
+  }
+
+  // False once the trial's actions have run out.
+  bool Act(int step, std::span<double> actions) {
+    if (brain_) {
+      brain_->Act(step, actions);
+    } else if (step < std::ssize(*trial_.actions)) {
+      std::ranges::copy((*trial_.actions)[step], actions.begin());
+    } else {
+      return false;
+    }
+    std::ranges::fill(tremors_, 0);
+    noise_.AddToCommands(step, std::span(tremors_));
+    for (size_t cell = 0, muscle = 0; cell < tremors_.size(); ++cell) {
+      if (!IsMuscle(trial_.genome.body.cells[cell])) continue;
+      // The range of an action is half that of a command.
+      actions[muscle] = std::clamp(actions[muscle] + tremors_[cell] / 2, 0.6, 1.6);
+      ++muscle;
+    }
+    return true;
+  }
+
+ private:
+  const Trial& trial_;
+  voxel::Noise noise_;
+  std::unique_ptr<brains::Brain> brain_;
+  // By cell; empty without noise on the muscles.
+  std::vector<double> tremors_;
+};
 
 class TaskPhysics final : public Physics {
  public:
-  TaskPhysics(gym::Scene scene, int cells) : scene_(std::move(scene)), cells_(cells) {}
+  TaskPhysics(gym::Scene scene, const v1::Evolution& settings)
+      : scene_(std::move(scene)),
+        brain_(settings.brain()),
+        layout_(LayoutOf(settings, scene_.task())),
+        noise_(NoiseOf(settings)),
+        traits_{.engine = "gym",
+                .invalid_merit = -std::numeric_limits<double>::infinity(),
+                .weight_owners = layout_.Owners()} {}
 
-  Traits traits() const override {
-    return {.engine = "gym",
-            .invalid_merit = -std::numeric_limits<double>::infinity(),
-            .weights = WavesWeights(cells_)};
-  }
+  const Traits& traits() const override { return traits_; }
 
   absl::Status CheckSettings(const v1::Evolution& settings) const override {
     return CheckTaskSettings(settings, scene_);
@@ -43,15 +99,30 @@ class TaskPhysics final : public Physics {
   }
 
   absl::Status CheckBrain(const v1::Creature& creature) const override {
-    if (creature.has_task()) return CheckPhysicsVersion(creature, kTaskPhysicsVersion);
-    return Refusal("the creature's brain is for deme's own physics, and cannot run a task; ",
-                   "give the file as evolution.body to use its body alone");
+    constexpr char kUseBody[] = "; give the file as evolution.body to use its body alone";
+    const gym::Task* bred_for = gym::FindTask(creature.task());
+    if (bred_for == nullptr) {
+      return Refusal("the creature's brain is for deme's own physics, and cannot run a task",
+                     kUseBody);
+    }
+    DEME_RETURN_IF_ERROR(CheckPhysicsVersion(creature, kTaskPhysicsVersion));
+    if (creature.brain() != brain_) {
+      return Refusal("it needs evolution.brain to be ", BrainName(creature.brain()), ", not ",
+                     BrainName(brain_));
+    }
+    if (brain_ == v1::Evolution::WAVES) return absl::OkStatus();
+    if (bred_for->senses != scene_.task().senses || bred_for->sight != scene_.task().sight) {
+      return Refusal("the creature's brain senses the observation of ", creature.task(), ", and ",
+                     std::string(scene_.task().name), " has another", kUseBody);
+    }
+    return CheckFits("hidden_units", creature.hidden_units(), layout_.hidden_units);
   }
 
   void Label(RunSeed seed, v1::Creature& creature) const override {
     creature.set_physics_version(kTaskPhysicsVersion);
     creature.set_task(std::string(scene_.task().name));
-    creature.set_brain(v1::Evolution::WAVES);
+    creature.set_brain(brain_);
+    if (brain_ != v1::Evolution::WAVES) creature.set_hidden_units(layout_.hidden_units);
     creature.set_seed(seed.seed);
     creature.set_replicate(seed.replicate);
   }
@@ -97,27 +168,49 @@ class TaskPhysics final : public Physics {
     return replay;
   }
 
- private:
-  absl::StatusOr<TrialResult> Run(const Trial& trial, const gym::Start& start, Watch& watch,
-                                  Replay* replay = nullptr) {
+  absl::Status Trace(const Trial& trial, const Tracer& tracer, Watch& watch) override {
     const StandardFloatMode float_mode;
+    DEME_RETURN_IF_ERROR(Reset(trial, StartOf(trial)));
+    Driver driver(trial, layout_, noise_, *episode_);
+    const gym::Outcome& outcome = episode_->outcome();
+    for (Moment moment; watch.Pulse(); moment.reward = episode_->Step(moment.commands)) {
+      moment.step = outcome.steps;
+      moment.time = outcome.steps * kStepSeconds;
+      moment.score = outcome.score;
+      for (const gym::Part& part : episode_->mesh().parts) {
+        if (part.scored)
+          (&part == &episode_->mesh().robot() ? moment.robot : moment.load) =
+              PointsOf(*episode_, part);
+      }
+      tracer(moment);
+      moment.commands.resize(episode_->muscles());
+      if (outcome.over() || !driver.Act(outcome.steps, moment.commands)) return absl::OkStatus();
+    }
+    return Cancelled();
+  }
+
+ private:
+  gym::Start StartOf(const Trial& trial) const {
+    return {trial.seed, trial.number, trial.draws, noise_.start * gym::kVoxel};
+  }
+
+  absl::Status Reset(const Trial& trial, const gym::Start& start) {
     if (!start.draws.empty()) DEME_RETURN_IF_ERROR(gym::CheckDraws(scene_.task(), start.draws));
     if (!episode_) episode_.emplace();
     episode_->Reset(scene_, GridOf(trial.genome.body), start);
-    std::optional<Waves> waves;
-    if (trial.actions == nullptr) waves.emplace(trial.genome);
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<TrialResult> Run(const Trial& trial, const gym::Start& start, Watch& watch,
+                                  Replay* replay = nullptr) {
+    const StandardFloatMode float_mode;
+    DEME_RETURN_IF_ERROR(Reset(trial, start));
+    Driver driver(trial, layout_, noise_, *episode_);
     std::optional<TaskRecorder> recorder;
     if (replay != nullptr) recorder.emplace(scene_.task(), *episode_, *replay);
 
     const auto control = [&](const gym::Episode& episode, std::span<double> actions) {
-      const int step = episode.outcome().steps;
-      if (waves) {
-        waves->Act(step, actions);
-      } else if (step < std::ssize(*trial.actions)) {
-        std::ranges::copy((*trial.actions)[step], actions.begin());
-      } else {
-        return false;
-      }
+      if (!driver.Act(episode.outcome().steps, actions)) return false;
       if (recorder) recorder->NoteActions(actions);
       return true;
     };
@@ -125,10 +218,12 @@ class TaskPhysics final : public Physics {
     if (!outcome) return Cancelled();
     if (recorder) recorder->Finish();
 
-    TrialResult result = {.episode =
-                              Episode{outcome->steps, std::string(NameOf(outcome->ending)),
-                                      outcome->ended(), outcome->deepest_penetration / gym::kVoxel,
-                                      outcome->owes_score_to_penetration(), episode_->draws()}};
+    TrialResult result = {
+        .reached = outcome->score,
+        .steps = outcome->steps,
+        .episode = Episode{outcome->steps, std::string(NameOf(outcome->ending)), outcome->ended(),
+                           outcome->deepest_penetration / gym::kVoxel,
+                           outcome->owes_score_to_penetration(), episode_->draws()}};
     if (outcome->ending == gym::Ending::kDiverged) {
       result.invalid = voxel::Invalid::kDiverged;
     } else {
@@ -138,7 +233,10 @@ class TaskPhysics final : public Physics {
   }
 
   gym::Scene scene_;
-  int cells_;
+  v1::Evolution::Brain brain_;
+  brains::Layout layout_;
+  voxel::NoiseLevels noise_;
+  Traits traits_;
   std::optional<gym::Episode> episode_;
 };
 
@@ -146,7 +244,7 @@ class TaskPhysics final : public Physics {
 
 absl::StatusOr<std::unique_ptr<Physics>> MakeTaskPhysics(const v1::Evolution& settings) {
   DEME_ASSIGN_OR_RETURN(gym::Scene scene, SceneOf(settings));
-  return std::make_unique<TaskPhysics>(std::move(scene), settings.width() * settings.height());
+  return std::make_unique<TaskPhysics>(std::move(scene), settings);
 }
 
 }  // namespace deme::evolution

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "core/base/refusal.h"
 #include "core/models/creatures/gym/checks.h"
 
@@ -36,7 +37,6 @@ const char* KeyOfOtherPhysics(const v1::Evolution& settings) {
   if (settings.terrain_score() != usual.terrain_score()) return "terrain_score";
   if (settings.settle_time() != usual.settle_time()) return "settle_time";
   if (settings.trial_time() != usual.trial_time()) return "trial_time";
-  if (settings.hidden_units() != usual.hidden_units()) return "hidden_units";
   return settings.ground_senses() != usual.ground_senses() ? "ground_senses" : nullptr;
 }
 
@@ -89,6 +89,16 @@ v1::TaskWorld WorldMessage(const gym::World& world) {
     stored.mutable_grid()->set_cells(object.grid.cells.data(), object.grid.cells.size());
   }
   return message;
+}
+
+brains::Layout LayoutOf(const v1::Evolution& settings, const gym::Task& task) {
+  static_assert(static_cast<int>(brains::Kind::kModular) == v1::Evolution::Brain_MAX);
+  return {static_cast<brains::Kind>(settings.brain()), &task, static_cast<int>(settings.width()),
+          static_cast<int>(settings.height()), static_cast<int>(settings.hidden_units())};
+}
+
+std::string BrainName(v1::Evolution::Brain brain) {
+  return absl::AsciiStrToLower(std::string(v1::Evolution::Brain_Name(brain)));
 }
 
 absl::StatusOr<gym::Scene> SceneOf(const v1::Evolution& settings) {

@@ -5,13 +5,14 @@
 #include <string>
 
 #include "core/base/status.h"
+#include "core/models/creatures/brains/brain.h"
 #include "core/models/creatures/gym/scene.h"
 #include "core/models/creatures/voxel/body.h"
 #include "deme/v1/evolution.pb.h"
 
 namespace deme::evolution {
 
-// A change to any bit of any task's trial, the `waves` brain's included, is a new version.
+// A change to any bit of any task's trial, its brain's included, is a new version.
 inline constexpr int kTaskPhysicsVersion = 1;
 
 // For a user who lacks Evolution Gym's world files.
@@ -20,6 +21,10 @@ std::string HowToGetWorlds();
 gym::Grid GridOf(const voxel::Body& body);
 gym::World WorldOf(const v1::TaskWorld& message);
 v1::TaskWorld WorldMessage(const gym::World& world);
+
+brains::Layout LayoutOf(const v1::Evolution& settings, const gym::Task& task);
+// As in experiment and creature files.
+std::string BrainName(v1::Evolution::Brain brain);
 
 // The settings' task in its world. Errors start with the dotted key at fault.
 absl::StatusOr<gym::Scene> SceneOf(const v1::Evolution& settings);

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,6 +27,8 @@ struct Trial {
   const Actions* actions = nullptr;
   // Unless empty, these stand in for a task's random draws.
   std::vector<int> draws;
+  // With the seed, decides the noise and the draws. See `TrialNumber`.
+  uint64_t number = 0;
 };
 
 // What only a task's trial has.
@@ -51,8 +54,35 @@ struct TrialResult {
   float invalid_time = 0;
   float mean_contact = 0;
   float mean_height = 0;
+  // As in `voxel::Outcome`.
+  double reached = 0;
+  int64_t steps = 0;
   std::optional<Episode> episode;
 };
+
+// A trial at its start or after a step, in its physics' own units and precision.
+struct Moment {
+  struct Point {
+    double x = 0;
+    double y = 0;
+    double vx = 0;
+    double vy = 0;
+    bool in_contact = false;
+  };
+
+  int step = 0;
+  double time = 0;
+  // What the step added to the score, and the score so far.
+  double reward = 0;
+  double score = 0;
+  std::vector<Point> robot;
+  // Of a task that has one.
+  std::vector<Point> load;
+  // What each muscle was told in the step, in the order of the body's cells. Empty at the start.
+  std::vector<double> commands;
+};
+
+using Tracer = std::function<void(const Moment&)>;
 
 struct Replay {
   struct Cell {

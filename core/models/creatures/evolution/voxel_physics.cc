@@ -6,9 +6,11 @@
 #include <utility>
 
 #include "core/base/refusal.h"
+#include "core/math/float_mode.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/physics.h"
 #include "core/models/creatures/voxel/evaluator.h"
+#include "core/models/creatures/voxel/reference.h"
 #include "core/models/creatures/voxel/replay.h"
 
 namespace deme::evolution {
@@ -21,17 +23,20 @@ constexpr double kMaxReplayWork = 5e7;
 constexpr int kMaxReplayFrames = 1000;
 
 TrialResult ResultOf(const voxel::Outcome& outcome) {
-  return {outcome.fitness, outcome.invalid, outcome.invalid_time, outcome.mean_contact,
-          outcome.mean_height};
+  return {outcome.fitness,     outcome.invalid, outcome.invalid_time, outcome.mean_contact,
+          outcome.mean_height, outcome.reached, outcome.steps};
 }
 
 absl::StatusOr<std::vector<TrialResult>> Evaluate(voxel::Evaluator& evaluator,
                                                   std::span<const Trial> trials, Watch& watch) {
   std::vector<const voxel::Genome*> genomes;
-  genomes.reserve(trials.size());
-  for (const Trial& trial : trials) genomes.push_back(&trial.genome);
+  std::vector<voxel::TrialSeed> seeds;
+  for (const Trial& trial : trials) {
+    genomes.push_back(&trial.genome);
+    seeds.push_back({trial.seed, trial.number});
+  }
   std::vector<voxel::Outcome> outcomes(trials.size());
-  if (!evaluator.Evaluate(genomes, outcomes, watch)) return Cancelled();
+  if (!evaluator.Evaluate(genomes, outcomes, watch, seeds)) return Cancelled();
   std::vector<TrialResult> results(outcomes.size());
   std::ranges::transform(outcomes, results.begin(), ResultOf);
   return results;
@@ -50,17 +55,45 @@ Replay::Object RobotOf(const voxel::Body& body) {
   return robot;
 }
 
+std::vector<int> WeightOwners(const voxel::BrainShape& shape) {
+  std::vector<int> owners;
+  for (int unit = 1; unit <= shape.hidden_units; ++unit)
+    owners.insert(owners.end(), shape.inputs + 1, -unit);
+  for (int cell = 0; cell < shape.outputs; ++cell)
+    owners.insert(owners.end(), shape.hidden_units + 1, cell);
+  return owners;
+}
+
+// Replaces the moment before.
+void NoteMoment(const voxel::ReferenceTrial& trial, const voxel::Body& body,
+                const voxel::Physics& physics, Moment& moment) {
+  const voxel::Scorekeeper& score = trial.score();
+  moment = {.step = score.step(),
+            .time = static_cast<double>(score.step()) / physics.control_rate,
+            .reward = score.fitness() - moment.score,
+            .score = score.fitness()};
+  const double per_second = physics.physics_rate;
+  for (const int corner : trial.body().corners()) {
+    const voxel::Mass& mass = trial.body().masses()[corner];
+    moment.robot.push_back({mass.position.x, mass.position.y, mass.velocity.x * per_second,
+                            mass.velocity.y * per_second, trial.body().Touches(corner)});
+  }
+  for (int cell = 0; cell < body.size() && moment.step > 0; ++cell) {
+    if (IsMuscle(body.cells[cell])) moment.commands.push_back(trial.commands()[cell]);
+  }
+}
+
 class VoxelPhysics final : public Physics {
  public:
-  explicit VoxelPhysics(const v1::Evolution& settings) : settings_(TrialSettingsOf(settings)) {}
+  explicit VoxelPhysics(const v1::Evolution& settings)
+      : settings_(TrialSettingsOf(settings)),
+        traits_{.engine = "creatures",
+                .lanes = kLanes,
+                .invalid_merit = voxel::kInvalidFitness,
+                .weight_owners = WeightOwners(settings_.brain()),
+                .terrains = std::max(1, static_cast<int>(settings_.terrains.size()))} {}
 
-  Traits traits() const override {
-    return {.engine = "evolution",
-            .lanes = kLanes,
-            .invalid_merit = voxel::kInvalidFitness,
-            .weights = settings_.brain().weights(),
-            .terrains = std::max(1, static_cast<int>(settings_.terrains.size()))};
-  }
+  const Traits& traits() const override { return traits_; }
 
   absl::Status CheckSettings(const v1::Evolution& settings) const override {
     if (settings.has_brain() || settings.has_world()) {
@@ -143,8 +176,24 @@ class VoxelPhysics final : public Physics {
     return replay;
   }
 
+  absl::Status Trace(const Trial& trial, const Tracer& tracer, Watch& watch) override {
+    const StandardFloatMode float_mode;
+    const voxel::StepConstants rules(settings_);
+    const std::optional<voxel::Ground> ground = std::move(GroundsOf(settings_).front());
+    voxel::ReferenceTrial running(rules, ground ? &*ground : nullptr, trial.genome,
+                                  {trial.seed, trial.number});
+    Moment moment;
+    do {
+      NoteMoment(running, trial.genome.body, settings_.physics, moment);
+      tracer(moment);
+      if (running.score().over()) return absl::OkStatus();
+    } while (running.Advance(watch));
+    return Cancelled();
+  }
+
  private:
   voxel::TrialSettings settings_;
+  Traits traits_;
   // Made when it is first needed, since a coordinator never needs it.
   std::optional<voxel::Evaluator> evaluator_;
 };

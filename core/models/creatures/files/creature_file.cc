@@ -12,9 +12,10 @@
 #include "core/experiment/formats/node_text.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/key_path.h"
+#include "core/experiment/value.h"
 #include "core/models/creatures/evolution/conversions.h"
+#include "core/models/creatures/evolution/cppn.h"
 #include "core/models/creatures/evolution/task_settings.h"
-#include "core/models/creatures/evolution/waves.h"
 #include "core/models/creatures/files/file_forms.h"
 #include "core/models/creatures/voxel/settings.h"
 
@@ -22,15 +23,21 @@ namespace deme {
 namespace input {
 namespace {
 
-// A creature of deme's own physics is still written in the first version.
-constexpr uint64_t kFormatVersion = 1;
-constexpr uint64_t kTaskFormatVersion = 2;
-constexpr char kWaves[] = "waves";
+// What the first version can hold is still written in it. The second adds tasks, CPPNs and lists.
+constexpr uint64_t kFirstFormatVersion = 1;
+constexpr uint64_t kFormatVersion = 2;
+constexpr char kListKey[] = "creatures";
 
 Node FloatNode(float value) {
   // Many JSON libraries read "-0" as the integer 0.
   if (value == 0 && std::signbit(value)) return Node::Literal("-0.0");
   return std::isfinite(value) ? Node::Literal(NumberText(value)) : Node();
+}
+
+Node FloatsNode(const google::protobuf::RepeatedField<float>& values) {
+  Node list = Node::List();
+  for (const float value : values) list.items.push_back(FloatNode(value));
+  return list;
 }
 
 absl::StatusOr<const Node*> Required(const Node& node, const std::string& key,
@@ -67,25 +74,35 @@ absl::StatusOr<int> ReadBrainSize(const Node& brain, const std::string& key,
   return static_cast<int>(size);
 }
 
-// `whose` describes the brain.
-absl::Status ReadWeights(const Node& brain, const std::string& key, int count,
-                         const std::string& whose, v1::Creature& creature) {
-  DEME_ASSIGN_OR_RETURN(const Node* weights, Required(brain, key, "weights"));
-  if (!weights->is_list() || std::ssize(weights->items) != count) {
-    return weights->place.Error(
-        JoinKey(key, "weights"),
-        absl::StrCat(
-            whose, " has a list of ", count, " weights, but found ",
-            weights->is_list() ? absl::StrCat(weights->items.size()) : weights->Describe()));
+// `whose` describes what has them.
+absl::Status ReadFloats(const Node& list, const std::string& key, int count,
+                        const std::string& whose, google::protobuf::RepeatedField<float>& floats) {
+  if (!list.is_list() || std::ssize(list.items) != count) {
+    return list.place.Error(
+        key, absl::StrCat(whose, " has a list of ", count, " weights, but found ",
+                          list.is_list() ? absl::StrCat(list.items.size()) : list.Describe()));
   }
-  for (const Node& item : weights->items) {
-    const std::string item_key = absl::StrCat(key, ".weights.", creature.weights_size());
+  for (const Node& item : list.items) {
+    const std::string item_key = absl::StrCat(key, ".", floats.size());
     DEME_ASSIGN_OR_RETURN(const Decimal number, ReadDecimal(item, item_key));
     const std::optional<float> weight = number.ToFloat();
     if (!weight) return item.place.Error(item_key, "too large for a 32-bit float");
-    creature.add_weights(*weight);
+    floats.Add(*weight);
   }
   return absl::OkStatus();
+}
+
+absl::Status ReadWeights(const Node& brain, const std::string& key, int count,
+                         const std::string& whose, v1::Creature& creature) {
+  DEME_ASSIGN_OR_RETURN(const Node* weights, Required(brain, key, "weights"));
+  return ReadFloats(*weights, JoinKey(key, "weights"), count, whose, *creature.mutable_weights());
+}
+
+absl::Status ReadCppn(const Node& list, const std::string& key, v1::Creature& creature) {
+  DEME_RETURN_IF_ERROR(
+      ReadFloats(list, key, evolution::kCppnGenes, "a CPPN", *creature.mutable_cppn()));
+  const absl::Status sound = evolution::CheckCppn(evolution::GenomeOf(creature).cppn);
+  return sound.ok() ? sound : list.place.Error(key, MessageOf(sound));
 }
 
 absl::Status ReadNetwork(const Node& brain, const std::string& key, v1::Creature& creature) {
@@ -104,15 +121,25 @@ absl::Status ReadNetwork(const Node& brain, const std::string& key, v1::Creature
                      creature);
 }
 
-absl::Status ReadWaves(const Node& brain, const std::string& key, v1::Creature& creature) {
-  DEME_RETURN_IF_ERROR(CheckKeys(brain, key, {"kind", "weights"}));
-  if (const Node* kind = brain.Find("kind"); kind != nullptr && PlainName(kind->text) != kWaves) {
-    return kind->place.Error(JoinKey(key, "kind"), Unknown("brain", kind->text, {kWaves}));
-  }
+absl::Status ReadTaskBrain(const Node& brain, const std::string& key, v1::Creature& creature) {
+  DEME_RETURN_IF_ERROR(CheckKeys(brain, key, {"kind", "hidden_units", "weights"}));
   creature.set_brain(v1::Evolution::WAVES);
-  const int cells = static_cast<int>(creature.body().cells().size());
-  return ReadWeights(brain, key, evolution::WavesWeights(cells),
-                     absl::StrCat("a `waves` brain for ", cells, " cells"), creature);
+  if (const Node* kind = brain.Find("kind")) {
+    const Field* field = v1::Evolution::descriptor()->FindFieldByName("brain");
+    DEME_ASSIGN_OR_RETURN(const Value value, ReadValue(*kind, field, JoinKey(key, "kind")));
+    creature.set_brain(static_cast<v1::Evolution::Brain>(std::get<uint64_t>(value)));
+  }
+  std::string whose = absl::StrCat("a `", evolution::BrainName(creature.brain()), "` brain for ",
+                                   creature.body().cells().size(), " cells");
+  if (creature.brain() != v1::Evolution::WAVES) {
+    DEME_ASSIGN_OR_RETURN(const int units,
+                          ReadBrainSize(brain, key, "hidden_units", "hidden_units", 0));
+    creature.set_hidden_units(units);
+    absl::StrAppend(&whose, " in ", creature.task(), ", with ", units, " hidden units,");
+  }
+  const brains::Layout layout =
+      evolution::LayoutOf(evolution::FittedTo(creature, {}), *gym::FindTask(creature.task()));
+  return ReadWeights(brain, key, layout.weights(), whose, creature);
 }
 
 absl::Status ReadTask(const Node& node, const std::string& key, v1::Creature& creature) {
@@ -133,16 +160,18 @@ absl::Status ReadTask(const Node& node, const std::string& key, v1::Creature& cr
   return absl::OkStatus();
 }
 
-}  // namespace
+// This comes first, since a later version may have other keys.
+absl::Status CheckFormat(const Node& node, const std::string& key) {
+  const Node* format = node.Find("format_version");
+  return format == nullptr ? absl::OkStatus()
+                           : CheckVersion(*format, JoinKey(key, "format_version"), kFormatVersion);
+}
 
-absl::StatusOr<v1::Creature> ReadCreatureNode(const Node& node, const std::string& key) {
-  // First, since a later version may have other keys.
-  if (const Node* format = node.Find("format_version")) {
-    DEME_RETURN_IF_ERROR(CheckVersion(*format, JoinKey(key, "format_version"), kTaskFormatVersion));
-  }
+absl::StatusOr<v1::Creature> ReadOne(const Node& node, const std::string& key) {
+  DEME_RETURN_IF_ERROR(CheckFormat(node, key));
   const bool has_task = node.Find("task") != nullptr;
-  std::vector<std::string> keys = {"format_version", "physics_version", "body",
-                                   "brain",          "fitness",         "source"};
+  std::vector<std::string> keys = {"format_version", "physics_version", "body", "brain",
+                                   "fitness",        "source",          "cppn", "id"};
   if (has_task) keys.insert(keys.end(), {"task", "seed", "replicate"});
   DEME_RETURN_IF_ERROR(CheckKeys(node, key, keys));
   v1::Creature creature;
@@ -160,7 +189,13 @@ absl::StatusOr<v1::Creature> ReadCreatureNode(const Node& node, const std::strin
   }
   DEME_ASSIGN_OR_RETURN(const Node* brain, Required(node, key, "brain"));
   DEME_RETURN_IF_ERROR(
-      (has_task ? ReadWaves : ReadNetwork)(*brain, JoinKey(key, "brain"), creature));
+      (has_task ? ReadTaskBrain : ReadNetwork)(*brain, JoinKey(key, "brain"), creature));
+  if (const Node* cppn = node.Find("cppn"))
+    DEME_RETURN_IF_ERROR(ReadCppn(*cppn, JoinKey(key, "cppn"), creature));
+  if (const Node* id = node.Find("id")) {
+    DEME_ASSIGN_OR_RETURN(const uint64_t number, ReadWhole(*id, JoinKey(key, "id"), 0, INT64_MAX));
+    creature.set_id(static_cast<int64_t>(number));
+  }
   // Nothing depends on the fitness, so one that is not a number counts as none.
   const Node* fitness = node.Find("fitness");
   const std::optional<Decimal> score =
@@ -169,32 +204,63 @@ absl::StatusOr<v1::Creature> ReadCreatureNode(const Node& node, const std::strin
   return creature;
 }
 
-Node CreatureNode(const v1::Creature& creature) {
-  Node weights = Node::List();
-  for (const float weight : creature.weights()) weights.items.push_back(FloatNode(weight));
+Node NodeOfOne(const v1::Creature& creature) {
   Node brain = Node::Mapping();
   if (creature.has_task()) {
-    brain.Add("kind", Node::String(kWaves));
+    brain.Add("kind", Node::String(evolution::BrainName(creature.brain())));
   } else {
     brain.Add("inputs", Node::Whole(creature.inputs()));
-    brain.Add("hidden_units", Node::Whole(creature.hidden_units()));
   }
-  brain.Add("weights", std::move(weights));
+  if (creature.has_hidden_units()) brain.Add("hidden_units", Node::Whole(creature.hidden_units()));
+  brain.Add("weights", FloatsNode(creature.weights()));
 
   Node node = Node::Mapping();
-  node.Add("format_version",
-           Node::Whole(creature.has_task() ? kTaskFormatVersion : kFormatVersion));
+  const bool fits_first = !creature.has_task() && !creature.has_id() && creature.cppn().empty();
+  node.Add("format_version", Node::Whole(fits_first ? kFirstFormatVersion : kFormatVersion));
   node.Add("physics_version", Node::Whole(creature.physics_version()));
   if (creature.has_task()) {
     node.Add("task", Node::String(creature.task()));
     node.Add("seed", Node::Whole(creature.seed()));
     node.Add("replicate", Node::Whole(creature.replicate()));
   }
+  if (creature.has_id()) node.Add("id", Node::Whole(creature.id()));
   if (creature.has_fitness() && std::isfinite(creature.fitness())) {
     node.Add("fitness", FloatNode(creature.fitness()));
   }
   node.Add("body", BodyNode(creature.body()));
   node.Add("brain", std::move(brain));
+  if (!creature.cppn().empty()) node.Add("cppn", FloatsNode(creature.cppn()));
+  return node;
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Creature> ReadCreatureNode(const Node& node, const std::string& key) {
+  const Node* list = node.is_list() ? &node : node.Find(kListKey);
+  if (list == nullptr) return ReadOne(node, key);
+  const std::string list_key = list == &node ? key : JoinKey(key, kListKey);
+  if (list != &node) {
+    DEME_RETURN_IF_ERROR(CheckFormat(node, key));
+    DEME_RETURN_IF_ERROR(CheckKeys(node, key, {"format_version", kListKey, "source"}));
+  }
+  if (!list->is_list() || list->items.empty())
+    return list->place.Error(list_key, "expected a list of at least one creature");
+  std::vector<v1::Creature> creatures;
+  for (const Node& item : list->items) {
+    const std::string item_key = JoinKey(list_key, std::to_string(creatures.size()));
+    DEME_ASSIGN_OR_RETURN(creatures.emplace_back(), ReadOne(item, item_key));
+  }
+  return evolution::Together(std::move(creatures));
+}
+
+Node CreatureNode(const v1::Creature& creature) {
+  if (creature.others().empty()) return NodeOfOne(creature);
+  Node list = Node::List();
+  list.items.push_back(NodeOfOne(creature));
+  for (const v1::Creature& other : creature.others()) list.items.push_back(NodeOfOne(other));
+  Node node = Node::Mapping();
+  node.Add("format_version", Node::Whole(kFormatVersion));
+  node.Add(kListKey, std::move(list));
   return node;
 }
 

@@ -1,9 +1,12 @@
 #include "core/models/creatures/files/file_forms.h"
 
+#include <algorithm>
+#include <iterator>
 #include <memory>
 #include <utility>
 
 #include "absl/strings/str_join.h"
+#include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/files/drawing.h"
 
 namespace deme::input {
@@ -23,7 +26,17 @@ class Creatures final : public FileForm {
   Node Write(const Message& content) const override {
     return CreatureNode(static_cast<const v1::Creature&>(content));
   }
-  bool IsNote(const std::string& key) const override { return key == "fitness"; }
+  bool IsNote(const std::string& key) const override { return key == "fitness" || key == "id"; }
+
+  bool TakesSeveral() const override { return true; }
+  Change::File Join(const std::vector<Change::File>& files) const override {
+    std::vector<v1::Creature> all;
+    for (const Change::File& file : files) {
+      std::ranges::move(evolution::CreaturesIn(static_cast<const v1::Creature&>(*file)),
+                        std::back_inserter(all));
+    }
+    return std::make_shared<const v1::Creature>(evolution::Together(std::move(all)));
+  }
 };
 
 class Bodies final : public FileForm {

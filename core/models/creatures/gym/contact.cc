@@ -113,4 +113,24 @@ double Collide(const Mesh& mesh, int point, const Cell& cell, const ContactArray
   return mesh.parts[cell.part].scored || mesh.parts[mesh.part_of[point]].scored ? deepest : 0;
 }
 
+std::vector<bool> PointsInContact(const Mesh& mesh, const Part& part,
+                                  const std::vector<Vector>& positions) {
+  std::vector<Vector> forces(positions.size());
+  const ContactArrays at_rest{positions.data(), positions.data(), forces.data()};
+  const Box surroundings = BoxAround(part.points.of(positions));
+  for (const Cell& cell : mesh.cells) {
+    const Box box = cell.BoxAt(positions.data());
+    if (cell.outer_sides == 0 || !box.Touches(surroundings)) continue;
+    for (int point = 0; point < std::ssize(positions); ++point) {
+      if (box.Holds(positions[point]) && !cell.HasCorner(point))
+        Collide(mesh, point, cell, at_rest);
+    }
+  }
+  std::vector<bool> pushed;
+  for (int point = part.points.begin; point < part.points.end; ++point) {
+    pushed.push_back(forces[point] != Vector() || positions[point].y < 0);
+  }
+  return pushed;
+}
+
 }  // namespace deme::gym

@@ -23,6 +23,7 @@ class RunReader final : public results::Reader {
     if (block.status == results::RunStatus::kDone) return absl::OkStatus();
     // A run that is being extended still has these from its former end.
     run->clear_archive();
+    run->clear_population();
     if (run->has_best()) ForgetEnd(*run->mutable_best());
     return absl::OkStatus();
   }
@@ -40,9 +41,9 @@ absl::Status LeaderReader::AddBlock(const results::Condition& /*condition*/,
   if (!block.last) return absl::OkStatus();
   int64_t replicate = block.block.first_replicate();
   for (const Run& run : block.last->evolution().runs()) {
-    if (run.has_best() && (!replicate_ || run.best().creature().fitness() > fitness_)) {
+    if (run.has_best() && (!replicate_ || FitnessOf(run.best()) > fitness_)) {
       replicate_ = replicate;
-      fitness_ = run.best().creature().fitness();
+      fitness_ = FitnessOf(run.best());
     }
     ++replicate;
   }
@@ -74,8 +75,8 @@ absl::StatusOr<Run> FindRun(const Design& design, const StretchSource& source, i
 }
 
 absl::StatusOr<v1::Creature> CreatureNamed(const Run& run, const std::string& name) {
-  if (name == "first" && run.has_first()) return run.first().creature();
-  if (name == "best" && run.has_best()) return run.best().creature();
+  if (name == "first" && run.has_first()) return ReportedCreature(run.first());
+  if (name == "best" && run.has_best()) return ReportedCreature(run.best());
   for (const v1::EvolutionRecord::Elite& elite : run.archive()) {
     if (name == absl::StrCat("elite-", elite.x(), "-", elite.y())) return elite.creature();
   }

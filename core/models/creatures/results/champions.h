@@ -24,7 +24,7 @@ class LeaderReader final : public results::Reader {
 
  private:
   std::optional<int64_t> replicate_;
-  float fitness_ = 0;
+  double fitness_ = 0;
 };
 
 // NOT_FOUND if no run of the condition has a champion.

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "core/base/status.h"
 #include "core/results/reader.h"
@@ -13,13 +14,19 @@ namespace deme::results {
 
 inline constexpr char kChampionsFolder[] = "champions";
 inline constexpr char kArchiveFolder[] = "archive";
+inline constexpr char kPopulationsFolder[] = "populations";
 
 // Paths within a result folder. `run` counts from the block's first.
 std::string BestChampionPath(const v1::Block& block, int64_t run);
+std::string FirstChampionPath(const v1::Block& block, int64_t run);
+std::string PopulationPath(const v1::Block& block, int64_t run);
 std::string ElitePath(const v1::Block& block, int64_t run, const v1::EvolutionRecord::Elite& elite);
 
-// Whether a file in those two folders is named like one of ours.
+// Whether a file in those folders is named like one of ours.
 bool IsCreatureFileName(const std::string& name);
+
+// The last generation of a finished run that has recorded it, the fittest first.
+std::vector<v1::Creature> LastPopulation(const v1::EvolutionRecord::Run& run);
 
 // Archives are bulky, so their creatures go with the series.
 inline bool KeepsEliteFiles(const v1::Experiment& experiment) {

@@ -15,7 +15,9 @@ Json Portrait(const v1::Body& body, float fitness) {
 }
 
 Json ChampionJson(const v1::EvolutionRecord::Champion& champion) {
-  Json view = Portrait(champion.creature().body(), champion.creature().fitness());
+  Json view = Portrait(champion.creature().body(), ReportedCreature(champion).fitness());
+  if (champion.has_fresh_fitness())
+    view["selected_fitness"] = AsWritten(champion.creature().fitness());
   view["generation"] = champion.generation();
   if (champion.has_fine_fitness()) {
     view["fine_fitness"] = AsWritten(champion.fine_fitness());

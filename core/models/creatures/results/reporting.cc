@@ -17,8 +17,8 @@ using results::RoundedText;
 using Champion = v1::EvolutionRecord::Champion;
 using Run = v1::EvolutionRecord::Run;
 
-// Two floats, a double and four short counts.
-constexpr double kBytesPerStoredGeneration = 20;
+// Three floats, a double and seven counts, most of them short.
+constexpr double kBytesPerStoredGeneration = 28;
 
 // Without what it had as the champion of a run that has been extended since.
 void Carry(Champion& earlier, Champion& later) {
@@ -55,7 +55,7 @@ class SearchReporting final : public Reporting {
                                    });
   }
   Texts FileFolders() const override {
-    return {results::kChampionsFolder, results::kArchiveFolder};
+    return {results::kChampionsFolder, results::kArchiveFolder, results::kPopulationsFolder};
   }
   bool IsOwnFile(const std::string& name) const override {
     return results::IsCreatureFileName(name);
@@ -98,6 +98,9 @@ class SearchReporting final : public Reporting {
     RowBytes bytes;
     for (const Run& run : stretch.evolution().runs()) {
       bytes.of_runs += kBytesPerStoredGeneration * run.best_so_far_size();
+      if (run.censuses_size() < run.best_so_far_size()) continue;
+      for (const v1::Census& census : run.censuses())
+        bytes.of_runs += static_cast<double>(census.ByteSizeLong());
     }
     return bytes;
   }

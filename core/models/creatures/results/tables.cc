@@ -1,10 +1,12 @@
 #include "core/models/creatures/results/tables.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "absl/strings/match.h"
 #include "core/base/number_text.h"
 #include "core/models/creatures/evolution/measures.h"
+#include "core/models/creatures/evolution/scoring.h"
 #include "core/models/creatures/results/creature_files.h"
 #include "core/results/outcome_tables.h"
 #include "core/results/step_tables.h"
@@ -16,74 +18,128 @@ using stats::kMissing;
 using stats::Ratio;
 using Run = v1::EvolutionRecord::Run;
 
-// Rows of material codes, top row first, joined by bars.
-std::string BodyText(const v1::Body& body) {
-  std::string text;
-  for (size_t cell = 0; cell < body.cells().size(); ++cell) {
-    if (cell > 0 && cell % body.width() == 0) text += '|';
-    text += static_cast<char>('0' + body.cells()[cell]);
+bool HasLaterColumns(const TableContext& context) { return context.options.version > 1; }
+
+// What only a finished run has, as far as some condition may have it.
+std::vector<Measure> ChampionColumns(const Design& design) {
+  const v1::Evolution& base = design.experiment().evolution();
+  std::vector<Measure> measures;
+  if (base.has_task() || design.Varies("evolution.task")) measures = TaskMeasures();
+  if (evolution::TrialsVary(base) || design.Varies("evolution.noise") ||
+      design.Varies("evolution.trials")) {
+    std::ranges::move(FreshMeasures(), std::back_inserter(measures));
   }
-  return text;
+  return measures;
 }
 
-// None unless some condition may have a task.
-std::vector<Measure> TaskColumns(const Design& design) {
-  const bool may_have_task =
-      design.experiment().evolution().has_task() || design.Varies("evolution.task");
-  return may_have_task ? TaskMeasures() : std::vector<Measure>();
-}
-
-Columns RunColumns(const Design& design) {
+Columns RunColumns(const TableContext& context) {
   Columns columns = {
       "first_fitness", "best_fitness",   "evaluations", "champion", "champion_generation",
       "fine_fitness",  "step_sensitive", "invalid",     "inverted", "penetrated",
       "diverged"};
-  for (const Measure& measure : TaskColumns(design)) columns.push_back(measure.name);
+  if (!HasLaterColumns(context)) return columns;
+  columns.emplace_back("body");
+  for (const Measure& measure : CourseMeasures()) columns.push_back(measure.name);
+  for (const Measure& measure : ChampionColumns(context.design)) columns.push_back(measure.name);
   return columns;
 }
 
 class Runs final : public RunsTable {
  public:
   explicit Runs(const TableContext& context)
-      : RunsTable(context, "generations", RunColumns(context.design)),
-        of_task_(TaskColumns(context.design)) {}
+      : RunsTable(context, "generations", RunColumns(context)),
+        of_champion_(ChampionColumns(context.design)) {}
 
  private:
+  void Reset(const Condition& condition) override {
+    trials_vary_ = evolution::TrialsVary(condition.settings.evolution());
+  }
+
   void PutRun(const StoredBlock& block, int index) override {
     const Run& run = block.last->evolution().runs(index);
     const v1::EvolutionRecord::Champion& best = run.best();
     const v1::EvolutionRecord::Trials& trials = run.trials();
-    champion_ = run.has_best() ? BestChampionPath(block.block, index) : "";
-    Put(FitnessOf(run.first()), FitnessOf(best), trials.total(), champion_,
-        run.has_best() ? Cell(int64_t{best.generation()}) : Cell());
-    // A run that is being extended still has these from its former end.
+    // A run that is being extended still has what its former end found out.
     const bool done = block.status == RunStatus::kDone;
-    Put(done ? FineFitnessOf(best) : kMissing, done ? StepSensitivityOf(best) : kMissing);
+    const auto if_done = [done](double value) { return done ? value : kMissing; };
+    // Until then, all that is known of a champion under noise is its luckiest score.
+    for (const auto* champion : {&run.first(), &best})
+      Put(trials_vary_ ? if_done(FitnessOf(*champion)) : FitnessOf(*champion));
+    champion_ = run.has_best() ? BestChampionPath(block.block, index) : "";
+    Put(trials.total() + trials.extra(), champion_,
+        run.has_best() ? Cell(int64_t{best.generation()}) : Cell());
+    Put(if_done(FineFitnessOf(best)), if_done(StepSensitivityOf(best)));
     Put(InvalidTrials(trials), trials.inverted(), trials.penetrated(), trials.diverged());
-    for (const Measure& measure : of_task_)
-      Put(done ? measure.value(*block.last, index) : kMissing);
+    if (!HasLaterColumns(context())) return;
+    body_ = BodyText(best.creature().body());
+    Put(body_);
+    for (const Measure& measure : of_course_) Put(measure.value(*block.last, index));
+    for (const Measure& measure : of_champion_) Put(if_done(measure.value(*block.last, index)));
   }
 
-  std::vector<Measure> of_task_;
+  std::vector<Measure> of_course_ = CourseMeasures();
+  std::vector<Measure> of_champion_;
+  bool trials_vary_ = false;
   std::string champion_;
+  std::string body_;
 };
 
 class Series final : public SeriesTable {
  public:
   explicit Series(const TableContext& context)
       : SeriesTable(context, {"replicate", "generation", "best", "mean", "best_so_far", "invalid",
-                              "evaluations", "inverted", "penetrated", "diverged"}) {}
+                              "evaluations", "inverted", "penetrated", "diverged"}) {
+    if (HasLaterColumns(context)) AddColumns({"steps", "distinct_bodies", "diversity"});
+  }
 
  private:
   absl::Status AddRows(const StepRow& row, int index) override {
     const Run& run = row.stretch->evolution().runs(index);
     const int i = row.row;
-    return AddRow(row.stretch->block().first_replicate() + index, row.step,
-                  AsWritten(run.best_fitness(i)), run.mean_fitness(i),
-                  AsWritten(run.best_so_far(i)),
-                  int64_t{run.inverted(i)} + run.penetrated(i) + run.diverged(i),
-                  run.evaluations(i), run.inverted(i), run.penetrated(i), run.diverged(i));
+    const bool has_steps = !run.steps().empty();
+    Put(row.stretch->block().first_replicate() + index, row.step, AsWritten(run.best_fitness(i)),
+        run.mean_fitness(i), AsWritten(run.best_so_far(i)),
+        int64_t{run.inverted(i)} + run.penetrated(i) + run.diverged(i),
+        run.evaluations(i) + (has_steps ? run.extra_trials(i) : 0), run.inverted(i),
+        run.penetrated(i), run.diverged(i));
+    if (has_steps && HasLaterColumns(context()))
+      Put(run.steps(i), run.distinct_bodies(i), AsWritten(run.diversity(i)));
+    return EndRow();
   }
+};
+
+class Population final : public SeriesTable {
+ public:
+  explicit Population(const TableContext& context)
+      : SeriesTable(context, {"replicate", "generation", "island", "id", "parent", "mate", "age",
+                              "fitness", "body"}) {}
+
+ private:
+  void Reset(const Condition& condition) override {
+    last_generation_ = condition.last_step;
+    width_ = condition.settings.evolution().width();
+    cells_ = width_ * condition.settings.evolution().height();
+  }
+
+  absl::Status AddRows(const StepRow& row, int index) override {
+    const bool lists_all = experiment().record().population() == v1::Record::EVERY;
+    if (!lists_all && row.step != last_generation_) return absl::OkStatus();
+    const v1::Census& census =
+        row.stretch->evolution().runs(index).censuses(lists_all ? row.row : 0);
+    const auto id = [](int64_t number) { return number < 0 ? Cell() : Cell(number); };
+    for (int i = 0; i < census.ids_size(); ++i) {
+      DEME_RETURN_IF_ERROR(AddRow(
+          row.stretch->block().first_replicate() + index, row.step, census.islands(i),
+          id(census.ids(i)), id(census.parents(i)), id(census.mates(i)), census.ages(i),
+          AsWritten(census.fitness(i)),
+          BodyText(std::string_view(census.structures()).substr(i * cells_, cells_), width_)));
+    }
+    return absl::OkStatus();
+  }
+
+  int64_t last_generation_ = 0;
+  size_t width_ = 0;
+  size_t cells_ = 0;
 };
 
 // One generation, over runs.
@@ -201,6 +257,15 @@ bool MayUseMapElites(const v1::Experiment& experiment) {
 
 }  // namespace
 
+std::string BodyText(std::string_view cells, size_t width) {
+  std::string text;
+  for (size_t cell = 0; cell < cells.size(); ++cell) {
+    if (cell > 0 && cell % width == 0) text += '|';
+    text += static_cast<char>('0' + cells[cell]);
+  }
+  return text;
+}
+
 std::vector<Table> EvolutionTables(const v1::Experiment& experiment) {
   std::vector<Table> tables = CommonTables<Runs, Series, Summary>(experiment);
   tables.push_back({.name = "lineage", .writer = MakeWriter<Lineage>, .by_run = true});
@@ -208,6 +273,11 @@ std::vector<Table> EvolutionTables(const v1::Experiment& experiment) {
                     .writer = MakeWriter<Archive>,
                     .by_run = true,
                     .present = MayUseMapElites(experiment)});
+  tables.push_back({.name = "population",
+                    .writer = MakeWriter<Population>,
+                    .by_run = true,
+                    .by_step = experiment.record().population() == v1::Record::EVERY,
+                    .present = experiment.record().population() != v1::Record::NONE});
   return tables;
 }
 

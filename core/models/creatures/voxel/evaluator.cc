@@ -31,14 +31,15 @@ Evaluator& Evaluator::operator=(Evaluator&&) noexcept = default;
 Evaluator::~Evaluator() = default;
 
 bool Evaluator::Evaluate(std::span<const Genome* const> genomes, std::span<Outcome> outcomes,
-                         Watch& watch) {
+                         Watch& watch, std::span<const TrialSeed> seeds) {
   const StandardFloatMode float_mode;
   State& state = *state_;
   const size_t terrains = state.grounds.size();
   state.outcomes.assign(genomes.size() * terrains, {});
   state.trials.clear();
   for (size_t i = 0; i < genomes.size(); ++i) {
-    state.trials.push_back({genomes[i], &state.outcomes[i * terrains]});
+    state.trials.push_back(
+        {genomes[i], &state.outcomes[i * terrains], seeds.empty() ? TrialSeed() : seeds[i]});
   }
   for (const std::optional<Ground>& ground : state.grounds) {
     if (!state.kernel->Run(ground ? &*ground : nullptr, state.trials, watch)) return false;

@@ -29,8 +29,9 @@ class Evaluator {
   // Gives each genome's outcome, which depends on nothing but that genome and the settings. Each
   // needs a valid body on the settings' grid and `brain().weights()` weights. False, with the
   // outcomes unfinished, once `watch.Pulse()` is false.
+  // With noise, each may have a seed.
   [[nodiscard]] bool Evaluate(std::span<const Genome* const> genomes, std::span<Outcome> outcomes,
-                              Watch& watch);
+                              Watch& watch, std::span<const TrialSeed> seeds = {});
   [[nodiscard]] bool Evaluate(std::span<const Genome> genomes, std::span<Outcome> outcomes,
                               Watch& watch);
   // One trial that nothing interrupts.

@@ -6,7 +6,8 @@
 
 namespace deme::voxel {
 
-// The inputs that every brain has. Ground senses follow them.
+// The inputs that every brain has, of which the clock's come first. Ground senses follow them.
+inline constexpr int kClockInputs = 2;
 inline constexpr int kBaseInputs = 8;
 
 struct BrainShape {
@@ -27,6 +28,8 @@ struct Genome {
   // For each hidden unit its weights by input and then its bias; after those, for each cell its
   // weights by hidden unit and then its bias.
   std::vector<float> weights;
+  // Empty unless a network drew the body. No trial looks at it.
+  std::vector<float> cppn;
 
   bool operator==(const Genome&) const = default;
 };

@@ -33,7 +33,8 @@ class LaneKernel final : public Kernel {
         penetration_(rules),
         terrain_(rules, lattice_),
         roster_(rules, kLanes),
-        sensed_(rules.brain.inputs) {}
+        sensed_(rules.brain.inputs),
+        tremors_(rules.brain.outputs) {}
 
   bool Run(const Ground* ground, std::span<const Trial> trials, Watch& watch) override {
     ground_ = ground;
@@ -66,6 +67,7 @@ class LaneKernel final : public Kernel {
       brains_.Load(lane, genome.weights);
       if (next->corners.empty()) {
         unrecorded_ |= 1U << lane;
+        if (rules_.noise.start > 0) Displace(lane);
       } else {
         Restore(lane);
       }
@@ -73,6 +75,16 @@ class LaneKernel final : public Kernel {
       lattice_.Load(lane, rules_, {rules_.width, rules_.height}, {});
     }
     if (ground_ != nullptr) terrain_.Load(lane);
+  }
+
+  Noise NoiseOf(int lane) const { return {rules_.noise, lanes_[lane]->trial.seed}; }
+
+  void Displace(int lane) {
+    for (int index = 0; index < lattice_.size; ++index) {
+      if (!lattice_.layouts[index].has_corner[lane]) continue;
+      StoredPoints& position = lattice_.sites[index].position;
+      position.Set(lane, position[lane] + NoiseOf(lane).StartOffset(index));
+    }
   }
 
   void Save(int lane) {
@@ -166,7 +178,7 @@ class LaneKernel final : public Kernel {
       if (score.over()) {
         *lanes_[lane]->trial.outcome = score.Result();
         Refill(lane);
-      } else if (score.step() == rules_.settle_steps) {
+      } else if (score.step() == rules_.settle_steps && rules_.noise.start == 0) {
         Save(lane);
         roster_.RememberSettled(*lanes_[lane]);
       }
@@ -179,8 +191,12 @@ class LaneKernel final : public Kernel {
     for (int lane = 0; lane < kLanes; ++lane) {
       if (!busy_[lane] || lanes_[lane]->score.settling()) continue;
       awake.Set(lane, true);
-      lanes_[lane]->score.Sense(sensed_);
+      lanes_[lane]->score.Sense(NoiseOf(lane), sensed_);
       for (size_t i = 0; i < sensed_.size(); ++i) inputs[i][lane] = sensed_[i];
+      if (rules_.noise.muscles == 0) continue;
+      std::ranges::fill(tremors_, 0);
+      NoiseOf(lane).AddToCommands(lanes_[lane]->score.step(), std::span(tremors_));
+      for (size_t i = 0; i < tremors_.size(); ++i) brains_.tremors()[i][lane] = tremors_[i];
     }
     if (Any(*awake)) work_ = brains_.Control(*awake, lattice_);
   }
@@ -192,6 +208,7 @@ class LaneKernel final : public Kernel {
   TerrainContact terrain_;
   Roster roster_;
   std::vector<float> sensed_;
+  std::vector<float> tremors_;
 
   const Ground* ground_ = nullptr;
   std::array<std::optional<RunningTrial>, kLanes> lanes_;

@@ -12,6 +12,7 @@ namespace deme::voxel {
 struct Trial {
   const Genome* genome;
   Outcome* outcome;
+  TrialSeed seed;
 };
 
 // The SIMD implementation of trials, in the best instruction set that this machine has.

@@ -27,6 +27,10 @@ struct Outcome {
   float mean_contact = 0;
   // The centre of mass's height above the ground, in voxels: mostly 0 to the grid's height.
   float mean_height = 0;
+  // The fitness or, for an invalid trial, what it was at the last check that it passed.
+  float reached = 0;
+  // Control steps on all terrains, with settling.
+  int steps = 0;
 
   bool valid() const { return invalid == Invalid::kNo; }
   bool operator==(const Outcome&) const = default;

@@ -211,6 +211,13 @@ Invalid SoftBody::Check() const {
   return Invalid::kNo;
 }
 
+bool SoftBody::Touches(int corner) const {
+  const Mass& mass = masses_[corner];
+  const float height =
+      ground_ == nullptr ? mass.position.y : -ground_->RoomAt(mass.position).Depth(mass.position);
+  return mass.pushed || height < kContactTolerance;
+}
+
 Observation SoftBody::Observe() const {
   Observation sum;
   for (const int corner : corners_) {
@@ -218,9 +225,7 @@ Observation SoftBody::Observe() const {
     sum.centre += mass.position;
     sum.velocity += mass.velocity;
     if (right_springs_[corner] != kNone) sum.heading += Span(corner, corner + 1);
-    const float height =
-        ground_ == nullptr ? mass.position.y : -ground_->RoomAt(mass.position).Depth(mass.position);
-    if (mass.pushed || height < kContactTolerance) ++sum.contact;
+    if (Touches(corner)) ++sum.contact;
   }
   const auto count = static_cast<float>(corners_.size());
   const float length = Length(sum.heading);
@@ -229,20 +234,29 @@ Observation SoftBody::Observe() const {
 }
 
 ReferenceTrial::ReferenceTrial(const StepConstants& rules, const Ground* ground,
-                               const Genome& genome)
+                               const Genome& genome, const TrialSeed& seed)
     : rules_(rules),
       genome_(genome),
+      noise_(rules.noise, seed),
       body_(rules, ground, genome.body),
       score_(rules, ground),
       commands_(rules.brain.outputs) {
+  if (rules.noise.start > 0) {
+    for (const int corner : body_.corners())
+      body_.masses()[corner].position += noise_.StartOffset(corner);
+  }
   score_.Record(body_.Observe(), body_.Check());
 }
 
 bool ReferenceTrial::Advance(Watch& watch) {
   if (!score_.settling()) {
     std::vector<float> inputs(rules_.brain.inputs);
-    score_.Sense(inputs);
+    score_.Sense(noise_, inputs);
     commands_ = Think(rules_.brain, genome_.weights, inputs);
+    if (rules_.noise.muscles > 0) {
+      noise_.AddToCommands(score_.step(), std::span(commands_));
+      for (float& command : commands_) command = std::clamp(command, -1.0F, 1.0F);
+    }
     body_.Actuate(commands_);
   }
   for (int step = 0; step < rules_.substeps; ++step) {
@@ -254,7 +268,8 @@ bool ReferenceTrial::Advance(Watch& watch) {
 }
 
 std::vector<Outcome> EvaluateByReference(const TrialSettings& settings,
-                                         std::span<const Genome> genomes) {
+                                         std::span<const Genome> genomes,
+                                         std::span<const TrialSeed> seeds) {
   const StandardFloatMode float_mode;
   const StepConstants rules(settings);
   const std::vector<std::optional<Ground>> grounds = GroundsOf(settings);
@@ -263,7 +278,8 @@ std::vector<Outcome> EvaluateByReference(const TrialSettings& settings,
   for (const Genome& genome : genomes) {
     std::vector<Outcome> by_terrain;
     for (const std::optional<Ground>& ground : grounds) {
-      ReferenceTrial trial(rules, ground ? &*ground : nullptr, genome);
+      ReferenceTrial trial(rules, ground ? &*ground : nullptr, genome,
+                           seeds.empty() ? TrialSeed() : seeds[outcomes.size()]);
       while (!trial.score().over()) trial.Advance(never);
       by_terrain.push_back(trial.score().Result());
     }

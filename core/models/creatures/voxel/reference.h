@@ -31,6 +31,7 @@ class SoftBody {
   void Step();
   Invalid Check() const;
   Observation Observe() const;
+  bool Touches(int corner) const;
 
   // One for each corner of the grid, row by row from the top; only `corners()` are in use.
   std::span<Mass> masses() { return masses_; }
@@ -81,7 +82,8 @@ class SoftBody {
 // A creature's trial on one terrain. Its arguments must outlive it.
 class ReferenceTrial {
  public:
-  ReferenceTrial(const StepConstants& rules, const Ground* ground, const Genome& genome);
+  ReferenceTrial(const StepConstants& rules, const Ground* ground, const Genome& genome,
+                 const TrialSeed& seed = {});
 
   // One control step. Requires `!score().over()`. False once `watch.Pulse()` is false.
   bool Advance(Watch& watch);
@@ -94,6 +96,7 @@ class ReferenceTrial {
  private:
   const StepConstants& rules_;
   const Genome& genome_;
+  Noise noise_;
   SoftBody body_;
   Scorekeeper score_;
   std::vector<float> commands_;
@@ -101,6 +104,7 @@ class ReferenceTrial {
 
 // What `Evaluator` gives.
 std::vector<Outcome> EvaluateByReference(const TrialSettings& settings,
-                                         std::span<const Genome> genomes);
+                                         std::span<const Genome> genomes,
+                                         std::span<const TrialSeed> seeds = {});
 
 }  // namespace deme::voxel

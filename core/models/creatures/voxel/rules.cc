@@ -20,7 +20,8 @@ StepConstants::StepConstants(const TrialSettings& settings)
     : width(settings.width),
       height(settings.height),
       brain(settings.brain()),
-      objective(settings.objective) {
+      objective(settings.objective),
+      noise(settings.noise) {
   const Physics& physics = settings.physics;
   physics_rate = physics.physics_rate;
   control_rate = physics.control_rate;

@@ -51,6 +51,7 @@ struct StepConstants {
   int height;
   BrainShape brain;
   Objective objective;
+  NoiseLevels noise;
 
   int physics_rate;
   int control_rate;

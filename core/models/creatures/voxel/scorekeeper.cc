@@ -9,8 +9,7 @@ constexpr double kUnitOfWork = 1000;
 
 }  // namespace
 
-float Scorekeeper::fitness() const {
-  const Achievement& scored = fell_ ? at_last_touch_ : reached_;
+float Scorekeeper::FitnessOf(const Achievement& scored) const {
   double fitness = rules_->objective == Objective::kJump ? scored.rise : scored.distance;
   if (rules_->objective == Objective::kEfficiency) {
     fitness /= 1 + scored.work * rules_->energy_scale / kUnitOfWork;
@@ -19,11 +18,18 @@ float Scorekeeper::fitness() const {
 }
 
 Outcome Scorekeeper::Result() const {
-  if (invalid_ != Invalid::kNo) return {.invalid = invalid_, .invalid_time = time()};
+  if (invalid_ != Invalid::kNo) {
+    return {.invalid = invalid_,
+            .invalid_time = time(),
+            .reached = FitnessOf(before_latest_),
+            .steps = step_};
+  }
   const int steps = std::max(1, step_ - rules_->settle_steps);
   return {.fitness = fitness(),
           .mean_contact = static_cast<float>(contact_sum_ / steps),
-          .mean_height = static_cast<float>(height_sum_ / steps)};
+          .mean_height = static_cast<float>(height_sum_ / steps),
+          .reached = fitness(),
+          .steps = step_};
 }
 
 Outcome Combine(std::span<const Outcome> outcomes, TerrainScore score) {
@@ -31,7 +37,9 @@ Outcome Combine(std::span<const Outcome> outcomes, TerrainScore score) {
   double contact = 0;
   double height = 0;
   float worst = INFINITY;
-  for (const Outcome& outcome : outcomes) {
+  int steps = 0;
+  for (Outcome outcome : outcomes) {
+    steps = outcome.steps += steps;
     if (!outcome.valid()) return outcome;
     fitness += outcome.fitness;
     contact += outcome.mean_contact;
@@ -41,9 +49,12 @@ Outcome Combine(std::span<const Outcome> outcomes, TerrainScore score) {
   const auto mean = [&](double sum) {
     return static_cast<float>(sum / static_cast<double>(outcomes.size()));
   };
-  return {.fitness = score == TerrainScore::kWorst ? worst : mean(fitness),
+  const float combined = score == TerrainScore::kWorst ? worst : mean(fitness);
+  return {.fitness = combined,
           .mean_contact = mean(contact),
-          .mean_height = mean(height)};
+          .mean_height = mean(height),
+          .reached = combined,
+          .steps = steps};
 }
 
 }  // namespace deme::voxel

@@ -32,6 +32,7 @@ class Scorekeeper {
   void Record(const Observation& now, Invalid invalid) {
     ++step_;
     invalid_ = invalid;
+    before_latest_ = reached_;
     if (invalid == Invalid::kDiverged) return;
     now_ = now;
     height_ = HeightAbove(now.centre.x);
@@ -51,7 +52,7 @@ class Scorekeeper {
   }
 
   // Writes the brain's inputs. Requires `!settling() && !over()`.
-  void Sense(std::span<float> inputs) const {
+  void Sense(const Noise& noise, std::span<float> inputs) const {
     const float per_second = static_cast<float>(rules_->physics_rate) / kSensedSpeed;
     const auto [sine, cosine] = rules_->clock[step_ - rules_->settle_steps];
     inputs[0] = sine;
@@ -67,6 +68,7 @@ class Scorekeeper {
           static_cast<float>(rules_->width) / 2 + static_cast<float>(input - kBaseInputs + 1);
       inputs[input] = -HeightAbove(now_.centre.x + ahead) / kSensedHeight;
     }
+    noise.AddToSenses(step_, inputs.subspan(kClockInputs));
   }
 
   int step() const { return step_; }
@@ -80,7 +82,7 @@ class Scorekeeper {
   float distance() const { return now_.centre.x - origin_.x; }
 
   // So far, whether or not the trial is valid.
-  float fitness() const;
+  float fitness() const { return FitnessOf(fell_ ? at_last_touch_ : reached_); }
   // Requires `over()`.
   Outcome Result() const;
 
@@ -96,6 +98,8 @@ class Scorekeeper {
     float rise = 0;
     double work = 0;
   };
+
+  float FitnessOf(const Achievement& scored) const;
 
   // The centre's height above the ground at `x`.
   float HeightAbove(float x) const {
@@ -113,6 +117,7 @@ class Scorekeeper {
   float height_ = 0;
   Point origin_;
   Achievement reached_;
+  Achievement before_latest_;
   Achievement at_last_touch_;
   double contact_sum_ = 0;
   double height_sum_ = 0;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/models/creatures/voxel/genome.h"
+#include "core/models/creatures/voxel/noise.h"
 #include "core/models/creatures/voxel/terrain.h"
 
 namespace deme::voxel {
@@ -45,6 +46,7 @@ struct TrialSettings {
   std::vector<Terrain> terrains;
   TerrainScore terrain_score = TerrainScore::kMean;
   Physics physics;
+  NoiseLevels noise;
 
   BrainShape brain() const { return {kBaseInputs + ground_senses, hidden_units, width * height}; }
 };

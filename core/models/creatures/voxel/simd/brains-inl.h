@@ -67,6 +67,7 @@ class Brains {
         weights_(rules.brain.weights()),
         inputs_(rules.brain.inputs),
         hidden_(rules.brain.hidden_units),
+        tremors_(rules.noise.muscles > 0 ? rules.brain.outputs : 0),
         lengths_(rules.brain.outputs + 2 * rules.width + 1),
         rests_(static_cast<size_t>(rules.width + 1) * (rules.height + 1)) {}
 
@@ -79,6 +80,8 @@ class Brains {
   }
 
   StoredFloats* inputs() { return inputs_.data(); }
+  // With noise on the muscles, what is added to each cell's command.
+  StoredFloats* tremors() { return tremors_.data(); }
   Rests& rests(int corner) { return rests_[corner]; }
 
   // Sets all rest lengths, and gives `Observation::work` if the objective needs it. Muscles stay
@@ -89,6 +92,9 @@ class Brains {
     Layer(weights_.data(), inputs_.data(), shape.inputs, hidden_.data(), shape.hidden_units);
     Layer(&weights_[shape.hidden_weights()], hidden_.data(), shape.hidden_units, lengths,
           shape.outputs);
+    for (size_t cell = 0; cell < tremors_.size(); ++cell) {
+      lengths[cell] = hn::Min(hn::Max(*lengths[cell] + *tremors_[cell], All(-1)), All(1));
+    }
     const Floats middle = hn::IfThenElse(awake, All(rules_.middle_length), All(1));
     const Floats swing = hn::IfThenElseZero(awake, All(rules_.length_swing));
     for (int cell = 0; cell < shape.outputs; ++cell)
@@ -172,6 +178,7 @@ class Brains {
   std::vector<StoredFloats> weights_;
   std::vector<StoredFloats> inputs_;
   std::vector<StoredFloats> hidden_;
+  std::vector<StoredFloats> tremors_;
   // By cell, with a margin on either side for the cells outside the grid, whose shares are 0.
   std::vector<StoredFloats> lengths_;
   // By corner.

@@ -1,16 +1,16 @@
-#include "core/models/creatures/evolution/waves.h"
+#include "core/models/creatures/brains/waves.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "core/math/elementary.h"
-
-namespace deme::evolution {
+namespace deme::brains {
 namespace {
 
 constexpr double kMiddlePeriod = 16;
 constexpr double kShortestPeriod = 4;
 constexpr double kLongestPeriod = 400;
+
+}  // namespace
 
 // Near 0 this is exp(weight / 2), so that mutation changes a period by a share of itself.
 double PeriodOf(double weight) {
@@ -18,8 +18,6 @@ double PeriodOf(double weight) {
   return std::clamp(kMiddlePeriod * (half + std::sqrt(half * half + 1)), kShortestPeriod,
                     kLongestPeriod);
 }
-
-}  // namespace
 
 Waves::Waves(const voxel::Genome& genome) : period_(PeriodOf(genome.weights[0])) {
   for (int cell = 0; cell < genome.body.size(); ++cell) {
@@ -30,12 +28,9 @@ Waves::Waves(const voxel::Genome& genome) : period_(PeriodOf(genome.weights[0]))
 }
 
 void Waves::Act(int step, std::span<double> actions) const {
-  const auto [sine, cosine] = SineCosineOfTurns(step / period_);
-  for (size_t muscle = 0; muscle < waves_.size(); ++muscle) {
-    const Wave& wave = waves_[muscle];
-    actions[muscle] =
-        std::clamp(1.1 + (wave.sine * sine + wave.cosine * cosine + wave.bias / 2), 0.6, 1.6);
-  }
+  const SineCosine clock = Clock(step);
+  for (size_t muscle = 0; muscle < waves_.size(); ++muscle)
+    actions[muscle] = ActionOf(Drive(muscle, clock));
 }
 
-}  // namespace deme::evolution
+}  // namespace deme::brains

@@ -1,4 +1,4 @@
-#include "core/models/creatures/evolution/draws.h"
+#include "core/math/bulk_draws.h"
 
 #include <array>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include "core/math/elementary.h"
 #include "core/math/float_mode.h"
 
-namespace deme::evolution {
+namespace deme {
 namespace {
 
 constexpr int kLayerBits = 7;
@@ -71,4 +71,4 @@ double ZigguratNormal(Random& random) {
   }
 }
 
-}  // namespace deme::evolution
+}  // namespace deme

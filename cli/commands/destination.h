@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "core/base/status.h"
+
+namespace deme::cli {
+
+// Takes the next whole lines of a result.
+using Writer = std::function<absl::Status(std::string_view)>;
+
+// Lets `produce` write to standard output or, unless `out` is empty, to that new file, which
+// appears whole or not at all. A reader of standard output that has seen enough stops it without an
+// error.
+absl::Status WriteTo(const std::string& out,
+                     const std::function<absl::Status(const Writer&)>& produce);
+
+}  // namespace deme::cli

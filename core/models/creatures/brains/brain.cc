@@ -1,0 +1,53 @@
+#include "core/models/creatures/brains/brain.h"
+
+#include "core/models/creatures/brains/networks.h"
+#include "core/models/creatures/brains/waves.h"
+
+namespace deme::brains {
+namespace {
+
+class WavesBrain final : public Brain {
+ public:
+  explicit WavesBrain(const voxel::Genome& genome) : waves_(genome) {}
+
+  void Act(int step, std::span<double> actions) override { waves_.Act(step, actions); }
+
+ private:
+  Waves waves_;
+};
+
+}  // namespace
+
+int Layout::weights() const { return static_cast<int>(Owners().size()); }
+
+std::vector<int> Layout::Owners() const {
+  constexpr int kClock = -1;
+  std::vector<int> owners = {kClock};
+  const auto add_cells = [&](int each) {
+    for (int cell = 0; cell < cells(); ++cell) owners.insert(owners.end(), each, cell);
+  };
+  const auto add_units = [&](int each) {
+    for (int unit = 1; unit <= hidden_units; ++unit)
+      owners.insert(owners.end(), each, kClock - unit);
+  };
+  if (kind == Kind::kModular) {
+    add_units(ModularUnitWeights(*this));
+    owners.push_back(kClock);
+    return owners;
+  }
+  add_cells(kWaveWeights);
+  if (kind == Kind::kCentral) {
+    add_units(CentralUnitWeights(*this));
+    add_cells(hidden_units);
+  }
+  return owners;
+}
+
+std::unique_ptr<Brain> Brain::Make(const Layout& layout, const voxel::Genome& genome,
+                                   const gym::Episode& episode, const voxel::Noise& noise) {
+  if (layout.kind == Kind::kWaves) return std::make_unique<WavesBrain>(genome);
+  return (layout.kind == Kind::kCentral ? MakeCentral : MakeModular)(layout, genome, episode,
+                                                                     noise);
+}
+
+}  // namespace deme::brains
