@@ -130,7 +130,9 @@ TEST_F(RuntimeTest, RefusesAWorkerThatCannotProveItself) {
     return MessageOf(LocalWorker(*coordinator_, hello).KeepJoined());
   };
   v1::Hello hello = HelloOf("doubtful", 1);
-  (*hello.mutable_proofs(1)->mutable_hash())[0] ^= 1;
+  for (v1::ModelProof& proof : *hello.mutable_proofs()) {
+    if (proof.model() == "evolution") proof.mutable_hash()->front() ^= 1;
+  }
   EXPECT_EQ(refusal(hello),
             "this worker is refused: it does not reproduce the golden result of version 1 of the "
             "evolution model");

@@ -62,6 +62,19 @@ export function ecosystemTests(lab) {
     });
   });
 
+  it("counts the creatures that an event removed, on that morning alone", async () => {
+    const events = [{ day: 1, every: 2, remove: { seeker: 7 }, remove_share: { titan: 1 } }];
+    const id = await lab.finish({ ecosystem: { days: 3, events } });
+    await lab.visit(`#/jobs/${id}`, async (page) => {
+      const fact = page.locator("dl div", { hasText: "Removed this morning" });
+      await see(fact, "32");
+      assert.deepEqual(await census(page), ["18", "25", "25", "0"]);
+      await button(page, "Skip the day").click();
+      await see(page, "On the morning of day 2");
+      assert.equal(await fact.count(), 0);
+    });
+  });
+
   it("tells of the creature, food or species that is clicked", async () => {
     const id = await lab.finish({ ecosystem: { days: 1, food: 1, population: { swift: 1 } } });
     const day = await (

@@ -146,7 +146,15 @@ Rules RandomRules(Random& random) {
     rules.population[species] = OneOf<uint32_t>(random, {0, 1, 10, 40, 150});
   }
   if (random.Chance(0.3)) rules.species[1].mutates_to = {0.2, 0, 0, 0.1};
-  if (random.Chance(0.3)) rules.events = {{2, {5, 0, 30, 0}, rules.food + 9, rules.food / 2}};
+  std::vector<Event> events;
+  if (random.Chance(0.3)) {
+    events.push_back({{2}, {.newcomers = {5, 0, 30, 0}, .extra_food = 9}, rules.food / 2});
+  }
+  if (random.Chance(0.3)) {
+    events.push_back({{1, kNever, 1 + random.Below(2)},
+                      {.removals = {{3, 0}, {0, random.Bits()}, {}, {0, kWholeShare}}}});
+  }
+  rules.calendar = Calendar(events);
   return rules;
 }
 

@@ -52,7 +52,7 @@ inline std::vector<GoldenRun> GoldenRuns() {
 
   Rules evolving = DefaultRules();
   evolving.species[0].mutates_to = {0, 0.02, 0, 0.01};
-  evolving.events = {{10, {0, 10, 0, 5}, 150, 80}};
+  evolving.calendar = Calendar({{{10}, {.newcomers = {0, 10, 0, 5}, .extra_food = 70}, 80}});
   evolving.speed_step = 0.5;
   evolving.movement_cost = 0.001;
   evolving.memory_days = 3;
@@ -60,10 +60,16 @@ inline std::vector<GoldenRun> GoldenRuns() {
   Rules mixed = evolving;
   mixed.random_mixing = true;
 
+  Rules harvested = evolving;
+  harvested.calendar = Calendar({{{2, 40, 3}, {.removals = {{4, 0}, {}, {1, kWholeShare / 3}, {}}}},
+                                 {{5, kNever, 6}, {.newcomers = {0, 10, 0, 5}}, 60},
+                                 {{8, kNever, 6}, {}, 120}});
+
   return {{"default", DefaultRules(), 200, "1a54558c9352d738a2a19058df50f1c1"},
           {"large", large, 5, "8d12e2f330ed9f2cfded88f2091aa0cd"},
           {"evolving", evolving, 50, "9ddbb337a13b0b39b74fda93026e0859"},
-          {"mixed", mixed, 50, "52aa41e925b46b9a3952926267c7d8d3"}};
+          {"mixed", mixed, 50, "52aa41e925b46b9a3952926267c7d8d3"},
+          {"harvested", harvested, 50, "5fde1ca76335755fdd040607a7a24af0"}};
 }
 
 // Of seed 1, replicate 0, in hexadecimal.

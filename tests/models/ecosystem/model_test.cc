@@ -1,3 +1,5 @@
+#include "core/models/ecosystem/model.h"
+
 #include <gtest/gtest.h>
 
 #include <cmath>
@@ -5,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "core/models/ecosystem/runs/conversions.h"
 #include "core/models/ecosystem/runs/record.h"
 #include "core/models/ecosystem/runs/replay.h"
 #include "core/models/ecosystem/runs/simulator.h"
@@ -25,6 +28,16 @@ constexpr char kEveryOption[] = R"pb(
     add_food: 30
   }
   events { day: 9 food: 60 }
+)pb";
+
+constexpr char kHarvest[] = R"pb(
+  events {
+    day: 2
+    every: 3
+    add { name: "raider" value: 4 }
+    remove { name: "seeker" value: 5 }
+    remove_share { name: "swift" value: 0.3 }
+  }
 )pb";
 
 // The default settings with `changes` in text format, for all days of replicates from 0.
@@ -77,6 +90,15 @@ std::string FaultOf(const std::string& changes) {
 
 TEST(EcosystemModelTest, TheDefaultsAreThoseOfTheGoldenRun) {
   EXPECT_EQ(Hex(StretchOf(TaskOf("", 200)).hashes()), ecosystem::GoldenRuns()[0].hash);
+}
+
+TEST(EcosystemModelTest, ItsProofsHold) {
+  for (const Proof& proof : EcosystemModel().proofs()) {
+    v1::BlockTask task = TaskOf("", static_cast<int>(proof.settings.ecosystem().days()));
+    *task.mutable_model() = proof.settings;
+    EXPECT_EQ(Hex(StretchOf(task).hashes()), proof.golden_hash);
+    EXPECT_EQ(EcosystemSimulator().Shape(proof.settings, {}).engine, proof.engine);
+  }
 }
 
 TEST(EcosystemModelTest, ARunDependsOnItsSeedAndReplicateAlone) {
@@ -217,6 +239,103 @@ TEST(EcosystemModelTest, EmptyDaysAreSkippedUntilAnEvent) {
   EXPECT_NE(StretchOf(TaskOf("food: 0", 5)).hashes(), StretchOf(TaskOf("food: 0", 6)).hashes());
 }
 
+TEST(EcosystemModelTest, ARepeatIsTheSameAsItsDaysListed) {
+  for (const std::string mixing : {"mixing: SPATIAL", "mixing: RANDOM"}) {
+    v1::BlockTask repeated = TaskOf(kEveryOption + mixing + kHarvest, 20, 2);
+    v1::BlockTask listed = repeated;
+    repeated.mutable_model()->mutable_ecosystem()->mutable_events(2)->set_until(13);
+    auto& events = *listed.mutable_model()->mutable_ecosystem()->mutable_events();
+    events[2].clear_every();
+    for (const int day : {11, 5, 8}) {
+      v1::Ecosystem::Event& again = *events.Add();
+      again = events[2];
+      again.set_day(day);
+    }
+    EXPECT_EQ(StretchOf(repeated).SerializeAsString(), StretchOf(listed).SerializeAsString());
+  }
+}
+
+TEST(EcosystemModelTest, RemovalsGoOnFromAShorterRun) {
+  const std::string changes = std::string(kEveryOption) + kHarvest;
+  const v1::Stretch whole = StretchOf(TaskOf(changes, 12, 2));
+  for (int day = 0; day < 12; ++day) {
+    const v1::Stretch rest =
+        StretchOf(Continuing(TaskOf(changes, 12, 2), StretchOf(TaskOf(changes, day, 2))));
+    EXPECT_EQ(rest.hashes(), whole.hashes());
+    EXPECT_EQ(rest.ecosystem().totals().DebugString(), whole.ecosystem().totals().DebugString());
+  }
+}
+
+TEST(EcosystemModelTest, RemovalComesBeforeArrivalAndCanEndASpecies) {
+  const v1::Stretch stretch = StretchOf(TaskOf(R"pb(
+                                                 events {
+                                                   day: 1
+                                                   remove { name: "seeker" value: 1000 }
+                                                   remove_share { name: "raider" value: 1 }
+                                                   add { name: "raider" value: 3 }
+                                                 })pb",
+                                               1));
+  const v1::EcosystemRecord::Totals& totals = stretch.ecosystem().totals();
+  EXPECT_EQ(totals.removed(0), 25);
+  EXPECT_EQ(totals.died(0), 0);
+  EXPECT_EQ(totals.extinct_day(0), 1);
+  EXPECT_EQ(totals.removed(1), 25);
+  EXPECT_EQ(totals.creature_days(1), 3);
+}
+
+TEST(EcosystemModelTest, RepeatsInAnEmptyWorldCostNothing) {
+  v1::BlockTask task = TaskOf(R"pb(
+                                food: 0
+                                events {
+                                  day: 2
+                                  every: 1
+                                  add_food: 1
+                                  remove_share { name: "swift" value: 1 }
+                                }
+                                events {
+                                  day: 5
+                                  every: 4000000
+                                  add { name: "swift" value: 1 }
+                                })pb",
+                              10'000'000);
+  task.mutable_record()->set_every(1'000'000);
+  CountingWatch watch;
+  watch.pulses_left = 30;
+  const v1::EcosystemRecord::Totals totals = ResultOf(task, watch).stretch().ecosystem().totals();
+  // Each of the three eats alone, and is removed with its child on the next morning.
+  EXPECT_EQ(totals.removed(2), 6);
+  EXPECT_EQ(totals.extinct_day(2), 8'000'006);
+}
+
+TEST(EcosystemModelTest, RepeatedEventsKeepTheLimits) {
+  const auto five_times = [](const std::string& what) {
+    std::string changes = "food: 0";
+    for (int i = 1; i <= 5; ++i) {
+      absl::StrAppend(&changes, " events { day: ", i, " every: ", 7 - i, " ", what, " }");
+    }
+    return changes;
+  };
+  EXPECT_TRUE(FaultOf(five_times("add_food: 900000")).starts_with("ecosystem.events.4.add_food"));
+
+  // They first meet on day 7, so the days before it are passed over.
+  const std::string crowds = five_times("add { name: 'swift' value: 900000 }");
+  const ecosystem::Rules rules = RulesOf(TaskOf(crowds, 7).model().ecosystem()).value();
+  ecosystem::EventEngine engine;
+  ecosystem::Simulation simulation(rules, engine);
+  ecosystem::World world = simulation.Start({});
+  world.day = 6;
+  Watch watch;
+  EXPECT_EQ(simulation.NextDay(world, watch), ecosystem::DayEnd::kTooManyCreatures);
+  EXPECT_EQ(FaultOf(crowds + " events { day: 7 }"),
+            "ecosystem.events.5.add: 4500000 creatures are more than the limit of 4000000");
+}
+
+TEST(EcosystemModelTest, OnlyEventsThatRepeatOrRemoveNeedTheirOwnEngine) {
+  EXPECT_EQ(EcosystemSimulator().Shape(TaskOf(kEveryOption, 1).model(), {}).engine, "ecosystem");
+  EXPECT_EQ(EcosystemSimulator().Shape(TaskOf("events { day: 1 every: 2 }", 1).model(), {}).engine,
+            "ecosystem_events");
+}
+
 TEST(EcosystemModelTest, RefusesAStateOfAnotherRunOrDay) {
   const v1::BlockTask task = Continuing(TaskOf("", 9), StretchOf(TaskOf("", 3, 2)));
   std::vector<v1::BlockTask> wrong(4, task);
@@ -266,6 +385,12 @@ TEST(EcosystemModelTest, NamesTheKeyAtFault) {
       {"events { food: 1 }", "events.0"},
       {"events { day: 1 add { name: 'yeti' } }", "events.0.add.yeti"},
       {"events { day: 1 food: 1 } events { day: 1 food: 2 }", "events.1.food"},
+      {"events { day: 1 remove { name: 'yeti' } }", "events.0.remove.yeti"},
+      {"events { day: 1 remove_share { name: 'yeti' } }", "events.0.remove_share.yeti"},
+      {"events { day: 1 until: 5 }", "events.0.until"},
+      {"events { day: 6 every: 2 until: 5 }", "events.0.until"},
+      {"events { day: 901 food: 1 } events { day: 1 every: 9 food: 2 }", "events.1.food"},
+      {"events { day: 2 every: 7 food: 1 } events { day: 1 every: 9 food: 2 }", "events.0.food"},
   };
   for (const auto& [changes, key] : keys) {
     EXPECT_TRUE(FaultOf(changes).starts_with("ecosystem." + key + ": ")) << FaultOf(changes);
@@ -283,12 +408,14 @@ TEST(EcosystemModelTest, NamesTheKeyAtFault) {
 
 TEST(EcosystemModelTest, RefusesImpossibleRecords) {
   using Record = v1::EcosystemRecord;
-  const v1::BlockTask task = TaskOf(kEveryOption, 5, 3);
+  const v1::BlockTask task = TaskOf(std::string(kEveryOption) + kHarvest, 5, 3);
   const v1::Stretch good = StretchOf(task);
   const std::vector<std::function<void(Record&)>> harms = {
       [](Record& r) { r.mutable_totals()->add_born(1); },
       [](Record& r) { r.mutable_sums()->mutable_sd_speed()->RemoveLast(); },
       [](Record& r) { r.clear_series(); },
+      [](Record& r) { r.mutable_totals()->clear_removed(); },
+      [](Record& r) { r.mutable_series()->set_removed(5, 5'000'000); },
       [](Record& r) { r.mutable_totals()->set_extinct_day(0, 2); },
       [](Record& r) { r.mutable_totals()->set_population(0, r.totals().population(0) + 1); },
       [](Record& r) { r.mutable_totals()->set_mean_speed(0, NAN); },
@@ -364,7 +491,7 @@ TEST(EcosystemReplayTest, TellsTheSameRunWithStableIdentities) {
       EXPECT_EQ(alive.size(), replay.population());
       EXPECT_EQ(script.tallies[2].feed_score, record.series().feed_score(4 * day + 2));
       food += script.food.size();
-      EXPECT_EQ(FoodOffered(task.model().ecosystem(), day), food);
+      EXPECT_EQ(replay.rules().calendar.FoodUpTo(day, 100), food);
     }
     EXPECT_EQ(food, 8 * 100 + 30 + 4 * 60);
 

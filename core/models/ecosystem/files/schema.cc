@@ -50,8 +50,9 @@ class Schema final : public ModelSchema {
   }
 
   const MappingRules& RulesOfMapping(const Field* mapping) const override {
-    if (mapping->message_type() != v1::Ecosystem::Headcount::descriptor()) return by_species_;
-    return mapping->containing_type() == v1::Ecosystem::descriptor() ? population_ : newcomers_;
+    if (mapping->containing_type() == v1::Ecosystem::Event::descriptor()) return of_event_;
+    return mapping->message_type() == v1::Ecosystem::Headcount::descriptor() ? population_
+                                                                             : by_species_;
   }
 
   // A name is part of columns' names, and tools must read it as text in a cell.
@@ -83,7 +84,7 @@ class Schema final : public ModelSchema {
 
  private:
   MappingRules by_species_ = BySpecies(/*is_counts=*/false, /*has_every_name=*/false);
-  MappingRules newcomers_ = BySpecies(/*is_counts=*/true, /*has_every_name=*/false);
+  MappingRules of_event_ = BySpecies(/*is_counts=*/true, /*has_every_name=*/false);
   MappingRules population_ = BySpecies(/*is_counts=*/true, /*has_every_name=*/true);
 };
 

@@ -11,7 +11,6 @@
 #include "core/math/float_mode.h"
 #include "core/models/ecosystem/results/limits.h"
 #include "core/models/ecosystem/runs/measures.h"
-#include "core/models/ecosystem/runs/record.h"
 #include "core/models/ecosystem/runs/replay.h"
 #include "core/views/json.h"
 #include "core/views/table_sinks.h"
@@ -114,6 +113,7 @@ Json ScriptJson(const ecosystem::DayScript& script) {
   return {{"day", script.day},
           {"ticks", script.ticks},
           {"food", std::move(food)},
+          {"removed", script.removed.size()},
           {"creatures", std::move(creatures)},
           {"births", std::move(births)}};
 }
@@ -171,12 +171,9 @@ class DayViews::Cursor {
   // In proportion to the day's cost.
   absl::StatusOr<int64_t> NextDaySize() const {
     const int64_t day = replay_.day() + 1;
-    size_t creatures = replay_.population();
-    for (const v1::Ecosystem::Event& event : settings_.events()) {
-      if (event.day() != day) continue;
-      for (const v1::Ecosystem::Headcount& newcomers : event.add()) creatures += newcomers.value();
-    }
-    const uint64_t food = FoodOffered(settings_, day) - FoodOffered(settings_, day - 1);
+    const ecosystem::Calendar& calendar = replay_.rules().calendar;
+    const size_t creatures = replay_.population() + calendar.ChangesOn(day).NewcomersInAll();
+    const uint64_t food = calendar.FoodOn(day, settings_.food());
     if (creatures > kMaxReplayCreatures || food > kMaxReplayFood) return TooLarge(day);
     constexpr int64_t kOverhead = 20;
     return kOverhead + creatures + food + settings_.events_size();
@@ -195,6 +192,7 @@ class DayViews::Cursor {
       totals.add_born(species.born);
       totals.add_died(species.died);
       totals.add_eaten(species.eaten);
+      totals.add_removed(species.removed);
     }
     v1::Ecosystem so_far = settings_;
     so_far.set_days(replay_.day());

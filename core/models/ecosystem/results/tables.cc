@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <nlohmann/json.hpp>
 #include <optional>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "core/model/target.h"
 #include "core/models/ecosystem/results/extinction.h"
+#include "core/models/ecosystem/runs/events.h"
 #include "core/models/ecosystem/runs/measures.h"
 #include "core/models/ecosystem/runs/record.h"
 #include "core/results/outcome_tables.h"
@@ -33,6 +37,46 @@ bool HasSpeedColumns(const v1::Experiment& experiment) {
          std::ranges::any_of(experiment.conditions(), sets_heredity);
 }
 
+// `path` has a key's parts, with dots or slashes between them.
+bool IsKeyThatRepeatsOrRemoves(const std::string& path) {
+  const std::vector<std::string> parts = absl::StrSplit(path, absl::ByAnyChar("./"));
+  if (parts.size() < 3 || parts[1] != "events") return false;
+  const auto key = std::find_if(parts.begin() + 2, parts.end(), [](const std::string& part) {
+    return absl::ascii_isalpha(part[0]);
+  });
+  return key != parts.end() && (*key == "every" || *key == "remove" || *key == "remove_share");
+}
+
+// A design may set such a key, or whole events that have one.
+bool SetsRepeatOrRemoval(const std::string& key, const std::string& json = "0") {
+  if (key != "ecosystem" && !absl::StartsWith(key, "ecosystem.events")) return false;
+  const auto leaves = nlohmann::json::parse(json, nullptr, /*allow_exceptions=*/false).flatten();
+  for (const auto& leaf : leaves.items()) {
+    if (IsKeyThatRepeatsOrRemoves(key + leaf.key())) return true;
+  }
+  return false;
+}
+
+// Whether tables count the added and the removed. Judged like the columns for speed.
+bool HasEventColumns(const v1::Experiment& experiment) {
+  bool found = RepeatsOrRemoves(experiment.ecosystem());
+  for (const v1::Axis& axis : experiment.sweep()) {
+    found = found || SetsRepeatOrRemoval(axis.key());
+    for (const std::string& value : axis.values()) {
+      found = found || SetsRepeatOrRemoval(axis.key(), value);
+    }
+  }
+  for (const v1::Sample::Factor& factor : experiment.sample().factors()) {
+    found = found || SetsRepeatOrRemoval(factor.name());
+  }
+  for (const v1::NamedCondition& condition : experiment.conditions()) {
+    for (const v1::Setting& setting : condition.settings()) {
+      found = found || SetsRepeatOrRemoval(setting.key(), setting.value());
+    }
+  }
+  return found;
+}
+
 Columns WithSpeed(const TableContext& context, Columns columns) {
   if (!HasSpeedColumns(context.design.experiment())) return columns;
   return Joined(std::move(columns), {"mean_speed", "sd_speed"});
@@ -50,6 +94,7 @@ Columns RunColumns(const v1::Experiment& experiment) {
   add_each({"final_", "extinct_day_"});
   columns.emplace_back("dominant");
   add_each({"creature_days_", "born_", "died_", "eaten_"});
+  if (HasEventColumns(experiment)) add_each({"added_", "removed_"});
   if (HasSpeedColumns(experiment)) add_each({"mean_speed_", "sd_speed_"});
   if (experiment.has_target()) columns.emplace_back(kTargetError);
   return columns;
@@ -59,9 +104,14 @@ class Runs final : public RunsTable {
  public:
   explicit Runs(const TableContext& context)
       : RunsTable(context, "days", RunColumns(context.design.experiment())),
-        has_speed_(HasSpeedColumns(experiment())) {}
+        has_speed_(HasSpeedColumns(experiment())),
+        has_events_(HasEventColumns(experiment())) {}
 
  private:
+  void Reset(const Condition& condition) override {
+    if (has_events_) calendar_ = CalendarOf(condition.settings.ecosystem());
+  }
+
   void PutRun(const StoredBlock& block, int index) override {
     const EcosystemRun run(*block.last, index);
     const auto& species = experiment().ecosystem().species();
@@ -78,6 +128,11 @@ class Runs final : public RunsTable {
     PutEach(&SpeciesTotals::born);
     PutEach(&SpeciesTotals::died);
     PutEach([](const SpeciesTotals& totals) { return FromFixed(totals.eaten); });
+    if (has_events_) {
+      const int64_t last_day = block.last->end_step() - 1;
+      for (int i = 0; i < species.size(); ++i) Put(calendar_.NewcomersUpTo(last_day, i));
+      PutEach(&SpeciesTotals::removed);
+    }
     if (has_speed_) {
       PutEach(&SpeciesTotals::mean_speed);
       PutEach(&SpeciesTotals::sd_speed);
@@ -91,25 +146,43 @@ class Runs final : public RunsTable {
   }
 
   bool has_speed_;
+  bool has_events_;
+  ecosystem::Calendar calendar_;
   std::vector<SpeciesTotals> totals_;
 };
+
+Columns SeriesColumns(const TableContext& context) {
+  Columns columns = {"replicate", "day",  "species",        "population",
+                     "born",      "died", "mean_feed_score"};
+  if (HasEventColumns(context.design.experiment())) {
+    columns.insert(columns.end(), {"added", "removed"});
+  }
+  return WithSpeed(context, std::move(columns));
+}
 
 class Series final : public SeriesTable {
  public:
   explicit Series(const TableContext& context)
-      : SeriesTable(context, WithSpeed(context, {"replicate", "day", "species", "population",
-                                                 "born", "died", "mean_feed_score"})) {}
+      : SeriesTable(context, SeriesColumns(context)), has_events_(HasEventColumns(experiment())) {}
 
  private:
+  void Reset(const Condition& condition) override {
+    if (has_events_) calendar_ = CalendarOf(condition.settings.ecosystem());
+  }
+
   absl::Status AddRows(const StepRow& row, int run) override {
     const auto& species = experiment().ecosystem().species();
     const EcosystemLayout layout{row.rows, species.size()};
     const v1::EcosystemRecord::Series& series = row.stretch->ecosystem().series();
+    const std::vector<uint64_t> added = calendar_.ChangesOn(row.step).newcomers;
     for (int kind = 0; kind < species.size(); ++kind) {
       const int i = layout.SeriesIndex(run, row.row, kind);
       Put(row.stretch->block().first_replicate() + run, row.step, species[kind].name(),
           series.population(i), series.born(i), series.died(i),
           Ratio(FromFixed(series.feed_score(i)), series.foragers(i)));
+      if (has_events_) {
+        Put(added.empty() ? 0 : added[kind], series.removed().empty() ? 0 : series.removed(i));
+      }
       if (series.mean_speed_size() > 0 && series.population(i) > 0) {
         Put(series.mean_speed(i), series.sd_speed(i));
       }
@@ -117,6 +190,9 @@ class Series final : public SeriesTable {
     }
     return absl::OkStatus();
   }
+
+  bool has_events_;
+  ecosystem::Calendar calendar_;
 };
 
 // One species on one day, over runs.

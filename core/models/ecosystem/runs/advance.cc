@@ -152,6 +152,7 @@ class BlockAdvance {
     stretch().set_end_step(run.world.day + 1);
     stretch().mutable_hashes()->append(ecosystem::HashOfCourse(run.world).bytes());
     AppendRun(run, series, with_speeds_, *stretch().mutable_ecosystem());
+    if (rules_.calendar.removes()) AppendRemovals(run, series, *stretch().mutable_ecosystem());
     if (!finished || series || task_.first_step() > 0) {
       stretch().add_states(ecosystem::SaveWorld(rules_, run.world));
     }

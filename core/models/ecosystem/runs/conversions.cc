@@ -8,21 +8,17 @@
 #include <utility>
 
 #include "core/base/number_text.h"
+#include "core/models/ecosystem/runs/events.h"
+#include "core/models/ecosystem/runs/fault.h"
 
 namespace deme {
 namespace {
 
+using ecosystem::Fault;
 using ecosystem::Rules;
 
 // Decimal numbers that add or multiply to a whole one may miss it by this share in binary.
 constexpr double kDecimalSlack = 1e-12;
-
-constexpr char kNoSuchSpecies[] = "there is no such species; define it under ecosystem.species";
-
-template <typename... Parts>
-absl::Status Fault(const std::string& key, const Parts&... parts) {
-  return absl::InvalidArgumentError(absl::StrCat("ecosystem.", key, ": ", parts...));
-}
 
 // A mapping from species' names to values, as a vector by species.
 template <typename Value, typename Entries>
@@ -35,7 +31,7 @@ absl::StatusOr<std::vector<Value>> BySpecies(const v1::Ecosystem& settings, cons
       return species.name() == entry.name();
     });
     if (found == table.end()) {
-      return Fault(absl::StrCat(key, ".", entry.name()), kNoSuchSpecies);
+      return Fault(absl::StrCat(key, ".", entry.name()), ecosystem::kNoSuchSpecies);
     }
     values[found - table.begin()] = entry.value();
   }
@@ -70,71 +66,6 @@ absl::StatusOr<ecosystem::Species> SpeciesOf(const v1::Ecosystem& settings, int 
   }
   if (sum > 0) species.mutates_to = std::move(chances);
   return species;
-}
-
-uint64_t Total(const std::vector<uint32_t>& counts) {
-  return std::accumulate(counts.begin(), counts.end(), uint64_t{0});
-}
-
-absl::Status TooMany(const std::string& key, const std::vector<uint32_t>& counts) {
-  return Fault(key, Total(counts), " creatures are more than the limit of ",
-               ecosystem::kMaxCreatures);
-}
-
-// Adds those of one event. `newcomers` stays empty while there are none.
-absl::Status AddNewcomers(const v1::Ecosystem& settings, int index,
-                          std::vector<uint32_t>& newcomers) {
-  const auto& table = settings.species();
-  for (const v1::Ecosystem::Headcount& added : settings.events(index).add()) {
-    const auto found = std::ranges::find(table, added.name(), &v1::Ecosystem::Species::name);
-    if (found == table.end()) {
-      return Fault(absl::StrCat("events.", index, ".add.", added.name()), kNoSuchSpecies);
-    }
-    if (added.value() == 0) continue;
-    newcomers.resize(table.size());
-    newcomers[found - table.begin()] += added.value();
-  }
-  if (Total(newcomers) <= ecosystem::kMaxCreatures) return absl::OkStatus();
-  return TooMany(absl::StrCat("events.", index, ".add"), newcomers);
-}
-
-// Merges the events of each day, so that their order in the file does not matter.
-absl::Status ReadEvents(const v1::Ecosystem& settings, Rules& rules) {
-  std::vector<std::pair<uint32_t, int>> days_and_indices;
-  for (int i = 0; i < settings.events_size(); ++i) {
-    const uint32_t day = settings.events(i).day();
-    if (day == 0) return Fault(absl::StrCat("events.", i), "needs a `day`, from 1 on");
-    days_and_indices.emplace_back(day, i);
-  }
-  std::ranges::sort(days_and_indices);
-  uint32_t daily_food = settings.food();
-  for (auto next = days_and_indices.begin(); next != days_and_indices.end();) {
-    const uint32_t day = next->first;
-    std::vector<uint32_t> newcomers;
-    uint64_t extra_food = 0;
-    bool sets_food = false;
-    for (; next != days_and_indices.end() && next->first == day; ++next) {
-      const v1::Ecosystem::Event& event = settings.events(next->second);
-      DEME_RETURN_IF_ERROR(AddNewcomers(settings, next->second, newcomers));
-      if (event.has_food()) {
-        if (sets_food && event.food() != daily_food) {
-          return Fault(absl::StrCat("events.", next->second, ".food"),
-                       "another event sets the food of day ", day, " to ", daily_food,
-                       "; keep one of them");
-        }
-        sets_food = true;
-        daily_food = event.food();
-      }
-      extra_food += event.add_food();
-    }
-    if (daily_food + extra_food > ecosystem::kMaxFood) {
-      return Fault(absl::StrCat("events.", next[-1].second, ".add_food"), "day ", day, " has ",
-                   daily_food + extra_food, " food items; the limit is ", ecosystem::kMaxFood);
-    }
-    rules.events.push_back(
-        {day, std::move(newcomers), static_cast<uint32_t>(daily_food + extra_food), daily_food});
-  }
-  return absl::OkStatus();
 }
 
 absl::Status CheckRanges(const Rules& rules) {
@@ -212,9 +143,10 @@ absl::StatusOr<Rules> RulesOf(const v1::Ecosystem& settings) {
   }
   DEME_ASSIGN_OR_RETURN(rules.population,
                         BySpecies(settings, "population", settings.population(), 0U));
-  if (Total(rules.population) > ecosystem::kMaxCreatures)
-    return TooMany("population", rules.population);
-  DEME_RETURN_IF_ERROR(ReadEvents(settings, rules));
+  const uint64_t creatures =
+      std::accumulate(rules.population.begin(), rules.population.end(), uint64_t{0});
+  if (creatures > ecosystem::kMaxCreatures) return ecosystem::TooMany("population", creatures);
+  DEME_ASSIGN_OR_RETURN(rules.calendar, CheckedCalendarOf(settings));
   return rules;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "core/models/ecosystem/runs/events.h"
 #include "core/models/ecosystem/runs/record.h"
 #include "core/stats/estimate.h"
 
@@ -95,7 +96,7 @@ void AddRates(const v1::Ecosystem& settings, MeasureList& list) {
     return Ratio(totals.creature_days, totals.died);
   });
 
-  const uint64_t offered = FoodOffered(settings, settings.days());
+  const uint64_t offered = CalendarOf(settings).FoodUpTo(settings.days(), settings.food());
   list.AddEachPresent("food_share_", Kind::kAggregate, [offered](const SpeciesTotals& totals) {
     return Ratio(ecosystem::FromFixed(totals.eaten), offered);
   });
@@ -126,7 +127,8 @@ SpeciesTotals EcosystemRun::totals(int species) const {
            .creature_days = totals_.creature_days(index),
            .born = totals_.born(index),
            .died = totals_.died(index),
-           .eaten = totals_.eaten(index)},
+           .eaten = totals_.eaten(index),
+           .removed = totals_.removed().empty() ? 0 : totals_.removed(index)},
           has_speed ? totals_.mean_speed(index) : kMissing,
           has_speed ? totals_.sd_speed(index) : kMissing};
 }

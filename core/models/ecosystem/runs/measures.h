@@ -17,7 +17,7 @@ struct SpeciesTotals : ecosystem::RunTally {
   double mean_speed;
   double sd_speed;
 
-  bool was_there() const { return population > 0 || creature_days > 0; }
+  bool was_there() const { return population > 0 || creature_days > 0 || removed > 0; }
 };
 
 // One run of an ecosystem's stretch, which must outlive this.

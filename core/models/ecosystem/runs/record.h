@@ -33,7 +33,4 @@ inline bool HasHeritableSpeed(const v1::Ecosystem& settings) {
   return settings.heredity().speed_step() > 0;
 }
 
-// The food items that appear from day 1 to `last_day`, with events.
-uint64_t FoodOffered(const v1::Ecosystem& settings, int64_t last_day);
-
 }  // namespace deme

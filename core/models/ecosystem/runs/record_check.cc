@@ -4,6 +4,7 @@
 
 #include "core/model/steps.h"
 #include "core/models/ecosystem/runs/advance.h"
+#include "core/models/ecosystem/runs/events.h"
 #include "core/models/ecosystem/runs/record.h"
 #include "core/models/ecosystem/simulation/rules.h"
 
@@ -26,8 +27,14 @@ bool AllSpeeds(const Columns&... columns) {
   return (std::all_of(columns.begin(), columns.end(), is_speed) && ...);
 }
 
+template <typename Column>
+bool AllAtMost(uint64_t most, const Column& column) {
+  return std::all_of(column.begin(), column.end(),
+                     [most](uint64_t count) { return count <= most; });
+}
+
 bool HasSizes(const v1::EcosystemRecord& record, const EcosystemLayout& layout, int64_t runs,
-              bool with_series, bool with_speeds) {
+              bool with_series, bool with_speeds, bool with_removals) {
   const auto& totals = record.totals();
   const auto& sums = record.sums();
   const auto& series = record.series();
@@ -41,7 +48,9 @@ bool HasSizes(const v1::EcosystemRecord& record, const EcosystemLayout& layout, 
          AllSized(with_speeds ? in_sums : 0, sums.mean_speed(), sums.sd_speed()) &&
          AllSized(in_series, series.population(), series.born(), series.died(), series.foragers(),
                   series.feed_score()) &&
-         AllSized(with_speeds ? in_series : 0, series.mean_speed(), series.sd_speed());
+         AllSized(with_speeds ? in_series : 0, series.mean_speed(), series.sd_speed()) &&
+         AllSized(with_removals ? in_totals : 0, totals.removed()) &&
+         AllSized(with_removals ? in_series : 0, series.removed());
 }
 
 bool ArePossible(const v1::EcosystemRecord::Totals& totals, uint64_t last_day) {
@@ -56,7 +65,7 @@ bool ArePossible(const v1::EcosystemRecord::Totals& totals, uint64_t last_day) {
       return false;
     }
   }
-  return AllSpeeds(totals.mean_speed(), totals.sd_speed());
+  return AllAtMost(most, totals.removed()) && AllSpeeds(totals.mean_speed(), totals.sd_speed());
 }
 
 bool ArePossible(const v1::EcosystemRecord::Sums& sums, uint64_t runs) {
@@ -89,7 +98,8 @@ bool ArePossible(const v1::EcosystemRecord::Series& series) {
       return false;
     }
   }
-  return AllSpeeds(series.mean_speed(), series.sd_speed());
+  return AllAtMost(kMaxCreatures, series.removed()) &&
+         AllSpeeds(series.mean_speed(), series.sd_speed());
 }
 
 // Whether the last row of the sums is that of the runs' final populations.
@@ -121,7 +131,8 @@ absl::Status CheckEcosystemRecord(const v1::Ecosystem& settings, const v1::Recor
   const EcosystemLayout layout = {
       CountRecordedSteps(stretch.first_step(), stretch.end_step(), record.every()),
       settings.species_size()};
-  if (!HasSizes(columns, layout, runs, record.series(), HasHeritableSpeed(settings))) {
+  if (!HasSizes(columns, layout, runs, record.series(), HasHeritableSpeed(settings),
+                CalendarOf(settings).removes())) {
     return fault("has a column of the wrong length");
   }
   if (!ArePossible(columns.totals(), stretch.end_step() - 1)) return fault("has impossible totals");

@@ -92,4 +92,12 @@ void AppendRun(const RecordedRun& run, bool with_series, bool with_speeds,
   if (with_series) AppendSeries(run.cells, with_speeds, *record.mutable_series());
 }
 
+void AppendRemovals(const RecordedRun& run, bool with_series, v1::EcosystemRecord& record) {
+  for (const ecosystem::RunTally& total : run.world.totals) {
+    record.mutable_totals()->add_removed(total.removed);
+  }
+  if (!with_series) return;
+  for (const Cell& cell : run.cells) record.mutable_series()->add_removed(cell.tally.removed);
+}
+
 }  // namespace deme

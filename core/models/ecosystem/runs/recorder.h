@@ -30,4 +30,7 @@ struct RecordedRun {
 void AppendRun(const RecordedRun& run, bool with_series, bool with_speeds,
                v1::EcosystemRecord& record);
 
+// The further columns of a run whose events remove creatures.
+void AppendRemovals(const RecordedRun& run, bool with_series, v1::EcosystemRecord& record);
+
 }  // namespace deme

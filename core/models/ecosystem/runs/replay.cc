@@ -20,6 +20,10 @@ absl::StatusOr<EcosystemReplay> EcosystemReplay::Start(const v1::Ecosystem& sett
   return replay;
 }
 
+ecosystem::Individual EcosystemReplay::IndividualAt(size_t place) const {
+  return ecosystem::IndividualAt(world_, register_, place);
+}
+
 absl::Status EcosystemReplay::AdvanceTo(int64_t last_day, Watch& watch,
                                         std::vector<ecosystem::DayTally>* history) {
   const StandardFloatMode float_mode;

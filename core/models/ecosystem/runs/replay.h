@@ -7,6 +7,7 @@
 #include "core/base/status.h"
 #include "core/math/random.h"
 #include "core/math/watch.h"
+#include "core/models/ecosystem/simulation/rules.h"
 #include "core/models/ecosystem/simulation/script.h"
 #include "core/models/ecosystem/simulation/tally.h"
 #include "core/models/ecosystem/simulation/world.h"
@@ -30,6 +31,12 @@ class EcosystemReplay {
   const std::vector<ecosystem::RunTally>& totals() const { return world_.totals; }
   // The number of creatures alive.
   size_t population() const { return world_.creatures.size(); }
+
+  // The one at a place in the list, from 0 to before `population()`.
+  ecosystem::Individual IndividualAt(size_t place) const;
+  // As a stretch that ends on `day()` has it.
+  CourseHash hash() const { return HashOfCourse(world_); }
+  const ecosystem::Rules& rules() const { return *rules_; }
 
   // Finishes every day up to `last_day`, at nearly a normal run's speed. Each day's tallies, by
   // species, are appended to `history` if it is given.

@@ -5,6 +5,7 @@
 
 #include "core/models/ecosystem/runs/advance.h"
 #include "core/models/ecosystem/runs/conversions.h"
+#include "core/models/ecosystem/runs/events.h"
 #include "core/models/ecosystem/runs/record.h"
 #include "core/models/ecosystem/runs/record_check.h"
 #include "core/models/ecosystem/simulation/checkpoint.h"
@@ -18,10 +19,7 @@ constexpr int64_t kStateBytes = int64_t{16} << 20;
 
 // The most that can be alive between two days. Each food item feeds two, who each have a child.
 size_t MostCreatures(const ecosystem::Rules& rules) {
-  size_t food = rules.food;
-  for (const ecosystem::Event& event : rules.events) {
-    food = std::max<size_t>(food, event.food_that_day);
-  }
+  const size_t food = rules.calendar.MostFoodOfADay(rules.food);
   const size_t first = std::accumulate(rules.population.begin(), rules.population.end(), size_t{0});
   return std::min<size_t>(std::max(first, 4 * food), ecosystem::kMaxCreatures);
 }
@@ -34,13 +32,15 @@ class ForagingSimulator final : public Simulator {
 
   RunShape Shape(const v1::Model& settings, const v1::Record& record) const override {
     const v1::Ecosystem& given = settings.ecosystem();
-    RunShape shape = {.engine = "ecosystem", .last_step = given.days()};
+    RunShape shape = {.engine = RepeatsOrRemoves(given) ? kEventsEngine : kEcosystemEngine,
+                      .last_step = given.days()};
     const absl::StatusOr<ecosystem::Rules> rules = RulesOf(given);
     if (!rules.ok()) return shape;
 
     // A run's totals take about as much as two rows.
     const int64_t rows = 2 + (record.series() ? given.days() / record.every() + 2 : 0);
-    const int64_t cell_bytes = HasHeritableSpeed(given) ? 40 : 24;
+    const int64_t cell_bytes =
+        (HasHeritableSpeed(given) ? 40 : 24) + (rules->calendar.removes() ? 4 : 0);
     const int64_t record_bytes = rows * given.species_size() * cell_bytes;
     const auto state_bytes =
         static_cast<int64_t>(ecosystem::SavedSizeBound(*rules, MostCreatures(*rules)));

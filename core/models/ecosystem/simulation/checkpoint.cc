@@ -113,6 +113,7 @@ std::string SaveWorld(const Rules& rules, const World& world) {
     for (const uint64_t number : {total.creature_days, total.born, total.died, total.eaten}) {
       Put(number, bytes);
     }
+    if (rules.calendar.removes()) Put(total.removed, bytes);
   }
   for (size_t i = 0; i < world.creatures.size(); ++i) {
     const Creature& creature = world.creatures[i];
@@ -141,6 +142,7 @@ std::optional<World> LoadWorld(const Rules& rules, std::string_view bytes) {
   for (RunTally& total : world.totals) {
     total = {cursor.Take<uint32_t>(), cursor.Take<uint32_t>(), cursor.Take<uint64_t>(),
              cursor.Take<uint64_t>(), cursor.Take<uint64_t>(), cursor.Take<uint64_t>()};
+    if (rules.calendar.removes()) total.removed = cursor.Take<uint64_t>();
   }
   if (!TakeCreatures(rules, cursor, world) || cursor.overran()) return std::nullopt;
   return world;

@@ -8,13 +8,6 @@
 namespace deme::ecosystem {
 namespace {
 
-// The last event up to and including that day, or null.
-const Event* LatestEvent(const Rules& rules, int64_t day) {
-  const auto later = std::partition_point(rules.events.begin(), rules.events.end(),
-                                          [day](const Event& event) { return event.day <= day; });
-  return later == rules.events.begin() ? nullptr : &*(later - 1);
-}
-
 Point WholePoint(uint32_t world_size, uint32_t margin, Random& random) {
   const uint32_t range = world_size - 2 * margin;
   const uint32_t x = margin + random.Below(range);
@@ -37,22 +30,19 @@ std::vector<Creature> MakeCreatures(const Rules& rules, std::span<const uint32_t
   return creatures;
 }
 
+// A share is rounded up or down at random, so that it is right on average in a small population
+// too.
+uint32_t CountToRemove(const Removal& removal, uint32_t present, Random& random) {
+  uint64_t count = removal.count;
+  if (removal.share > 0) count += (removal.share * present + random.Bits()) / kWholeShare;
+  return static_cast<uint32_t>(std::min<uint64_t>(count, present));
+}
+
 }  // namespace
-
-const Event* EventOn(const Rules& rules, int64_t day) {
-  const Event* event = LatestEvent(rules, day);
-  return event != nullptr && event->day == day ? event : nullptr;
-}
-
-uint32_t FoodOn(const Rules& rules, int64_t day) {
-  const Event* event = LatestEvent(rules, day);
-  if (event == nullptr) return rules.food;
-  return event->day == day ? event->food_that_day : event->food_afterwards;
-}
 
 void ScatterFood(const Rules& rules, RunSeed seed, int64_t day, std::vector<Point>& food) {
   Random random = StreamFor(seed, day, Purpose::kFood);
-  food.resize(FoodOn(rules, day));
+  food.resize(rules.calendar.FoodOn(day, rules.food));
   for (Point& item : food) item = WholePoint(rules.world_size, rules.food_margin, random);
 }
 
@@ -80,6 +70,38 @@ std::vector<int32_t> AddCreatures(const Rules& rules, std::span<const uint32_t> 
                   world.avoids_until.data() + place * width);
     }
   }
+  return places;
+}
+
+std::vector<int32_t> RemoveCreatures(const Rules& rules, std::span<const Removal> removals,
+                                     int64_t day, World& world) {
+  Random random = StreamFor(world.seed, day, Purpose::kRemovals);
+  std::vector<uint32_t> unseen(removals.size());
+  for (const Creature& creature : world.creatures) ++unseen[creature.species];
+  std::vector<uint32_t> to_remove(removals.size());
+  for (size_t species = 0; species < removals.size(); ++species) {
+    if (unseen[species] == 0) continue;
+    to_remove[species] = CountToRemove(removals[species], unseen[species], random);
+  }
+
+  const size_t width = rules.memory_days > 0 ? rules.species.size() : 0;
+  std::vector<int32_t> places;
+  size_t kept = 0;
+  for (size_t place = 0; place < world.creatures.size(); ++place) {
+    const uint32_t species = world.creatures[place].species;
+    if (to_remove[species] > 0 && random.Below(unseen[species]--) < to_remove[species]) {
+      --to_remove[species];
+      places.push_back(static_cast<int32_t>(place));
+      continue;
+    }
+    world.creatures[kept] = world.creatures[place];
+    for (size_t other = 0; other < width; ++other) {
+      world.avoids_until[kept * width + other] = world.avoids_until[place * width + other];
+    }
+    ++kept;
+  }
+  world.creatures.resize(kept);
+  world.avoids_until.resize(kept * width);
   return places;
 }
 

@@ -13,13 +13,6 @@ namespace {
 constexpr double kFairShare = 0.5;
 constexpr size_t kFatesAhead = 16;
 
-double ShareOf(const Rules& rules, const Field& field, size_t creature) {
-  const Seat& seat = field.seats[creature];
-  if (seat.partner == kNone) return seat.food == kNone ? 0 : rules.lone_score;
-  const Species& species = rules.species[field.creatures[creature].species];
-  return species.shares[field.creatures[seat.partner].species];
-}
-
 // An eater took a step in every tick before the one in which it sat down.
 double MovementCost(const Rules& rules, float speed, const Seat& seat) {
   if (rules.random_mixing || seat.food == kNone) return 0;
@@ -59,6 +52,13 @@ void MutateSpecies(const Rules& rules, Creature& child, Random& random) {
 }
 
 }  // namespace
+
+double ShareOf(const Rules& rules, const Field& field, size_t creature) {
+  const Seat& seat = field.seats[creature];
+  if (seat.partner == kNone) return seat.food == kNone ? 0 : rules.lone_score;
+  const Species& species = rules.species[field.creatures[creature].species];
+  return species.shares[field.creatures[seat.partner].species];
+}
 
 void Night::Pass(const Rules& rules, const World& morning, const Field& field) {
   tallies.assign(rules.species.size(), {});

@@ -8,6 +8,9 @@
 
 namespace deme::ecosystem {
 
+// The part of a meal that a creature got.
+double ShareOf(const Rules& rules, const Field& field, size_t creature);
+
 // Decides who survives and who has a child. It keeps its memory from one night to the next.
 class Night {
  public:

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "core/models/ecosystem/simulation/calendar.h"
+
 namespace deme::ecosystem {
 
 // A set of species is one 64-bit mask.
@@ -23,22 +25,12 @@ struct Species {
   std::vector<double> mutates_to;
 };
 
-// All that happens on one morning.
-struct Event {
-  int64_t day = 0;
-  // By species. Empty if it adds nobody.
-  std::vector<uint32_t> newcomers;
-  uint32_t food_that_day = 0;
-  uint32_t food_afterwards = 0;
-};
-
 // One condition's constants, already checked. ecosystem.proto describes them and has the defaults.
 struct Rules {
   std::vector<Species> species;
   // By species.
   std::vector<uint32_t> population;
-  // In order of day, and at most one a day.
-  std::vector<Event> events;
+  Calendar calendar;
 
   uint32_t food = 0;
   uint32_t world_size = 0;

@@ -47,15 +47,24 @@ struct FoodScript {
   bool operator==(const FoodScript&) const = default;
 };
 
-struct CreatureScript {
+// A creature between two days.
+struct Individual {
   // The same on every day of its life, and never used again in the run.
   uint64_t id = 0;
   int32_t species = 0;
   float speed = 0;
   // 0 for the first creatures; the day of its event for one that was added.
   int32_t birth_day = 0;
-  // Where it wakes and where it sleeps.
+  // `kNone` for both of those.
+  int64_t parent_id = kNone;
+  // Where it wakes.
   Point start;
+
+  bool operator==(const Individual&) const = default;
+};
+
+struct CreatureScript : Individual {
+  // Where it sleeps.
   Point end;
   // With `mixing: random` an eater has one leg, of one tick, that ends on its food.
   std::vector<Leg> legs;
@@ -64,7 +73,8 @@ struct CreatureScript {
   int32_t sat_tick = kNone;
   int32_t food = kNone;
   int32_t partner = kNone;
-  // After any movement cost.
+  // Its part of a meal, and what any movement cost left of that.
+  double eaten = 0;
   double feed_score = 0;
   bool survives = false;
 
@@ -88,7 +98,8 @@ struct DayScript {
   // The time at which the last meal is over; 0 if there was none.
   int32_t ticks = 0;
   std::vector<FoodScript> food;
-  // Those that began the day, in list order.
+  // Those that an event removed in the morning, and those that began the day, in list order.
+  std::vector<Individual> removed;
   std::vector<CreatureScript> creatures;
   std::vector<Birth> births;
   // By species.

@@ -33,16 +33,18 @@ DayScript WriteScript(const Rules& rules, const World& morning, const Night& nig
   for (int32_t i = 0; i < std::ssize(field.creatures); ++i) {
     const Creature& creature = field.creatures[i];
     const Night::Fate& fate = night.fates()[i];
-    script.creatures.push_back({.species = static_cast<int32_t>(creature.species),
-                                .speed = creature.speed,
-                                .start = morning.creatures[i].position,
-                                .end = creature.position,
-                                .legs = std::move(field.legs[i]),
-                                .sat_tick = field.seats[i].tick,
-                                .food = field.seats[i].food,
-                                .partner = field.seats[i].partner,
-                                .feed_score = fate.feed_score,
-                                .survives = fate.survives});
+    const Seat& seat = field.seats[i];
+    script.creatures.push_back({{.species = static_cast<int32_t>(creature.species),
+                                 .speed = creature.speed,
+                                 .start = morning.creatures[i].position},
+                                creature.position,
+                                std::move(field.legs[i]),
+                                seat.tick,
+                                seat.food,
+                                seat.partner,
+                                ShareOf(rules, field, i),
+                                fate.feed_score,
+                                fate.survives});
     if (fate.survives) ++place;
     if (fate.has_child) {
       const Creature& child = night.creatures[place++];
@@ -61,9 +63,38 @@ Register FirstRegister(const World& world) {
   return known;
 }
 
+Individual IndividualAt(const World& world, const Register& known, size_t place) {
+  const Creature& creature = world.creatures[place];
+  const Register::Entry& entry = known.entries[place];
+  return {.id = entry.id,
+          .species = static_cast<int32_t>(creature.species),
+          .speed = creature.speed,
+          .birth_day = entry.birth_day,
+          .parent_id = entry.parent_id,
+          .start = creature.position};
+}
+
+void StrikeFromRegister(const World& world, std::span<const int32_t> removed, Register& known,
+                        DayScript* script) {
+  if (removed.empty()) return;
+  auto next = removed.begin();
+  size_t kept = 0;
+  for (int32_t place = 0; place < std::ssize(known.entries); ++place) {
+    if (next == removed.end() || *next != place) {
+      known.entries[kept++] = known.entries[place];
+      continue;
+    }
+    ++next;
+    if (script != nullptr) script->removed.push_back(IndividualAt(world, known, place));
+  }
+  known.entries.resize(kept);
+}
+
 void UpdateRegister(int64_t day, std::span<const int32_t> newcomers, const Night& night,
                     Register& known, DayScript* script) {
-  const auto enter = [&] { return Register::Entry{known.next_id++, static_cast<int32_t>(day)}; };
+  const auto enter = [&](int64_t parent_id) {
+    return Register::Entry{known.next_id++, static_cast<int32_t>(day), parent_id};
+  };
   const std::vector<Register::Entry> residents = std::exchange(known.entries, {});
   known.entries.reserve(night.creatures.size());
   auto resident = residents.begin();
@@ -72,14 +103,15 @@ void UpdateRegister(int64_t day, std::span<const int32_t> newcomers, const Night
   for (int32_t i = 0; i < std::ssize(night.fates()); ++i) {
     const bool is_new = newcomer != newcomers.end() && *newcomer == i;
     if (is_new) ++newcomer;
-    const Register::Entry entry = is_new ? enter() : *resident++;
+    const Register::Entry entry = is_new ? enter(kNone) : *resident++;
     if (script != nullptr) {
       script->creatures[i].id = entry.id;
       script->creatures[i].birth_day = entry.birth_day;
+      script->creatures[i].parent_id = entry.parent_id;
     }
     if (night.fates()[i].survives) known.entries.push_back(entry);
     if (night.fates()[i].has_child) {
-      known.entries.push_back(enter());
+      known.entries.push_back(enter(static_cast<int64_t>(entry.id)));
       if (script != nullptr) script->births[births++].id = known.entries.back().id;
     }
   }

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <limits>
-#include <numeric>
 
 #include "core/models/ecosystem/simulation/morning.h"
 #include "core/models/ecosystem/simulation/random_seating.h"
@@ -28,9 +26,10 @@ void AddToTotal(const DayTally& tally, int64_t day, RunTally& total) {
   total.born += tally.born;
   total.died += tally.died;
   total.eaten += tally.eaten;
+  total.removed += tally.removed;
   if (tally.population > 0) {
     total.extinct_day = 0;
-  } else if (tally.foragers > 0 && total.extinct_day == 0) {
+  } else if (tally.foragers + tally.removed > 0 && total.extinct_day == 0) {
     total.extinct_day = static_cast<uint32_t>(day);
   }
 }
@@ -39,9 +38,6 @@ void AddToTotal(const DayTally& tally, int64_t day, RunTally& total) {
 
 Simulation::Simulation(const Rules& rules, Engine& engine) : rules_(rules), engine_(engine) {
   for (const Species& species : rules.species) species_tags_.push_back(TagOf(species));
-  for (const Event& event : rules.events) {
-    if (!event.newcomers.empty()) arrival_days_.push_back(event.day);
-  }
 }
 
 World Simulation::Start(RunSeed seed) {
@@ -56,17 +52,22 @@ World Simulation::Start(RunSeed seed) {
 
 DayEnd Simulation::NextDay(World& world, Watch& watch, Register* known, DayScript* script) {
   const int64_t day = world.day + 1;
+  const Changes changes = rules_.calendar.ChangesOn(day);
   const World* morning = &world;
-  World enlarged;
+  World changed;
+  std::vector<int32_t> removed;
   std::vector<int32_t> newcomers;
-  if (const Event* event = EventOn(rules_, day); event != nullptr && !event->newcomers.empty()) {
-    const std::vector<uint32_t>& counts = event->newcomers;
-    if (std::accumulate(counts.begin(), counts.end(), world.creatures.size()) > kMaxCreatures) {
+  if (!changes.removals.empty() || !changes.newcomers.empty()) {
+    changed = world;
+    morning = &changed;
+  }
+  if (!changes.removals.empty()) removed = RemoveCreatures(rules_, changes.removals, day, changed);
+  if (!changes.newcomers.empty()) {
+    if (changed.creatures.size() + changes.NewcomersInAll() > kMaxCreatures) {
       return DayEnd::kTooManyCreatures;
     }
-    enlarged = world;
-    newcomers = AddCreatures(rules_, counts, day, enlarged);
-    morning = &enlarged;
+    const std::vector<uint32_t> counts(changes.newcomers.begin(), changes.newcomers.end());
+    newcomers = AddCreatures(rules_, counts, day, changed);
   }
 
   if (const DayEnd end = Forage(*morning, watch, script != nullptr); end != DayEnd::kFinished) {
@@ -75,13 +76,17 @@ DayEnd Simulation::NextDay(World& world, Watch& watch, Register* known, DayScrip
   if (!watch.Pulse()) return DayEnd::kCancelled;
   night_.Pass(rules_, *morning, field_);
   if (night_.creatures.size() > kMaxCreatures) return DayEnd::kTooManyCreatures;
+  for (const int32_t place : removed) ++night_.tallies[world.creatures[place].species].removed;
   if (script != nullptr) *script = WriteScript(rules_, *morning, night_, field_);
-  if (known != nullptr) UpdateRegister(day, newcomers, night_, *known, script);
+  if (known != nullptr) {
+    StrikeFromRegister(world, removed, *known, script);
+    UpdateRegister(day, newcomers, night_, *known, script);
+  }
 
   world.day = day;
   world.creatures.swap(night_.creatures);
   world.avoids_until.swap(night_.avoids_until);
-  if (!field_.creatures.empty()) Conclude(world);
+  if (!field_.creatures.empty() || !removed.empty()) Conclude(world);
   return DayEnd::kFinished;
 }
 
@@ -100,9 +105,7 @@ DayEnd Simulation::AdvanceTo(int64_t last_day, World& world, Watch& watch, Regis
 }
 
 int64_t Simulation::NextBusyDay(const World& world) const {
-  if (!world.creatures.empty()) return world.day + 1;
-  const auto next = std::upper_bound(arrival_days_.begin(), arrival_days_.end(), world.day);
-  return next == arrival_days_.end() ? std::numeric_limits<int64_t>::max() : *next;
+  return world.creatures.empty() ? rules_.calendar.NextArrivalAfter(world.day) : world.day + 1;
 }
 
 DayEnd Simulation::Forage(const World& morning, Watch& watch, bool scripted) {

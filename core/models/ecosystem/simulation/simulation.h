@@ -29,7 +29,7 @@ class Simulation {
   // Like `NextDay`, up to `last_day`. Days without creatures cost nothing.
   DayEnd AdvanceTo(int64_t last_day, World& world, Watch& watch, Register* known = nullptr);
 
-  // The next day on which `world` will have creatures; the greatest number if there is none.
+  // The next day on which `world` will have creatures; `kNever` if there is none.
   int64_t NextBusyDay(const World& world) const;
 
   // By species, of the day that was finished last.
@@ -44,7 +44,6 @@ class Simulation {
   Engine& engine_;
   // What stands for each species in hashes. It follows from the name, not the place in the table.
   std::vector<uint32_t> species_tags_;
-  std::vector<int64_t> arrival_days_;
   Field field_;
   Night night_;
   std::vector<uint32_t> hashed_words_;

@@ -15,6 +15,7 @@ enum class Purpose : uint8_t {
   kBirthplaces = 4,
   kSpeciesMutation = 5,
   kSpeedMutation = 6,
+  kRemovals = 7,
 };
 
 inline Random StreamFor(RunSeed seed, int64_t day, Purpose purpose) {

@@ -23,6 +23,8 @@ struct DayTally {
   // A child counts for its own species, which may not be its parent's.
   uint32_t born = 0;
   uint32_t died = 0;
+  // By an event in the morning. They are not among the foragers, and did not die.
+  uint32_t removed = 0;
   // In fixed point: food eaten, and what movement cost left of it.
   uint64_t eaten = 0;
   uint64_t feed_score = 0;
@@ -40,6 +42,7 @@ struct RunTally {
   uint64_t died = 0;
   // In fixed point.
   uint64_t eaten = 0;
+  uint64_t removed = 0;
 
   bool operator==(const RunTally&) const = default;
 };

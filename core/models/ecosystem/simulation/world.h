@@ -49,6 +49,7 @@ struct Register {
   struct Entry {
     uint64_t id = 0;
     int32_t birth_day = 0;
+    int64_t parent_id = kNone;
   };
 
   // In list order.

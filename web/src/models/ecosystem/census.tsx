@@ -73,6 +73,12 @@ export function Census(props: {
           <dt>Creatures</dt>
           <dd>{number(total)}</dd>
         </div>
+        {day.removed > 0 && (
+          <div>
+            <dt>Removed this morning</dt>
+            <dd>{number(day.removed)}</dd>
+          </div>
+        )}
         <div>
           <dt>Dominant species</dt>
           <dd>{dominant?.name ?? "None"}</dd>

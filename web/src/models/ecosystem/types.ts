@@ -49,6 +49,8 @@ export interface Day {
   day: number;
   ticks: number;
   food: Food[];
+  /** By events, before the day began. */
+  removed: number;
   creatures: Forager[];
   births: { parent: number; species: number; at: Point }[];
   measures_before: Measures;
