@@ -1,155 +1,61 @@
 #include "core/results/compare.h"
 
-#include <algorithm>
-#include <cmath>
+#include <array>
 #include <memory>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "absl/strings/str_format.h"
+#include "absl/strings/match.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/common_options.h"
-#include "cli/terminal/json.h"
+#include "cli/commands/comparison_formats.h"
+#include "cli/commands/destination.h"
 #include "cli/terminal/output.h"
+#include "core/base/refusal.h"
 #include "core/folder/folder.h"
 #include "core/model/job_state.h"
-#include "core/results/rounding.h"
-#include "core/results/selector.h"
-#include "core/views/status_json.h"
 
 namespace deme::cli {
 namespace {
-
-using Json = nlohmann::ordered_json;
-using results::ComparisonRow;
-using results::IntervalText;
-using results::RoundedText;
 
 struct CompareFlags {
   std::string folder;
   std::string other_folder;
   results::CompareRequest request;
   bool json = false;
+  std::string format;
+  std::string out;
 };
 
-const char* TestName(stats::ComparisonMethod method) {
-  if (method.chances) return method.paired ? "mcnemar" : "fisher";
-  return method.paired ? "paired_t" : "welch_t";
-}
+enum class CompareFormat : uint8_t { kText, kJson, kCsv, kLatex };
 
-// NaN prints as null.
-Json SideJson(const ResultFolder& folder, int64_t condition, const stats::Comparison::Side& side) {
-  return {{"folder", folder.path.string()},
-          {"condition", condition},
-          {"label", results::ConditionLabel(folder.design, condition)},
-          {"n", side.n},
-          {"mean", side.mean},
-          {"median", side.median},
-          {"runs", side.given},
-          {"undefined", side.missing}};
-}
+struct FormatName {
+  CompareFormat format;
+  const char* name;
+  const char* ending;
+};
 
-Json RowJson(const ResultFolder& first, const ResultFolder& second, const ComparisonRow& row) {
-  const stats::Comparison& result = row.comparison;
-  return {{"measure", row.measure},
-          {"baseline", SideJson(first, row.baseline, result.baseline)},
-          {"other", SideJson(second, row.condition, result.other)},
-          {"paired", row.method.paired},
-          {"test", TestName(row.method)},
-          {"difference", result.difference},
-          {"ci_low", result.interval.low},
-          {"ci_high", result.interval.high},
-          {"effect_size", result.effect_size},
-          {"effect_size_kind", row.method.chances ? "cohens_h" : "hedges_g"},
-          {"p_value", result.p_value},
-          {"p_holm", row.holm_p_value},
-          {"median_ratio", result.median_ratio},
-          {"median_ratio_ci_low", result.median_ratio_interval.low},
-          {"median_ratio_ci_high", result.median_ratio_interval.high},
-          {"undefined_pairs", row.undefined_pairs()},
-          {"unmatched_runs", row.unmatched_runs()},
-          {"note", views::TextOrNull(row.Note())}};
-}
+constexpr std::array<FormatName, 4> kFormatNames = {{{CompareFormat::kText, "text", ".txt"},
+                                                     {CompareFormat::kJson, "json", ".json"},
+                                                     {CompareFormat::kCsv, "csv", ".csv"},
+                                                     {CompareFormat::kLatex, "latex", ".tex"}}};
 
-std::string TwoDigits(double value) {
-  return std::isnan(value) ? RoundedText(value) : absl::StrFormat("%.2g", value);
-}
-
-std::string SideName(const ResultFolder& folder, int64_t condition, bool with_path) {
-  const std::string label = results::ConditionLabel(folder.design, condition);
-  if (label.empty()) return folder.path.string();
-  return absl::StrCat(with_path ? folder.path.string() + " " : "", condition, " (", label, ")");
-}
-
-std::string CountsText(const stats::Comparison& result) {
-  return result.baseline.n == result.other.n
-             ? absl::StrCat(result.other.n)
-             : absl::StrCat(result.baseline.n, ", ", result.other.n);
-}
-
-// A table of means and a table of medians.
-std::string RowsText(const ResultFolder& first, const ResultFolder& second,
-                     const std::vector<ComparisonRow>& rows) {
-  const bool two_folders = &first != &second;
-  const bool one_baseline = std::ranges::all_of(
-      rows, [&](const ComparisonRow& row) { return row.baseline == rows.front().baseline; });
-  const auto table_row = [&](const std::string& baseline, std::vector<std::string> cells) {
-    if (!one_baseline) cells.insert(cells.begin(), baseline);
-    return cells;
-  };
-  std::vector<std::vector<std::string>> means;
-  std::vector<std::vector<std::string>> medians;
-  for (const ComparisonRow& row : rows) {
-    const stats::Comparison& result = row.comparison;
-    const std::string baseline = SideName(first, row.baseline, two_folders);
-    const std::string other = SideName(second, row.condition, two_folders);
-    means.push_back(table_row(
-        baseline, {other, row.measure, CountsText(result), RoundedText(result.baseline.mean),
-                   RoundedText(result.other.mean), RoundedText(result.difference),
-                   IntervalText(result.interval), TwoDigits(result.effect_size),
-                   TwoDigits(result.p_value), TwoDigits(row.holm_p_value)}));
-    if (row.method.chances) continue;
-    medians.push_back(table_row(
-        baseline,
-        {other, row.measure, RoundedText(result.baseline.median), RoundedText(result.other.median),
-         RoundedText(result.median_ratio), IntervalText(result.median_ratio_interval)}));
+absl::StatusOr<CompareFormat> ChosenFormat(const CompareFlags& flags) {
+  if (flags.json) {
+    if (flags.format.empty() || flags.format == "json") return CompareFormat::kJson;
+    return Refusal("--json and --format ", flags.format, " disagree; give one of them");
   }
-
-  std::string text;
-  if (one_baseline) {
-    text = "Baseline: " + Harmless(SideName(first, rows.front().baseline, two_folders)) + "\n";
+  if (flags.format.empty() && flags.out.empty()) return CompareFormat::kText;
+  for (const auto& [format, name, ending] : kFormatNames) {
+    if (flags.format.empty() ? absl::EndsWithIgnoreCase(flags.out, ending) : flags.format == name) {
+      return format;
+    }
   }
-  text +=
-      rows.front().method.paired ? "Runs are paired by replicate.\n\n" : "Runs are not paired.\n\n";
-  text += TableText(table_row("baseline", {"condition", "measure", "n", "baseline mean", "mean",
-                                           "difference", "95% interval", "effect", "p", "Holm p"}),
-                    means);
-  if (medians.empty()) return text;
-  return text + "\n" +
-         TableText(table_row("baseline", {"condition", "measure", "baseline median", "median",
-                                          "ratio", "95% interval"}),
-                   medians);
-}
-
-std::string DroppedText(const ResultFolder& first, const ResultFolder& second,
-                        const std::vector<ComparisonRow>& rows) {
-  constexpr int64_t kMostNotes = 20;
-  const bool two_folders = &first != &second;
-  std::string text;
-  int64_t count = 0;
-  for (const ComparisonRow& row : rows) {
-    if (row.Note().empty() || ++count > kMostNotes) continue;
-    text += "\n" +
-            Harmless(absl::StrCat(row.measure, " of ", SideName(second, row.condition, two_folders),
-                                  " against ", SideName(first, row.baseline, two_folders), ": ",
-                                  row.Note(), "."));
+  if (flags.format.empty()) {
+    return Refusal("--out: end the name in .txt, .json, .csv or .tex, or give --format");
   }
-  if (count > kMostNotes) {
-    absl::StrAppend(&text, "\nMore comparisons that dropped runs, in --json: ", count - kMostNotes);
-  }
-  return text;
+  return Refusal("--format must be text, json, csv or latex, not \"", flags.format, "\"");
 }
 
 absl::StatusOr<ResultFolder> OpenAndWarn(const std::string& path) {
@@ -164,6 +70,7 @@ absl::StatusOr<ResultFolder> OpenAndWarn(const std::string& path) {
 }
 
 absl::Status RunCompare(const CompareFlags& flags) {
+  DEME_ASSIGN_OR_RETURN(const CompareFormat format, ChosenFormat(flags));
   DEME_ASSIGN_OR_RETURN(const ResultFolder first, OpenAndWarn(flags.folder));
   std::optional<ResultFolder> other;
   if (!flags.other_folder.empty()) {
@@ -171,17 +78,20 @@ absl::Status RunCompare(const CompareFlags& flags) {
   }
   const ResultFolder& second = other ? *other : first;
   const results::JobResults second_job{second.design, *second.results};
-  DEME_ASSIGN_OR_RETURN(const std::vector<ComparisonRow> rows,
+  DEME_ASSIGN_OR_RETURN(const std::vector<results::ComparisonRow> rows,
                         results::CompareConditions({first.design, *first.results},
                                                    other ? &second_job : nullptr, flags.request));
-  if (!flags.json) {
-    Print(RowsText(first, second, rows) + DroppedText(first, second, rows));
+  const Comparisons comparisons = {first, second, rows};
+  if (format == CompareFormat::kText && flags.out.empty()) {
+    Print(ComparisonsText(comparisons, /*styled=*/true));
     return absl::OkStatus();
   }
-  Json comparisons = Json::array();
-  for (const ComparisonRow& row : rows) comparisons.push_back(RowJson(first, second, row));
-  PrintJson({{"comparisons", std::move(comparisons)}});
-  return absl::OkStatus();
+  return WriteTo(flags.out, [&](const Writer& write) {
+    if (format == CompareFormat::kCsv) return WriteComparisonsCsv(comparisons, write);
+    if (format == CompareFormat::kJson) return write(ComparisonsJson(comparisons));
+    if (format == CompareFormat::kLatex) return write(ComparisonsLatex(comparisons));
+    return write(ComparisonsText(comparisons, /*styled=*/false));
+  });
 }
 
 }  // namespace
@@ -194,7 +104,7 @@ Command CompareCommand() {
       .summary = "Show differences between conditions or result folders",
       .examples = {"deme compare results",
                    "deme compare results --baseline food=100 --measure extinct_raider",
-                   "deme compare before after --json"},
+                   "deme compare before after --json", "deme compare results --out table.tex"},
       .options =
           {{"DIR", "DIR", "A result folder, which holds the baseline", &flags->folder, true},
            {"OTHER", "DIR", "A second result folder, to compare with the first",
@@ -208,6 +118,11 @@ Command CompareCommand() {
            {"--all-pairs", "", "Compare each condition with each other one", &request.all_pairs},
            {"--unpaired", "", "Do not pair runs, even though they share their seeds",
             &request.unpaired},
+           {"--format", "FORMAT",
+            "One of text, json, csv and latex; by default text, or as the name of --out ends",
+            &flags->format},
+           {"--out", "FILE", "A new .txt, .json, .csv or .tex file, in place of standard output",
+            &flags->out},
            JsonOption(&flags->json)},
       .run = [flags] { return RunCompare(*flags); }};
 }

@@ -14,7 +14,9 @@ std::string Dump(const nlohmann::ordered_json& value, int indent) {
 
 }  // namespace
 
-void PrintJson(const nlohmann::ordered_json& value) { Print(Dump(value, 2)); }
+std::string IndentedJson(const nlohmann::ordered_json& value) { return Dump(value, 2); }
+
+void PrintJson(const nlohmann::ordered_json& value) { Print(IndentedJson(value)); }
 
 std::string JsonString(const std::string& text) { return Dump(text, -1); }
 

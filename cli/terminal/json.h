@@ -5,7 +5,9 @@
 
 namespace deme::cli {
 
-// Indented, on standard output, with everything outside printable ASCII escaped.
+// With everything outside printable ASCII escaped.
+std::string IndentedJson(const nlohmann::ordered_json& value);
+// The same, on standard output.
 void PrintJson(const nlohmann::ordered_json& value);
 
 // `text` in quotes, escaped likewise.

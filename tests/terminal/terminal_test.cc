@@ -4,11 +4,33 @@
 #include <cstdlib>
 
 #include "cli/parser.h"
+#include "cli/terminal/latex.h"
 #include "cli/terminal/output.h"
 #include "cli/terminal/units.h"
 
 namespace deme::cli {
 namespace {
+
+TEST(Latex, TextStaysText) {
+  EXPECT_EQ(LatexText(R"(a_b 5% $1 & #2 {x})"), R"(a\_b 5\% \$1 \& \#2 \{x\})");
+  EXPECT_EQ(LatexText(R"(\a^^5c~)"),
+            R"(\textbackslash{}a\textasciicircum{}\textasciicircum{}5c\textasciitilde{})");
+  EXPECT_EQ(LatexText("<|>!`\""),
+            R"(\textless{}\textbar{}\textgreater{}!\textasciigrave{}\texttt{\char34})");
+  EXPECT_EQ(LatexText("[a]* --- '' é\n"), R"({[}a]{*} -\/-\/- '\/' é\textbackslash{}x0a)");
+}
+
+TEST(Latex, NumbersAreMathematics) {
+  EXPECT_EQ(LatexTable({"name", "95%", "p", "d"}, {{"1e-05", "-1.5 to 2e+03", "3.1e-07", "-"}}, 1),
+            R"(\begin{tabular}{lrrr}
+\hline
+name & 95\% & p & d \\
+\hline
+1e-05 & $-1.5$ to $2\times10^{3}$ & $3.1\times10^{-7}$ & -- \\
+\hline
+\end{tabular}
+)");
+}
 
 TEST(Harmless, SpellsOutWhatCouldDriveATerminal) {
   EXPECT_EQ(Harmless("café 進化"), "café 進化");
