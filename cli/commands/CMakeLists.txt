@@ -3,6 +3,7 @@ deme_library(deme_commands
   deme_client
   deme_creature_results
   deme_dashboard
+  deme_ecosystem_results
   deme_local
   deme_evolution
   deme_experiment

@@ -16,6 +16,7 @@ std::vector<Command> AllCommands() {
   commands.push_back(ExportCommand());
   commands.push_back(VerifyCommand());
   commands.push_back(CompareCommand());
+  commands.push_back(TraceCommand());
 
   // Servers.
   commands.push_back(CoordinatorCommand());

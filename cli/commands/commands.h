@@ -14,6 +14,7 @@ Command CheckCommand();
 Command EvaluateCommand();
 Command VerifyCommand();
 Command CompareCommand();
+Command TraceCommand();
 Command ViewCommand();
 Command RenderCommand();
 Command ExportCommand();
