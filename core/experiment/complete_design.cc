@@ -252,6 +252,11 @@ absl::StatusOr<Design> CompleteDesign(Parts parts) {
   DEME_RETURN_IF_ERROR(NameColumns(parts));
   DEME_RETURN_IF_ERROR(CheckSearchedKeys(parts));
   if (experiment.has_target()) DEME_RETURN_IF_ERROR(CheckTargetIsRecorded(parts));
+  if (experiment.record().population() != v1::Record::NONE &&
+      (experiment.has_optimize() || !SubjectOf(experiment).schema.ListsPopulations())) {
+    return parts.places.Error("record.population",
+                              "only a search for creatures lists its population");
+  }
   DEME_RETURN_IF_ERROR(CountConditions(parts));
   DEME_RETURN_IF_ERROR(CountRuns(parts));
   parts.total_progress = parts.total_runs;

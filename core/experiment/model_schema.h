@@ -95,6 +95,9 @@ class ModelSchema {
   // cannot be made longer.
   const std::string& length_key() const { return length_key_; }
 
+  // Whether its runs heed `record.population`.
+  virtual bool ListsPopulations() const { return false; }
+
   // Defaults
 
   // Adds what a message's own defaults cannot say, such as the items of a list.

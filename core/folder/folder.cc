@@ -30,7 +30,7 @@ absl::StatusOr<results::Overview> WriteResults(const fs::path& folder, const v1:
   Staging staging(folder);
   DEME_ASSIGN_OR_RETURN(
       results::Overview overview,
-      MakeContents(design, results, TablesVersionOf(job.status()), [&](const FilePiece& piece) {
+      MakeContents(design, results, results::kTablesVersion, [&](const FilePiece& piece) {
         return staging.Append(piece.path, piece.bytes);
       }));
   if (job.status().state() != v1::JOB_STATE_DONE) {

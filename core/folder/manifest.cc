@@ -44,10 +44,6 @@ absl::StatusOr<Manifest> Parse(std::istream& file) {
 
 }  // namespace
 
-int TablesVersionOf(const v1::JobStatus& status) {
-  return status.state() == v1::JOB_STATE_DONE ? 1 : results::kTablesVersion;
-}
-
 std::string ManifestText(const v1::Job& job, const results::Overview* overview) {
   const v1::JobStatus& status = job.status();
   const bool done = overview != nullptr && status.state() == v1::JOB_STATE_DONE;
@@ -61,7 +57,7 @@ std::string ManifestText(const v1::Job& job, const results::Overview* overview) 
                {"model", ModelOf(job.experiment()).name},
                {"model_version", job.experiment().model_version()}};
   if (overview != nullptr) {
-    json["tables_version"] = TablesVersionOf(status);
+    json["tables_version"] = results::kTablesVersion;
     json["runs"] = {{"done", overview->done_runs},
                     {"partial", overview->partial_runs},
                     {"failed", overview->failed_runs}};

@@ -13,10 +13,6 @@ namespace deme {
 // Of the manifest's keys and the folder's layout.
 inline constexpr int kFolderFormatVersion = 1;
 
-// The earliest layout that gives this job's files as they are written today, so that earlier
-// versions of deme can verify all that they are able to.
-int TablesVersionOf(const v1::JobStatus& status);
-
 // `overview` is null while the folder's tables are missing or out of date. Holds no times or host
 // names, so equal results give equal bytes.
 std::string ManifestText(const v1::Job& job, const results::Overview* overview);

@@ -53,7 +53,9 @@ absl::Status RunsTable::AddBlock(const Condition& /*condition*/, const StoredBlo
       PutRun(block, run);
       hash = Hex(block.Hash(run));
     }
-    DEME_RETURN_IF_ERROR(AddRow(hash, block.failure));
+    Put(hash, block.failure);
+    if (block.last) PutLater(block, run);
+    DEME_RETURN_IF_ERROR(EndRow());
   }
   return absl::OkStatus();
 }

@@ -105,6 +105,8 @@ class RunsTable : public ConditionTable {
  protected:
   // Fills the model's columns for a block that has a stretch.
   virtual void PutRun(const StoredBlock& block, int run) = 0;
+  // The same for those of `AddColumns`. They come last, so that released columns keep their places.
+  virtual void PutLater(const StoredBlock& /*block*/, int /*run*/) {}
 
  private:
   size_t model_columns_;

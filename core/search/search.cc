@@ -28,18 +28,20 @@ std::vector<Request> Search::Ask(int64_t generation, Random& random) {
   std::vector<Request> requests(Requests(generation));
   for (uint32_t ticket = 0; ticket < requests.size(); ++ticket) requests[ticket].ticket = ticket;
   ages_.assign(requests.size(), 0);
-  size_t next = 0;
+  // By ticket.
+  std::vector<uint32_t> parents;
   for (size_t parent = 0; parent < members_.size(); ++parent) {
-    for (uint32_t child = 0; child < children[parent]; ++child, ++next) {
-      requests[next].parent = members_[parent].genotype;
-      ages_[next] = members_[parent].age + 1;
+    for (uint32_t child = 0; child < children[parent]; ++child) {
+      requests[parents.size()].parent = members_[parent].genotype;
+      ages_[parents.size()] = members_[parent].age + 1;
+      parents.push_back(parent);
     }
   }
-  if (settings_.crossover == 0 || next == 0) return requests;
+  if (settings_.crossover == 0 || parents.empty()) return requests;
   const std::vector<uint32_t> mates = ChooseParents(generation, random);
-  for (size_t ticket = 0; ticket < next; ++ticket) {
+  for (size_t ticket = 0; ticket < parents.size(); ++ticket) {
+    if (!random.Chance(settings_.crossover) || mates[ticket] == parents[ticket]) continue;
     const Member& mate = members_[mates[ticket]];
-    if (!random.Chance(settings_.crossover) || mate.genotype == requests[ticket].parent) continue;
     requests[ticket].mate = mate.genotype;
     // A line is as old as its oldest genes.
     ages_[ticket] = std::max(ages_[ticket], mate.age + 1);

@@ -8,6 +8,7 @@ from pathlib import Path
 from champions import compare_champions
 from endings import compare_endings
 from engines import Deme, Original, RefusedError
+from replay import replay_creatures
 from speed import compare_speed
 from steps import compare_reference, compare_steps
 
@@ -22,6 +23,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--task", action="append", help="only this task; may be repeated")
     parser.add_argument("--reference", type=Path, help="compare with this file's episodes instead")
+    parser.add_argument("--replay", type=Path, nargs="+", help="run these creature files instead")
     parser.add_argument("--worlds", type=Path, help="the world files (default: the package's)")
     parser.add_argument("--figures", type=Path, help="also append the speed ratios to this file")
     parser.add_argument("--probe", type=Path, default=Path("build/tests/evogym/deme_gym_probe"))
@@ -37,6 +39,9 @@ def compare(arguments: argparse.Namespace) -> bool:
         raise RefusedError(f"no task is named {min(unknown)}")
     tasks = [deme.tasks[name] for name in arguments.task or deme.tasks]
     original = Original()
+    if arguments.replay:
+        replay_creatures(deme, arguments.replay)
+        return True
     if arguments.part == "speed":
         compare_speed(
             deme, Deme(arguments.probe, worlds, "--avx2"), original, tasks, arguments.figures

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import statistics
 import unittest
 from collections.abc import Callable
@@ -19,6 +20,8 @@ from program import (
     viewing,
 )
 
+LATER_MEASURES = re.compile(rb",(steps|distinct_bodies|diversity),")
+
 
 def digests(release: Path) -> Any:
     return json.loads((release / "digests.json").read_text())
@@ -31,12 +34,23 @@ def rows(table: Path) -> list[dict[str, str]]:
 
 class SampleTest(unittest.TestCase):
     def assert_same_files(self, released: Path, made: Path) -> None:
-        """Each released table and creature file is in `made` too, byte for byte."""
+        """Each released table and creature file is in `made` too."""
         files = [*released.glob("*.csv"), *released.glob("*/*.json")]
         self.assertTrue(files)
         for file in files:
             name = file.relative_to(released)
-            self.assertEqual(file.read_bytes(), (made / name).read_bytes(), name)
+            self.assert_kept(file, (made / name).read_bytes())
+
+    def assert_kept(self, released: Path, made: bytes) -> None:
+        """Byte for byte, but a table may have gained measures, and columns at its end."""
+        if released.suffix != ".csv":
+            self.assertEqual(released.read_bytes(), made, released.name)
+            return
+        old, new = released.read_bytes().split(b"\n"), made.split(b"\n")
+        if released.name == "outcomes.csv":
+            new = [line for line in new if not LATER_MEASURES.search(line)]
+        added = new[0].count(b",") - old[0].count(b",")
+        self.assertEqual(old, [line.rsplit(b",", added)[0] for line in new], released.name)
 
 
 class Folders(SampleTest):
@@ -78,8 +92,7 @@ class Folders(SampleTest):
                 counts = request(f"{job}/conditions/0").json()["runs"]
                 self.assertEqual(counts["done"], int(rows(folder / "conditions.csv")[0]["done"]))
                 for table in folder.glob("*.csv"):
-                    served = request(f"{job}/tables/{table.name}").body
-                    self.assertEqual(served, table.read_bytes(), table.name)
+                    self.assert_kept(table, request(f"{job}/tables/{table.name}").body)
 
         self.for_each_folder(check)
 

@@ -56,14 +56,21 @@ class Course : public testing::TestWithParam<std::string> {
 
 INSTANTIATE_TEST_SUITE_P(
     Searches, Course,
-    testing::Values("", kIslands, "algorithm: AFPO afpo { protect_innovation: true }",
-                    kIslands + std::string("algorithm: AFPO mutation { weight_octaves: 2 }"),
-                    "algorithm: MAP_ELITES map_elites { x: CONTACT y: HEIGHT }",
-                    kIslands +
-                        std::string("algorithm: MAP_ELITES map_elites { tournament_growth: 1 }"),
-                    "width: 3 height: 2 ground_senses: 2 terrain { kind: BUMPS } terrain {}",
-                    // No trial is valid.
-                    kIslands + std::string("algorithm: MAP_ELITES physics { gravity: 1000 }")),
+    testing::Values(
+        "", kIslands, "algorithm: AFPO afpo { protect_innovation: true }",
+        kIslands + std::string("algorithm: AFPO mutation { weight_octaves: 2 }"),
+        "algorithm: MAP_ELITES map_elites { x: CONTACT y: HEIGHT }",
+        kIslands + std::string("algorithm: MAP_ELITES map_elites { tournament_growth: 1 }"),
+        "width: 3 height: 2 ground_senses: 2 terrain { kind: BUMPS } terrain {}",
+        "crossover: 0.6 encoding: CPPN", kIslands + std::string("algorithm: AFPO crossover: 1"),
+        "learning { trials: 3 inherit: false } noise { muscles: 0.1 }", "algorithm: CMA_ES",
+        "algorithm: CMA_ES evolve_body: false width: 2 hidden_units: 2",
+        kIslands +
+            std::string(
+                "trials: 2 champion_trials: 2 finalists: 3 noise { sensors: 0.2 start: 0.05 }"),
+        // No trial is valid.
+        "algorithm: CMA_ES physics { gravity: 1000 }",
+        kIslands + std::string("algorithm: MAP_ELITES physics { gravity: 1000 }")),
     [](const auto& test) { return std::to_string(test.index); });
 
 TEST_P(Course, IsTheSameInAnyBlock) {
@@ -97,6 +104,7 @@ TEST_P(Course, SpreadStretchesEqualThoseComputedInOnePlace) {
     Random random({.seed = seed}, 0);
     v1::BlockTask task = Task();
     task.mutable_record()->set_every(1 + random.Below(4));
+    task.mutable_record()->set_population(static_cast<v1::Record::Population>(seed % 3));
     std::unique_ptr<SpreadRun> run;
     while (task.first_step() < task.end_step()) {
       // Now and then the run is taken over anew, and told to stop anywhere.

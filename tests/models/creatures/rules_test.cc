@@ -14,6 +14,7 @@
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/genome_bytes.h"
 #include "core/models/creatures/evolution/problem.h"
+#include "core/models/creatures/evolution/settings_check.h"
 #include "core/models/creatures/voxel/evaluator.h"
 #include "core/population/run.h"
 #include "tests/models/creatures/tasks.h"
@@ -414,6 +415,13 @@ TEST(Validation, NamesTheKeyAtFault) {
       {R"(body { width: 2 height: 2 cells: "\3\3\3" })", "evolution.body: the body has 3 codes"},
       {"start_from { physics_version: 2 }", "evolution.start_from: the creature has physics"},
       {"start_from {} body {}", "evolution.body: "},
+      {"encoding: CPPN body {}", "evolution.body: no CPPN has drawn it"},
+      {"population: 3 start_from { others {} others {} others {} }",
+       "evolution.start_from: its 4 creatures do not fit"},
+      {"algorithm: CMA_ES population: 3", "evolution.population: `cma_es` needs at least 4"},
+      {"algorithm: CMA_ES islands: 2", "evolution.islands: `cma_es`"},
+      {"algorithm: CMA_ES crossover: 0.5", "evolution.crossover: "},
+      {"algorithm: CMA_ES encoding: CPPN", "evolution.encoding: "},
   };
   for (const auto& [text, start] : faults) {
     const std::string message = MessageOf(CheckSettings(Settings(text)));

@@ -11,7 +11,7 @@
 #include "core/models/creatures/evolution/assessment.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/measures.h"
-#include "core/models/creatures/evolution/problem.h"
+#include "core/models/creatures/evolution/settings_check.h"
 #include "core/models/creatures/evolution/task_settings.h"
 #include "core/models/creatures/files/actions_file.h"
 #include "core/models/creatures/files/creature_file.h"
@@ -38,8 +38,8 @@ Trial TrialOf(const v1::Creature& creature) {
 TEST(Waves, FollowTheirFormula) {
   using enum voxel::Material;
   // The period's weight gives 16 times (3/4 + 5/4). The rigid cell's weights are unused.
-  const Waves waves({{3, 1, {kHorizontalMuscle, kRigid, kVerticalMuscle}},
-                     {1.5, 0.25, 0, 0, 9, 9, 9, 0, 2, -0.5}});
+  const brains::Waves waves({{3, 1, {kHorizontalMuscle, kRigid, kVerticalMuscle}},
+                             {1.5, 0.25, 0, 0, 9, 9, 9, 0, 2, -0.5}});
   EXPECT_EQ(waves.period(), 32);
   for (int step = 0; step < 100; ++step) {
     std::vector<double> actions(2);
@@ -52,10 +52,14 @@ TEST(Waves, FollowTheirFormula) {
 
 class TaskSearch : public testing::TestWithParam<std::string> {};
 
-INSTANTIATE_TEST_SUITE_P(Searches, TaskSearch,
-                         testing::Values("", "algorithm: AFPO", "algorithm: MAP_ELITES",
-                                         "islands: 2 migration { interval: 2 }"),
-                         [](const auto& test) { return std::to_string(test.index); });
+INSTANTIATE_TEST_SUITE_P(
+    Searches, TaskSearch,
+    testing::Values(
+        "", "algorithm: AFPO", "algorithm: MAP_ELITES", "islands: 2 migration { interval: 2 }",
+        "brain: CENTRAL hidden_units: 2 crossover: 1 encoding: CPPN",
+        "brain: MODULAR learning { trials: 2 } give_up { after: 20 }",
+        "algorithm: CMA_ES noise { muscles: 0.1 start: 0.01 } champion_trials: 2 finalists: 2"),
+    [](const auto& test) { return std::to_string(test.index); });
 
 TEST_P(TaskSearch, IsTheSameWholeInPartsAndSpread) {
   const v1::BlockTask task = TaskOf(Small("Catcher-v0", GetParam()));
@@ -92,7 +96,10 @@ TEST(TaskChampions, ScoreTheSameFromTheirFileAndInThePlainEngine) {
     EXPECT_TRUE(plain.outcome().over());
     EXPECT_EQ(static_cast<float>(score), creature.fitness());
     EXPECT_EQ(replay.frames.back().score, creature.fitness());
-    EXPECT_EQ(Assess(settings, TrialOf(creature))->champion.nudged_fitness(),
+    Watch watch;
+    EXPECT_EQ(Assess(settings, {TrialOf(creature)}, /*examine=*/true, watch)
+                  ->front()
+                  .champion.nudged_fitness(),
               run.best().nudged_fitness());
   }
   EXPECT_GT(draws.size(), 2);
@@ -140,6 +147,12 @@ TEST(TaskSettings, NameTheKeyAtFault) {
       {R"(task: 'Climber-v0' width: 6 height: 1 body { width: 6 height: 1 cells: "\3\3\0\0\0\0" })",
        "evolution.body: the body does not fit the start of Climber-v0"},
       {"width: 1", "evolution.width: without evolution.task"},
+      {"give_up { after: 10 }", "evolution.give_up: this is for a task"},
+      {"task: 'Walker-v0' brain: CENTRAL start_from { task: 'Walker-v0' physics_version: 1 }",
+       "evolution.start_from: it needs evolution.brain to be waves, not central"},
+      {"task: 'Walker-v0' brain: CENTRAL start_from { task: 'Pusher-v0' physics_version: 1 brain: "
+       "CENTRAL }",
+       "evolution.start_from: the creature's brain senses the observation of Pusher-v0"},
       {"brain: WAVES", "evolution.brain: this is for a task"},
       {"task: 'Lifter-v0'",
        "evolution.task: Lifter-v0 needs the file Lifter-v0.json. This fetches"},

@@ -66,6 +66,35 @@ TrialSettings RandomSettings(Random& random) {
   return settings;
 }
 
+TEST(Kernel, MatchesTheReferenceUnderNoise) {
+  Random random({4, 0}, 0);
+  for (uint64_t round = 1; round < 16; ++round) {
+    SCOPED_TRACE(round);
+    TrialSettings settings = RandomSettings(random);
+    std::vector<Genome> genomes = RandomGenomes(settings, 2 * LaneCount() + 3, round);
+    genomes.back() = genomes.front();
+    const std::vector<Outcome> quiet = EvaluateByReference(settings, genomes);
+    const auto level = [&](uint64_t bit, double most) {
+      return (round & bit) != 0 || round == 8 ? most : 0;
+    };
+    settings.noise = {level(1, 0.3), level(2, 0.5), level(4, 0.05)};
+    std::vector<const Genome*> pointers;
+    std::vector<TrialSeed> seeds;
+    for (const Genome& genome : genomes) {
+      pointers.push_back(&genome);
+      seeds.push_back({{round, 0}, seeds.size()});
+    }
+    const std::vector<Outcome> expected = EvaluateByReference(settings, genomes, seeds);
+    EXPECT_NE(expected, quiet);
+    OnEveryTarget([&] {
+      std::vector<Outcome> outcomes(genomes.size());
+      Watch watch;
+      ASSERT_TRUE(Evaluator(settings).Evaluate(pointers, outcomes, watch, seeds));
+      EXPECT_EQ(outcomes, expected);
+    });
+  }
+}
+
 // One evaluator takes batches of any size, with repeats, so that trials start from remembered
 // bodies and change lanes.
 TEST(Kernel, MatchesTheReferenceInAnyBatch) {

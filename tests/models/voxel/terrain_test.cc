@@ -205,7 +205,7 @@ TEST(Terrain, BrainSensesItselfAndTheGroundAhead) {
     const std::vector<float> expected = {0,        1,    0.5,   -0.25, 1,    0,
                                          1.0F / 3, 0.25, -0.25, ahead, -0.25};
     std::vector<float> inputs(expected.size());
-    score.Sense(inputs);
+    score.Sense(Noise({}, {}), inputs);
     for (size_t i = 0; i < inputs.size(); ++i) EXPECT_NEAR(inputs[i], expected[i], 1e-6) << i;
   }
 }

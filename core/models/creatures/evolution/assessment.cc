@@ -1,5 +1,6 @@
 #include "core/models/creatures/evolution/assessment.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -14,7 +15,7 @@ absl::StatusOr<std::vector<TrialResult>> ExamineWithoutNoise(
     const v1::Evolution& settings, const std::vector<Trial>& trials,
     std::span<v1::EvolutionRecord::Champion* const> champions, Watch& watch) {
   DEME_ASSIGN_OR_RETURN(const std::unique_ptr<Physics> physics, Physics::For(Noiseless(settings)));
-  if (TrialsVary(settings)) {
+  if (NeedsFreshTrials(settings)) {
     DEME_ASSIGN_OR_RETURN(const std::vector<TrialResult> results, physics->Try(trials, watch));
     for (size_t i = 0; i < results.size(); ++i) {
       champions[i]->set_noiseless_fitness(
@@ -24,24 +25,37 @@ absl::StatusOr<std::vector<TrialResult>> ExamineWithoutNoise(
   return physics->Examine(trials, champions, watch);
 }
 
-}  // namespace
-
+// `count` trials each, numbered from `first` or, where trials do not vary, the one that there is.
 absl::StatusOr<std::vector<Score>> TryAfresh(const v1::Evolution& settings,
-                                             std::vector<Trial> trials, uint32_t count,
-                                             Watch& watch) {
+                                             std::vector<Trial> trials, uint64_t first,
+                                             uint32_t count, Watch& watch) {
   DEME_ASSIGN_OR_RETURN(const std::unique_ptr<Physics> physics, Physics::For(settings));
   if (!TrialsVary(settings)) return TryRepeatedly(*physics, std::move(trials), 1, watch);
-  for (Trial& trial : trials) trial.number = kFirstFreshTrial;
+  for (Trial& trial : trials) trial.number = first;
   return TryRepeatedly(*physics, std::move(trials), count, watch);
+}
+
+}  // namespace
+
+absl::StatusOr<size_t> HoldFinal(const v1::Evolution& settings, std::vector<Trial> finalists,
+                                 Watch& watch) {
+  DEME_ASSIGN_OR_RETURN(const std::vector<Score> scores,
+                        TryAfresh(settings, std::move(finalists), kFirstFinalTrial,
+                                  settings.champion_trials(), watch));
+  const auto standing = [](const Score& score) {
+    return std::pair(score.invalid_trials, -score.result.reached);
+  };
+  return std::ranges::min_element(scores, {}, standing) - scores.begin();
 }
 
 absl::Status ExamineChampions(const v1::Evolution& settings, const std::vector<Trial>& trials,
                               std::span<v1::EvolutionRecord::Champion* const> champions,
                               Watch& watch) {
   DEME_RETURN_IF_ERROR(ExamineWithoutNoise(settings, trials, champions, watch).status());
-  if (!TrialsVary(settings)) return absl::OkStatus();
-  const uint32_t count = settings.champion_trials();
-  DEME_ASSIGN_OR_RETURN(const std::vector<Score> scores, TryAfresh(settings, trials, count, watch));
+  if (!NeedsFreshTrials(settings)) return absl::OkStatus();
+  const uint32_t count = TrialsVary(settings) ? settings.champion_trials() : 1;
+  DEME_ASSIGN_OR_RETURN(const std::vector<Score> scores,
+                        TryAfresh(settings, trials, kFirstFreshTrial, count, watch));
   for (size_t i = 0; i < scores.size(); ++i) {
     champions[i]->set_fresh_fitness(static_cast<float>(scores[i].result.reached));
     champions[i]->set_fresh_sd(static_cast<float>(scores[i].sd));
@@ -61,7 +75,7 @@ absl::StatusOr<std::vector<Assessment>> Assess(const v1::Evolution& settings,
                                                const std::vector<Trial>& trials, bool examine,
                                                Watch& watch) {
   DEME_ASSIGN_OR_RETURN(std::vector<Score> scores,
-                        TryAfresh(settings, trials, settings.trials(), watch));
+                        TryAfresh(settings, trials, kFirstFreshTrial, settings.trials(), watch));
   std::vector<Assessment> assessments(trials.size());
   for (size_t i = 0; i < trials.size(); ++i) assessments[i].score = std::move(scores[i]);
   if (!examine) return assessments;

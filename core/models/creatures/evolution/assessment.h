@@ -13,13 +13,13 @@
 
 namespace deme::evolution {
 
-// `count` trials each that no search has met or, where trials do not vary, the one that there is.
-absl::StatusOr<std::vector<Score>> TryAfresh(const v1::Evolution& settings,
-                                             std::vector<Trial> trials, uint32_t count,
-                                             Watch& watch);
+// Which of at least one creature does best in trials that the search has not met: the one with the
+// fewest invalid trials, then the one that gets furthest, and then the first.
+absl::StatusOr<size_t> HoldFinal(const v1::Evolution& settings, std::vector<Trial> finalists,
+                                 Watch& watch);
 
-// Notes in a finished run's champions whether their scores can be trusted and, where trials vary,
-// what they score in fresh ones.
+// Notes in a finished run's champions whether their scores can be trusted and, if they need
+// them, what they score in fresh trials.
 absl::Status ExamineChampions(const v1::Evolution& settings, const std::vector<Trial>& trials,
                               std::span<v1::EvolutionRecord::Champion* const> champions,
                               Watch& watch);

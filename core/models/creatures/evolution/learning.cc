@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/base/refusal.h"
-#include "core/models/creatures/evolution/brain_strategy.h"
+#include "core/models/creatures/evolution/strategy.h"
 #include "core/population/generation.h"
 
 namespace deme::evolution {
@@ -17,7 +17,7 @@ class Training {
  public:
   Training(const v1::Evolution::Learning& settings, const Physics& physics, Learner& learner)
       : learner_(learner),
-        strategy_(learner.trial->genome, physics, settings.step_size()),
+        strategy_(learner.trial->genome, physics, {.step_size = settings.step_size()}),
         budget_(settings.trials()) {}
 
   // Adds its next round, if it has trials left.
@@ -31,7 +31,8 @@ class Training {
     for (voxel::Genome& genome : std::span(genomes).first(asked_)) {
       trials.push_back({.genome = std::move(genome),
                         .seed = own.seed,
-                        .number = own.number == 0 ? 0 : own.number + spent_});
+                        .number = own.number == 0 ? 0 : own.number + spent_,
+                        .in_search = true});
     }
   }
 
@@ -53,7 +54,7 @@ class Training {
 
  private:
   Learner& learner_;
-  BrainStrategy strategy_;
+  Strategy strategy_;
   size_t budget_;
   size_t spent_ = 0;
   size_t asked_ = 0;

@@ -169,7 +169,7 @@ std::vector<Measure> EvolutionMeasures(const v1::Evolution& settings) {
   };
   std::ranges::move(CourseMeasures(), std::back_inserter(measures));
   if (settings.has_task()) std::ranges::move(TaskMeasures(), std::back_inserter(measures));
-  if (evolution::TrialsVary(settings))
+  if (evolution::NeedsFreshTrials(settings))
     std::ranges::move(FreshMeasures(), std::back_inserter(measures));
   return measures;
 }

@@ -37,7 +37,7 @@ inline uint64_t InvalidTrials(const v1::EvolutionRecord::Trials& trials) {
 
 // What only a finished task's champion has, as in runs.csv.
 std::vector<Measure> TaskMeasures();
-// The same, where trials vary.
+// The same, where champions get fresh trials.
 std::vector<Measure> FreshMeasures();
 // What runs of the first release lack: steps, and the last generation's diversity.
 std::vector<Measure> CourseMeasures();

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "core/base/refusal.h"
-#include "core/models/creatures/evolution/brain_strategy.h"
 #include "core/models/creatures/evolution/breeder.h"
 #include "core/models/creatures/evolution/cppn.h"
 #include "core/models/creatures/evolution/genome_bytes.h"
@@ -13,6 +12,7 @@
 #include "core/models/creatures/evolution/niche.h"
 #include "core/models/creatures/evolution/record.h"
 #include "core/models/creatures/evolution/scoring.h"
+#include "core/models/creatures/evolution/strategy.h"
 
 namespace deme::evolution {
 namespace {
@@ -71,8 +71,7 @@ class CreatureProblem final : public population::Problem {
   std::unique_ptr<search::Search> MakeSearch(std::vector<search::Member> members) const override {
     if (settings_.algorithm() != v1::Evolution::CMA_ES)
       return Problem::MakeSearch(std::move(members));
-    return MakeBrainSearch(plan_.search, settings_.cma_es().step_size(), format_, *physics_,
-                           std::move(members));
+    return MakeCreatureCmaEs(settings_, *physics_, std::move(members));
   }
 
   std::string Founder(const Birth& birth) const override {
@@ -132,7 +131,9 @@ class CreatureProblem final : public population::Problem {
     std::vector<Trial> trials;
     trials.reserve(candidates.size());
     for (const Candidate& candidate : candidates) {
-      trials.push_back({format_.GenomeIn(candidate.genome), candidate.birth.run});
+      trials.push_back({.genome = format_.GenomeIn(candidate.genome),
+                        .seed = candidate.birth.run,
+                        .in_search = true});
     }
     if (settings_.learning().trials() > 0)
       DEME_RETURN_IF_ERROR(Teach(candidates, trials, evaluations, watch));

@@ -6,6 +6,7 @@
 #include "core/models/creatures/evolution/assessment.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/diversity.h"
+#include "core/search/ranking.h"
 
 namespace deme::evolution {
 namespace {
@@ -73,11 +74,36 @@ absl::Status RecordWriter::Finish(std::span<const population::Run> runs, v1::Str
       message->set_generation(champion.generation);
       if (at_end) AddLineage(*champion.individual, *message);
     };
-    const auto [first, best] = run.champions();
+    auto [first, best] = run.champions();
+    if (at_end && best.individual && NeedsFreshTrials(settings_)) {
+      DEME_ASSIGN_OR_RETURN(best, WinnerOfFinal(run, watch));
+    }
     if (is_news(first)) add(first, record.mutable_first());
     if (is_news(best)) add(best, record.mutable_best());
   }
   return at_end ? ExamineChampions(settings_, trials, champions, watch) : absl::OkStatus();
+}
+
+// The luckiest trial of all says little, so its creature meets the best of the last generation.
+absl::StatusOr<population::Champion> RecordWriter::WinnerOfFinal(const population::Run& run,
+                                                                 Watch& watch) const {
+  std::vector<population::Champion> finalists = {run.champions().best};
+  const std::vector<search::Member> members = run.Members();
+  const int64_t births = int64_t{settings_.islands()} * settings_.population();
+  for (const uint32_t index : search::Ranking(members, search::Settings().invalid_merit)
+                                  .BestFirst(settings_.finalists())) {
+    const search::Member& member = members[index];
+    if (!member.valid()) break;
+    const auto generation =
+        static_cast<uint32_t>(population::Individual::Of(member).pedigree().id / births);
+    finalists.push_back({std::static_pointer_cast<population::Individual>(member.genotype),
+                         member.fitness, generation});
+  }
+  std::vector<Trial> trials;
+  for (const population::Champion& finalist : finalists)
+    trials.push_back(TrialOf(*finalist.individual, run));
+  DEME_ASSIGN_OR_RETURN(const size_t winner, HoldFinal(settings_, std::move(trials), watch));
+  return finalists[winner];
 }
 
 v1::Creature RecordWriter::ScoredCreature(const Trial& trial, double fitness) const {

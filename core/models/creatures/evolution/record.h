@@ -21,6 +21,8 @@ class RecordWriter {
   absl::Status Finish(std::span<const population::Run> runs, v1::Stretch& stretch, Watch& watch);
 
  private:
+  absl::StatusOr<population::Champion> WinnerOfFinal(const population::Run& run,
+                                                     Watch& watch) const;
   v1::Creature ScoredCreature(const Trial& trial, double fitness) const;
   Trial TrialOf(population::Individual& individual, const population::Run& run) const;
   void AddLineage(population::Individual& individual,

@@ -46,7 +46,10 @@ class RunChecker {
     if (run.has_best()) DEME_RETURN_IF_ERROR(CheckChampion(run.best(), end));
     const float best = *run.best_so_far().rbegin();
     const bool may_lack_best = std::isnan(best) || generations_.back() < schedule_.last_generation;
-    if (!(run.has_best() ? run.best().creature().fitness() == best : may_lack_best) ||
+    const float selected = run.best().creature().fitness();
+    // The winner of a final need not have been the luckiest.
+    const bool is_best = run.best().has_fresh_fitness() ? selected <= best : selected == best;
+    if (!(run.has_best() ? is_best : may_lack_best) ||
         (run.has_first() && !AtMost(run.first().creature().fitness(), run.best_so_far(0)))) {
       return Refusal("the champions do not agree with the rows");
     }
@@ -104,7 +107,7 @@ class RunChecker {
     // An earlier stretch may have them too, if its run has been extended since.
     if (generations_.back() == schedule_.last_generation &&
         (!physics_.IsExamined(champion) || champion.lineage().empty() ||
-         champion.has_fresh_fitness() != TrialsVary(settings_))) {
+         champion.has_fresh_fitness() != NeedsFreshTrials(settings_))) {
       return Refusal("a finished run's champion lacks its second trial or its lineage");
     }
     int64_t previous = -1;

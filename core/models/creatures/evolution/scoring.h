@@ -13,11 +13,18 @@ namespace deme::evolution {
 // Whether one trial of a creature may differ from the next.
 bool TrialsVary(const v1::Evolution& settings);
 
+// Whether a search's own scores can mislead: by luck, or because it gives trials up.
+inline bool NeedsFreshTrials(const v1::Evolution& settings) {
+  return TrialsVary(settings) || settings.give_up().after() > 0;
+}
+
 // Where trials do not vary, each has the number 0. Otherwise all creatures of a generation meet the
-// same trials, so that selection compares like with like, and no search has met the fresh ones.
+// same trials, so that selection compares like with like, and nobody was selected in the fresh
+// ones.
 inline uint64_t TrialNumber(uint32_t generation, uint32_t trial) {
   return uint64_t{generation} << 32 | (trial + 1);
 }
+inline constexpr uint64_t kFirstFinalTrial = uint64_t{1} << 62;
 inline constexpr uint64_t kFirstFreshTrial = uint64_t{1} << 63;
 
 struct Score {

@@ -70,6 +70,8 @@ absl::Status CheckCmaEs(const v1::Evolution& settings) {
   if (settings.population() < kLeastCmaPopulation) {
     return Refusal("evolution.population: `cma_es` needs at least ", kLeastCmaPopulation);
   }
+  if (settings.encoding() == v1::Evolution::CPPN)
+    return Refusal("evolution.encoding: `cma_es` needs it to be direct");
   if (settings.islands() > 1)
     return Refusal("evolution.islands: `cma_es` has one population; use replicates for more");
   if (settings.crossover() > 0)

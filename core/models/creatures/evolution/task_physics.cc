@@ -84,6 +84,7 @@ class TaskPhysics final : public Physics {
         brain_(settings.brain()),
         layout_(LayoutOf(settings, scene_.task())),
         noise_(NoiseOf(settings)),
+        give_up_(settings.give_up()),
         traits_{.engine = "gym",
                 .invalid_merit = -std::numeric_limits<double>::infinity(),
                 .weight_owners = layout_.Owners()} {}
@@ -209,7 +210,12 @@ class TaskPhysics final : public Physics {
     std::optional<TaskRecorder> recorder;
     if (replay != nullptr) recorder.emplace(scene_.task(), *episode_, *replay);
 
+    const int patience = trial.in_search ? static_cast<int>(give_up_.after()) : 0;
+    gym::Outcome last_gain;
     const auto control = [&](const gym::Episode& episode, std::span<double> actions) {
+      if (episode.outcome().score > last_gain.score + give_up_.gain())
+        last_gain = episode.outcome();
+      if (patience > 0 && episode.outcome().steps - last_gain.steps >= patience) return false;
       if (!driver.Act(episode.outcome().steps, actions)) return false;
       if (recorder) recorder->NoteActions(actions);
       return true;
@@ -236,6 +242,7 @@ class TaskPhysics final : public Physics {
   v1::Evolution::Brain brain_;
   brains::Layout layout_;
   voxel::NoiseLevels noise_;
+  v1::Evolution::GiveUp give_up_;
   Traits traits_;
   std::optional<gym::Episode> episode_;
 };

@@ -29,6 +29,8 @@ struct Trial {
   std::vector<int> draws;
   // With the seed, decides the noise and the draws. See `TrialNumber`.
   uint64_t number = 0;
+  // Whether it is a search's, which may be given up early.
+  bool in_search = false;
 };
 
 // What only a task's trial has.

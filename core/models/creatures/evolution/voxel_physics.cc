@@ -96,9 +96,11 @@ class VoxelPhysics final : public Physics {
   const Traits& traits() const override { return traits_; }
 
   absl::Status CheckSettings(const v1::Evolution& settings) const override {
-    if (settings.has_brain() || settings.has_world()) {
-      return Refusal(settings.has_brain() ? "evolution.brain" : "evolution.world",
-                     ": this is for a task, so it needs evolution.task");
+    for (const auto& [key, is_given] :
+         {std::pair("brain", settings.has_brain()), std::pair("world", settings.has_world()),
+          std::pair("give_up", settings.give_up().after() > 0)}) {
+      if (is_given)
+        return Refusal("evolution.", key, ": this is for a task, so it needs evolution.task");
     }
     if (std::min(settings.width(), settings.height()) < voxel::kMinSide) {
       const char* side = settings.width() < voxel::kMinSide ? "width" : "height";

@@ -50,6 +50,8 @@ class Schema final : public ModelSchema {
  public:
   Schema() : ModelSchema("generations") {}
 
+  bool ListsPopulations() const override { return true; }
+
   void AddDefaults(Message& settings) const override {
     input::FillDefaults(*static_cast<v1::Evolution&>(settings).add_terrain());
   }

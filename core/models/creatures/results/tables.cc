@@ -25,34 +25,30 @@ std::vector<Measure> ChampionColumns(const Design& design) {
   const v1::Evolution& base = design.experiment().evolution();
   std::vector<Measure> measures;
   if (base.has_task() || design.Varies("evolution.task")) measures = TaskMeasures();
-  if (evolution::TrialsVary(base) || design.Varies("evolution.noise") ||
-      design.Varies("evolution.trials")) {
+  if (evolution::NeedsFreshTrials(base) || design.Varies("evolution.noise") ||
+      design.Varies("evolution.trials") || design.Varies("evolution.give_up")) {
     std::ranges::move(FreshMeasures(), std::back_inserter(measures));
   }
   return measures;
 }
 
-Columns RunColumns(const TableContext& context) {
-  Columns columns = {
-      "first_fitness", "best_fitness",   "evaluations", "champion", "champion_generation",
-      "fine_fitness",  "step_sensitive", "invalid",     "inverted", "penetrated",
-      "diverged"};
-  if (!HasLaterColumns(context)) return columns;
-  columns.emplace_back("body");
-  for (const Measure& measure : CourseMeasures()) columns.push_back(measure.name);
-  for (const Measure& measure : ChampionColumns(context.design)) columns.push_back(measure.name);
-  return columns;
-}
-
 class Runs final : public RunsTable {
  public:
   explicit Runs(const TableContext& context)
-      : RunsTable(context, "generations", RunColumns(context)),
-        of_champion_(ChampionColumns(context.design)) {}
+      : RunsTable(
+            context, "generations",
+            {"first_fitness", "best_fitness", "evaluations", "champion", "champion_generation",
+             "fine_fitness", "step_sensitive", "invalid", "inverted", "penetrated", "diverged"}),
+        of_champion_(ChampionColumns(context.design)) {
+    if (!HasLaterColumns(context)) return;
+    AddColumns({"body"});
+    for (const Measure& measure : of_course_) AddColumns({measure.name});
+    for (const Measure& measure : of_champion_) AddColumns({measure.name});
+  }
 
  private:
   void Reset(const Condition& condition) override {
-    trials_vary_ = evolution::TrialsVary(condition.settings.evolution());
+    awaits_fresh_trials_ = evolution::NeedsFreshTrials(condition.settings.evolution());
   }
 
   void PutRun(const StoredBlock& block, int index) override {
@@ -62,24 +58,28 @@ class Runs final : public RunsTable {
     // A run that is being extended still has what its former end found out.
     const bool done = block.status == RunStatus::kDone;
     const auto if_done = [done](double value) { return done ? value : kMissing; };
-    // Until then, all that is known of a champion under noise is its luckiest score.
+    // Until then, all that is known of such a champion is its luckiest score.
     for (const auto* champion : {&run.first(), &best})
-      Put(trials_vary_ ? if_done(FitnessOf(*champion)) : FitnessOf(*champion));
+      Put(awaits_fresh_trials_ ? if_done(FitnessOf(*champion)) : FitnessOf(*champion));
     champion_ = run.has_best() ? BestChampionPath(block.block, index) : "";
     Put(trials.total() + trials.extra(), champion_,
         run.has_best() ? Cell(int64_t{best.generation()}) : Cell());
     Put(if_done(FineFitnessOf(best)), if_done(StepSensitivityOf(best)));
     Put(InvalidTrials(trials), trials.inverted(), trials.penetrated(), trials.diverged());
+  }
+
+  void PutLater(const StoredBlock& block, int index) override {
     if (!HasLaterColumns(context())) return;
-    body_ = BodyText(best.creature().body());
+    body_ = BodyText(block.last->evolution().runs(index).best().creature().body());
     Put(body_);
     for (const Measure& measure : of_course_) Put(measure.value(*block.last, index));
-    for (const Measure& measure : of_champion_) Put(if_done(measure.value(*block.last, index)));
+    if (block.status != RunStatus::kDone) return;
+    for (const Measure& measure : of_champion_) Put(measure.value(*block.last, index));
   }
 
   std::vector<Measure> of_course_ = CourseMeasures();
   std::vector<Measure> of_champion_;
-  bool trials_vary_ = false;
+  bool awaits_fresh_trials_ = false;
   std::string champion_;
   std::string body_;
 };

@@ -1,14 +1,20 @@
 import type { FormLayout } from "../../model/model";
 
-const OF_ALGORITHM = { ga: /^(elites|tournament)$/, afpo: /^afpo\./, map_elites: /^map_elites\./ };
-const OF_TASKS = /^(brain|world)$/;
+const OF_ALGORITHM = {
+  ga: /^(elites|tournament)$/,
+  afpo: /^afpo\./,
+  map_elites: /^map_elites\./,
+  cma_es: /^cma_es\./,
+};
+const OF_TASKS = /^(brain|world)$|^give_up\./;
 const OF_OWN_PHYSICS =
-  /^(terrain|physics)\.|^(objective|terrain_score|settle_time|trial_time|hidden_units|ground_senses)$/;
+  /^(terrain|physics)\.|^(objective|terrain_score|settle_time|trial_time|ground_senses)$/;
 const LABELS: Record<string, string> = { "terrain.kind": "Terrain", task: "Evolution Gym task" };
 
 export const form: FormLayout = {
   first: [
     "task",
+    "brain",
     "algorithm",
     "population",
     "generations",
@@ -19,7 +25,7 @@ export const form: FormLayout = {
     "body",
     "world",
   ],
-  headings: { afpo: "AFPO", map_elites: "MAP-Elites" },
+  headings: { afpo: "AFPO", map_elites: "MAP-Elites", cma_es: "CMA-ES" },
   label: (key) => LABELS[key],
   // With a folder to look in, the reader asks for each world that is not built in.
   fixed: { worlds: "sim_files" },

@@ -26,7 +26,9 @@ export const chooseReplicate = (replicate: number): void => setQuery({ replicate
 
 function scoresOf(champion: Champion): string {
   const { fitness, fine_fitness: fine, nudged_fitness: nudged, generation } = champion;
-  const found = `The champion is from generation ${number(generation)} and scores ${fixed(fitness)}`;
+  const selected = champion.selected_fitness;
+  const fresh = selected === undefined ? "" : ` in fresh trials (${fixed(selected)} in its search)`;
+  const found = `The champion is from generation ${number(generation)} and scores ${fixed(fitness)}${fresh}`;
   if (nudged !== undefined) {
     return `${found}; from a nudged start it scores ${fixed(nudged)}. Its deepest penetration is ${fixed(champion.deepest_penetration)} voxels.`;
   }
@@ -133,6 +135,9 @@ export function RunView(props: {
     <>
       <div ref={top} id="champions">
         <Card title="Champions" note={run?.best && scoresOf(run.best)} tools={tools}>
+          {run?.best?.selected_fitness !== undefined && (
+            <p class="muted">Replays are whole trials without noise, so their scores may differ.</p>
+          )}
           {run?.best?.flags.map((flag) => (
             <Notice key={flag} kind="warning">
               {flag}

@@ -39,6 +39,8 @@ export interface Champion extends Ancestor {
   nudged_fitness?: number | null;
   /** Likewise, in voxels. */
   deepest_penetration?: number;
+  /** What its search saw, if `fitness` is from fresh trials. */
+  selected_fitness?: number;
   /** Sentences that say why its score should not be trusted. */
   flags: string[];
 }

@@ -1,0 +1,6 @@
+# Step 1 of docs/creature-study.md: evolve bodies and brains, and keep the last generations.
+replicates: 10
+record: {population: last}
+evolution:
+  population: 64
+  generations: 150
