@@ -1,6 +1,7 @@
 #include "cli/commands/creature_options.h"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <map>
 #include <numeric>
@@ -67,11 +68,13 @@ absl::StatusOr<v1::Experiment> FittedExperiment(const Origin& origin, const v1::
     DEME_ASSIGN_OR_RETURN(const auto model, origin.design->SharedSettings(origin.condition));
     settings = model->evolution();
     experiment.set_seed(origin.design->experiment().seed());
+  } else if (creature.has_task()) {
+    experiment.set_seed(creature.seed());
   }
   settings.clear_body();
   settings.clear_start_from();
   settings.clear_encoding();
-  if (creature.has_task()) experiment.set_seed(creature.seed());
+  settings.clear_give_up();
   if (with_brain || creature.has_task()) settings = evolution::FittedTo(creature, settings);
   if (with_brain) {
     *settings.mutable_start_from() = creature;
@@ -81,6 +84,24 @@ absl::StatusOr<v1::Experiment> FittedExperiment(const Origin& origin, const v1::
   settings.set_width(creature.body().width());
   settings.set_height(creature.body().height());
   return experiment;
+}
+
+// Whatever an experiment says of these keys, the creature decides them.
+bool FollowsCreature(const std::string& key) {
+  constexpr std::array kKeys = {
+      "evolution.body",  "evolution.start_from",   "evolution.width",        "evolution.height",
+      "evolution.brain", "evolution.hidden_units", "evolution.ground_senses"};
+  return std::ranges::count(kKeys, key) > 0;
+}
+
+// The reader knows the creature as a key that the user has not given.
+absl::Status BlamedOn(const FoundCreature& found, const absl::Status& status) {
+  constexpr std::string_view kKey = "evolution.start_from: ";
+  const std::string message = MessageOf(status);
+  const size_t place = message.find(kKey);
+  return place == std::string::npos
+             ? status
+             : Refusal(found.Name(), ": ", message.substr(place + kKey.size()));
 }
 
 void AddCells(const Design& design, int64_t condition, Heat& heat) {
@@ -111,7 +132,9 @@ absl::Status AddHeats(const Origin& origin, const std::vector<size_t>& alike,
   DEME_ASSIGN_OR_RETURN(
       const v1::Experiment base,
       FittedExperiment(origin, lineup.creatures[alike.front()].creature, !lineup.actions));
-  DEME_ASSIGN_OR_RETURN(const Design design, WithOverrides(base, flags.assignments));
+  const absl::StatusOr<Design> overridden = WithOverrides(base, flags.assignments);
+  if (!overridden.ok()) return BlamedOn(lineup.creatures[alike.front()], overridden.status());
+  const Design& design = *overridden;
   if (design.conditions() > kMaxHeats) return TooManyConditions();
   for (int64_t condition = 0; condition < design.conditions(); ++condition) {
     DEME_ASSIGN_OR_RETURN(const auto model, design.SharedSettings(condition));
@@ -120,6 +143,8 @@ absl::Status AddHeats(const Origin& origin, const std::vector<size_t>& alike,
                  .condition = origin.condition * design.conditions() + condition,
                  .creatures = alike};
     if (origin.design != nullptr) AddCells(*origin.design, origin.condition, heat);
+    if (!flags.experiment.empty())
+      std::erase_if(heat.cells, [](const auto& cell) { return FollowsCreature(cell.first); });
     AddCells(design, condition, heat);
     DEME_RETURN_IF_ERROR(CheckHeat(heat, lineup));
     lineup.heats.push_back(std::move(heat));
@@ -216,9 +241,8 @@ void CreatureFlags::AddTo(Command& command) {
   command.options.insert(
       command.options.end(),
       {{"--experiment", "FILE",
-        "An experiment file or result folder, whose task, terrain, objective, physics and noise "
-        "replace "
-        "the creature's own or the defaults.",
+        "An experiment file or result folder, whose task, terrain, objective and physics replace "
+        "the creature's own or the defaults. `evaluate` takes its noise too.",
         &experiment},
        {"--condition", "CONDITION",
         "Of --experiment, or else of a result folder: a number, a name or KEY=VALUE.",

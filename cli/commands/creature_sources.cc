@@ -66,7 +66,7 @@ class RunCreatures final : public results::Reader {
   RunCreatures(const ResultFolder& folder, const CreatureChoice& choice, Found& found)
       : folder_(folder), choice_(choice), found_(found) {}
 
-  absl::Status AddBlock(const results::Condition& /*condition*/,
+  absl::Status AddBlock(const results::Condition& condition,
                         const results::StoredBlock& block) override {
     for (int index = 0; block.last && index < block.block.runs(); ++index) {
       const int64_t replicate = block.block.first_replicate() + index;
@@ -81,9 +81,11 @@ class RunCreatures final : public results::Reader {
           add(results::PopulationPath(block.block, index), std::move(creature));
       } else if (choice_.first) {
         if (run.has_first())
-          add(results::FirstChampionPath(block.block, index), ReportedCreature(run.first()));
+          add(results::FirstChampionPath(block.block, index),
+              ReportedCreature(run.first(), condition.settings.evolution()));
       } else if (run.has_best()) {
-        add(results::BestChampionPath(block.block, index), ReportedCreature(run.best()));
+        add(results::BestChampionPath(block.block, index),
+            ReportedCreature(run.best(), condition.settings.evolution()));
       }
     }
     return absl::OkStatus();

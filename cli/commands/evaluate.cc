@@ -119,6 +119,7 @@ void PrintExamination(const Examination& examination) {
                                            " invalid; standard deviation ", score.sd));
   }
   if (champion.has_noiseless_fitness()) {
+    if (examination.trials == 1) PrintLine("Fresh trials", "1; set evolution.trials for more");
     const float noiseless = champion.noiseless_fitness();
     PrintLine("Without noise", std::isnan(noiseless) ? "invalid" : NumberText(noiseless));
   }
@@ -161,7 +162,8 @@ absl::Status DescribeOne(const EvaluateFlags& flags, const Lineup& lineup) {
       }
       PrintExamination(examination);
     }
-    NoteOtherFitness(flags.creature, lineup.creatures.front(), examination.whole.score.result.fitness);
+    NoteOtherFitness(flags.creature, lineup.creatures.front(),
+                     examination.whole.score.result.fitness);
   }
   if (flags.json) PrintJson(several ? list : list.front());
   return absl::OkStatus();
@@ -223,8 +225,9 @@ absl::Status ScoreMany(const EvaluateFlags& flags, const Lineup& lineup) {
 absl::Status SaveTrace(const std::string& path, const Lineup& lineup) {
   const Heat& heat = lineup.heats.front();
   if (lineup.creatures.size() > 1) {
-    return Refusal("--trace: there are ", lineup.creatures.size(),
-                   " creatures; choose one with --condition, --replicate or --id");
+    return Refusal(
+        "--trace: there are ", lineup.creatures.size(),
+        " creatures; name the file of one, or choose it with --condition, --replicate or --id");
   }
   if (lineup.heats.size() > 1)
     return Refusal("--trace: there are ", lineup.heats.size(),

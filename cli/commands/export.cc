@@ -56,7 +56,7 @@ Command ExportCommand() {
   auto flags = std::make_shared<ExportFlags>();
   Command command{
       .name = "export",
-      .summary = "Write a champion's body and actions as files that Evolution Gym loads.",
+      .summary = "Write a champion's body and noiseless actions as files that Evolution Gym loads.",
       .examples = {"deme export results --out walker", "deme export champion.json --out walker"},
       .options = {{"FILE", "", "A creature file or a result folder.", &flags->source, true},
                   {"--out", "DIR", "A new folder for robot.npz and actions.npy.", &flags->out,

@@ -64,7 +64,7 @@ Command RenderCommand() {
   auto flags = std::make_shared<RenderFlags>();
   Command command{
       .name = "render",
-      .summary = "Write a champion's trial as an animated GIF.",
+      .summary = "Write a champion's trial, without noise, as an animated GIF.",
       .examples = {"deme render results --out champion.gif",
                    "deme render results --condition 1 --replicate 3 --first --out first.gif",
                    "deme render champion.json --set evolution.terrain.kind=bumps --out bumps.gif"},

@@ -170,14 +170,20 @@ absl::StatusOr<Node> Binder::ReadFile(const KeyPath& key, const Node& node, Chan
 absl::StatusOr<Binder::File> Binder::JoinFiles(const KeyPath& key, const Node& list) {
   if (list.items.empty()) return list.place.Error(key.text(), "the list is empty");
   std::vector<Change::File> messages;
+  std::string names;
   for (const Node& item : list.items) {
     DEME_ASSIGN_OR_RETURN(File file, FileOf(key, item));
     if (list.items.size() == 1) return file;
     messages.push_back(std::move(file.message));
+    const Node* name = file.canonical.Find("source");
+    absl::StrAppend(&names, names.empty() ? "" : " + ", name == nullptr ? "inline" : name->text);
   }
-  const FileForm& form = *FormOf(key.field());
-  const Change::File joined = form.Join(messages);
-  return File{joined, form.Write(*joined)};
+  const Change::File joined = FormOf(key.field())->Join(messages);
+  const Node source = Node::String(names);
+  DEME_ASSIGN_OR_RETURN(
+      Node canonical,
+      CanonicalFile(key, *joined, names.size() > kMaxTextBytes ? nullptr : &source));
+  return File{joined, std::move(canonical)};
 }
 
 absl::StatusOr<Binder::File> Binder::FileOf(const KeyPath& key, const Node& node) {

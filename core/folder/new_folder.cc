@@ -17,7 +17,7 @@ absl::Status CheckVacant(const fs::path& folder) {
                                                  "; remove that, or choose another --out"));
   }
   return absl::AlreadyExistsError(
-      absl::StrCat(folder.string(), " exists and is never overwritten; choose another --out"));
+      absl::StrCat(folder.string(), " exists and is never overwritten; choose another name"));
 }
 
 NewFolders::~NewFolders() {

@@ -78,7 +78,7 @@ TEST_F(Evaluate, GivesAResultForEachConditionAndTerrain) {
 
 TEST_F(Evaluate, RefusesSettingsThatDoNotFit) {
   for (const auto& [flags, advice] :
-       {std::pair{Words{"--experiment", folder_}, "--condition"},
+       {std::pair{Words{"--condition", "1"}, "--experiment"},
         std::pair{Words{"--experiment", kEcosystem}, "ecosystem"},
         std::pair{Words{"--set", "evolution.width=5"}, "evolution.width to be 4"}}) {
     const Outcome outcome = Deme(Words{"evaluate", champion_} + flags);

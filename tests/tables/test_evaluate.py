@@ -120,10 +120,22 @@ class Evaluate(Study):
         self.assertLess(max(touches), 0.11)
         self.assertEqual(len(columns(rows[0], "load_x_")), 12)
 
+    def test_an_experiment_gives_its_seed_but_not_the_brain(self):
+        small = {"task": "Walker-v0", "width": 2, "height": 1, "population": 3, "generations": 0}
+        file = self.results({"evolution": small}) / "champions/c0-r0-best.json"
+        scores = set()
+        for seed in (1, 2):
+            noisy = {"seed": seed, "evolution": small | {"noise": {"muscles": 0.5}}}
+            design = self.file(noisy | {"sweep": {"evolution.brain": ["central"]}})
+            (row,) = self.written("--out", file, "--experiment", design)
+            self.assertNotIn("evolution.brain", row)
+            scores.add(row["fitness"])
+        self.assertEqual(len(scores), 2)
+
     def test_what_is_ambiguous_is_refused(self):
         folder = self.results(SEARCH)
         trace = ("--trace", self.scratch / "gait.csv")
-        self.assert_refused("there are 4 creatures; choose one", "evaluate", folder, *trace)
+        self.assert_refused("there are 4 creatures; name", "evaluate", folder, *trace)
         self.assert_refused("no creature with the id 999", "evaluate", folder, "--id", "999")
         self.assert_refused(
             "--population needs a result folder", "evaluate", folder / "champions", "--population"

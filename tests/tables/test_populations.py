@@ -140,6 +140,27 @@ class Populations(Study):
         champion = json.loads((folder / run["champion"]).read_text())
         self.assertEqual(champion["fitness"], float(run["best_fitness"]))
 
+    def test_a_stopped_run_reports_no_lucky_score(self):
+        endless = QUICK | {"generations": 10**7, "noise": {"muscles": 0.5}}
+        folder = self.scratch / "stopped"
+        program.attempt("run", self.file({"timeout": 4, "evolution": endless}), "--out", folder)
+        (run,) = table(folder, "runs")
+        self.assertEqual((run["status"], run["best_fitness"]), ("partial", ""))
+        self.assertNotIn("fitness", json.loads((folder / run["champion"]).read_text()))
+
+    def test_a_design_may_mix_quiet_and_noisy_conditions(self):
+        experiment = {
+            "replicates": 3,
+            "evolution": QUICK,
+            "sweep": {"evolution.noise.muscles": [0, 0.1, 0.3]},
+        }
+        folder = self.results(
+            experiment
+            | {"stop_when": {"measure": "fresh_sd", "half_width": 1, "min_replicates": 2}}
+        )
+        flags = ("--measure", "noiseless_fitness", "--baseline", "1")
+        self.assertTrue(program.run_json("compare", folder, *flags)["comparisons"])
+
     def test_a_trial_is_given_up_but_not_a_champions(self):
         hopeless = {"task": "Walker-v0", "population": 4, "generations": 1, "width": 2, "height": 1}
         folder = self.results({"evolution": hopeless | {"give_up": {"after": 30, "gain": 100}}})

@@ -231,7 +231,7 @@ int TakeBytes(GifFileType* gif, GifByteType* bytes, int count) {
 
 TEST(Film, IsAGifThatLastsAsLongAsTheTrial) {
   Job job("evolution: {population: 16, generations: 0, trial_time: 1, terrain: {kind: slope}}");
-  const v1::Creature creature = *CreatureNamed(*FindRun(job.design, job, 0, 0), "best");
+  const v1::Creature creature = *CreatureNamed(*FindRun(job.design, job, 0, 0), {}, "best");
   const evolution::Replay replay =
       *ReplayCreature(job.design.Settings(0)->evolution(), creature, 0);
   const std::string bytes = *film::TrialGif(replay, 200);

@@ -39,6 +39,7 @@ absl::StatusOr<std::vector<Score>> TryAfresh(const v1::Evolution& settings,
 
 absl::StatusOr<size_t> HoldFinal(const v1::Evolution& settings, std::vector<Trial> finalists,
                                  Watch& watch) {
+  for (Trial& trial : finalists) trial.stage = Stage::kFinal;
   DEME_ASSIGN_OR_RETURN(const std::vector<Score> scores,
                         TryAfresh(settings, std::move(finalists), kFirstFinalTrial,
                                   settings.champion_trials(), watch));

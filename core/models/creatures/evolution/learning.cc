@@ -32,7 +32,7 @@ class Training {
       trials.push_back({.genome = std::move(genome),
                         .seed = own.seed,
                         .number = own.number == 0 ? 0 : own.number + spent_,
-                        .in_search = true});
+                        .stage = Stage::kSearch});
     }
   }
 

@@ -97,8 +97,9 @@ double FitnessOf(const Champion& champion) {
   return champion.has_creature() ? AsWritten(champion.creature().fitness()) : kMissing;
 }
 
-v1::Creature ReportedCreature(const Champion& champion) {
+v1::Creature ReportedCreature(const Champion& champion, const v1::Evolution& settings) {
   v1::Creature creature = champion.creature();
+  if (evolution::NeedsFreshTrials(settings)) creature.clear_fitness();
   if (champion.has_fresh_fitness()) creature.set_fitness(champion.fresh_fitness());
   return creature;
 }
@@ -169,8 +170,7 @@ std::vector<Measure> EvolutionMeasures(const v1::Evolution& settings) {
   };
   std::ranges::move(CourseMeasures(), std::back_inserter(measures));
   if (settings.has_task()) std::ranges::move(TaskMeasures(), std::back_inserter(measures));
-  if (evolution::NeedsFreshTrials(settings))
-    std::ranges::move(FreshMeasures(), std::back_inserter(measures));
+  std::ranges::move(FreshMeasures(), std::back_inserter(measures));
   return measures;
 }
 

@@ -12,8 +12,9 @@ namespace deme {
 // trials if the champion has had them, and NaN for a champion that is absent.
 double FitnessOf(const v1::EvolutionRecord::Champion& champion);
 
-// Its creature, with that fitness.
-v1::Creature ReportedCreature(const v1::EvolutionRecord::Champion& champion);
+// Its creature with that fitness or, while it still awaits fresh trials, with none.
+v1::Creature ReportedCreature(const v1::EvolutionRecord::Champion& champion,
+                              const v1::Evolution& settings);
 
 // For a finished run's champion: the same at a quarter of the time step, and `IsStepSensitive` as 1
 // or 0.

@@ -133,7 +133,7 @@ class CreatureProblem final : public population::Problem {
     for (const Candidate& candidate : candidates) {
       trials.push_back({.genome = format_.GenomeIn(candidate.genome),
                         .seed = candidate.birth.run,
-                        .in_search = true});
+                        .stage = Stage::kSearch});
     }
     if (settings_.learning().trials() > 0)
       DEME_RETURN_IF_ERROR(Teach(candidates, trials, evaluations, watch));

@@ -13,9 +13,13 @@ namespace deme::evolution {
 // Whether one trial of a creature may differ from the next.
 bool TrialsVary(const v1::Evolution& settings);
 
+inline bool GivesUp(const v1::Evolution& settings) {
+  return settings.give_up().after() > 0 || settings.give_up().on_penetration();
+}
+
 // Whether a search's own scores can mislead: by luck, or because it gives trials up.
 inline bool NeedsFreshTrials(const v1::Evolution& settings) {
-  return TrialsVary(settings) || settings.give_up().after() > 0;
+  return TrialsVary(settings) || GivesUp(settings);
 }
 
 // Where trials do not vary, each has the number 0. Otherwise all creatures of a generation meet the

@@ -195,6 +195,14 @@ class TaskPhysics final : public Physics {
     return {trial.seed, trial.number, trial.draws, noise_.start * gym::kVoxel};
   }
 
+  bool IsHopeless(Stage stage, const gym::Outcome& now, int step_of_last_gain) const {
+    const bool has_sunk =
+        give_up_.on_penetration() && now.deepest_penetration > gym::kDeepPenetration;
+    const bool is_stuck =
+        give_up_.after() > 0 && now.steps - step_of_last_gain >= int64_t{give_up_.after()};
+    return (has_sunk && stage != Stage::kReport) || (is_stuck && stage == Stage::kSearch);
+  }
+
   absl::Status Reset(const Trial& trial, const gym::Start& start) {
     if (!start.draws.empty()) DEME_RETURN_IF_ERROR(gym::CheckDraws(scene_.task(), start.draws));
     if (!episode_) episode_.emplace();
@@ -210,12 +218,11 @@ class TaskPhysics final : public Physics {
     std::optional<TaskRecorder> recorder;
     if (replay != nullptr) recorder.emplace(scene_.task(), *episode_, *replay);
 
-    const int patience = trial.in_search ? static_cast<int>(give_up_.after()) : 0;
     gym::Outcome last_gain;
     const auto control = [&](const gym::Episode& episode, std::span<double> actions) {
       if (episode.outcome().score > last_gain.score + give_up_.gain())
         last_gain = episode.outcome();
-      if (patience > 0 && episode.outcome().steps - last_gain.steps >= patience) return false;
+      if (IsHopeless(trial.stage, episode.outcome(), last_gain.steps)) return false;
       if (!driver.Act(episode.outcome().steps, actions)) return false;
       if (recorder) recorder->NoteActions(actions);
       return true;

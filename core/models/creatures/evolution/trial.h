@@ -19,6 +19,9 @@ namespace deme::evolution {
 // A row for each step, with a number for each muscle.
 using Actions = std::vector<std::vector<double>>;
 
+// Decides whether `give_up` applies: all of it in a search, and in the final only to penetration.
+enum class Stage : uint8_t { kSearch, kFinal, kReport };
+
 struct Trial {
   voxel::Genome genome;
   // Decides a task's random draws.
@@ -29,8 +32,7 @@ struct Trial {
   std::vector<int> draws;
   // With the seed, decides the noise and the draws. See `TrialNumber`.
   uint64_t number = 0;
-  // Whether it is a search's, which may be given up early.
-  bool in_search = false;
+  Stage stage = Stage::kReport;
 };
 
 // What only a task's trial has.

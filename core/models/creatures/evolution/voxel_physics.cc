@@ -9,6 +9,7 @@
 #include "core/math/float_mode.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/physics.h"
+#include "core/models/creatures/evolution/scoring.h"
 #include "core/models/creatures/voxel/evaluator.h"
 #include "core/models/creatures/voxel/reference.h"
 #include "core/models/creatures/voxel/replay.h"
@@ -98,7 +99,7 @@ class VoxelPhysics final : public Physics {
   absl::Status CheckSettings(const v1::Evolution& settings) const override {
     for (const auto& [key, is_given] :
          {std::pair("brain", settings.has_brain()), std::pair("world", settings.has_world()),
-          std::pair("give_up", settings.give_up().after() > 0)}) {
+          std::pair("give_up", GivesUp(settings))}) {
       if (is_given)
         return Refusal("evolution.", key, ": this is for a task, so it needs evolution.task");
     }

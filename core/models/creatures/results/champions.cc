@@ -74,9 +74,10 @@ absl::StatusOr<Run> FindRun(const Design& design, const StretchSource& source, i
       absl::StrCat("replicate ", replicate, " of condition ", condition, " has no creatures yet"));
 }
 
-absl::StatusOr<v1::Creature> CreatureNamed(const Run& run, const std::string& name) {
-  if (name == "first" && run.has_first()) return ReportedCreature(run.first());
-  if (name == "best" && run.has_best()) return ReportedCreature(run.best());
+absl::StatusOr<v1::Creature> CreatureNamed(const Run& run, const v1::Evolution& settings,
+                                           const std::string& name) {
+  if (name == "first" && run.has_first()) return ReportedCreature(run.first(), settings);
+  if (name == "best" && run.has_best()) return ReportedCreature(run.best(), settings);
   for (const v1::EvolutionRecord::Elite& elite : run.archive()) {
     if (name == absl::StrCat("elite-", elite.x(), "-", elite.y())) return elite.creature();
   }

@@ -38,6 +38,6 @@ absl::StatusOr<v1::EvolutionRecord::Run> FindRun(const Design& design, const Str
 
 // `name` is "first", "best", or "elite-X-Y" for a cell of the archive.
 absl::StatusOr<v1::Creature> CreatureNamed(const v1::EvolutionRecord::Run& run,
-                                           const std::string& name);
+                                           const v1::Evolution& settings, const std::string& name);
 
 }  // namespace deme::views

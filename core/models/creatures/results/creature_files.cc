@@ -21,18 +21,19 @@ class Creatures final : public Reader {
   Creatures(bool with_elites, CreatureOutput output)
       : with_elites_(with_elites), output_(std::move(output)) {}
 
-  absl::Status AddBlock(const Condition& /*condition*/, const StoredBlock& block) override {
+  absl::Status AddBlock(const Condition& condition, const StoredBlock& block) override {
     if (!block.last) return absl::OkStatus();
+    const v1::Evolution& settings = condition.settings.evolution();
     const auto& runs = block.last->evolution().runs();
     for (int index = 0; index < runs.size(); ++index) {
       const v1::EvolutionRecord::Run& run = runs[index];
       if (run.has_first()) {
-        DEME_RETURN_IF_ERROR(
-            output_(FirstChampionPath(block.block, index), ReportedCreature(run.first())));
+        DEME_RETURN_IF_ERROR(output_(FirstChampionPath(block.block, index),
+                                     ReportedCreature(run.first(), settings)));
       }
       if (run.has_best()) {
         DEME_RETURN_IF_ERROR(
-            output_(BestChampionPath(block.block, index), ReportedCreature(run.best())));
+            output_(BestChampionPath(block.block, index), ReportedCreature(run.best(), settings)));
       }
       if (block.status != RunStatus::kDone) continue;
       if (!run.population().empty()) {

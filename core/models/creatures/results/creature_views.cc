@@ -5,6 +5,7 @@
 
 #include "core/base/number_text.h"
 #include "core/models/creatures/evolution/measures.h"
+#include "core/models/creatures/evolution/scoring.h"
 #include "core/views/json.h"
 
 namespace deme::views {
@@ -14,9 +15,10 @@ Json Portrait(const v1::Body& body, float fitness) {
   return {{"body", BodyRows(body)}, {"fitness", AsWritten(fitness)}};
 }
 
-Json ChampionJson(const v1::EvolutionRecord::Champion& champion) {
-  Json view = Portrait(champion.creature().body(), ReportedCreature(champion).fitness());
-  if (champion.has_fresh_fitness())
+Json ChampionJson(const v1::EvolutionRecord::Champion& champion, const v1::Evolution& settings) {
+  const v1::Creature creature = ReportedCreature(champion, settings);
+  Json view = Portrait(creature.body(), creature.has_fitness() ? creature.fitness() : NAN);
+  if (evolution::NeedsFreshTrials(settings))
     view["selected_fitness"] = AsWritten(champion.creature().fitness());
   view["generation"] = champion.generation();
   if (champion.has_fine_fitness()) {
@@ -42,7 +44,7 @@ std::vector<std::vector<int>> BodyRows(const v1::Body& body) {
   return rows;
 }
 
-std::string ChampionsView(const v1::EvolutionRecord::Run& run) {
+std::string ChampionsView(const v1::EvolutionRecord::Run& run, const v1::Evolution& settings) {
   Json lineage = Json::array();
   for (const v1::EvolutionRecord::Ancestor& ancestor : run.best().lineage()) {
     lineage.push_back(Portrait(ancestor.body(), ancestor.fitness()));
@@ -54,8 +56,8 @@ std::string ChampionsView(const v1::EvolutionRecord::Run& run) {
     archive.back()["x"] = elite.x();
     archive.back()["y"] = elite.y();
   }
-  return JsonText({{"first", run.has_first() ? ChampionJson(run.first()) : Json()},
-                   {"best", run.has_best() ? ChampionJson(run.best()) : Json()},
+  return JsonText({{"first", run.has_first() ? ChampionJson(run.first(), settings) : Json()},
+                   {"best", run.has_best() ? ChampionJson(run.best(), settings) : Json()},
                    {"lineage", std::move(lineage)},
                    {"archive", std::move(archive)}});
 }

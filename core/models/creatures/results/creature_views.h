@@ -11,6 +11,6 @@ namespace deme::views {
 std::vector<std::vector<int>> BodyRows(const v1::Body& body);
 
 // A run's champions, the best one's lineage, and its archive.
-std::string ChampionsView(const v1::EvolutionRecord::Run& run);
+std::string ChampionsView(const v1::EvolutionRecord::Run& run, const v1::Evolution& settings);
 
 }  // namespace deme::views

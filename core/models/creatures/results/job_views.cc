@@ -122,11 +122,12 @@ class Views final : public JobViews {
                                       const Query& /*query*/) override {
     DEME_ASSIGN_OR_RETURN(const v1::EvolutionRecord::Run record,
                           FindRun(design(), source(), condition, replicate));
-    if (path.empty()) return ChampionsView(record);
-    if (path.size() < 2 || path[0] != "creatures") return NoSuchView();
-    DEME_ASSIGN_OR_RETURN(const v1::Creature creature, CreatureNamed(record, path[1]));
-    if (path.size() == 2) return CreatureJson(creature);
     DEME_ASSIGN_OR_RETURN(const v1::Model settings, design().Settings(condition));
+    if (path.empty()) return ChampionsView(record, settings.evolution());
+    if (path.size() < 2 || path[0] != "creatures") return NoSuchView();
+    DEME_ASSIGN_OR_RETURN(const v1::Creature creature,
+                          CreatureNamed(record, settings.evolution(), path[1]));
+    if (path.size() == 2) return CreatureJson(creature);
     if (path.size() == 3) return GymFile(settings.evolution(), creature, path[2]);
     if (path.size() != 4 || path[2] != "trials") return NoSuchView();
     DEME_ASSIGN_OR_RETURN(const int64_t terrain, Index(path[3], "terrain"));

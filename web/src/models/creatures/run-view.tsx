@@ -27,8 +27,12 @@ export const chooseReplicate = (replicate: number): void => setQuery({ replicate
 function scoresOf(champion: Champion): string {
   const { fitness, fine_fitness: fine, nudged_fitness: nudged, generation } = champion;
   const selected = champion.selected_fitness;
+  const born = `The champion is from generation ${number(generation)}`;
+  if (fitness === null) {
+    return `${born}. Its search saw ${fixed(selected)}; fresh trials score it when the run ends.`;
+  }
   const fresh = selected === undefined ? "" : ` in fresh trials (${fixed(selected)} in its search)`;
-  const found = `The champion is from generation ${number(generation)} and scores ${fixed(fitness)}${fresh}`;
+  const found = `${born} and scores ${fixed(fitness)}${fresh}`;
   if (nudged !== undefined) {
     return `${found}; from a nudged start it scores ${fixed(nudged)}. Its deepest penetration is ${fixed(champion.deepest_penetration)} voxels.`;
   }
