@@ -31,7 +31,10 @@ function scoresOf(champion: Champion): string {
   if (fitness === null) {
     return `${born}. Its search saw ${fixed(selected)}; fresh trials score it when the run ends.`;
   }
-  const fresh = selected === undefined ? "" : ` in fresh trials (${fixed(selected)} in its search)`;
+  const fresh =
+    selected === undefined
+      ? ""
+      : ` in fresh trials (${fixed(selected)} in its search; the replay has no noise)`;
   const found = `${born} and scores ${fixed(fitness)}${fresh}`;
   if (nudged !== undefined) {
     return `${found}; from a nudged start it scores ${fixed(nudged)}. Its deepest penetration is ${fixed(champion.deepest_penetration)} voxels.`;
@@ -139,9 +142,6 @@ export function RunView(props: {
     <>
       <div ref={top} id="champions">
         <Card title="Champions" note={run?.best && scoresOf(run.best)} tools={tools}>
-          {run?.best?.selected_fitness !== undefined && (
-            <p class="muted">Replays are whole trials without noise, so their scores may differ.</p>
-          )}
           {run?.best?.flags.map((flag) => (
             <Notice key={flag} kind="warning">
               {flag}
