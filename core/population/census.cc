@@ -13,7 +13,7 @@ v1::Census TakeCensus(std::span<const search::Member> members, uint32_t island,
   std::string& structures = *census.mutable_structures();
   structures.reserve(members.size() * problem.plan().structure_bytes);
   for (const search::Member& member : members) {
-    const Individual& individual = Individual::Of(member);
+    Individual& individual = Individual::Of(member);
     census.add_ids(individual.pedigree().id);
     census.add_parents(individual.pedigree().parent);
     census.add_mates(individual.pedigree().mate);

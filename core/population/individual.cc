@@ -30,9 +30,9 @@ const std::string& Individual::genome() {
   return genome_;
 }
 
-std::string_view Individual::Structure(const Problem& problem) const {
-  if (!genome_.empty()) return problem.Structure(genome_);
-  return structure_.empty() ? problem.Structure(parent_->genome()) : structure_;
+std::string_view Individual::Structure(const Problem& problem) {
+  if (genome_.empty() && !structure_.empty()) return structure_;
+  return problem.Structure(genome_.empty() && parent_ ? parent_->genome() : genome());
 }
 
 void Individual::Learn(const Evaluation& evaluation) {

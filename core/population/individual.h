@@ -38,7 +38,7 @@ class Individual final : public search::Genotype {
 
   const std::string& genome() override;
   // Requires its evaluation, and then needs no genome.
-  std::string_view Structure(const Problem& problem) const;
+  std::string_view Structure(const Problem& problem);
   const Pedigree& pedigree() const { return pedigree_; }
   // Takes its fitness, and what it has become.
   void Learn(const Evaluation& evaluation);

@@ -35,12 +35,14 @@ def episode_score(creature: dict[str, Any], senses: str, random: Random, shake: 
 
 
 def replay_creatures(deme: Deme, files: list[Path]) -> None:
-    print(f"| Task | Score | Median of {SHAKEN_EPISODES} shaken episodes | Their range |")
-    print("| --- | --- | --- | --- |")
+    # Printed at the end, since Evolution Gym prints too.
+    lines = [f"| Task | Score | Median of {SHAKEN_EPISODES} shaken episodes | Their range |"]
+    lines.append("| --- | --- | --- | --- |")
     for file in files:
         creature = json.loads(file.read_text(), parse_float=read_weights_exactly)
         senses, random = deme.tasks[creature["task"]].senses, Random(0)
         plain = episode_score(creature, senses, random, 0)
         others = [episode_score(creature, senses, random, SHAKE) for _ in range(SHAKEN_EPISODES)]
         spread = f"{min(others):.2f} to {max(others):.2f}"
-        print(f"| {creature['task']} | {plain:.3f} | {median(others):.3f} | {spread} |")
+        lines.append(f"| {creature['task']} | {plain:.3f} | {median(others):.3f} | {spread} |")
+    print(*lines, sep="\n")

@@ -15,6 +15,8 @@ const SHRINKING = [
   [/^stop_when:/m, ["replicates=24"]],
   [/^ecosystem:/m, ["ecosystem.days=22"]],
   [/^evolution:/m, ["evolution.generations=3", "evolution.population=8"]],
+  // Some tasks need world files, which the project does not hold.
+  [/^ {2}finalists:/m, ["evolution.task=Walker-v0", "evolution.champion_trials=2"]],
   [/^sample:/m, ["sample.size=16"]],
   [/^optimize:/m, ["optimize.generations=4", "optimize.population=8", "runs_per_candidate=1"]],
   [/^target: census/m, ["ecosystem.days=30"]],

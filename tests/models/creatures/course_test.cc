@@ -170,8 +170,9 @@ TEST(Pieces, SendEachParentOnceAndNoChild) {
 TEST(Pieces, AnImpossibleOutcomeIsRefused) {
   const auto run = Spread(QuickTask("population: 4"));
   run->BeginRound();
-  const auto accepts = [&](float fitness, uint32_t code) {
+  const auto accepts = [&](float fitness, uint32_t code, size_t cells = 25) {
     v1::TrialsResult result;
+    result.set_new_structures(std::string(cells, 3));
     result.add_fitness(fitness);
     result.add_codes(code);
     return run->Accept(0, 1, result.SerializeAsString()).ok();
@@ -179,6 +180,7 @@ TEST(Pieces, AnImpossibleOutcomeIsRefused) {
   EXPECT_TRUE(accepts(3, 0));
   EXPECT_TRUE(accepts(-100, 1));
   EXPECT_FALSE(accepts(3, 1));
+  EXPECT_FALSE(accepts(3, 0, 24));
   EXPECT_FALSE(accepts(NAN, 0));
   EXPECT_FALSE(accepts(INFINITY, 0));
   EXPECT_FALSE(accepts(3, 8));

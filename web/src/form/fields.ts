@@ -3,6 +3,9 @@ import type { Upload } from "../api/upload";
 import type { FormLayout } from "../model/model";
 import { sentence, shortKey } from "../ui/format";
 
+/** Where the end of a key would be mistaken for a model's. */
+const OWN_LABELS: Record<string, string> = { "record.population": "Generations to list" };
+
 export interface Field extends Key {
   label: string;
   /** The heading that it stands under. */
@@ -95,7 +98,10 @@ export function fieldsOf(schema: Schema, model: string, layout: FormLayout): Fie
         ofModel,
         fixed: ofModel ? layout.fixed?.[key] : undefined,
         default: info.default || textAt(defaults, info.path),
-        label: (ofModel && layout.label?.(key)) || sentence(key.split(".").at(-1) ?? ""),
+        label:
+          (ofModel && layout.label?.(key)) ||
+          OWN_LABELS[key] ||
+          sentence(key.split(".").at(-1) ?? ""),
       };
     });
   const first = fields.filter(({ group }) => group === "Model").sort((a, b) => rank(a) - rank(b));
