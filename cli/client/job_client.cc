@@ -146,7 +146,7 @@ class GrpcJobClient final : public JobClient {
       if (connected && !std::exchange(reply_was_lost_, true)) failing_since = Clock::now();
       const double limit = ever_connected_ ? options_.outage_seconds : options_.patience_seconds;
       if (Clock::now() - failing_since >= Seconds(limit)) return status;
-      if (options_.on_retry) options_.on_retry(status);
+      if (options_.on_retry && !options_.on_retry(status)) return status;
       std::this_thread::sleep_for(Seconds(pause));
     }
   }

@@ -15,8 +15,8 @@ struct ClientOptions {
   // How long to keep trying a coordinator that has never answered, and one that has.
   double patience_seconds = 0;
   double outage_seconds = 0;
-  // Told why, before each new try.
-  std::function<void(const absl::Status&)> on_retry;
+  // Told why, before each new try. False ends the call with that error.
+  std::function<bool(const absl::Status&)> on_retry;
 };
 
 // The job service from a client's side. A call that is cut off is made again, which all of them

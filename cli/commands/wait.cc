@@ -38,6 +38,7 @@ absl::Status Wait(const WaitFlags& flags) {
   options.outage_seconds = std::max(options.outage_seconds, kRebootSeconds);
   options.on_retry = [&](const absl::Status&) {
     if (bar) bar->Update(job.done(), job.total(), 0, "waiting for the coordinator to come back");
+    return true;
   };
   const std::unique_ptr<JobClient> client = JobClient::Create(std::move(options));
 

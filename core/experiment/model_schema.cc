@@ -36,9 +36,9 @@ class GeneralSchema final : public ModelSchema {
   }
 
   bool IsOptional(const Field* field) const override {
-    return IsOneOf(field,
-                   {Keys::kTimeoutFieldNumber, Keys::kStopWhenFieldNumber, Keys::kSampleFieldNumber,
-                    Keys::kOptimizeFieldNumber, Keys::kTargetFieldNumber});
+    return IsOneOf(field, {Keys::kTimeoutFieldNumber, Keys::kStopWhenFieldNumber,
+                           Keys::kSampleFieldNumber, Keys::kOptimizeFieldNumber,
+                           Keys::kTargetFieldNumber, Keys::kMaxThreadsFieldNumber});
   }
 
   const FileForm* FormOf(const Field* field) const override {
@@ -46,9 +46,9 @@ class GeneralSchema final : public ModelSchema {
   }
 
   bool AffectsResults(const Field* field) const override {
-    return !IsOneOf(
-        field, {Keys::kNameFieldNumber, Keys::kTimeoutFieldNumber, Keys::kTaskTimeoutFieldNumber,
-                Keys::kMaxAttemptsFieldNumber, Keys::kPriorityFieldNumber});
+    return !IsOneOf(field, {Keys::kNameFieldNumber, Keys::kTimeoutFieldNumber,
+                            Keys::kTaskTimeoutFieldNumber, Keys::kMaxAttemptsFieldNumber,
+                            Keys::kPriorityFieldNumber, Keys::kMaxThreadsFieldNumber});
   }
 
   const MappingRules& RulesOfMapping(const Field* /*mapping*/) const override {

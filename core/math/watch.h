@@ -18,6 +18,9 @@ class Watch {
 
   // Adds to the task's progress, in the unit of `JobStatus.done`.
   virtual void AddDone(int64_t /*amount*/) {}
+
+  // Adds processor time that another process has spent on the task.
+  virtual void AddCpuSeconds(double /*seconds*/) {}
 };
 
 }  // namespace deme

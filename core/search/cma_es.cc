@@ -54,10 +54,13 @@ void ScaleTo(double total, std::span<double> weights) {
 }
 
 struct Constants {
-  explicit Constants(const RealSettings& settings) : parents(settings.population / 2) {
+  explicit Constants(const RealSettings& settings)
+      : parents(std::max<size_t>(2, settings.population * settings.parent_share)) {
     const auto n = static_cast<double>(settings.dimensions());
+    const double neutral_rank = settings.parent_share < 0.5 ? static_cast<double>(parents) + 0.5
+                                                            : (settings.population + 1) / 2.0;
     for (uint32_t rank = 1; rank <= settings.population; ++rank) {
-      weights.push_back(Logarithm((settings.population + 1) / 2.0) - Logarithm(rank));
+      weights.push_back(Logarithm(neutral_rank) - Logarithm(rank));
     }
     const std::span<double> better = std::span(weights).first(parents);
     const std::span<double> worse = std::span(weights).subspan(parents);

@@ -34,6 +34,8 @@ struct RealSettings {
   // CMA-ES.
   double step_size = 0.25;
   bool separable = false;
+  // The best part of a generation, up to a half, which the mean moves towards.
+  double parent_share = 0.5;
   // Unless empty, CMA-ES starts here, and its points are not bound to the cube.
   Point start;
 

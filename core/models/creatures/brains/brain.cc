@@ -16,13 +16,29 @@ class WavesBrain final : public Brain {
   Waves waves_;
 };
 
+class PostureBrain final : public Brain {
+ public:
+  explicit PostureBrain(const voxel::Genome& genome) {
+    for (int cell = 0; cell < genome.body.size(); ++cell) {
+      if (IsMuscle(genome.body.cells[cell])) held_.push_back(ActionOf(genome.weights[cell] / 2.0));
+    }
+  }
+
+  void Act(int /*step*/, std::span<double> actions) override {
+    std::ranges::copy(held_, actions.begin());
+  }
+
+ private:
+  std::vector<double> held_;
+};
+
 }  // namespace
 
 int Layout::weights() const { return static_cast<int>(Owners().size()); }
 
 std::vector<int> Layout::Owners() const {
   constexpr int kClock = -1;
-  std::vector<int> owners = {kClock};
+  std::vector<int> owners(kind == Kind::kPosture ? 0 : 1, kClock);
   const auto add_cells = [&](int each) {
     for (int cell = 0; cell < cells(); ++cell) owners.insert(owners.end(), each, cell);
   };
@@ -35,7 +51,7 @@ std::vector<int> Layout::Owners() const {
     owners.push_back(kClock);
     return owners;
   }
-  add_cells(kWaveWeights);
+  add_cells(kind == Kind::kPosture ? 1 : kWaveWeights);
   if (kind == Kind::kCentral) {
     add_units(CentralUnitWeights(*this));
     add_cells(hidden_units);
@@ -46,6 +62,7 @@ std::vector<int> Layout::Owners() const {
 std::unique_ptr<Brain> Brain::Make(const Layout& layout, const voxel::Genome& genome,
                                    const gym::Episode& episode, const voxel::Noise& noise) {
   if (layout.kind == Kind::kWaves) return std::make_unique<WavesBrain>(genome);
+  if (layout.kind == Kind::kPosture) return std::make_unique<PostureBrain>(genome);
   return (layout.kind == Kind::kCentral ? MakeCentral : MakeModular)(layout, genome, episode,
                                                                      noise);
 }

@@ -13,7 +13,10 @@
 
 namespace deme::brains {
 
-enum class Kind : uint8_t { kWaves, kCentral, kModular };
+enum class Kind : uint8_t { kWaves, kCentral, kModular, kPosture };
+
+// The others have no hidden units, and sense nothing.
+constexpr bool IsNetwork(Kind kind) { return kind == Kind::kCentral || kind == Kind::kModular; }
 
 // All that decides what a brain's weights mean. The body has no part in it.
 struct Layout {
@@ -21,7 +24,7 @@ struct Layout {
   const gym::Task* task = nullptr;
   int width = 0;
   int height = 0;
-  // Not used by `waves`.
+  // Of a network.
   int hidden_units = 0;
 
   int cells() const { return width * height; }

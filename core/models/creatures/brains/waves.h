@@ -2,11 +2,11 @@
 
 // The `waves` brain: every muscle follows a wave of its own, all of one period, and senses nothing.
 
-#include <algorithm>
 #include <span>
 #include <vector>
 
 #include "core/math/elementary.h"
+#include "core/models/creatures/gym/laws.h"
 #include "core/models/creatures/voxel/genome.h"
 
 namespace deme::brains {
@@ -20,7 +20,7 @@ constexpr int WavesWeights(int cells) { return 1 + kWaveWeights * cells; }
 double PeriodOf(double weight);
 
 // A drive of 0 holds a muscle in the middle of its range, and one of 0.5 reaches the end.
-inline double ActionOf(double drive) { return std::clamp(1.1 + drive, 0.6, 1.6); }
+inline double ActionOf(double drive) { return gym::Clamped(1.1 + drive); }
 
 class Waves {
  public:

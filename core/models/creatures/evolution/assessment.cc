@@ -40,9 +40,16 @@ absl::StatusOr<std::vector<Score>> TryAfresh(const v1::Evolution& settings,
 absl::StatusOr<size_t> HoldFinal(const v1::Evolution& settings, std::vector<Trial> finalists,
                                  Watch& watch) {
   for (Trial& trial : finalists) trial.stage = Stage::kFinal;
-  DEME_ASSIGN_OR_RETURN(const std::vector<Score> scores,
-                        TryAfresh(settings, std::move(finalists), kFirstFinalTrial,
-                                  settings.champion_trials(), watch));
+  DEME_ASSIGN_OR_RETURN(std::vector<Score> scores, TryAfresh(settings, finalists, kFirstFinalTrial,
+                                                             settings.champion_trials(), watch));
+  if (settings.noiseless_final()) {
+    DEME_ASSIGN_OR_RETURN(const std::vector<Score> noiseless,
+                          TryAfresh(Noiseless(settings), finalists, 0, 1, watch));
+    for (size_t i = 0; i < scores.size(); ++i) {
+      scores[i].invalid_trials += noiseless[i].invalid_trials;
+      scores[i].result.reached = std::min(scores[i].result.reached, noiseless[i].result.reached);
+    }
+  }
   const auto standing = [](const Score& score) {
     return std::pair(score.invalid_trials, -score.result.reached);
   };

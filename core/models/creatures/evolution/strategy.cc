@@ -46,7 +46,8 @@ class CreatureCmaEs final : public search::Search {
                 std::vector<search::Member> members)
       : Search({.population = settings.population()}, std::move(members)),
         options_{settings.cma_es().step_size(), settings.population(),
-                 settings.evolve_body() && !settings.has_body() && !settings.has_start_from()},
+                 settings.evolve_body() && !settings.has_body() && !settings.has_start_from(),
+                 settings.cma_es().parent_share()},
         format_(settings),
         physics_(physics) {}
 
@@ -111,7 +112,8 @@ class CreatureCmaEs final : public search::Search {
 Strategy::Strategy(voxel::Genome start, const Physics& physics, const Options& options)
     : start_(std::move(start)), physics_(physics) {
   search::RealSettings settings = {.population = options.population,
-                                   .step_size = options.step_size};
+                                   .step_size = options.step_size,
+                                   .parent_share = options.parent_share};
   for (size_t i = 0; i < start_.weights.size(); ++i) {
     const int owner = physics.traits().weight_owners[i];
     if (!options.searches_body && owner >= 0 && !IsMuscle(start_.body.cells[owner])) continue;

@@ -21,6 +21,7 @@ class Strategy {
     uint32_t population = 0;
     // Each cell then has a number for each material too, and is made of that with the highest.
     bool searches_body = false;
+    double parent_share = 0.5;
   };
 
   // The physics must outlive this.

@@ -14,6 +14,7 @@
 #include "core/models/creatures/evolution/task_settings.h"
 #include "core/models/creatures/gym/checks.h"
 #include "core/models/creatures/gym/contact.h"
+#include "core/models/creatures/gym/laws.h"
 
 namespace deme::evolution {
 namespace {
@@ -21,9 +22,6 @@ namespace {
 // A champion starts this many more times, with each point up to `kNudge` from its place.
 constexpr int kNudgedStarts = 5;
 constexpr double kNudge = 1e-5 * gym::kVoxel;
-
-// Evolution Gym's step.
-constexpr double kStepSeconds = 0.003;
 
 std::vector<Moment::Point> PointsOf(const gym::Episode& episode, const gym::Part& part) {
   const gym::State& state = episode.state();
@@ -63,7 +61,7 @@ class Driver {
     for (size_t cell = 0, muscle = 0; cell < tremors_.size(); ++cell) {
       if (!IsMuscle(trial_.genome.body.cells[cell])) continue;
       // The range of an action is half that of a command.
-      actions[muscle] = std::clamp(actions[muscle] + tremors_[cell] / 2, 0.6, 1.6);
+      actions[muscle] = gym::Clamped(actions[muscle] + tremors_[cell] / 2);
       ++muscle;
     }
     return true;
@@ -111,7 +109,7 @@ class TaskPhysics final : public Physics {
       return Refusal("it needs evolution.brain to be ", BrainName(creature.brain()), ", not ",
                      BrainName(brain_));
     }
-    if (brain_ == v1::Evolution::WAVES) return absl::OkStatus();
+    if (!IsNetwork(layout_.kind)) return absl::OkStatus();
     if (bred_for->senses != scene_.task().senses || bred_for->sight != scene_.task().sight) {
       return Refusal("the creature's brain senses the observation of ", creature.task(), ", and ",
                      std::string(scene_.task().name), " has another", kUseBody);
@@ -123,7 +121,7 @@ class TaskPhysics final : public Physics {
     creature.set_physics_version(kTaskPhysicsVersion);
     creature.set_task(std::string(scene_.task().name));
     creature.set_brain(brain_);
-    if (brain_ != v1::Evolution::WAVES) creature.set_hidden_units(layout_.hidden_units);
+    if (IsNetwork(layout_.kind)) creature.set_hidden_units(layout_.hidden_units);
     creature.set_seed(seed.seed);
     creature.set_replicate(seed.replicate);
   }
@@ -176,7 +174,7 @@ class TaskPhysics final : public Physics {
     const gym::Outcome& outcome = episode_->outcome();
     for (Moment moment; watch.Pulse(); moment.reward = episode_->Step(moment.commands)) {
       moment.step = outcome.steps;
-      moment.time = outcome.steps * kStepSeconds;
+      moment.time = outcome.steps * gym::kStepSeconds;
       moment.score = outcome.score;
       for (const gym::Part& part : episode_->mesh().parts) {
         if (part.scored)

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <utility>
 
+#include "core/models/creatures/gym/laws.h"
+
 namespace deme::evolution {
 namespace {
 
@@ -18,7 +20,7 @@ voxel::Point InVoxels(gym::Vector position) {
 }
 
 float CommandOf(double action) {
-  const double stretch = std::clamp(action, 0.6, 1.6) - 1;
+  const double stretch = gym::Clamped(action) - 1;
   return static_cast<float>(stretch / (stretch < 0 ? 0.4 : 0.6));
 }
 

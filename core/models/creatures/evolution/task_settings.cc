@@ -92,7 +92,7 @@ v1::TaskWorld WorldMessage(const gym::World& world) {
 }
 
 brains::Layout LayoutOf(const v1::Evolution& settings, const gym::Task& task) {
-  static_assert(static_cast<int>(brains::Kind::kModular) == v1::Evolution::Brain_MAX);
+  static_assert(static_cast<int>(brains::Kind::kPosture) == v1::Evolution::Brain_MAX);
   return {static_cast<brains::Kind>(settings.brain()), &task, static_cast<int>(settings.width()),
           static_cast<int>(settings.height()), static_cast<int>(settings.hidden_units())};
 }

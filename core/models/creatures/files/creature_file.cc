@@ -131,7 +131,7 @@ absl::Status ReadTaskBrain(const Node& brain, const std::string& key, v1::Creatu
   }
   std::string whose = absl::StrCat("a `", evolution::BrainName(creature.brain()), "` brain for ",
                                    creature.body().cells().size(), " cells");
-  if (creature.brain() != v1::Evolution::WAVES) {
+  if (IsNetwork(static_cast<brains::Kind>(creature.brain()))) {
     DEME_ASSIGN_OR_RETURN(const int units,
                           ReadBrainSize(brain, key, "hidden_units", "hidden_units", 0));
     creature.set_hidden_units(units);

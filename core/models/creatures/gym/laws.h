@@ -16,9 +16,11 @@ namespace deme::gym {
 inline constexpr int kSubsteps = 30;
 inline constexpr double kSubstepSeconds = 0.0001;
 inline constexpr double kSubstepsPerSecond = 10000;
+inline constexpr double kStepSeconds = kSubsteps / kSubstepsPerSecond;
 
 inline constexpr double kLeastAction = 0.6;
 inline constexpr double kMostAction = 1.6;
+inline double Clamped(double action) { return std::clamp(action, kLeastAction, kMostAction); }
 
 // In each substep, a spring's rest length is its length moved this share of the way to its target.
 inline constexpr double kRelaxation = 0.006;
@@ -54,9 +56,7 @@ inline double Excess(const Limit& limit, double square, double natural_length) {
 }
 
 inline double TargetOf(const DrivenSide& side, std::span<const double> actions) {
-  const auto action = [&](int i) {
-    return std::clamp(actions[side.actions[i]], kLeastAction, kMostAction);
-  };
+  const auto action = [&](int i) { return Clamped(actions[side.actions[i]]); };
   return kVoxel * ((action(0) + action(1)) / 2);
 }
 
