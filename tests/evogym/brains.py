@@ -84,7 +84,10 @@ class Brain:
         angle = 2 * math.pi * step / self.period
         clock = (math.sin(angle), math.cos(angle))
         task, points = self._read(observation)
-        if self.kind == "modular":
+        if self.kind == "posture":
+            width = self.body.width
+            drives = [self.weights[row * width + column] / 2 for row, column in self.body.muscles]
+        elif self.kind == "modular":
             drives = [
                 self._modular(clock, task, self._place(cell), self._feel(cell, points, velocities))
                 for cell in self.body.muscles

@@ -15,6 +15,7 @@ BODY = "3440|4031|3304|0213"
 # These pin the brains' bits.
 DIGESTS = {
     "waves": "0b9003dea4993d35",
+    "posture": "929cdd7c71c7e161",
     "central": "e1e48d80fce9d2d5",
     "modular": "6cde91221e9cf2ed",
 }

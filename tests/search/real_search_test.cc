@@ -109,6 +109,25 @@ TEST(CmaEs, SeparableFormLearnsScalesSooner) {
             evaluations + 14);
 }
 
+// The first step of the mean is a weighted mean of the best part of one normal sample.
+TEST(CmaEs, MovesAsFarAsItsShareOfParentsImplies) {
+  // The means of that upper tail with the weights log(share / P(X > x)), by numerical integration.
+  for (const auto& [share, expected] : {std::pair(0.5, 1.388), std::pair(0.1, 2.163)}) {
+    const auto search = RealSearch::Create(
+        {.population = 20'000, .cells = {0}, .step_size = 1, .parent_share = share, .start = {0}});
+    Random random({}, 0);
+    std::vector<Result> results;
+    for (const Request& request : search->Ask(0, random)) {
+      results.push_back({.ticket = request.ticket, .fitness = Unpacked(request.proposal)[0]});
+    }
+    search->Tell(results);
+    double mean = 0;
+    for (const Request& request : search->Ask(1, random))
+      mean += Unpacked(request.proposal)[0] / 20'000;
+    EXPECT_NEAR(mean, expected, 0.06);
+  }
+}
+
 TEST(CmaEs, StartsAgainUntilItFindsTheDeeperOfTwoWells) {
   const Costs wells = [](const Point& x) {
     return std::vector{std::min(1 + std::pow(x[0] - 0.3, 2), 3000 * std::pow(x[0] - 0.9, 2))};

@@ -170,6 +170,38 @@ class Populations(Study):
         self.assertEqual(whole["steps"], 500)
         self.assertAlmostEqual(whole["fitness"], float(run["best_fitness"]), 6)
 
+    def test_a_shapes_trial_ends_once_its_score_is_steady(self):
+        keys = {
+            "task": "AreaMaximizer-v0",
+            "brain": "posture",
+            "body": "444|303|303",
+            "population": 1,
+        }
+        keys |= {"elites": 0, "generations": 0, "give_up": {"after": 20, "gain": 0.002}}
+        folder = self.results({"evolution": keys})
+        (run,) = table(folder, "runs")
+        program.run("evaluate", folder / run["champion"], "--trace", self.scratch / "trace.csv")
+        mark, marked, fell = 0.0, 0, False
+        for step, row in enumerate(table(self.scratch, "trace")):
+            if abs(float(row["score"]) - mark) > 0.002:
+                fell |= float(row["score"]) < mark
+                mark, marked = float(row["score"]), step
+            if step - marked == 20:
+                break
+        self.assertTrue(fell)
+        self.assertEqual(int(run["steps"]), step)
+
+    def test_a_noiseless_final_never_crowns_one_who_is_worse_without_noise(self):
+        keys = {"noise": {"muscles": 0.3}, "champion_trials": 1, "finalists": 30, "population": 30}
+        scores = []
+        for heeds in (False, True):
+            evolution = QUICK | keys | {"generations": 0, "noiseless_final": heeds}
+            folder = self.results({"replicates": 20, "evolution": evolution}, name=str(heeds))
+            scores.append([float(r["noiseless_fitness"] or -100) for r in table(folder, "runs")])
+        # Another winner scores less with noise, so it can only have won without.
+        self.assertTrue(all(before <= after for before, after in zip(*scores, strict=True)))
+        self.assertNotEqual(*scores)
+
     def test_the_bits_are_pinned(self):
         conditions = [{f"evolution.{key}": value for key, value in one.items()} for one in PINNED]
         folder = self.results({"evolution": QUICK, "conditions": conditions})

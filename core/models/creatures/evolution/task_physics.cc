@@ -193,6 +193,14 @@ class TaskPhysics final : public Physics {
     return {trial.seed, trial.number, trial.draws, noise_.start * gym::kVoxel};
   }
 
+  // A shape that is still sagging must not pass for one that holds.
+  bool IsGain(double mark, double score) const {
+    using enum gym::Aim;
+    const gym::Aim aim = scene_.task().aim;
+    const bool is_shape = aim == kGrowArea || aim == kShrinkArea || aim == kGrowWidth || aim == kGrowHeight;
+    return score > mark + give_up_.gain() || (is_shape && score < mark - give_up_.gain());
+  }
+
   bool IsHopeless(Stage stage, const gym::Outcome& now, int step_of_last_gain) const {
     const bool has_sunk =
         give_up_.on_penetration() && now.deepest_penetration > gym::kDeepPenetration;
@@ -218,8 +226,7 @@ class TaskPhysics final : public Physics {
 
     gym::Outcome last_gain;
     const auto control = [&](const gym::Episode& episode, std::span<double> actions) {
-      if (episode.outcome().score > last_gain.score + give_up_.gain())
-        last_gain = episode.outcome();
+      if (IsGain(last_gain.score, episode.outcome().score)) last_gain = episode.outcome();
       if (IsHopeless(trial.stage, episode.outcome(), last_gain.steps)) return false;
       if (!driver.Act(episode.outcome().steps, actions)) return false;
       if (recorder) recorder->NoteActions(actions);
