@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "absl/synchronization/mutex.h"
 #include "cli/commands/commands.h"
 #include "cli/completion.h"
 #include "cli/help.h"
@@ -118,6 +119,8 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   // gRPC's own log repeats, in its own format, what we report anyway.
   setenv("GRPC_VERBOSITY", "NONE", /*replace=*/0);
+  // Debian's Abseil would search for deadlocks at each of gRPC's locks.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
 #ifdef __GLIBC__
   // A large population is freed and made again in each generation. Handing its pages back to the
   // system every time would cost a coordinator a fifth of its processor time.

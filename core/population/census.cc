@@ -12,6 +12,11 @@ v1::Census TakeCensus(std::span<const search::Member> members, uint32_t island,
   v1::Census census;
   std::string& structures = *census.mutable_structures();
   structures.reserve(members.size() * problem.plan().structure_bytes);
+  const auto count = static_cast<int>(members.size());
+  for (auto* list : {census.mutable_ids(), census.mutable_parents(), census.mutable_mates()})
+    list->Reserve(count);
+  for (auto* list : {census.mutable_islands(), census.mutable_ages()}) list->Reserve(count);
+  census.mutable_fitness()->Reserve(count);
   for (const search::Member& member : members) {
     Individual& individual = Individual::Of(member);
     census.add_ids(individual.pedigree().id);

@@ -31,14 +31,18 @@ const std::string& Individual::genome() {
 }
 
 std::string_view Individual::Structure(const Problem& problem) {
-  if (genome_.empty() && !structure_.empty()) return structure_;
-  return problem.Structure(genome_.empty() && parent_ ? parent_->genome() : genome());
+  if (genome_.empty() && !structure_.empty()) return {structure_.data(), structure_.size()};
+  return problem.Structure(genome());
 }
 
 void Individual::Learn(const Evaluation& evaluation) {
   fitness_ = evaluation.valid() ? evaluation.fitness : search::kNoFitness;
   if (!evaluation.changed_genome.empty()) genome_ = evaluation.changed_genome;
-  if (genome_.empty()) structure_ = evaluation.new_structure;
+  if (genome_.empty() && problem_->plan().takes_census) {
+    std::string_view structure(evaluation.new_structure.data(), evaluation.new_structure.size());
+    if (structure.empty() && parent_) structure = parent_->Structure(*problem_);
+    structure_.assign(structure.begin(), structure.end());
+  }
   if (!evaluation.note.empty()) note_ = evaluation.note;
 }
 
@@ -73,7 +77,8 @@ absl::StatusOr<std::vector<Evaluation>> Evaluate(const Brood& brood, Problem& pr
   for (size_t i = 0; i < brood.size(); ++i) {
     Evaluation& evaluation = evaluations[i];
     const std::string& changed = evaluation.changed_genome;
-    evaluation.innovative = brood[i]->IsInnovation(changed.empty() ? brood[i]->genome() : changed);
+    evaluation.innovative = changed.empty() ? candidates[i].novel && brood[i]->parent() != nullptr
+                                            : brood[i]->IsInnovation(changed);
     if (!evaluation.valid()) evaluation.fitness = problem.plan().search.invalid_merit;
   }
   return evaluations;

@@ -21,7 +21,7 @@ struct Pedigree {
 };
 
 // One genome with its history. It starts as a parent and a birth, and works out the rest only when
-// it is asked for. A coordinator thus never makes the half of a population that has no children.
+// it is asked for. A coordinator thus makes only the few whose lines last for some generations.
 class Individual final : public search::Genotype {
  public:
   // A founder if `parent` is null, unless the algorithm has proposed its genome. The problem must
@@ -37,7 +37,8 @@ class Individual final : public search::Genotype {
   }
 
   const std::string& genome() override;
-  // Requires its evaluation, and then needs no genome.
+  bool has_genome() const { return !genome_.empty(); }
+  // Requires its evaluation and, where a census is taken, then needs no genome.
   std::string_view Structure(const Problem& problem);
   const Pedigree& pedigree() const { return pedigree_; }
   // Takes its fitness, and what it has become.
@@ -66,8 +67,8 @@ class Individual final : public search::Genotype {
   double fitness_ = search::kNoFitness;
   // Empty until it is known.
   std::string genome_;
-  // Stands in until then, unless it is the parent's.
-  std::string structure_;
+  // Stands in until then, where a census is taken.
+  StructureBytes structure_;
   std::string note_;
   Lineage lineage_;
 };

@@ -54,8 +54,9 @@ const Brood& Island::Ask(uint32_t generation) {
   Random random = Birth{seed_, generation, number_}.Stream(kSelectionStream);
   brood_.clear();
   for (search::Request& request : search_->Ask(generation, random)) {
-    brood_.push_back(std::make_shared<Individual>(
-        *problem_, std::static_pointer_cast<Individual>(std::move(request.parent)),
+    brood_.push_back(std::allocate_shared<Individual>(
+        std::pmr::polymorphic_allocator<Individual>(&problem_->pool()), *problem_,
+        std::static_pointer_cast<Individual>(std::move(request.parent)),
         std::static_pointer_cast<Individual>(std::move(request.mate)),
         Birth{seed_, generation, number_, request.ticket}, std::move(request.proposal)));
   }
@@ -71,9 +72,11 @@ GenerationSummary Island::Tell(std::span<const Evaluation> evaluations) {
   std::vector<search::Result> results(evaluations.size());
   for (uint32_t ticket = 0; ticket < evaluations.size(); ++ticket) {
     const Evaluation& evaluation = evaluations[ticket];
-    // Parents let go of their own, or the living would hold on to all who went before.
-    if (Individual* parent = brood_[ticket]->parent()) parent->lineage();
-    if (Individual* mate = brood_[ticket]->mate()) mate->lineage();
+    // Parents let go of their own, or the living would hold on to all who went before. For a child
+    // that was made elsewhere, some ancestor did so when it was sent.
+    const Individual& child = *brood_[ticket];
+    if (child.has_genome() && child.parent() != nullptr) child.parent()->lineage();
+    if (child.mate() != nullptr) child.mate()->lineage();
     results[ticket] = {ticket, std::move(brood_[ticket]),
                        evaluation.valid() ? evaluation.fitness : search::kNoFitness,
                        evaluation.innovative, evaluation.niche};

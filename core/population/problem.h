@@ -6,11 +6,13 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <memory_resource>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "core/base/status.h"
 #include "core/math/random.h"
 #include "core/math/watch.h"
@@ -42,6 +44,9 @@ struct Candidate {
   bool novel = false;
 };
 
+// A structure of the usual size takes no allocation.
+using StructureBytes = absl::InlinedVector<char, 32>;
+
 // All that a search needs to know of a candidate's trials.
 struct Evaluation {
   // Any finite number; it is not used if the candidate is invalid.
@@ -61,7 +66,7 @@ struct Evaluation {
   // Of all its trials, in the problem's own unit. No hash has it.
   uint64_t steps = 0;
   // Where a census is taken far from the trial: its structure, unless that is its parent's.
-  std::string new_structure;
+  StructureBytes new_structure;
 
   bool valid() const { return invalid == 0; }
 };
@@ -129,6 +134,12 @@ class Problem {
   // Adds the rest, such as champions, once the stretch has its `end_step`.
   virtual absl::Status FinishRecord(std::span<const Run> runs, v1::Stretch& stretch,
                                     Watch& watch) = 0;
+
+  // For its individuals, which come and go by the thousand.
+  std::pmr::memory_resource& pool() const { return pool_; }
+
+ private:
+  mutable std::pmr::unsynchronized_pool_resource pool_;
 };
 
 }  // namespace deme::population

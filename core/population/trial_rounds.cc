@@ -5,6 +5,7 @@
 
 #include "core/base/refusal.h"
 #include "core/math/float_mode.h"
+#include "core/population/ancestry.h"
 #include "core/population/encoding.h"
 #include "core/population/rounds.h"
 
@@ -27,7 +28,8 @@ v1::TrialsResult ResultMessage(const std::vector<Evaluation>& evaluations) {
     if (changed) message.add_changed_genomes(evaluation.changed_genome);
     if (noted) message.add_notes(evaluation.note);
     if (stepped) message.add_steps(evaluation.steps);
-    message.mutable_new_structures()->append(evaluation.new_structure);
+    message.mutable_new_structures()->append(evaluation.new_structure.data(),
+                                             evaluation.new_structure.size());
   }
   return message;
 }
@@ -72,25 +74,12 @@ absl::StatusOr<std::vector<Evaluation>> ParseResult(
     if (!message.steps().empty()) evaluation.steps = message.steps(i);
     if (SendsStructure(*candidates[i], evaluation, problem.plan())) {
       if (structures.size() < structure_bytes) return Refusal("a structure is missing");
-      evaluation.new_structure = structures.substr(0, structure_bytes);
+      evaluation.new_structure.assign(structures.begin(), structures.begin() + structure_bytes);
       structures.remove_prefix(structure_bytes);
     }
     if (!IsPossible(evaluation, problem)) return Refusal("an outcome is impossible");
   }
   return evaluations;
-}
-
-void AddParents(const std::vector<Individual*>& parents, size_t usual_size,
-                v1::PopulationPiece::Trials& trials) {
-  std::string& genomes = *trials.mutable_parents();
-  genomes.reserve(parents.size() * usual_size);
-  bool all_usual = true;
-  for (Individual* parent : parents) {
-    genomes.append(parent->genome());
-    all_usual &= parent->genome().size() == usual_size;
-  }
-  if (all_usual) return;
-  for (Individual* parent : parents) trials.add_parent_sizes(parent->genome().size());
 }
 
 void AddMates(std::span<const std::shared_ptr<Individual>> children,
@@ -110,7 +99,7 @@ class TrialRounds final : public Rounds {
   int64_t BeginRound() override {
     const StandardFloatMode float_mode;
     brood_ = run().islands().front().Ask(next_step());
-    evaluations_.assign(brood_.size(), {});
+    evaluations_.resize(brood_.size());
     return std::ssize(brood_);
   }
 
@@ -132,13 +121,13 @@ class TrialRounds final : public Rounds {
         ++*trials.mutable_children()->rbegin();
       }
     }
-    AddParents(parents, block().schedule().genome_bytes, trials);
+    WriteParents(parents, next_step(), block().problem(), trials);
     if (block().schedule().search.crossover > 0) AddMates(brood_.subspan(first, count), trials);
     return TaskOf(piece);
   }
 
   absl::Status Accept(int64_t first, int64_t count, const std::string& result) override {
-    DEME_RETURN_IF_ERROR(CheckItems(first, count, std::ssize(evaluations_)));
+    DEME_RETURN_IF_ERROR(CheckItems(first, count, std::ssize(brood_)));
     DEME_ASSIGN_OR_RETURN(std::vector<Evaluation> evaluations,
                           ParseResult(result, brood_.subspan(first, count), block().problem()));
     std::ranges::move(evaluations, evaluations_.begin() + first);
@@ -149,7 +138,7 @@ class TrialRounds final : public Rounds {
     const StandardFloatMode float_mode;
     const GenerationSummary summary = run().islands().front().Tell(evaluations_);
     block().CloseGeneration({&summary, 1});
-    evaluations_.clear();
+    brood_ = {};
   }
 
  private:
@@ -160,12 +149,9 @@ class TrialRounds final : public Rounds {
 absl::StatusOr<Brood> BroodOf(const v1::PopulationPiece& piece, const Problem& problem) {
   const v1::PopulationPiece::Trials& trials = piece.trials();
   const Schedule schedule(problem);
-  std::vector<size_t> sizes(trials.parent_sizes().begin(), trials.parent_sizes().end());
-  sizes.resize(trials.children_size(), schedule.genome_bytes);
   const uint64_t count = std::accumulate(trials.children().begin(), trials.children().end(),
                                          uint64_t{trials.founders()} + trials.proposals_size());
   if (trials.first_index() + count > schedule.Candidates(piece.generation()) ||
-      trials.parents().size() != std::accumulate(sizes.begin(), sizes.end(), size_t{0}) ||
       std::ranges::any_of(trials.mate_numbers(),
                           [&](int64_t number) { return number > trials.mates_size(); })) {
     return Refusal("the piece's trials do not fit the settings");
@@ -188,13 +174,9 @@ absl::StatusOr<Brood> BroodOf(const v1::PopulationPiece& piece, const Problem& p
         problem, parent, mates[parent ? mate_numbers[brood.size()] : 0], birth, proposal));
     ++birth.index;
   };
-  std::string_view parents = trials.parents();
+  DEME_ASSIGN_OR_RETURN(const Brood parents, ReadParents(piece, problem));
   for (int i = 0; i < trials.children_size(); ++i) {
-    const std::string_view genome = parents.substr(0, sizes[i]);
-    parents.remove_prefix(sizes[i]);
-    DEME_RETURN_IF_ERROR(problem.CheckGenome(genome));
-    const auto parent = std::make_shared<Individual>(std::string(genome), Lineage());
-    for (uint32_t child = 0; child < trials.children(i); ++child) add(parent, {});
+    for (uint32_t child = 0; child < trials.children(i); ++child) add(parents[i], {});
   }
   for (uint32_t founder = 0; founder < trials.founders(); ++founder) add(nullptr, {});
   for (const std::string& proposal : trials.proposals()) {
@@ -220,7 +202,8 @@ absl::StatusOr<v1::TaskResult> ComputeTrials(const v1::PopulationPiece& piece, P
     trials += 1.0 + evaluation.extra_trials;
     if (!SendsStructure(*brood[i], evaluation, problem.plan())) continue;
     brood[i]->Learn(evaluation);
-    evaluation.new_structure = brood[i]->Structure(problem);
+    const std::string_view structure = brood[i]->Structure(problem);
+    evaluation.new_structure.assign(structure.begin(), structure.end());
   }
   v1::TaskResult result;
   result.set_piece(ResultMessage(evaluations).SerializeAsString());

@@ -34,7 +34,7 @@ struct Costs {
 };
 
 void PlayRound(SpreadRun& run, Costs& costs) {
-  constexpr int64_t kPieces = 16;
+  constexpr int64_t kPieces = 64;
   int64_t items = 0;
   costs.coordinator.Time([&] { items = run.BeginRound(); });
   const int64_t piece_items = (items + kPieces - 1) / kPieces;
@@ -64,7 +64,7 @@ void SpreadRounds(benchmark::State& state) {
 
   // Founders, and the first children, are a small part of a real run.
   Costs warm_up;
-  while (run->next_step() < 2) PlayRound(*run, warm_up);
+  while (run->next_step() < 10) PlayRound(*run, warm_up);
   Costs costs;
   for (auto _ : state) PlayRound(*run, costs);
   Stopwatch save;
@@ -77,7 +77,7 @@ void SpreadRounds(benchmark::State& state) {
   state.counters["bytes_per_trial"] = costs.bytes / costs.trials;
   state.counters["save_ms"] = save.microseconds() / 1000;
 }
-BENCHMARK(SpreadRounds)->Args({4096, 1})->Iterations(5)->Unit(benchmark::kMillisecond);
+BENCHMARK(SpreadRounds)->Args({4096, 1})->Iterations(20)->Unit(benchmark::kMillisecond);
 BENCHMARK(SpreadRounds)->Args({64, 8})->Iterations(1)->Unit(benchmark::kMillisecond);
 
 }  // namespace

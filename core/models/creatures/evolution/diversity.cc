@@ -1,9 +1,9 @@
 #include "core/models/creatures/evolution/diversity.h"
 
 #include <array>
-#include <unordered_map>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "core/models/creatures/voxel/body.h"
 
 namespace deme::evolution {
@@ -11,7 +11,7 @@ namespace deme::evolution {
 // Pairs agree in a cell where they have the same material, so counts of materials stand for them.
 Diversity DiversityOf(std::string_view bodies, size_t cells) {
   const uint64_t count = bodies.size() / cells;
-  std::unordered_map<std::string_view, uint64_t> copies(count);
+  absl::flat_hash_map<std::string_view, uint64_t> copies(count);
   for (size_t i = 0; i < count; ++i) ++copies[bodies.substr(i * cells, cells)];
   std::vector<std::array<uint64_t, voxel::kMaterials>> having(cells);
   for (const auto& [body, times] : copies) {
