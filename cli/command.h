@@ -13,7 +13,7 @@ namespace deme::cli {
 
 struct Option {
   using Target = std::variant<bool*, std::string*, int64_t*, double*, std::optional<int64_t>*,
-                              std::vector<std::string>*>;
+                              std::vector<std::string>*, std::vector<int64_t>*>;
 
   // "--flag", or a positional argument's name in capitals.
   std::string name;

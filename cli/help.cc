@@ -96,7 +96,8 @@ std::string TroffLine(const std::string& text) {
 }  // namespace
 
 bool IsRepeatable(const Option& option) {
-  return std::holds_alternative<std::vector<std::string>*>(option.target);
+  return std::holds_alternative<std::vector<std::string>*>(option.target) ||
+         std::holds_alternative<std::vector<int64_t>*>(option.target);
 }
 
 std::string Spelling(const Option& option) {

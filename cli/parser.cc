@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <cmath>
 #include <cstdlib>
+#include <utility>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
@@ -44,7 +45,8 @@ absl::Status Assign(const std::string& text, std::optional<int64_t>* target) {
   return Assign(text, &target->emplace());
 }
 
-absl::Status Assign(const std::string& text, std::vector<std::string>* target) {
+template <typename Item>
+absl::Status Assign(const std::string& text, std::vector<Item>* target) {
   return Assign(text, &target->emplace_back());
 }
 
@@ -108,8 +110,17 @@ absl::Status ParseArguments(const Command& command, const std::vector<std::strin
     return absl::InvalidArgumentError(
         absl::StrCat("there is no option ", flag, Suggestion(flag, names)));
   }
+  std::vector<std::string> left_over;
   for (size_t i = 0; i < declared.size(); ++i) {
-    DEME_RETURN_IF_ERROR(Fill(command.options[i], declared[i]->results()));
+    std::vector<std::string> values =
+        left_over.empty() ? declared[i]->results() : std::exchange(left_over, {});
+    // In `ID... N`, the first has taken all.
+    if (IsPositional(command.options[i]) && values.size() > 1 && i + 1 < declared.size() &&
+        IsPositional(command.options[i + 1])) {
+      left_over = {values.back()};
+      values.pop_back();
+    }
+    DEME_RETURN_IF_ERROR(Fill(command.options[i], std::move(values)));
   }
   return absl::OkStatus();
 }

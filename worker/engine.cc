@@ -64,6 +64,7 @@ v1::Completion Compute(const Executor& executor, const v1::Lease& lease, Slot& s
   } catch (const std::bad_alloc&) {
     completion.set_error("the worker ran out of memory");
   }
+  completion.set_cpu_seconds(slot.CpuSeconds());
   completion.set_run_seconds(slot.RunSeconds());
   return completion;
 }

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <pthread.h>
+
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
+#include <ctime>
 #include <mutex>
 #include <optional>
 
@@ -24,10 +27,13 @@ class alignas(64) Slot final : public Watch {
 
   explicit Slot(std::mutex& engine_mutex) : mutex_(engine_mutex) {}
 
+  // On the task's own thread.
   void Begin(const v1::Lease& next, bool hurried) {
     busy_ = true;
     lease_ = next.id();
     started_ = Clock::now();
+    pthread_getcpuclockid(pthread_self(), &cpu_clock_);
+    cpu_offset_ = -ThreadCpuSeconds();
     budget_seconds_ = next.task().block().budget_seconds();
     pulses_ = 0;
     done_ = 0;
@@ -57,6 +63,7 @@ class alignas(64) Slot final : public Watch {
     return budget_seconds_ > 0 && (hurried_ || RunSeconds() >= budget_seconds_);
   }
   void AddDone(int64_t amount) override { done_.fetch_add(amount, std::memory_order_relaxed); }
+  void AddCpuSeconds(double seconds) override { cpu_offset_.fetch_add(seconds); }
 
   bool busy() const { return busy_; }
   bool dropped() const { return dropped_; }
@@ -68,15 +75,25 @@ class alignas(64) Slot final : public Watch {
         .count();
   }
 
+  // Likewise.
+  double CpuSeconds() const { return ThreadCpuSeconds() + cpu_offset_; }
+
   void Describe(v1::Progress& progress) const {
     progress.set_lease(lease_);
     progress.set_pulses(pulses_);
     progress.set_done(done_);
     progress.set_run_seconds(RunSeconds());
+    progress.set_cpu_seconds(CpuSeconds());
     progress.set_suspended(suspended_at_.has_value());
   }
 
  private:
+  double ThreadCpuSeconds() const {
+    timespec time{};
+    clock_gettime(cpu_clock_, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+  }
+
   void AwaitTurn() {
     std::unique_lock lock(mutex_);
     suspended_at_ = Clock::now();
@@ -94,7 +111,10 @@ class alignas(64) Slot final : public Watch {
   std::optional<Clock::time_point> suspended_at_;
   Clock::time_point dropped_at_;
   double budget_seconds_ = 0;
+  clockid_t cpu_clock_ = 0;
 
+  // What other processes have spent, less what the thread had spent before.
+  std::atomic<double> cpu_offset_ = 0;
   std::atomic<uint64_t> pulses_ = 0;
   std::atomic<int64_t> done_ = 0;
   std::atomic<bool> dropped_ = false;

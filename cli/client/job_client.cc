@@ -5,6 +5,7 @@
 #include <thread>
 #include <utility>
 
+#include "core/access/people.h"
 #include "core/rpc/channel.h"
 #include "core/rpc/fragments.h"
 #include "deme/v1/service.grpc.pb.h"
@@ -24,6 +25,12 @@ constexpr double kSlowestBytesPerSecond = 12500;
 v1::JobRequest RequestFor(int64_t job) {
   v1::JobRequest request;
   request.set_job(job);
+  return request;
+}
+
+v1::PersonRequest RequestFor(const std::string& name) {
+  v1::PersonRequest request;
+  request.set_name(name);
   return request;
 }
 
@@ -71,10 +78,37 @@ class GrpcJobClient final : public JobClient {
     return Ask(&Stub::ExtendJob, request);
   }
 
-  absl::StatusOr<v1::JobList> Jobs() override { return Ask(&Stub::ListJobs, v1::ListRequest()); }
+  absl::StatusOr<v1::JobStatus> SetPriority(int64_t job, int64_t priority) override {
+    v1::SetPriorityRequest request;
+    request.set_job(job);
+    request.set_priority(priority);
+    return Ask(&Stub::SetPriority, request);
+  }
 
-  absl::StatusOr<v1::WorkerList> Workers() override {
-    return Ask(&Stub::ListWorkers, v1::ListRequest());
+  absl::StatusOr<v1::JobList> Jobs(const v1::ListRequest& filter) override {
+    return Ask(&Stub::ListJobs, filter);
+  }
+
+  absl::StatusOr<v1::WorkerList> Workers(const v1::ListRequest& filter) override {
+    return Ask(&Stub::ListWorkers, filter);
+  }
+
+  absl::StatusOr<v1::EventList> Events(const v1::ListEventsRequest& filter) override {
+    return Ask(&Stub::ListEvents, filter);
+  }
+
+  absl::StatusOr<std::string> Grant(const std::string& name) override {
+    DEME_ASSIGN_OR_RETURN(const v1::GrantReply reply, Ask(&Stub::Grant, RequestFor(name)));
+    return reply.secret();
+  }
+
+  absl::Status Revoke(const std::string& name) override {
+    const absl::Status status = Ask(&Stub::Revoke, RequestFor(name)).status();
+    return reply_was_lost_ && absl::IsNotFound(status) ? absl::OkStatus() : status;
+  }
+
+  absl::StatusOr<v1::PersonList> People() override {
+    return Ask(&Stub::ListPeople, v1::ListRequest());
   }
 
   absl::Status Readmit(const std::string& worker) override {
@@ -138,6 +172,7 @@ class GrpcJobClient final : public JobClient {
       const bool connected = stub_ != nullptr || Connect();
       grpc::ClientContext context;
       rpc::AddSecret(options_.access, context);
+      context.AddMetadata(rpc::kLoginKey, login_);
       absl::Status status = rpc::Explain(call(context), options_.coordinator, options_.access);
       if (absl::IsAborted(status) && ++restarts <= kMaxRestarts) continue;
       if (!absl::IsUnavailable(status) && !absl::IsDeadlineExceeded(status)) return status;
@@ -167,6 +202,7 @@ class GrpcJobClient final : public JobClient {
   }
 
   const ClientOptions options_;
+  const std::string login_ = LoginName();
   std::unique_ptr<Stub> stub_;
   double ping_seconds_ = rpc::kPingSeconds;
   bool ever_connected_ = false;

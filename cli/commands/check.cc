@@ -151,7 +151,7 @@ Command CheckCommand() {
       .examples = {"deme check examples/share-sweep.yaml",
                    "deme check study.yaml --set replicates=1000 --threads 64",
                    "deme check study.yaml --expand"},
-      .options = {{"FILE", "", "The experiment, in YAML or JSON", &flags->file, true},
+      .options = {ExperimentOption(&flags->file),
                   SetOption(&flags->assignments),
                   {"--threads", "N", "Estimate the time for this many cores like this machine's",
                    &flags->threads},

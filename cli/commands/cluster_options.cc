@@ -7,6 +7,7 @@
 #include <fstream>
 #include <utility>
 
+#include "cli/terminal/logging.h"
 #include "cli/terminal/units.h"
 
 namespace deme::cli {
@@ -64,6 +65,25 @@ absl::StatusOr<std::unique_ptr<JobClient>> ClientFlags::Connect() const {
 }
 
 Option JobOption(int64_t* job) { return {"ID", "", "The job, as `submit` printed it.", job, true}; }
+
+Option JobsOption(std::vector<int64_t>* jobs) {
+  return {"ID", "", "One or more jobs, as `submit` printed them.", jobs, true};
+}
+
+absl::Status ForEachJob(const std::vector<int64_t>& jobs,
+                        const std::function<absl::Status(int64_t)>& act) {
+  absl::Status last;
+  for (const int64_t job : jobs) {
+    absl::Status status = act(job);
+    if (status.ok()) continue;
+    if (!last.ok()) ReportFailure(MessageOf(last));
+    last = std::move(status);
+    if (absl::IsUnavailable(last) || absl::IsDeadlineExceeded(last) ||
+        absl::IsUnauthenticated(last))
+      break;
+  }
+  return last;
+}
 
 void CoordinatorFlags::AddTo(Command& command) {
   command.options.push_back(

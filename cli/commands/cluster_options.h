@@ -1,7 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
+#include <type_traits>
+#include <vector>
 
 #include "cli/client/job_client.h"
 #include "cli/commands/common_options.h"
@@ -32,6 +35,24 @@ struct ClientFlags {
 };
 
 Option JobOption(int64_t* job);
+Option JobsOption(std::vector<int64_t>* jobs);
+// Goes on past a job that fails, unless the coordinator is out of reach. It reports each error but
+// the last, which it gives.
+absl::Status ForEachJob(const std::vector<int64_t>& jobs,
+                        const std::function<absl::Status(int64_t)>& act);
+
+// Adds the client flags, and runs `act` with a client. `Flags` has a member `client`.
+template <typename Flags>
+Command ClientCommand(
+    Command command, const std::shared_ptr<Flags>& flags,
+    const std::type_identity_t<std::function<absl::Status(JobClient&, const Flags&)>>& act) {
+  flags->client.AddTo(command);
+  command.run = [flags, act]() -> absl::Status {
+    DEME_ASSIGN_OR_RETURN(const std::unique_ptr<JobClient> client, flags->client.Connect());
+    return act(*client, *flags);
+  };
+  return command;
+}
 
 // How a coordinator treats its workers, and tells scripts where it listens.
 struct CoordinatorFlags {

@@ -7,9 +7,10 @@ std::vector<Command> AllCommands() {
   // On one machine.
   commands.push_back(RunCommand());
   commands.push_back(CheckCommand());
+  commands.push_back(ScaleCommand());
   commands.push_back(EvaluateCommand());
-
   commands.push_back(TasksCommand());
+
   // On result folders.
   commands.push_back(ViewCommand());
   commands.push_back(RenderCommand());
@@ -32,11 +33,16 @@ std::vector<Command> AllCommands() {
   commands.push_back(PauseCommand());
   commands.push_back(ResumeCommand());
   commands.push_back(ExtendCommand());
+  commands.push_back(PriorityCommand());
   commands.push_back(DeleteCommand());
   commands.push_back(BackupCommand());
   commands.push_back(JobsCommand());
   commands.push_back(WorkersCommand());
+  commands.push_back(EventsCommand());
   commands.push_back(ReadmitCommand());
+  commands.push_back(GrantCommand());
+  commands.push_back(RevokeCommand());
+  commands.push_back(PeopleCommand());
   return commands;
 }
 

@@ -11,6 +11,7 @@ std::vector<Command> AllCommands();
 
 Command RunCommand();
 Command CheckCommand();
+Command ScaleCommand();
 Command EvaluateCommand();
 Command VerifyCommand();
 Command CompareCommand();
@@ -32,10 +33,15 @@ Command CancelCommand();
 Command PauseCommand();
 Command ResumeCommand();
 Command ExtendCommand();
+Command PriorityCommand();
 Command DeleteCommand();
 Command BackupCommand();
 Command JobsCommand();
 Command WorkersCommand();
+Command EventsCommand();
 Command ReadmitCommand();
+Command GrantCommand();
+Command RevokeCommand();
+Command PeopleCommand();
 
 }  // namespace deme::cli

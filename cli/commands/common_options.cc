@@ -7,10 +7,26 @@
 #include "cli/terminal/logging.h"
 #include "cli/terminal/output.h"
 #include "core/access/tls.h"
+#include "core/experiment/formats/encoding.h"
 #include "core/experiment/reader.h"
 #include "worker/default_threads.h"
 
 namespace deme::cli {
+namespace {
+
+absl::StatusOr<Design> ReadFileOrInput(const std::string& file,
+                                       const std::vector<std::string>& assignments) {
+  if (file != "-") return ReadExperimentFile(file, assignments);
+  constexpr char kName[] = "stdin";
+  DEME_ASSIGN_OR_RETURN(const std::string text, input::ReadStream(stdin, kName));
+  return ReadExperiment(text, {kName, assignments, input::ReadBytes});
+}
+
+}  // namespace
+
+Option ExperimentOption(std::string* file) {
+  return {"FILE", "", "The experiment, in YAML or JSON; - is standard input.", file, true};
+}
 
 Option JsonOption(bool* json) { return {"--json", "", "Print JSON.", json}; }
 
@@ -21,7 +37,7 @@ Option SetOption(std::vector<std::string>* assignments) {
 
 absl::StatusOr<Design> ReadAndWarn(const std::string& file,
                                    const std::vector<std::string>& assignments) {
-  DEME_ASSIGN_OR_RETURN(const Design design, ReadExperimentFile(file, assignments));
+  DEME_ASSIGN_OR_RETURN(const Design design, ReadFileOrInput(file, assignments));
   for (const std::string& warning : design.Warnings()) Note("warning: " + warning);
   return design;
 }

@@ -14,6 +14,7 @@
 // Flags that several commands have, so that they read and behave alike in all.
 namespace deme::cli {
 
+Option ExperimentOption(std::string* file);
 Option JsonOption(bool* json);
 Option SetOption(std::vector<std::string>* assignments);
 // Reads an experiment with those assignments, and shows its warnings.

@@ -1,4 +1,5 @@
-// The commands that take one action on a job (cancel, pause, resume and delete) or a worker.
+// The commands that take one action on jobs (cancel, pause, resume, delete and priority) or on a
+// worker.
 #include <memory>
 
 #include "cli/commands/cluster_options.h"
@@ -10,27 +11,42 @@ namespace deme::cli {
 namespace {
 
 struct ControlFlags {
-  int64_t job = 0;
+  std::vector<int64_t> jobs;
+  int64_t priority = 0;
+  std::string worker;
   ClientFlags client;
 };
 
-absl::Status Control(const ControlFlags& flags, v1::JobAction action) {
-  DEME_ASSIGN_OR_RETURN(const std::unique_ptr<JobClient> client, flags.client.Connect());
-  DEME_ASSIGN_OR_RETURN(const v1::JobStatus job, client->Control(flags.job, action));
-  Note(action == v1::JOB_ACTION_DELETE ? absl::StrCat("job ", flags.job, " is deleted")
-                                       : JobSentence(job));
+absl::Status Control(v1::JobAction action, JobClient& client, const ControlFlags& flags) {
+  return ForEachJob(flags.jobs, [&](int64_t id) -> absl::Status {
+    DEME_ASSIGN_OR_RETURN(const v1::JobStatus job, client.Control(id, action));
+    Note(action == v1::JOB_ACTION_DELETE ? absl::StrCat("job ", id, " is deleted")
+                                         : JobSentence(job));
+    return absl::OkStatus();
+  });
+}
+
+absl::Status SetPriority(JobClient& client, const ControlFlags& flags) {
+  return ForEachJob(flags.jobs, [&](int64_t id) -> absl::Status {
+    DEME_ASSIGN_OR_RETURN(const v1::JobStatus job, client.SetPriority(id, flags.priority));
+    Note(absl::StrCat("job ", id, " has priority ", job.priority()));
+    return absl::OkStatus();
+  });
+}
+
+absl::Status Readmit(JobClient& client, const ControlFlags& flags) {
+  DEME_RETURN_IF_ERROR(client.Readmit(flags.worker));
+  Note(absl::StrCat("worker ", Harmless(flags.worker), " may join again"));
   return absl::OkStatus();
 }
 
 Command ControlCommand(const std::string& name, const std::string& summary, v1::JobAction action) {
   auto flags = std::make_shared<ControlFlags>();
-  Command command = {.name = name,
-                     .summary = summary,
-                     .examples = {"deme " + name + " 7"},
-                     .options = {JobOption(&flags->job)},
-                     .run = [flags, action] { return Control(*flags, action); }};
-  flags->client.AddTo(command);
-  return command;
+  return ClientCommand({.name = name,
+                        .summary = summary,
+                        .examples = {"deme " + name + " 7", "deme " + name + " 7 8 9"},
+                        .options = {JobsOption(&flags->jobs)}},
+                       flags, std::bind_front(Control, action));
 }
 
 }  // namespace
@@ -54,25 +70,25 @@ Command DeleteCommand() {
                         v1::JOB_ACTION_DELETE);
 }
 
+Command PriorityCommand() {
+  auto flags = std::make_shared<ControlFlags>();
+  return ClientCommand(
+      {.name = "priority",
+       .summary = "Change a job's part of its owner's threads.",
+       .examples = {"deme priority 7 10"},
+       .options = {JobsOption(&flags->jobs),
+                   {"N", "", "The new priority, from 1 to 1000.", &flags->priority, true}}},
+      flags, SetPriority);
+}
+
 Command ReadmitCommand() {
-  struct Flags {
-    std::string worker;
-    ClientFlags client;
-  };
-  auto flags = std::make_shared<Flags>();
-  Command command = {
-      .name = "readmit",
-      .summary = "Let a worker that was shut out join again.",
-      .examples = {"deme readmit node17"},
-      .options = {{"NAME", "", "The worker, as `deme workers` lists it.", &flags->worker, true}},
-      .run = [flags]() -> absl::Status {
-        DEME_ASSIGN_OR_RETURN(const std::unique_ptr<JobClient> client, flags->client.Connect());
-        DEME_RETURN_IF_ERROR(client->Readmit(flags->worker));
-        Note(absl::StrCat("worker ", Harmless(flags->worker), " may join again"));
-        return absl::OkStatus();
-      }};
-  flags->client.AddTo(command);
-  return command;
+  auto flags = std::make_shared<ControlFlags>();
+  return ClientCommand(
+      {.name = "readmit",
+       .summary = "Let a worker that was shut out join again.",
+       .examples = {"deme readmit node17"},
+       .options = {{"NAME", "", "The worker, as `deme workers` lists it.", &flags->worker, true}}},
+      flags, Readmit);
 }
 
 }  // namespace deme::cli

@@ -1,3 +1,5 @@
+// The commands that make and withdraw credentials: credentials, grant, revoke and people.
+
 #include "core/access/credentials.h"
 
 #include <fcntl.h>
@@ -7,8 +9,11 @@
 #include <cstring>
 #include <memory>
 
+#include "cli/commands/cluster_options.h"
+#include "cli/commands/cluster_output.h"
 #include "cli/commands/commands.h"
 #include "cli/terminal/output.h"
+#include "core/access/people.h"
 #include "core/access/tls.h"
 
 namespace deme::cli {
@@ -72,12 +77,82 @@ absl::Status MakeFiles(CredentialsFlags flags) {
   Print(TableText({"file", "give it to"},
                   {{files[0].path, "the coordinator only"},
                    {files[1].path, "every machine that computes"},
-                   {files[2].path, "people who submit and read jobs"},
+                   {files[2].path, "whoever controls all jobs; `deme grant` makes a person's"},
                    {files[3].path, "browsers, to trust the dashboard (not secret)"}}));
   return absl::OkStatus();
 }
 
+struct PersonFlags {
+  std::string name;
+  std::string out;
+  bool json = false;
+  ClientFlags client;
+};
+
+absl::Status Grant(JobClient& client, const PersonFlags& flags) {
+  DEME_RETURN_IF_ERROR(CheckPersonName(flags.name));
+  DEME_ASSIGN_OR_RETURN(const ClientOptions options, flags.client.Read());
+  if (!options.access.credentials) {
+    return absl::InvalidArgumentError("give the cluster's client.credentials as --credentials");
+  }
+  File file = {flags.out.empty() ? flags.name + ".credentials" : flags.out, "", 0600};
+  // A grant ends the person's earlier one, so it is first made sure that the file can be written.
+  DEME_RETURN_IF_ERROR(Create(file));
+  unlink(file.path.c_str());
+  Credentials personal = *options.access.credentials;
+  DEME_ASSIGN_OR_RETURN(personal.client_secret, client.Grant(flags.name));
+  file.text = absl::StrCat("# For ", flags.name, ".\n", CredentialsText(personal));
+  DEME_RETURN_IF_ERROR(Create(file));
+  Note(absl::StrCat("Wrote ", file.path.string(), ". Give it to ", flags.name,
+                    ", and to nobody else; any earlier one of theirs is void."));
+  return absl::OkStatus();
+}
+
+absl::Status Revoke(JobClient& client, const PersonFlags& flags) {
+  DEME_RETURN_IF_ERROR(CheckPersonName(flags.name));
+  DEME_RETURN_IF_ERROR(client.Revoke(flags.name));
+  Note(absl::StrCat("The credentials of ", flags.name, " are void. `deme jobs --owner ", flags.name,
+                    "` lists their jobs, which go on."));
+  return absl::OkStatus();
+}
+
+absl::Status ShowPeople(JobClient& client, const PersonFlags& flags) {
+  DEME_ASSIGN_OR_RETURN(const v1::PersonList list, client.People());
+  PrintPeople({list.people().begin(), list.people().end()}, flags.json);
+  return absl::OkStatus();
+}
+
 }  // namespace
+
+Command GrantCommand() {
+  auto flags = std::make_shared<PersonFlags>();
+  return ClientCommand(
+      {.name = "grant",
+       .summary = "Make credentials for one person, who then controls only their own jobs.",
+       .examples = {"deme grant alice --credentials keys/client.credentials"},
+       .options = {{"NAME", "", "The person, as jobs will show them.", &flags->name, true},
+                   {"--out", "FILE", "The new file. By default NAME.credentials.", &flags->out}}},
+      flags, Grant);
+}
+
+Command RevokeCommand() {
+  auto flags = std::make_shared<PersonFlags>();
+  return ClientCommand(
+      {.name = "revoke",
+       .summary = "Make a person's credentials void, at once.",
+       .examples = {"deme revoke alice --credentials keys/client.credentials"},
+       .options = {{"NAME", "", "The person, as `deme people` lists them.", &flags->name, true}}},
+      flags, Revoke);
+}
+
+Command PeopleCommand() {
+  auto flags = std::make_shared<PersonFlags>();
+  return ClientCommand({.name = "people",
+                        .summary = "List those who have personal credentials.",
+                        .examples = {"deme people"},
+                        .options = {JsonOption(&flags->json)}},
+                       flags, ShowPeople);
+}
 
 Command CredentialsCommand() {
   auto flags = std::make_shared<CredentialsFlags>();

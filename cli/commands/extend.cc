@@ -9,7 +9,7 @@ namespace deme::cli {
 namespace {
 
 struct ExtendFlags {
-  int64_t job = 0;
+  std::vector<int64_t> jobs;
   std::optional<int64_t> replicates;
   std::vector<std::string> conditions;
   std::optional<int64_t> generations;
@@ -29,15 +29,17 @@ absl::Status Extend(const ExtendFlags& flags) {
     return absl::InvalidArgumentError("a count is the new total, and so at least 1");
   }
   v1::ExtendJobRequest request;
-  request.set_job(flags.job);
   request.set_replicates(flags.replicates.value_or(0));
   request.mutable_conditions()->Add(flags.conditions.begin(), flags.conditions.end());
   request.set_generations(flags.generations.value_or(0));
   request.set_days(flags.days.value_or(0));
   DEME_ASSIGN_OR_RETURN(const std::unique_ptr<JobClient> client, flags.client.Connect());
-  DEME_ASSIGN_OR_RETURN(const v1::JobStatus job, client->Extend(request));
-  Note(JobSentence(job));
-  return absl::OkStatus();
+  return ForEachJob(flags.jobs, [&](int64_t id) -> absl::Status {
+    request.set_job(id);
+    DEME_ASSIGN_OR_RETURN(const v1::JobStatus job, client->Extend(request));
+    Note(JobSentence(job));
+    return absl::OkStatus();
+  });
 }
 
 }  // namespace
@@ -49,7 +51,7 @@ Command ExtendCommand() {
       .summary = "Give a job more replicates, generations or days, and set it going.",
       .examples = {"deme extend 7 --replicates 1000 --condition 3 --condition food=50",
                    "deme extend 8 --generations 500"},
-      .options = {JobOption(&flags->job),
+      .options = {JobsOption(&flags->jobs),
                   {"--replicates", "N", "The new total per condition.", &flags->replicates},
                   {"--condition", "CONDITION",
                    "Only these get those replicates: a number, a name or KEY=VALUE.",

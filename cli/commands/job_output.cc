@@ -1,9 +1,9 @@
 #include "cli/commands/job_output.h"
 
-#include <nlohmann/json.hpp>
+#include <ranges>
+#include <vector>
 
 #include "absl/strings/str_format.h"
-#include "absl/time/time.h"
 #include "cli/terminal/json.h"
 #include "cli/terminal/output.h"
 #include "cli/terminal/units.h"
@@ -14,18 +14,8 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string SubmittedText(const v1::JobStatus& job) {
-  return absl::FormatTime("%Y-%m-%d %H:%M", SubmittedAt(job), absl::LocalTimeZone());
-}
-
-std::string Fraction(const v1::JobStatus& job) {
-  return absl::StrCat(CountText(job.done()), "/", CountText(job.total()));
-}
-
-std::string TimeLeft(const v1::JobStatus& job) {
-  if (!IsActive(job.state()) || job.rate() <= 0) return "";
-  return DurationText(static_cast<double>(job.total() - job.done()) / job.rate());
-}
+// Of a job's workers.
+constexpr size_t kSharesShown = 10;
 
 std::string StateText(const v1::JobStatus& job) {
   const Style style = job.state() == v1::JOB_STATE_DONE ? Style::kGreen
@@ -39,11 +29,21 @@ std::string Field(const std::string& label, const std::string& value) {
   return value.empty() ? "" : absl::StrFormat("%-10s %s\n", label, value);
 }
 
-template <typename Item>
-void PrintList(const std::vector<Item>& items, Json (*to_json)(const Item&)) {
-  Json list = Json::array();
-  for (const Item& item : items) list.push_back(to_json(item));
-  PrintJson(list);
+std::string SharesText(const v1::JobStatus& job) {
+  const std::vector<v1::WorkerShare> shares = SharesByCpu(job);
+  if (shares.empty()) return "";
+  std::vector<std::vector<std::string>> rows;
+  for (const v1::WorkerShare& worker : shares | std::views::take(kSharesShown)) {
+    rows.push_back({worker.name().empty() ? "(others)" : worker.name(),
+                    PercentText(worker.cpu_seconds(), job.cpu_seconds()),
+                    DurationText(worker.cpu_seconds()), DurationText(worker.busy_seconds()),
+                    CountText(worker.tasks_done())});
+  }
+  std::string text = "\n" + TableText({"worker", "share", "cpu time", "busy time", "tasks"}, rows);
+  if (shares.size() > rows.size()) {
+    absl::StrAppend(&text, "and ", shares.size() - rows.size(), " more, which --json lists\n");
+  }
+  return text;
 }
 
 }  // namespace
@@ -67,77 +67,74 @@ std::string JobSentence(const v1::JobStatus& job) {
                       " ", ProgressUnit(job));
 }
 
-void PrintJob(const v1::JobStatus& job, bool json) {
-  if (json) return PrintJson(views::JobJson(job));
-  Print(absl::StrCat(
+std::string Fraction(const v1::JobStatus& job) {
+  return absl::StrCat(CountText(job.done()), "/", CountText(job.total()));
+}
+
+std::string TimeLeft(const v1::JobStatus& job) {
+  if (!IsActive(job.state()) || job.rate() <= 0) return "";
+  return DurationText(static_cast<double>(job.total() - job.done()) / job.rate());
+}
+
+std::string OwnerText(const v1::JobStatus& job) {
+  const v1::User& owner = job.owner();
+  return owner.personal() || owner.name().empty() ? owner.name() : "(" + owner.name() + ")";
+}
+
+std::string JobText(const v1::JobStatus& job) {
+  const auto count = [](int64_t number) { return number > 0 ? CountText(number) : ""; };
+  return absl::StrCat(
       Field("job", absl::StrCat(job.id(), " (", Harmless(job.name()), ", ", job.model(), ")")),
-      Field("state", StateText(job)), Field("reason", Harmless(job.reason())),
-      Field("suspect", Harmless(job.suspect())),
+      Field("owner", Harmless(OwnerText(job))), Field("state", StateText(job)),
+      Field("reason", Harmless(job.reason())), Field("suspect", Harmless(job.suspect())),
       Field("progress", Fraction(job) + " " + ProgressUnit(job)),
       Field("failed", job.failed_runs() > 0 ? CountText(job.failed_runs()) + " run(s)" : ""),
-      Field("ran for", DurationText(job.running_seconds())), Field("time left", TimeLeft(job)),
-      Field("priority", absl::StrCat(job.priority())), Field("submitted", SubmittedText(job))));
+      Field("retries", count(job.retries())), Field("ran for", DurationText(job.running_seconds())),
+      Field("cpu time", DurationText(job.cpu_seconds())), Field("time left", TimeLeft(job)),
+      Field("priority", absl::StrCat(job.priority())),
+      Field("threads", job.max_threads() > 0 ? "at most " + count(job.max_threads()) : ""),
+      Field("submitted", TimeText(job.submitted_unix_seconds())),
+      Field("finished", TimeText(job.finished_unix_seconds())), SharesText(job));
 }
 
-void PrintJobs(const std::vector<v1::JobStatus>& jobs, bool json) {
-  if (json) return PrintList(jobs, views::JobJson);
-  if (jobs.empty()) return Note("There are no jobs. `deme submit FILE` adds one.");
-  std::vector<std::vector<std::string>> rows;
-  for (const v1::JobStatus& job : jobs) {
-    rows.push_back({absl::StrCat(job.id()), job.name(), job.model(),
-                    JobStateName(job.state()) + (job.suspect().empty() ? "" : " (suspect)"),
-                    Fraction(job), DurationText(job.running_seconds()), TimeLeft(job),
-                    SubmittedText(job)});
-  }
-  Print(TableText({"id", "name", "model", "state", "progress", "ran for", "left", "submitted"},
-                  rows));
+Json OutcomeJson(const v1::JobStatus& job, const results::Overview& overview,
+                 const std::string& folder) {
+  Json outcome = views::JobJson(job);
+  outcome["digest"] = views::TextOrNull(overview.digest);
+  if (!folder.empty()) outcome["folder"] = folder;
+  outcome["notes"] = overview.notes;
+  return outcome;
 }
 
-void PrintWorkers(const std::vector<v1::WorkerStatus>& workers, bool json) {
-  if (json) return PrintList(workers, views::WorkerJson);
-  if (workers.empty()) return Note("There are no workers. `deme worker` starts one.");
-  std::vector<std::vector<std::string>> rows;
-  std::string shut_out;
-  for (const v1::WorkerStatus& worker : workers) {
-    if (!worker.shut_out().empty()) {
-      shut_out += Harmless(absl::StrCat(worker.name(), " is shut out: ", worker.shut_out())) + "\n";
-      continue;
-    }
-    const double capacity = worker.connected_seconds() * worker.threads();
-    rows.push_back(
-        {worker.name(), absl::StrCat(worker.threads()), worker.instruction_set(),
-         worker.program_version(), DurationText(worker.connected_seconds()),
-         absl::StrFormat("%.0f%%", capacity > 0 ? 100 * worker.busy_seconds() / capacity : 0),
-         CountText(worker.tasks_held()), CountText(worker.tasks_done()),
-         CountText(worker.tasks_failed())});
-  }
-  Print(TableText(
-            {"name", "threads", "simd", "version", "connected", "busy", "held", "done", "failed"},
-            rows) +
-        shut_out);
-}
-
-void PrintOutcome(const v1::JobStatus& job, const results::Overview& overview,
-                  const std::string& folder, bool json) {
-  if (json) {
-    Json outcome = views::JobJson(job);
-    outcome["digest"] = views::TextOrNull(overview.digest);
-    if (!folder.empty()) outcome["folder"] = folder;
-    outcome["notes"] = overview.notes;
-    return PrintJson(outcome);
-  }
+std::string OutcomeText(const v1::JobStatus& job, const results::Overview& overview,
+                        const std::string& folder) {
   std::string text = overview.rows.empty() ? "" : TableText(overview.columns, overview.rows);
   for (const std::string& note : overview.notes) text += Harmless(note) + "\n";
   if (!text.empty()) text += "\n";
   const bool partial = job.state() != v1::JOB_STATE_DONE;
   const std::string time =
       job.running_seconds() > 0 ? " in " + DurationText(job.running_seconds()) : "";
-  Print(absl::StrCat(
+  return absl::StrCat(
       text,
       Field("state",
             absl::StrCat(StateText(job), ", ", Fraction(job), " ", ProgressUnit(job), time)),
       Field("suspect", Harmless(job.suspect())), Field("digest", overview.digest),
-      Field("results", folder.empty() ? "" : Harmless(folder) + (partial ? " (partial)" : ""))));
+      Field("results", folder.empty() ? "" : Harmless(folder) + (partial ? " (partial)" : "")));
+}
+
+void PrintOutcome(const v1::JobStatus& job, const results::Overview& overview,
+                  const std::string& folder, bool json) {
+  json ? PrintJson(OutcomeJson(job, overview, folder)) : Print(OutcomeText(job, overview, folder));
+}
+
+JobReports::~JobReports() {
+  if (is_list_) PrintJson(list_);
+}
+
+void JobReports::Add(const Json& json, const std::string& text) {
+  if (!json_) Print((list_.empty() ? "" : "\n") + text);
+  if (json_ && !is_list_) PrintJson(json);
+  list_.push_back(json);
 }
 
 }  // namespace deme::cli

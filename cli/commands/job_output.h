@@ -1,7 +1,7 @@
 #pragma once
 
+#include <nlohmann/json.hpp>
 #include <string>
-#include <vector>
 
 #include "cli/terminal/progress_bar.h"
 #include "core/base/status.h"
@@ -9,7 +9,7 @@
 #include "core/results/overview.h"
 #include "deme/v1/job.pb.h"
 
-// Jobs and workers on the terminal, for people or as JSON.
+// A job on the terminal, for people or as JSON.
 namespace deme::cli {
 
 // Says why the job waits, if it does.
@@ -17,13 +17,36 @@ void ShowProgress(const v1::JobStatus& job, ProgressBar& bar);
 // ABORTED, with the reason, unless the job is done.
 absl::Status ErrorUnlessDone(const v1::JobStatus& job);
 
+// "10/20"; "3 min 20 s", or nothing if it is not known; and the owner's name, in brackets if it is
+// only a login.
+std::string Fraction(const v1::JobStatus& job);
+std::string TimeLeft(const v1::JobStatus& job);
+std::string OwnerText(const v1::JobStatus& job);
 // One line, such as "job 3 is paused at 10/20 runs".
 std::string JobSentence(const v1::JobStatus& job);
-void PrintJob(const v1::JobStatus& job, bool json);
-void PrintJobs(const std::vector<v1::JobStatus>& jobs, bool json);
-void PrintWorkers(const std::vector<v1::WorkerStatus>& workers, bool json);
+std::string JobText(const v1::JobStatus& job);
+
 // `folder` is empty if none was written.
+nlohmann::ordered_json OutcomeJson(const v1::JobStatus& job, const results::Overview& overview,
+                                   const std::string& folder);
+std::string OutcomeText(const v1::JobStatus& job, const results::Overview& overview,
+                        const std::string& folder);
 void PrintOutcome(const v1::JobStatus& job, const results::Overview& overview,
                   const std::string& folder, bool json);
+
+// Prints what a command has to say of each job that it was given. The JSON of several is a list,
+// which appears when this object goes.
+class JobReports {
+ public:
+  JobReports(size_t jobs, bool json) : is_list_(json && jobs > 1), json_(json) {}
+  ~JobReports();
+
+  void Add(const nlohmann::ordered_json& json, const std::string& text);
+
+ private:
+  bool is_list_;
+  bool json_;
+  nlohmann::ordered_json list_ = nlohmann::ordered_json::array();
+};
 
 }  // namespace deme::cli

@@ -89,7 +89,7 @@ Command RunCommand() {
                    "deme run study.yaml --out results --resume --set replicates=1000",
                    "deme run study.yaml --out results --listen :7420 --credentials "
                    "coordinator.credentials"},
-      .options = {{"FILE", "", "The experiment, in YAML or JSON.", &flags->file, true},
+      .options = {ExperimentOption(&flags->file),
                   {"--out", "DIR", "The result folder.", &flags->out, true},
                   ThreadsOption(&flags->threads),
                   SetOption(&flags->assignments),

@@ -29,6 +29,16 @@ std::string BytesText(double bytes) {
   return absl::StrFormat("%.*f %s", unit > 0 && bytes < 9.95 ? 1 : 0, bytes, kUnits[unit]);
 }
 
+std::string TimeText(double unix_seconds, bool with_seconds) {
+  if (unix_seconds == 0) return "";
+  return absl::FormatTime(with_seconds ? "%Y-%m-%d %H:%M:%S" : "%Y-%m-%d %H:%M",
+                          absl::UnixEpoch() + absl::Seconds(unix_seconds), absl::LocalTimeZone());
+}
+
+std::string PercentText(double part, double whole) {
+  return absl::StrFormat("%.0f%%", whole > 0 ? 100 * part / whole : 0);
+}
+
 std::string CountText(int64_t count) {
   std::string text = std::to_string(count);
   const int first_digit = count < 0 ? 1 : 0;
@@ -39,15 +49,22 @@ std::string CountText(int64_t count) {
 absl::StatusOr<double> ParseDuration(const std::string& text, const std::string& flag) {
   const std::string plain =
       absl::StrReplaceAll(absl::AsciiStrToLower(text), {{" ", ""}, {"min", "m"}});
+  // Abseil's longest unit is the hour.
+  const size_t days_end = plain.find('d') + 1;
+  const std::string rest = plain.substr(days_end);
+  double days = 0;
   double seconds = -1;
-  if (absl::Duration duration; absl::ParseDuration(plain, &duration)) {
+  if (days_end > 0 && !absl::SimpleAtod(plain.substr(0, days_end - 1), &days)) days = -1;
+  if (absl::Duration duration;
+      absl::ParseDuration(days_end > 0 && rest.empty() ? "0" : rest, &duration)) {
     seconds = absl::ToDoubleSeconds(duration);
-  } else if (!absl::SimpleAtod(plain, &seconds)) {
+  } else if (days_end > 0 || !absl::SimpleAtod(plain, &seconds)) {
     seconds = -1;
   }
+  seconds = days >= 0 && seconds >= 0 ? seconds + days * 86400 : -1;
   if (seconds >= 0 && seconds < 1e9) return seconds;
   return absl::InvalidArgumentError(
-      absl::StrCat(flag, ": \"", text, "\" is not a duration such as 90s, 10m or 1h30m"));
+      absl::StrCat(flag, ": \"", text, "\" is not a duration such as 90s, 10m, 1h30m or 2d"));
 }
 
 }  // namespace deme::cli

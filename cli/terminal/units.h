@@ -11,10 +11,14 @@ namespace deme::cli {
 std::string DurationText(double seconds);
 // "640 B", "1.2 MB".
 std::string BytesText(double bytes);
+// "2031-04-09 17:05", or with the seconds, in the local zone. Empty for 0.
+std::string TimeText(double unix_seconds, bool with_seconds = false);
+// "42%", and "0%" of nothing.
+std::string PercentText(double part, double whole);
 // "1,234,567".
 std::string CountText(int64_t count);
 
-// Seconds, from such as "90", "250ms", "10m" or "1h30m". An error names `flag`.
+// Seconds, from such as "90", "250ms", "10m", "1h30m" or "2d". An error names `flag`.
 absl::StatusOr<double> ParseDuration(const std::string& text, const std::string& flag);
 
 }  // namespace deme::cli

@@ -1,1 +1,1 @@
-deme_library(deme_dashboard deme_http deme_runtime deme_views deme_web)
+deme_library(deme_dashboard deme_http deme_service deme_views deme_web)

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "coordinator/dashboard/answer_cache.h"
+#include "coordinator/dashboard/cluster_routes.h"
 #include "coordinator/dashboard/job_routes.h"
 #include "coordinator/runtime/coordinator.h"
 #include "core/model/registry.h"
@@ -40,10 +41,10 @@ absl::StatusOr<Response> Answer(absl::StatusOr<std::string> body, int status = R
 // A POST takes its turn with the views, since reading its body is work too.
 void AddPost(http::Server& server, const std::shared_ptr<AnswerCache>& cache,
              const std::string& path,
-             std::function<absl::StatusOr<std::string>(const std::string&)> answer,
+             std::function<absl::StatusOr<std::string>(const Request&)> answer,
              int status = Response().status) {
   server.Post(path, [cache, path, answer = std::move(answer), status](const Request& request) {
-    return Answer(cache->Get(path, AnswerCache::Life::kNone, [&] { return answer(request.body); }),
+    return Answer(cache->Get(path, AnswerCache::Life::kNone, [&] { return answer(request); }),
                   status);
   });
 }
@@ -54,38 +55,30 @@ std::shared_ptr<AnswerCache> AddReading(http::Server& server, const std::string&
   AddAsset(server, "/", "text/html", web::DashboardPage());
   AddAsset(server, "/app.js", "text/javascript", web::Script());
   AddAsset(server, "/app.css", "text/css", web::Style());
-  server.Get("/api/v1/server",
-             [mode](const Request&) { return Response{.body = views::ServerView(mode)}; });
+  server.Get("/api/v1/server", [mode](const Request& request) {
+    return Response{.body = views::ServerView(mode, request.person)};
+  });
   auto cache = std::make_shared<AnswerCache>();
   for (const Model* model : AllModels()) {
     for (const Reporting::Route& route : model->reporting.Routes()) {
-      AddPost(server, cache, "/api/v1/" + route.name, route.answer);
+      AddPost(server, cache, "/api/v1/" + route.name,
+              [answer = route.answer](const Request& request) { return answer(request.body); });
     }
   }
   dashboard::AddJobRoutes(server, std::move(source), cache);
   return cache;
 }
 
-void AddControl(http::Server& server, Coordinator& coordinator, const std::string& name,
-                v1::JobAction action) {
-  server.Post("/api/v1/jobs/{job}/" + name,
-              [&coordinator, action](const Request& request) -> absl::StatusOr<Response> {
-                DEME_ASSIGN_OR_RETURN(const int64_t id, dashboard::JobIdOf(request));
-                DEME_RETURN_IF_ERROR(coordinator.Control(id, action));
-                DEME_ASSIGN_OR_RETURN(const v1::JobStatus status, coordinator.Status(id));
-                return Response{.body = views::StatusView(status)};
-              });
-}
-
-absl::StatusOr<std::string> Check(const std::string& body) {
-  DEME_ASSIGN_OR_RETURN(const views::Submission submission, views::ReadSubmission(body));
+absl::StatusOr<std::string> Check(const Request& request) {
+  DEME_ASSIGN_OR_RETURN(const views::Submission submission, views::ReadSubmission(request.body));
   return views::SubmissionView(submission);
 }
 
-absl::StatusOr<std::string> Submit(Coordinator* coordinator, const std::string& body) {
-  DEME_ASSIGN_OR_RETURN(const views::Submission submission, views::ReadSubmission(body));
+absl::StatusOr<std::string> Submit(Coordinator* coordinator, const Request& request) {
+  DEME_ASSIGN_OR_RETURN(const views::Submission submission, views::ReadSubmission(request.body));
   DEME_ASSIGN_OR_RETURN(const int64_t id,
-                        coordinator->Submit(submission.design.experiment(), submission.request_id));
+                        coordinator->Submit(submission.design.experiment(), submission.request_id,
+                                            dashboard::UserOf(request)));
   DEME_ASSIGN_OR_RETURN(const v1::JobStatus status, coordinator->Status(id));
   return views::StatusView(status);
 }
@@ -98,20 +91,14 @@ void AddDashboard(http::Server& server, Coordinator& coordinator) {
                  {.status = [&coordinator](int64_t id) { return coordinator.Status(id); },
                   .job = [&coordinator](int64_t id) { return coordinator.Job(id); },
                   .results = [&coordinator](int64_t id) { return coordinator.Results(id); }});
-  server.Get("/api/v1/jobs", [&coordinator](const Request&) {
-    return Response{.body = views::JobsView(coordinator.Jobs())};
-  });
-  server.Get("/api/v1/workers", [&coordinator](const Request&) {
-    return Response{.body = views::WorkersView(coordinator.Workers())};
-  });
+  server.Recognise(std::bind_front(&People::NameOf, &coordinator.people()));
+  dashboard::AddClusterRoutes(server, coordinator);
   server.Get("/api/v1/schema",
              [](const Request&) { return Response{.body = views::SchemaView()}; });
-  AddPost(server, cache, "/api/v1/text", views::TextView);
+  AddPost(server, cache, "/api/v1/text",
+          [](const Request& request) { return views::TextView(request.body); });
   AddPost(server, cache, "/api/v1/check", Check);
   AddPost(server, cache, "/api/v1/jobs", std::bind_front(Submit, &coordinator), kCreated);
-  AddControl(server, coordinator, "cancel", v1::JOB_ACTION_CANCEL);
-  AddControl(server, coordinator, "pause", v1::JOB_ACTION_PAUSE);
-  AddControl(server, coordinator, "resume", v1::JOB_ACTION_RESUME);
 }
 
 void AddDashboard(http::Server& server, v1::Job job, const StretchSource& results) {

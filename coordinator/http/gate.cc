@@ -31,7 +31,7 @@ constexpr char kSignInPage[] = R"(<!doctype html>
 </style>
 <h1>Sign in to deme</h1>
 <form method="post">
-  <label for="secret">The <code>client_secret</code> in your <code>client.credentials</code></label>
+  <label for="secret">The <code>client_secret</code> in your credentials file</label>
   <input id="secret" name="secret" type="password" autocomplete="current-password" required autofocus>
   <p role="alert">FAILURE</p>
   <button>Sign in</button>
@@ -58,10 +58,6 @@ bool FromOtherOrigin(const Visitor& visitor) {
 Gate::Gate(ServerOptions options) : options_(std::move(options)) {
   options_.allowed_hosts.insert(options_.allowed_hosts.end(),
                                 {"localhost", MachineName(), options_.address.host});
-  // Browsers send a cookie to every port of a host, so it must not be the secret itself.
-  if (asks_for_secret()) {
-    cookie_secret_ = DerivedSecret(options_.access.credentials->client_secret, "browser");
-  }
 }
 
 std::optional<Response> Gate::Refusal(const Visitor& visitor) const {
@@ -69,7 +65,7 @@ std::optional<Response> Gate::Refusal(const Visitor& visitor) const {
     return ErrorResponse(403, "unexpected host name; the server's --allow-host NAME allows it");
   }
   if (FromOtherOrigin(visitor)) return ErrorResponse(403, "requests from other sites are refused");
-  if (!asks_for_secret() || visitor.path == kSignInPath || KnowsSecret(visitor)) {
+  if (visitor.path == kSignInPath || Identify(visitor)) {
     return std::nullopt;
   }
   if (visitor.method == "GET" && absl::StrContains(visitor.accept, "text/html")) {
@@ -81,7 +77,8 @@ std::optional<Response> Gate::Refusal(const Visitor& visitor) const {
 }
 
 Response Gate::SignInPage(bool after_failure) {
-  const char* failure = after_failure ? "That is not this cluster's client secret." : "";
+  const char* failure =
+      after_failure ? "That is not a secret of this cluster, or it has been revoked." : "";
   return {.content_type = "text/html; charset=utf-8",
           .body = absl::StrReplaceAll(kSignInPage, {{"FAILURE", failure}}),
           .status = after_failure ? 403 : 200};
@@ -91,10 +88,10 @@ Response Gate::SignIn(const std::string& form) const {
   // A secret is hexadecimal, so nothing needs decoding. The rest is pasted along by mistake.
   const std::string secret =
       absl::StrReplaceAll(form, {{"secret=", ""}, {"client_secret%3A", ""}, {"+", ""}});
-  if (!SameSecret(secret, options_.access.credentials->client_secret)) return SignInPage(true);
+  if (!Holder(PassOf(secret))) return SignInPage(true);
   Response response = Redirect("/");
   response.headers["Set-Cookie"] = absl::StrCat(
-      kCookie, cookie_secret_, "; Path=/; Secure; HttpOnly; SameSite=Lax; Max-Age=2592000");
+      kCookie, PassOf(secret), "; Path=/; Secure; HttpOnly; SameSite=Lax; Max-Age=2592000");
   return response;
 }
 
@@ -111,17 +108,21 @@ bool Gate::ExpectsHost(const std::string& host_header) const {
          (asks_for_secret() && CertificateNames(options_.access.credentials->certificate, host));
 }
 
-bool Gate::KnowsSecret(const Visitor& visitor) const {
-  if (SameSecret(visitor.authorization, "Bearer " + options_.access.credentials->client_secret)) {
-    return true;
+std::optional<std::string> Gate::Holder(const std::string& pass) const {
+  return HolderOf(pass, *options_.access.credentials, find_person_);
+}
+
+std::optional<std::string> Gate::Identify(const Visitor& visitor) const {
+  if (!asks_for_secret()) return "";
+  if (absl::string_view secret = visitor.authorization; absl::ConsumePrefix(&secret, "Bearer ")) {
+    if (auto holder = Holder(PassOf(std::string(secret)))) return holder;
   }
   for (absl::string_view cookie : absl::StrSplit(visitor.cookie, ';')) {
     cookie = absl::StripAsciiWhitespace(cookie);
-    if (absl::ConsumePrefix(&cookie, kCookie) && SameSecret(std::string(cookie), cookie_secret_)) {
-      return true;
-    }
+    if (!absl::ConsumePrefix(&cookie, kCookie)) continue;
+    if (auto holder = Holder(std::string(cookie))) return holder;
   }
-  return false;
+  return std::nullopt;
 }
 
 Response ErrorResponse(int http_status, const std::string& message) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "coordinator/http/server.h"
 
@@ -30,6 +31,10 @@ class Gate {
   // The answer for a visitor who may not pass.
   std::optional<Response> Refusal(const Visitor& visitor) const;
 
+  // As `HolderOf`. Without credentials, everybody counts as holding the client secret.
+  std::optional<std::string> Identify(const Visitor& visitor) const;
+  void Recognise(PersonFinder find_person) { find_person_ = std::move(find_person); }
+
   bool asks_for_secret() const { return options_.access.credentials.has_value(); }
   static Response SignInPage(bool after_failure);
   // Takes the page's form.
@@ -37,10 +42,10 @@ class Gate {
 
  private:
   bool ExpectsHost(const std::string& host_header) const;
-  bool KnowsSecret(const Visitor& visitor) const;
+  std::optional<std::string> Holder(const std::string& pass) const;
 
   ServerOptions options_;
-  std::string cookie_secret_;
+  PersonFinder find_person_;
 };
 
 Response ErrorResponse(int http_status, const std::string& message);

@@ -140,6 +140,8 @@ class HttplibServer final : public Server {
     probes_[path] = std::move(handler);
   }
 
+  void Recognise(PersonFinder find_person) override { gate_.Recognise(std::move(find_person)); }
+
   void Start() override {
     listener_ = std::thread([this] {
       server_->listen_after_bind();
@@ -210,7 +212,12 @@ class HttplibServer final : public Server {
     Turn turn(nullptr, [this](void*) { --busy_; });
     if (crowded) return Send(ErrorResponse(503, "the server is busy; try again"), nullptr, out);
 
-    Request request = {.path = in.path, .parameters = {in.params.begin(), in.params.end()}};
+    // Asked again, since a secret may have been revoked while its request waited.
+    const std::optional<std::string> holder = gate_.Identify(VisitorOf(in));
+    if (!holder && in.path != kSignInPath) return Send(ErrorResponse(401, "sign in"), nullptr, out);
+    Request request = {.path = in.path,
+                       .parameters = {in.params.begin(), in.params.end()},
+                       .person = holder.value_or("")};
     const std::string method = in.method == "HEAD" ? "GET" : in.method;
     const std::vector<std::string> path = absl::StrSplit(in.path, '/');
     for (const Route& route : routes_) {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/access/address.h"
-#include "core/access/credentials.h"
+#include "core/access/people.h"
 #include "core/base/status.h"
 
 namespace deme::http {
@@ -21,6 +21,8 @@ struct Request {
   // The query's parameters, and those named in the route's pattern. Decoded, and not to be trusted.
   std::map<std::string, std::string> parameters;
   std::string body;
+  // Empty unless it came with personal credentials.
+  std::string person;
 
   // Empty if absent.
   std::string Parameter(const std::string& name) const;
@@ -53,7 +55,7 @@ struct ServerOptions {
 };
 
 // Owns access for all routes: a handler sees only requests that have an expected Host, come from
-// no other origin and, given credentials, carry the client secret. Handlers run concurrently.
+// no other origin and, given credentials, carry a client's secret. Handlers run concurrently.
 class Server {
  public:
   // Binds the port. One that is taken gives ALREADY_EXISTS.
@@ -67,6 +69,9 @@ class Server {
   virtual void Post(const std::string& pattern, Handler handler) = 0;
   // A GET that anybody may ask, and that is answered however busy the other routes are.
   virtual void Probe(const std::string& path, Handler handler) = 0;
+
+  // Lets people with secrets of their own in too. It comes before `Start`.
+  virtual void Recognise(PersonFinder find_person) = 0;
 
   // Serves on threads of its own.
   virtual void Start() = 0;

@@ -50,7 +50,7 @@ absl::Status WorkUntilEnded(Coordinator& coordinator, int64_t id, const RunOptio
     }
     if (options.should_stop && options.should_stop()) {
       // It fails if the job has just ended anyway, or if the store has, which shows next.
-      coordinator.Control(id, v1::JOB_ACTION_CANCEL).IgnoreError();
+      coordinator.Control(id, v1::JOB_ACTION_CANCEL, {}).IgnoreError();
     }
     DEME_ASSIGN_OR_RETURN(job, coordinator.Await(id, kRefreshSeconds));
     if (options.on_progress) options.on_progress(job);
@@ -83,10 +83,10 @@ absl::Status Compute(const v1::Experiment& experiment, const RunOptions& options
   }
 
   DEME_ASSIGN_OR_RETURN(const int64_t id, stored.empty()
-                                              ? coordinator->Submit(experiment, "")
+                                              ? coordinator->Submit(experiment, "", {})
                                               : absl::StatusOr<int64_t>(stored[0].status().id()));
   DEME_RETURN_IF_ERROR(MarkRunning(options.folder, experiment));
-  if (!stored.empty()) DEME_RETURN_IF_ERROR(coordinator->Continue(id, experiment));
+  if (!stored.empty()) DEME_RETURN_IF_ERROR(coordinator->Continue(id, experiment, {}));
   DEME_RETURN_IF_ERROR(WorkUntilEnded(*coordinator, id, options));
   if (server) server->DismissWorkers();
   return absl::OkStatus();

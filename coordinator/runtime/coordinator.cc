@@ -32,10 +32,26 @@ constexpr double kCommitSeconds = 2;
 constexpr double kLongestWindDownSeconds = 1;
 // After this many short chores in a row, a caller's thread leaves the rest to the helpers.
 constexpr size_t kChoresPerCaller = 256;
+// As in the schema.
+constexpr int64_t kHighestPriority = 1000;
 // Other lanes of the helpers are jobs, by id, and workers, by their sessions' negatives.
 constexpr int64_t kDisputeLane = 0;
 
 double Now() { return Seconds(std::chrono::steady_clock::now().time_since_epoch()).count(); }
+
+double UnixSeconds() {
+  return Seconds(std::chrono::system_clock::now().time_since_epoch()).count();
+}
+
+absl::Status CheckMayControl(const v1::JobStatus& job, const v1::User& user) {
+  const v1::User& owner = job.owner();
+  if (!user.personal() || (owner.personal() && owner.name() == user.name()))
+    return absl::OkStatus();
+  return absl::PermissionDeniedError(absl::StrCat(
+      "job ", job.id(),
+      owner.personal() ? " belongs to " + owner.name() : " was submitted with the client secret",
+      ", and the credentials of ", user.name(), " control only their own jobs"));
+}
 
 // `hello` with only those proofs that count here.
 absl::StatusOr<v1::Hello> CheckVersions(v1::Hello hello) {
@@ -73,6 +89,8 @@ class ThreadedCoordinator final : public Coordinator {
         scheduler_(store, factory_, options) {}
 
   absl::Status Begin() {
+    DEME_ASSIGN_OR_RETURN(const std::vector<v1::Person> people, store_.People());
+    for (const v1::Person& person : people) people_.Put(person);
     DEME_RETURN_IF_ERROR(Handle([&](double now) { return scheduler_.Restore(now); }));
     ticker_.emplace(kTickInterval, [this] { Tick(); });
     return absl::OkStatus();
@@ -86,13 +104,12 @@ class ThreadedCoordinator final : public Coordinator {
     CloseLinks("the coordinator is stopping");
   }
 
-  absl::StatusOr<int64_t> Submit(const v1::Experiment& experiment,
-                                 const std::string& request_id) override {
+  absl::StatusOr<int64_t> Submit(const v1::Experiment& experiment, const std::string& request_id,
+                                 const v1::User& user) override {
     DEME_ASSIGN_OR_RETURN(const std::shared_ptr<const Workload> workload, factory_(experiment));
     v1::JobStatus identity;
     identity.set_model(ModelOf(experiment).name);
-    identity.set_submitted_unix_seconds(
-        Seconds(std::chrono::system_clock::now().time_since_epoch()).count());
+    *identity.mutable_owner() = user;
     absl::StatusOr<int64_t> job;
     DEME_RETURN_IF_ERROR(Handle([&](double now) {
       job = scheduler_.Submit(workload, identity, request_id, now);
@@ -101,19 +118,35 @@ class ThreadedCoordinator final : public Coordinator {
     return job;
   }
 
-  absl::Status Control(int64_t job, v1::JobAction action) override {
+  absl::Status Control(int64_t job, v1::JobAction action, const v1::User& user) override {
+    DEME_ASSIGN_OR_RETURN(const v1::JobStatus status, Status(job));
+    DEME_RETURN_IF_ERROR(CheckMayControl(status, user));
     bool winds_down = false;
-    Notify([&](double now) { winds_down = scheduler_.WindDown(job, action, now); });
+    Notify([&](double now) { winds_down = scheduler_.WindDown(job, action, user, now); });
     if (winds_down) DEME_RETURN_IF_ERROR(Await(job, kLongestWindDownSeconds).status());
-    return Handle([&](double now) { return scheduler_.Control(job, action, now); });
+    return Handle([&](double now) { return scheduler_.Control(job, action, user, now); });
   }
 
-  absl::Status Continue(int64_t job, const v1::Experiment& experiment) override {
+  absl::Status Continue(int64_t job, const v1::Experiment& experiment,
+                        const v1::User& user) override {
     DEME_ASSIGN_OR_RETURN(const std::shared_ptr<const Workload> workload, factory_(experiment));
     const std::lock_guard one_at_a_time(continuing_);
     DEME_ASSIGN_OR_RETURN(const v1::Job stored, Job(job));
+    DEME_RETURN_IF_ERROR(CheckMayControl(stored.status(), user));
     DEME_RETURN_IF_ERROR(CheckContinues(stored.experiment(), workload->experiment()));
-    return Handle([&](double now) { return scheduler_.Continue(job, workload, now); });
+    return Handle([&](double now) { return scheduler_.Continue(job, workload, user, now); });
+  }
+
+  absl::Status SetPriority(int64_t job, int64_t priority, const v1::User& user) override {
+    if (priority < 1 || priority > kHighestPriority) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("a priority is from 1 to ", kHighestPriority, ", not ", priority));
+    }
+    const std::lock_guard one_at_a_time(continuing_);
+    DEME_ASSIGN_OR_RETURN(v1::Job stored, Job(job));
+    DEME_RETURN_IF_ERROR(CheckMayControl(stored.status(), user));
+    stored.mutable_experiment()->set_priority(priority);
+    return Handle([&](double) { return scheduler_.SetPriority(job, stored.experiment(), user); });
   }
 
   absl::StatusOr<v1::JobStatus> Status(int64_t job) override {
@@ -147,9 +180,13 @@ class ThreadedCoordinator final : public Coordinator {
     return health_.ok() ? scheduler_.Jobs() : std::vector<v1::JobStatus>();
   }
 
-  std::vector<v1::WorkerStatus> Workers() override {
+  std::vector<v1::WorkerStatus> Workers(bool with_departed) override {
     const std::lock_guard lock(mutex_);
-    return scheduler_.Workers(Now());
+    return scheduler_.Workers(Now(), with_departed);
+  }
+
+  absl::StatusOr<std::vector<v1::Event>> Events(const EventFilter& filter) override {
+    return store_.Events(filter);
   }
 
   CoordinatorCounters Counters() override {
@@ -171,9 +208,37 @@ class ThreadedCoordinator final : public Coordinator {
     return health_;
   }
 
-  absl::Status Readmit(const std::string& worker) override {
-    return Handle([&](double) { return scheduler_.Readmit(worker); });
+  absl::Status Readmit(const std::string& worker, const v1::User& user) override {
+    DEME_RETURN_IF_ERROR(CheckIsOperator(user, "readmit a worker"));
+    return Handle([&](double) { return scheduler_.Readmit(worker, user); });
   }
+
+  absl::Status Grant(const std::string& name, const std::string& fingerprint,
+                     const v1::User& user) override {
+    DEME_RETURN_IF_ERROR(CheckIsOperator(user, "grant credentials"));
+    v1::Person person;
+    person.set_name(name);
+    person.set_fingerprint(fingerprint);
+    person.set_granted_unix_seconds(UnixSeconds());
+    return Handle([&](double) {
+      DEME_RETURN_IF_ERROR(store_.PutPerson(person));
+      people_.Put(person);
+      scheduler_.NoteAccess("granted", name, user);
+      return absl::OkStatus();
+    });
+  }
+
+  absl::Status Revoke(const std::string& name, const v1::User& user) override {
+    DEME_RETURN_IF_ERROR(CheckIsOperator(user, "revoke credentials"));
+    return Handle([&](double) {
+      if (!people_.Has(name)) return absl::NotFoundError("nobody of that name has credentials");
+      people_.Drop(name);
+      scheduler_.NoteAccess("revoked", name, user);
+      return store_.DropPerson(name);
+    });
+  }
+
+  const People& people() const override { return people_; }
 
   absl::StatusOr<SessionId> Join(const v1::Hello& hello,
                                  std::shared_ptr<WorkerLink> link) override {
@@ -216,6 +281,7 @@ class ThreadedCoordinator final : public Coordinator {
   absl::Status Step(const Event& event, std::vector<Chore>& short_chores) {
     const std::lock_guard lock(mutex_);
     DEME_RETURN_IF_ERROR(health_);
+    scheduler_.SetDate(UnixSeconds());
     absl::Status outcome = event(Now());
     Apply(scheduler_.TakeEffects(), short_chores);
     return health_.ok() ? outcome : health_;
@@ -367,8 +433,9 @@ class ThreadedCoordinator final : public Coordinator {
   Store& store_;
   const size_t large_bytes_;
   const WorkloadFactory factory_;
-  // Keeps a job's experiment as it is while a larger one is checked against it.
+  // Keeps a job's experiment as it is while a changed one is made from it.
   std::mutex continuing_;
+  People people_;
   std::mutex mutex_;
   Scheduler scheduler_;
   absl::Status health_;
@@ -389,6 +456,12 @@ absl::StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(Store& store,
   auto coordinator = std::make_unique<ThreadedCoordinator>(store, options, std::move(factory));
   DEME_RETURN_IF_ERROR(coordinator->Begin());
   return coordinator;
+}
+
+absl::Status CheckIsOperator(const v1::User& user, const std::string& deed) {
+  if (!user.personal()) return absl::OkStatus();
+  return absl::PermissionDeniedError(
+      absl::StrCat("personal credentials cannot ", deed, "; that needs client.credentials"));
 }
 
 }  // namespace deme

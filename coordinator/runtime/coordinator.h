@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "coordinator/runtime/experiment_workload.h"
+#include "coordinator/runtime/people.h"
 #include "coordinator/scheduling/options.h"
 #include "core/base/status.h"
 #include "core/model/stretch_source.h"
@@ -32,6 +33,8 @@ class WorkerLink {
 
 // Gives the scheduler a clock, a store and threads. Knows nothing of gRPC or HTTP. Every method may
 // be called from any thread, and a change to a job is on disk before its call returns.
+//
+// A `user` with personal credentials may change only their own jobs. Any other may do everything.
 class Coordinator {
  public:
   using SessionId = uint64_t;
@@ -45,18 +48,21 @@ class Coordinator {
 
   // A repeated, non-empty `request_id` gives the job that it made before.
   virtual absl::StatusOr<int64_t> Submit(const v1::Experiment& experiment,
-                                         const std::string& request_id) = 0;
+                                         const std::string& request_id, const v1::User& user) = 0;
   // A cancel or pause first waits a moment for the runs that workers have finished.
-  virtual absl::Status Control(int64_t job, v1::JobAction action) = 0;
+  virtual absl::Status Control(int64_t job, v1::JobAction action, const v1::User& user) = 0;
   // Runs the job on as `experiment`, which must pass `CheckContinues`.
-  virtual absl::Status Continue(int64_t job, const v1::Experiment& experiment) = 0;
+  virtual absl::Status Continue(int64_t job, const v1::Experiment& experiment,
+                                const v1::User& user) = 0;
+  virtual absl::Status SetPriority(int64_t job, int64_t priority, const v1::User& user) = 0;
 
   virtual absl::StatusOr<v1::JobStatus> Status(int64_t job) = 0;
   // Returns when the job is neither queued nor running, or after `seconds`.
   virtual absl::StatusOr<v1::JobStatus> Await(int64_t job, double seconds) = 0;
   virtual absl::StatusOr<v1::Job> Job(int64_t job) = 0;
   virtual std::vector<v1::JobStatus> Jobs() = 0;
-  virtual std::vector<v1::WorkerStatus> Workers() = 0;
+  virtual std::vector<v1::WorkerStatus> Workers(bool with_departed) = 0;
+  virtual absl::StatusOr<std::vector<v1::Event>> Events(const EventFilter& filter) = 0;
   virtual CoordinatorCounters Counters() = 0;
   virtual std::unique_ptr<StretchSource> Results(int64_t job) = 0;
   // See `Store::BackUp`.
@@ -68,7 +74,14 @@ class Coordinator {
   virtual absl::Status Health() = 0;
 
   // Lets a worker that was shut out join again.
-  virtual absl::Status Readmit(const std::string& worker) = 0;
+  virtual absl::Status Readmit(const std::string& worker, const v1::User& user) = 0;
+
+  // A grant replaces that person's earlier one. Their jobs stay theirs after a revocation.
+  virtual absl::Status Grant(const std::string& name, const std::string& fingerprint,
+                             const v1::User& user) = 0;
+  virtual absl::Status Revoke(const std::string& name, const v1::User& user) = 0;
+  virtual const People& people() const = 0;
+
   // Checks the worker's versions and proofs. A refusal is final, and gives the reason. The worker
   // gets tasks of those engines that both sides have.
   virtual absl::StatusOr<SessionId> Join(const v1::Hello& hello,
@@ -79,5 +92,8 @@ class Coordinator {
   // The connection has ended. Harmless after `WorkerLink::Close`.
   virtual void Disconnect(SessionId session) = 0;
 };
+
+// PERMISSION_DENIED for a user with personal credentials. `deed` is such as "make a backup".
+absl::Status CheckIsOperator(const v1::User& user, const std::string& deed);
 
 }  // namespace deme

@@ -41,10 +41,16 @@ void Auditor::Audit(LeaseBook::Task task) {
 
 void Auditor::Compare(LeaseBook::Task task, Opinion second) {
   ++counters_.audits;
-  if (second.AgreesWith(*task.audited)) return;
+  const std::string& first = task.audited->worker;
+  if (second.AgreesWith(*task.audited)) {
+    return jobs_.NoteAudit({"audit",
+                            absl::StrCat("worker ", second.worker, " confirmed a result of worker ",
+                                         first, " for job ", task.job),
+                            task.job, first});
+  }
 
   ++counters_.audit_disagreements;
-  const std::string cause = absl::StrCat("workers ", task.audited->worker, " and ", second.worker,
+  const std::string cause = absl::StrCat("workers ", first, " and ", second.worker,
                                          " disagree on a task of job ", task.job);
   Dispute dispute{.job = task.job};
   dispute.opinions.push_back(*std::move(task.audited));
@@ -68,7 +74,11 @@ void Auditor::Question(const LeaseBook::Task& task, const LeaseBook::Answer& ans
 }
 
 void Auditor::Open(Dispute dispute, Effects::Dispute task, const std::string& cause) {
-  effects_.notes.push_back({.is_warning = true, .text = cause + "; computing it here"});
+  journal_.Add({.kind = "dispute",
+                .text = cause + "; computing it here",
+                .job = dispute.job,
+                .worker = dispute.opinions.front().worker,
+                .is_warning = true});
   jobs_.Hold(dispute.job);
   disputes_[++last_dispute_] = std::move(dispute);
   effects_.disputes[last_dispute_] = std::move(task);

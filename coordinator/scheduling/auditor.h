@@ -19,9 +19,14 @@ class Auditor {
     std::vector<std::string> wrong_workers;
   };
 
-  Auditor(double share, JobTable& jobs, LeaseBook& book, Effects& effects,
+  Auditor(double share, JobTable& jobs, LeaseBook& book, Journal& journal, Effects& effects,
           CoordinatorCounters& counters)
-      : share_(share), jobs_(jobs), book_(book), effects_(effects), counters_(counters) {}
+      : share_(share),
+        jobs_(jobs),
+        book_(book),
+        journal_(journal),
+        effects_(effects),
+        counters_(counters) {}
 
   // Whether this result of the worker's is one of the sample.
   bool Picks(const LeaseBook::Task& task, LeaseBook::Worker& worker) const;
@@ -50,6 +55,7 @@ class Auditor {
   double share_;
   JobTable& jobs_;
   LeaseBook& book_;
+  Journal& journal_;
   Effects& effects_;
   CoordinatorCounters& counters_;
   DisputeId last_dispute_ = 0;

@@ -107,16 +107,16 @@ void Dispatcher::DispatchToAll(double now) {
 
 void Dispatcher::UpdateShares() {
   const double threads = book_.capacity();
-  double priorities = 0;
   double runs = 0;
   for (const auto& [job, active] : jobs_.active()) {
-    priorities += active.work->experiment().priority();
     runs += static_cast<double>(active.work->plan().UnsettledRuns());
   }
   for (auto& [job, active] : jobs_.active()) {
     const double others = runs - static_cast<double>(active.work->plan().UnsettledRuns());
-    const double fair = threads * active.work->experiment().priority() / priorities;
-    double share = std::max(fair, threads - others);
+    const v1::Experiment& experiment = active.work->experiment();
+    const double cap = experiment.has_max_threads() ? experiment.max_threads() : threads;
+    const double fair = std::min(cap, threads * fair_share_.Part(active.account));
+    double share = std::min(cap, std::max(fair, threads - others));
     if (book_.fleets() > 1 && !active.work->engine().empty()) {
       share = std::min(share, static_cast<double>(book_.FleetFor(active.work->engine()).threads));
     }
@@ -146,6 +146,11 @@ bool Dispatcher::IsOpenTo(const Worker& worker, JobId job) {
   return !jobs_.FindActive(job)->stop && !worker.barred_jobs.contains(job);
 }
 
+bool Dispatcher::IsBelowCap(JobId job) {
+  const v1::Experiment& experiment = jobs_.FindActive(job)->work->experiment();
+  return !experiment.has_max_threads() || book_.LeasesOf(job) < experiment.max_threads();
+}
+
 bool Dispatcher::MayTake(const Worker& worker, const Task& task) {
   const std::string& engine = task.assignment.engine;
   if (!worker.engines->contains(engine) || !IsOpenTo(worker, task.job)) return false;
@@ -159,7 +164,7 @@ bool Dispatcher::MayTake(const Worker& worker, const Task& task) {
 LeaseBook::Task* Dispatcher::WaitingTaskFor(const Worker& worker, const JobFilter& filter) {
   for (const TaskId id : book_.waiting_tasks()) {
     Task* task = book_.FindTask(id);
-    if (!MayTake(worker, *task)) continue;
+    if (!MayTake(worker, *task) || !IsBelowCap(task->job)) continue;
     if (!filter || (!task->retries.alone() && filter(task->job, *jobs_.FindActive(task->job)))) {
       return task;
     }
@@ -175,20 +180,20 @@ bool Dispatcher::HasBacklog(JobId job) const {
 }
 
 LeaseBook::Task* Dispatcher::NewTaskFor(const Worker& worker, double now, const JobFilter& filter) {
-  std::vector<std::pair<double, JobId>> turns;
+  std::vector<std::pair<FairShare::Standing, JobId>> turns;
   for (const auto& [job, active] : jobs_.active()) {
-    if (!filter || filter(job, active)) turns.emplace_back(active.virtual_seconds, job);
+    if (!filter || filter(job, active)) turns.emplace_back(active.account.standing(), job);
   }
   std::ranges::sort(turns);
-  for (const auto& [virtual_seconds, job] : turns) {
-    if (!IsOpenTo(worker, job) || HasBacklog(job)) continue;
+  for (const auto& [standing, job] : turns) {
+    if (!IsOpenTo(worker, job) || !IsBelowCap(job) || HasBacklog(job)) continue;
     JobWork& work = *jobs_.FindActive(job)->work;
     absl::StatusOr<std::optional<Assignment>> next =
         work.Next(worker.session, *worker.engines, now);
     if (!next.ok()) {
       jobs_.Fail(job, next.status(), now);
     } else if (next->has_value()) {
-      virtual_now_ = std::max(virtual_now_, virtual_seconds);
+      fair_share_.NoteServed(jobs_.FindActive(job)->account);
       Task& task = book_.AddTask(job, **std::move(next));
       if (!task.assignment.prepared) work.Prepare(task.id, task.assignment);
       return &task;
@@ -201,16 +206,15 @@ void Dispatcher::Grant(Task& task, Worker& worker, double now, bool interrupts) 
   JobTable::Active& job = *jobs_.FindActive(task.job);
   const double expected = job.work->ExpectedSeconds(task.assignment, worker.session, now);
   Lease& lease = book_.Grant(task, worker, expected, interrupts, now);
-  job.virtual_seconds = std::max(job.virtual_seconds, virtual_now_);
+  fair_share_.CatchUp(job.account);
   Charge(lease, std::min(lease.answer_seconds, limits::kBlockBudget));
   if (lease.started_at) jobs_.NoteRunning(task.job, now, now);
   ++counters_.tasks_leased;
 }
 
 void Dispatcher::Charge(Lease& lease, double seconds) {
-  JobTable::Active& job = *jobs_.FindActive(lease.task->job);
-  job.virtual_seconds +=
-      (seconds - std::exchange(lease.charged_seconds, seconds)) / job.work->experiment().priority();
+  FairShare::Charge(jobs_.FindActive(lease.task->job)->account,
+                    seconds - std::exchange(lease.charged_seconds, seconds));
 }
 
 void Dispatcher::ChargeLongTasks() {
@@ -221,15 +225,11 @@ void Dispatcher::ChargeLongTasks() {
     has_long_task = true;
   }
   if (!has_long_task) return;
-  // Time moves on although no job is served anew.
-  double least = std::numeric_limits<double>::infinity();
+  std::vector<const FairShare::Account*> at_work;
   for (const auto& [job, active] : jobs_.active()) {
-    const auto is_leased = [&](TaskId id) { return !book_.task(id).leases.empty(); };
-    if (std::ranges::any_of(book_.TasksOf(job), is_leased)) {
-      least = std::min(least, active.virtual_seconds);
-    }
+    if (book_.LeasesOf(job) > 0) at_work.push_back(&active.account);
   }
-  virtual_now_ = std::max(virtual_now_, least);
+  fair_share_.Advance(at_work);
 }
 
 void Dispatcher::TakeBack(Lease& lease, double now) {
@@ -254,8 +254,7 @@ void Dispatcher::TakeBackStranded(Worker& worker, double now) {
 }
 
 bool Dispatcher::IsDue(const JobTable::Active& job, double now) const {
-  return !job.running && now - job.ran_at >= limits::kPatience &&
-         job.virtual_seconds <= virtual_now_ + limits::kVirtualSlack;
+  return !job.running && now - job.ran_at >= limits::kPatience && fair_share_.HasTurn(job.account);
 }
 
 void Dispatcher::Interrupt(Worker& worker, double now) {
@@ -265,13 +264,13 @@ void Dispatcher::Interrupt(Worker& worker, double now) {
     size_t started = 0;
     size_t short_ones = 0;
     // Of the jobs with long tasks here, that of the one that has had most.
-    double lead = -std::numeric_limits<double>::infinity();
+    FairShare::Standing lead = {-std::numeric_limits<double>::infinity(), 0};
     for (const Lease* lease : worker.leases) {
       if (!lease->started_at) break;
       ++started;
       ++started_of[lease->task->job];
       if (IsLong(*lease, now)) {
-        lead = std::max(lead, jobs_.FindActive(lease->task->job)->virtual_seconds);
+        lead = std::max(lead, jobs_.FindActive(lease->task->job)->account.standing());
       } else {
         ++short_ones;
       }
@@ -281,7 +280,7 @@ void Dispatcher::Interrupt(Worker& worker, double now) {
       const size_t room =
           limits::kStartedPerThread * worker.threads() + (own == 0 ? limits::kSpareStarts : 0);
       if (own >= worker.threads() || started >= room) return false;
-      return (short_ones < worker.threads() && job.virtual_seconds < lead) ||
+      return (short_ones < worker.threads() && job.account.standing() < lead) ||
              (own == 0 && IsDue(job, now));
     };
     Task* task = WaitingTaskFor(worker, may_interrupt);
@@ -326,6 +325,7 @@ void Dispatcher::RepeatStragglers(double now) {
     };
     const auto helper = std::find_if(first_idle, idle.end(), is_other);
     if (helper == idle.end() || !IsWorthRepeating(*lease, **helper, now)) continue;
+    if (lease->started_at && !IsBelowCap(task.job)) continue;
     if (lease->started_at) {
       ++counters_.tasks_repeated;
     } else {

@@ -41,6 +41,8 @@ class Dispatcher {
   void FeedIdleWorkers(std::vector<Worker*>& changed, double now);
   bool Feed(Worker& worker, double now);
   bool IsOpenTo(const Worker& worker, JobId job);
+  // Whether the job may have another lease. A worker may start any that it holds.
+  bool IsBelowCap(JobId job);
   bool MayTake(const Worker& worker, const Task& task);
   // With a filter, these look for a task that is fit to interrupt others.
   Task* WaitingTaskFor(const Worker& worker, const JobFilter& filter = {});
@@ -57,9 +59,7 @@ class Dispatcher {
   JobTable& jobs_;
   LeaseBook& book_;
   CoordinatorCounters& counters_;
-  // The virtual time of the job served last. A job that had nothing to run starts from here, so
-  // that it cannot save up a claim on the whole cluster.
-  double virtual_now_ = 0;
+  FairShare& fair_share_ = jobs_.fair_share();
   double next_search_at_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "coordinator/scheduling/limits.h"
+#include "coordinator/scheduling/standstill.h"
 #include "core/model/job_state.h"
 
 namespace deme {
@@ -16,14 +17,25 @@ absl::Status CannotBe(const v1::JobStatus& status, const char* changed) {
       "job ", status.id(), " is ", JobStateName(status.state()), ", so it cannot be ", changed));
 }
 
+v1::Job JobMessage(const v1::JobStatus& status, const v1::Experiment& experiment) {
+  v1::Job job;
+  *job.mutable_status() = status;
+  *job.mutable_experiment() = experiment;
+  return job;
+}
+
+// No worker has this name.
+constexpr char kFurtherWorkers[] = "";
+
 }  // namespace
 
 JobTable::JobTable(const WorkTools& tools, WorkloadFactory factory, LeaseBook& book,
-                   Effects& effects)
+                   Journal& journal, Effects& effects)
     : tools_(tools),
       ledger_(tools.ledger),
       factory_(std::move(factory)),
       book_(book),
+      journal_(journal),
       effects_(effects) {}
 
 absl::Status JobTable::Restore(double now) {
@@ -42,17 +54,26 @@ absl::StatusOr<JobId> JobTable::Submit(std::shared_ptr<const Workload> workload,
     return absl::InvalidArgumentError(
         absl::StrCat("a request id has at most ", limits::kNameBytes, " bytes"));
   }
-  DEME_ASSIGN_OR_RETURN(const std::optional<JobId> earlier, ledger_.JobOfRequest(request_id));
+  const v1::User owner = identity.owner();
+  const std::string request =
+      owner.personal() && !request_id.empty() ? owner.name() + "\n" + request_id : request_id;
+  DEME_ASSIGN_OR_RETURN(const std::optional<JobId> earlier, ledger_.JobOfRequest(request));
   if (earlier) return *earlier;
   DEME_RETURN_IF_ERROR(CheckRoom());
-  DEME_ASSIGN_OR_RETURN(const JobId job, ledger_.ReserveJob(request_id));
+  DEME_ASSIGN_OR_RETURN(const JobId job, ledger_.ReserveJob(request));
   identity.set_id(job);
+  identity.set_submitted_unix_seconds(journal_.unix_seconds());
   statuses_[job] = std::move(identity);
-  DEME_RETURN_IF_ERROR(Continue(job, std::move(workload), now));
+  journal_.Add({.kind = "submitted",
+                .text = absl::StrCat("job ", job, " (", workload->experiment().name(),
+                                     ") was submitted", By(owner)),
+                .job = job,
+                .user = owner});
+  DEME_RETURN_IF_ERROR(Start(job, std::move(workload), now));
   return job;
 }
 
-absl::Status JobTable::Control(JobId job, v1::JobAction action, double now) {
+absl::Status JobTable::Control(JobId job, v1::JobAction action, const v1::User& user, double now) {
   DEME_RETURN_IF_ERROR(CheckExists(job));
   const v1::JobStatus& status = statuses_.at(job);
   const v1::JobState state = status.state();
@@ -60,41 +81,60 @@ absl::Status JobTable::Control(JobId job, v1::JobAction action, double now) {
     case v1::JOB_ACTION_CANCEL:
       if (state == v1::JOB_STATE_CANCELLED) return absl::OkStatus();
       if (!IsActive(state) && state != v1::JOB_STATE_PAUSED) return CannotBe(status, "cancelled");
-      Halt(job, v1::JOB_STATE_CANCELLED, "", now);
+      Halt(job, {.state = v1::JOB_STATE_CANCELLED, .user = user}, now);
       return absl::OkStatus();
     case v1::JOB_ACTION_PAUSE:
       if (state == v1::JOB_STATE_PAUSED) return absl::OkStatus();
       if (!IsActive(state)) return CannotBe(status, "paused");
-      Halt(job, v1::JOB_STATE_PAUSED, "", now);
+      Halt(job, {.state = v1::JOB_STATE_PAUSED, .user = user}, now);
       return absl::OkStatus();
     case v1::JOB_ACTION_RESUME:
       if (IsActive(state)) return absl::OkStatus();
       if (state == v1::JOB_STATE_DONE && status.suspect().empty())
         return CannotBe(status, "resumed");
       DEME_RETURN_IF_ERROR(CheckRoom());
+      journal_.Add({"resumed", absl::StrCat("job ", job, " was resumed", By(user)), job, "", user});
       return Restart(job, nullptr, now);
     case v1::JOB_ACTION_DELETE:
       DropWork(job, now);
       planning_.erase(job);
       statuses_.erase(job);
       effects_.commit = true;
-      effects_.notes.push_back({.text = absl::StrCat("job ", job, " was deleted")});
+      journal_.Add({"deleted", absl::StrCat("job ", job, " was deleted", By(user)), job, "", user});
       return ledger_.DeleteJob(job);
     default:
       return absl::InvalidArgumentError("unknown action on a job");
   }
 }
 
-absl::Status JobTable::Continue(JobId job, std::shared_ptr<const Workload> workload, double now) {
+absl::Status JobTable::Continue(JobId job, std::shared_ptr<const Workload> workload,
+                                const v1::User& user, double now) {
   DEME_RETURN_IF_ERROR(CheckExists(job));
+  if (!IsActive(statuses_.at(job).state())) DEME_RETURN_IF_ERROR(CheckRoom());
+  journal_.Add({"extended", absl::StrCat("job ", job, " was extended", By(user)), job, "", user});
+  return Start(job, std::move(workload), now);
+}
+
+absl::Status JobTable::SetPriority(JobId job, const v1::Experiment& experiment,
+                                   const v1::User& user) {
+  DEME_RETURN_IF_ERROR(CheckExists(job));
+  const uint32_t priority = experiment.priority();
+  if (statuses_.at(job).priority() == priority) return absl::OkStatus();
+  statuses_.at(job).set_priority(priority);
+  if (Active* active = FindActive(job)) fair_share_.SetPriority(active->account, priority);
+  journal_.Add({"priority", absl::StrCat("job ", job, " was given priority ", priority, By(user)),
+                job, "", user});
+  Refresh(job);
+  effects_.commit = true;
+  return ledger_.PutJob(JobMessage(statuses_.at(job), experiment));
+}
+
+absl::Status JobTable::Start(JobId job, std::shared_ptr<const Workload> workload, double now) {
   v1::JobStatus& status = statuses_.at(job);
-  if (!IsActive(status.state())) DEME_RETURN_IF_ERROR(CheckRoom());
   status.set_name(workload->experiment().name());
   status.set_priority(workload->experiment().priority());
-  v1::Job stored;
-  *stored.mutable_status() = status;
-  *stored.mutable_experiment() = workload->experiment();
-  DEME_RETURN_IF_ERROR(ledger_.PutJob(stored));
+  status.set_max_threads(workload->experiment().max_threads());
+  DEME_RETURN_IF_ERROR(ledger_.PutJob(JobMessage(status, workload->experiment())));
   return Restart(job, std::move(workload), now);
 }
 
@@ -119,7 +159,7 @@ absl::Status JobTable::Restart(JobId job, std::shared_ptr<const Workload> worklo
   }
   status.set_state(v1::JOB_STATE_QUEUED);
   status.clear_reason();
-  effects_.notes.push_back({.text = absl::StrCat("job ", job, " is queued")});
+  status.clear_finished_unix_seconds();
   Replan(job, std::move(workload), now);
   return absl::OkStatus();
 }
@@ -155,7 +195,13 @@ void JobTable::Adopt(JobId job, absl::StatusOr<std::unique_ptr<JobWork>> work, d
     if (is_active) Fail(job, status, now);
     return;
   }
-  active_[job] = {.work = *std::move(work), .ran_at = now};
+  const v1::JobStatus& status = statuses_.at(job);
+  Active& active = active_[job] = {.work = *std::move(work),
+                                   .account = fair_share_.Open(status),
+                                   .ran_at = now,
+                                   .moved_at = now};
+  for (int i = 0; i < status.workers_size(); ++i)
+    active.worker_places[status.workers(i).name()] = i;
   Save(job);
   if (!is_active) DropWork(job, now);
 }
@@ -193,6 +239,34 @@ void JobTable::NoteRunning(JobId job, double since, double now) {
                              std::clamp(now - from, 0.0, limits::kStall));
 }
 
+void JobTable::AddUse(JobId job, const v1::WorkerShare& use) {
+  Active& active = active_.at(job);
+  v1::JobStatus& status = statuses_.at(job);
+  const bool has_room = status.workers_size() < limits::kWorkersPerJob;
+  const std::string name =
+      has_room || active.worker_places.contains(use.name()) ? use.name() : kFurtherWorkers;
+  const auto [place, is_new] = active.worker_places.try_emplace(name, status.workers_size());
+  if (is_new) status.add_workers()->set_name(name);
+  v1::WorkerShare& share = *status.mutable_workers(place->second);
+  share.set_cpu_seconds(share.cpu_seconds() + use.cpu_seconds());
+  share.set_busy_seconds(share.busy_seconds() + use.busy_seconds());
+  share.set_tasks_done(share.tasks_done() + use.tasks_done());
+  status.set_cpu_seconds(status.cpu_seconds() + use.cpu_seconds());
+  active.changed = true;
+}
+
+void JobTable::NoteRetry(Journal::Entry entry) {
+  v1::JobStatus& status = statuses_.at(entry.job);
+  status.set_retries(status.retries() + 1);
+  journal_.AddRoutine(std::move(entry), status.retries());
+}
+
+void JobTable::NoteAudit(Journal::Entry entry) {
+  v1::JobStatus& status = statuses_.at(entry.job);
+  status.set_audits(status.audits() + 1);
+  journal_.AddRoutine(std::move(entry), status.audits());
+}
+
 bool JobTable::CountTime(JobId job, double now) {
   Active& active = active_.at(job);
   for (const TaskId id : book_.TasksOf(job)) {
@@ -213,11 +287,11 @@ void JobTable::Tick(double now) {
     Active& active = (next++)->second;
     v1::JobStatus& status = statuses_.at(job);
     if (CountTime(job, now)) {
-      active.history.emplace_back(now, Status(job)->done());
-      while (now - active.history.front().first > kRateWindow) active.history.pop_front();
+      NotePace(job, now);
     } else if (now - active.ran_at > limits::kNoticeableWait || book_.workers().empty()) {
       status.set_state(v1::JOB_STATE_QUEUED);
       active.history.clear();
+      active.moved_at = now;
     }
 
     const v1::Experiment& experiment = active.work->experiment();
@@ -233,6 +307,16 @@ void JobTable::Tick(double now) {
   }
   ReleaseParcels();
   ticked_at_ = now;
+}
+
+void JobTable::NotePace(JobId job, double now) {
+  Active& active = active_.at(job);
+  const int64_t done = Done(job);
+  if (!active.history.empty() && done > active.history.back().second) {
+    active.move_seconds = now - std::exchange(active.moved_at, now);
+  }
+  active.history.emplace_back(now, done);
+  while (now - active.history.front().first > kRateWindow) active.history.pop_front();
 }
 
 void JobTable::ReleaseParcels() {
@@ -260,37 +344,44 @@ void JobTable::EndIfSettled(JobId job, double now) {
   if (has_tasks || holds_.contains(job) || !plan.settled()) {
     if (const std::optional<Stop> stop = active->stop;
         stop && (!has_tasks || now >= stop->deadline)) {
-      Halt(job, stop->state, stop->reason, now);
+      Halt(job, *stop, now);
     }
     return;
   }
   if (plan.failed_runs() == 0) {
-    Halt(job, v1::JOB_STATE_DONE, "", now);
+    Halt(job, {v1::JOB_STATE_DONE}, now);
     return;
   }
   const char* runs = plan.failed_runs() == 1 ? " run failed: " : " runs failed, among them ";
-  Halt(job, v1::JOB_STATE_FAILED, absl::StrCat(plan.failed_runs(), runs, plan.first_failure()),
+  Halt(job, {v1::JOB_STATE_FAILED, absl::StrCat(plan.failed_runs(), runs, plan.first_failure())},
        now);
 }
 
 void JobTable::Fail(JobId job, const absl::Status& cause, double now) {
-  Halt(job, v1::JOB_STATE_FAILED, MessageOf(cause), now);
+  Halt(job, {v1::JOB_STATE_FAILED, MessageOf(cause)}, now);
 }
 
-void JobTable::Halt(JobId job, v1::JobState state, const std::string& reason, double now) {
+void JobTable::Halt(JobId job, const Stop& stop, double now) {
   if (active_.contains(job)) CountTime(job, now);
   v1::JobStatus& status = statuses_.at(job);
-  status.set_state(state);
-  status.set_reason(reason);
+  const std::string state = JobStateName(stop.state);
+  const bool was_asked =
+      stop.state == v1::JOB_STATE_CANCELLED || stop.state == v1::JOB_STATE_PAUSED;
+  const std::string text = was_asked ? absl::StrCat("job ", job, " was ", state, By(stop.user))
+                                     : absl::StrCat("job ", job, " is ", state,
+                                                    stop.reason.empty() ? "" : ": ", stop.reason);
+  journal_.Add({state, text, job, "", stop.user, /*is_warning=*/!stop.reason.empty()});
+  status.set_state(stop.state);
+  status.set_reason(stop.reason);
+  if (!stop.user.name().empty()) status.set_reason("at the request of " + stop.user.name());
+  if (HasEnded(status)) status.set_finished_unix_seconds(journal_.unix_seconds());
   Save(job);
   DropWork(job, now);
-  effects_.notes.push_back({.is_warning = !reason.empty(),
-                            .text = absl::StrCat("job ", job, " is ", JobStateName(state),
-                                                 reason.empty() ? "" : ": ", reason)});
 }
 
 void JobTable::DropWork(JobId job, double now) {
   book_.RemoveTasks(job, [](const LeaseBook::Task&) { return true; }, now);
+  if (Active* active = FindActive(job)) fair_share_.SetPriority(active->account, 0);
   active_.erase(job);
 }
 
@@ -337,19 +428,14 @@ absl::StatusOr<v1::JobStatus> JobTable::Status(JobId job) const {
   v1::JobStatus status = statuses_.at(job);
   const auto found = active_.find(job);
   if (IsActive(status.state())) status.set_reason(WhyWaiting(job));
+  if (status.state() == v1::JOB_STATE_PAUSED && status.reason().empty()) {
+    status.set_reason("at a client's request");
+  }
   if (found == active_.end()) return status;
 
   const Active& active = found->second;
-  int64_t done = active.work->Done();
-  for (const TaskId id : book_.TasksOf(job)) {
-    const LeaseBook::Task& task = book_.task(id);
-    if (task.audited || !task.assignment.task.has_block()) continue;
-    int64_t furthest = 0;
-    for (const LeaseBook::Lease* lease : task.leases) furthest = std::max(furthest, lease->done);
-    done += std::min(furthest, status.total());
-  }
   status.set_total(active.work->plan().total());
-  status.set_done(std::min(done, status.total()));
+  status.set_done(Done(job));
   status.set_failed_runs(active.work->plan().failed_runs());
   if (active.history.size() > 1) {
     const auto [then, done_then] = active.history.front();
@@ -359,28 +445,30 @@ absl::StatusOr<v1::JobStatus> JobTable::Status(JobId job) const {
   return status;
 }
 
+int64_t JobTable::Done(JobId job) const {
+  const JobWork& work = *active_.at(job).work;
+  const int64_t total = work.plan().total();
+  int64_t done = work.Done();
+  for (const TaskId id : book_.TasksOf(job)) {
+    const LeaseBook::Task& task = book_.task(id);
+    if (task.audited || !task.assignment.task.has_block()) continue;
+    int64_t furthest = 0;
+    for (const LeaseBook::Lease* lease : task.leases) furthest = std::max(furthest, lease->done);
+    done += std::min(furthest, total);
+  }
+  return std::min(done, total);
+}
+
 std::string JobTable::WhyWaiting(JobId job) const {
-  const auto found = active_.find(job);
-  const bool runs_programs =
-      found != active_.end() && found->second.work->workload()->runs_programs();
-  constexpr char kNoConsent[] =
-      "waiting for a worker with --allow-programs and --credentials: none is connected";
-  if (book_.workers().empty()) {
-    return runs_programs ? kNoConsent : "waiting for workers: none is connected";
+  Standstill standstill = {.job = job,
+                           .is_running = statuses_.at(job).state() == v1::JOB_STATE_RUNNING,
+                           .is_held = holds_.contains(job)};
+  if (const auto found = active_.find(job); found != active_.end()) {
+    standstill.work = found->second.work.get();
+    standstill.seconds = ticked_at_ - found->second.moved_at;
+    standstill.usual_seconds = found->second.move_seconds;
   }
-  if (planning_.contains(job)) return "waiting while its earlier results are read";
-  const JobWork& work = *found->second.work;
-  if (statuses_.at(job).state() == v1::JOB_STATE_RUNNING || work.IsBusy()) return "";
-  Engines needed = work.WaitingEngines();
-  for (const TaskId id : book_.TasksOf(job)) needed.insert(book_.task(id).assignment.engine);
-  for (const std::string& engine : needed) {
-    if (book_.FleetFor(engine).workers > 0) continue;
-    if (runs_programs) return kNoConsent;
-    return absl::StrCat("waiting for a worker that can run ", engine,
-                        ": none of those connected can");
-  }
-  if (holds_.contains(job)) return "waiting while the coordinator checks a worker's result";
-  return "waiting for its turn: other jobs hold the workers' threads";
+  return ReasonFor(standstill, book_, ticked_at_);
 }
 
 std::vector<v1::JobStatus> JobTable::Statuses() const {

@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "coordinator/scheduling/fair_share.h"
+#include "coordinator/scheduling/journal.h"
 #include "coordinator/scheduling/lease_book.h"
 #include "coordinator/scheduling/workload.h"
 #include "core/store/ledger.h"
@@ -23,32 +25,41 @@ class JobTable {
   struct Stop {
     v1::JobState state = v1::JOB_STATE_CANCELLED;
     std::string reason;
+    v1::User user;
     double deadline = 0;
   };
 
   // A job that is queued or running, and has its plan.
   struct Active {
     std::unique_ptr<JobWork> work;
-    // Thread time received, divided by priority. The job with the least is served next.
-    double virtual_seconds = 0;
+    FairShare::Account account;
+    // Places in its status' list of workers, by name.
+    std::map<std::string, int> worker_places;
     // Recent times and values of `done`.
     std::deque<std::pair<double, int64_t>> history;
     bool changed = false;
     // Whether it was running when last seen, and when that last held or the job was queued.
     bool running = false;
     double ran_at = 0;
+    // When `done` last rose while it ran, and how long that had taken.
+    double moved_at = 0;
+    double move_seconds = 0;
     // It then gets no more leases.
     std::optional<Stop> stop;
   };
 
-  JobTable(const WorkTools& tools, WorkloadFactory factory, LeaseBook& book, Effects& effects);
+  JobTable(const WorkTools& tools, WorkloadFactory factory, LeaseBook& book, Journal& journal,
+           Effects& effects);
   absl::Status Restore(double now);
 
-  // `identity` gives the model's name and the time of submission.
+  // `identity` gives the model's name and the owner.
   absl::StatusOr<JobId> Submit(std::shared_ptr<const Workload> workload, v1::JobStatus identity,
                                const std::string& request_id, double now);
-  absl::Status Control(JobId job, v1::JobAction action, double now);
-  absl::Status Continue(JobId job, std::shared_ptr<const Workload> workload, double now);
+  absl::Status Control(JobId job, v1::JobAction action, const v1::User& user, double now);
+  absl::Status Continue(JobId job, std::shared_ptr<const Workload> workload, const v1::User& user,
+                        double now);
+  // Takes the job's experiment with another priority.
+  absl::Status SetPriority(JobId job, const v1::Experiment& experiment, const v1::User& user);
   // Has the workers send the runs that they have finished, and then stops the active job.
   void WindDown(JobId job, Stop stop, double now);
 
@@ -58,6 +69,11 @@ class JobTable {
   absl::Status SaveProgress();
   // A thread has been at work on the job from `since` until now.
   void NoteRunning(JobId job, double since, double now);
+  // Adds to an active job's totals, and to that worker's share of them.
+  void AddUse(JobId job, const v1::WorkerShare& use);
+  // These two count one more of an active job's, and write it into the history.
+  void NoteRetry(Journal::Entry entry);
+  void NoteAudit(Journal::Entry entry);
   // A job that is held, as while a result of it is in dispute, does not end by itself.
   void Hold(JobId job) { holds_.insert(job); }
   void Unhold(JobId job) { holds_.erase(holds_.find(job)); }
@@ -70,18 +86,23 @@ class JobTable {
   std::vector<v1::JobStatus> Statuses() const;
   Active* FindActive(JobId job);
   std::map<JobId, Active>& active() { return active_; }
+  FairShare& fair_share() { return fair_share_; }
 
  private:
   // Plans the job anew from the ledger. Without a `workload`, from its stored experiment. A job
   // that is neither queued nor running by then only has its counts put right.
   void Replan(JobId job, std::shared_ptr<const Workload> workload, double now);
   void Adopt(JobId job, absl::StatusOr<std::unique_ptr<JobWork>> work, double now);
+  absl::Status Start(JobId job, std::shared_ptr<const Workload> workload, double now);
   absl::Status Restart(JobId job, std::shared_ptr<const Workload> workload, double now);
-  void Halt(JobId job, v1::JobState state, const std::string& reason, double now);
+  void Halt(JobId job, const Stop& stop, double now);
   void DropWork(JobId job, double now);
   // Counts the time since the last tick if the job is running, and gives whether it is.
   bool CountTime(JobId job, double now);
   void ReleaseParcels();
+  // With what tasks under way have done.
+  int64_t Done(JobId job) const;
+  void NotePace(JobId job, double now);
   std::string WhyWaiting(JobId job) const;
   // Brings the status up to date with what the ledger holds.
   void Refresh(JobId job);
@@ -93,7 +114,9 @@ class JobTable {
   Ledger& ledger_;
   WorkloadFactory factory_;
   LeaseBook& book_;
+  Journal& journal_;
   Effects& effects_;
+  FairShare fair_share_;
   std::map<JobId, v1::JobStatus> statuses_;
   std::map<JobId, Active> active_;
   // Jobs whose plans are being made, each with the life of that chore.

@@ -34,7 +34,8 @@ Opinion::Opinion(std::string name, v1::TaskResult result) : worker(std::move(nam
 
 LeaseBook::Worker& LeaseBook::AddWorker(const v1::Hello& hello, double now) {
   const SessionId session = ++last_id_;
-  Worker& worker = workers_[session] = {.session = session, .joined_at = now, .heard_at = now};
+  Worker& worker =
+      workers_[session] = {.session = session, .joined_at = now, .heard_at = now, .saved_at = now};
   worker.status.set_name(hello.name());
   worker.status.set_threads(hello.threads());
   worker.status.set_instruction_set(hello.instruction_set());
@@ -135,6 +136,7 @@ LeaseBook::Lease& LeaseBook::Grant(Task& task, Worker& worker, double expected_s
       .answer_seconds = budget > 0 ? std::min(budget, expected_seconds) : expected_seconds,
       .interrupts = interrupts};
   task.leases.push_back(&lease);
+  ++leases_of_job_[task.job];
   waiting_.erase(task.id);
 
   const bool urgent = IsUrgent(task);
@@ -197,6 +199,7 @@ void LeaseBook::NoteProgress(Lease& lease, const v1::Progress& progress, double 
 void LeaseBook::Release(Lease& lease, double now) {
   lease.worker->queued_bytes -= lease.queued_bytes;
   std::erase(lease.task->leases, &lease);
+  if (--leases_of_job_.at(lease.task->job) == 0) leases_of_job_.erase(lease.task->job);
   if (lease.task->leases.empty() && !lease.task->answer) waiting_.insert(lease.task->id);
   std::erase(lease.worker->leases, &lease);
   NoteStarts(*lease.worker, now);
@@ -249,6 +252,11 @@ LeaseBook::Lease* LeaseBook::FindLease(const Worker& worker, LeaseId id) {
 }
 
 LeaseBook::Task* LeaseBook::FindTask(TaskId id) { return Find(tasks_, id); }
+
+size_t LeaseBook::LeasesOf(JobId job) const {
+  const auto found = leases_of_job_.find(job);
+  return found == leases_of_job_.end() ? 0 : found->second;
+}
 
 const std::set<TaskId>& LeaseBook::TasksOf(JobId job) const {
   static const std::set<TaskId> none;

@@ -78,6 +78,9 @@ class LeaseBook {
     std::set<std::string> parcels;
     double joined_at = 0;
     double heard_at = 0;
+    // When its totals were last written, and one of them then.
+    double saved_at = 0;
+    double saved_busy_seconds = 0;
     // When it was last told to drop a task that it was running.
     std::optional<double> revoked_at;
     // Against other workers, on its latest job.
@@ -116,6 +119,9 @@ class LeaseBook {
     int64_t done = 0;
     double run_seconds = 0;
     bool suspended = false;
+    // What its job's and its worker's totals have of it so far.
+    double counted_busy_seconds = 0;
+    double counted_cpu_seconds = 0;
   };
 
   explicit LeaseBook(Effects& effects) : effects_(effects) {}
@@ -158,6 +164,7 @@ class LeaseBook {
   // Oldest first.
   const std::set<TaskId>& waiting_tasks() const { return waiting_; }
   const std::set<TaskId>& TasksOf(JobId job) const;
+  size_t LeasesOf(JobId job) const;
   const Task& task(TaskId id) const { return tasks_.at(id); }
   // Those with a thread that has no lease.
   const std::set<SessionId>& idle_workers() const { return idle_; }
@@ -179,6 +186,7 @@ class LeaseBook {
   std::map<TaskId, Task> tasks_;
   std::map<LeaseId, Lease> leases_;
   std::map<JobId, std::set<TaskId>> tasks_of_job_;
+  std::map<JobId, size_t> leases_of_job_;
   std::set<TaskId> waiting_;
   std::set<SessionId> idle_;
   size_t threads_ = 0;

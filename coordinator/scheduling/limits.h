@@ -11,6 +11,14 @@ inline constexpr size_t kWorkers = 4096;
 inline constexpr uint32_t kThreadsPerWorker = 4096;
 inline constexpr size_t kNameBytes = 256;
 inline constexpr size_t kReasonBytes = 1000;
+// Of departed workers, the longest gone is forgotten first.
+inline constexpr size_t kDepartedWorkers = 10000;
+// A job's further workers share one entry.
+inline constexpr int kWorkersPerJob = 1024;
+// The history has this many of a job's retries, and of its audits, and then one for each doubling.
+inline constexpr int64_t kRoutineEvents = 32;
+// An idle cluster writes to the disk only this often.
+inline constexpr double kIdleWorkerSaveInterval = 60;
 
 // A block is sized to take this long, so that the cost of a message vanishes beside it...
 inline constexpr double kBlockTime = 1;
@@ -61,6 +69,8 @@ inline constexpr size_t kStartedPerThread = 3;
 inline constexpr size_t kSpareStarts = 16;
 // A job that has not run for this long shows as queued again.
 inline constexpr double kNoticeableWait = 2.5;
+// A running job that has finished nothing for this long says so.
+inline constexpr double kStandstill = 5;
 // A job that is stopped waits this long at most for the runs that its workers have finished.
 inline constexpr double kWindDownTime = 0.3;
 // A chore that has taken less than this is done by the thread that brought it about.

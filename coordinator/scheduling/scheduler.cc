@@ -51,13 +51,16 @@ absl::Status ShutOutError(const std::string& reason) {
 Scheduler::Scheduler(Ledger& ledger, WorkloadFactory factory, const CoordinatorOptions& options)
     : ledger_(ledger),
       options_(options),
-      jobs_({ledger, effects_.chores, options.large_bytes}, std::move(factory), book_, effects_),
-      auditor_(options.audit_share, jobs_, book_, effects_, counters_) {}
+      jobs_({ledger, effects_.chores, options.large_bytes}, std::move(factory), book_, journal_,
+            effects_),
+      auditor_(options.audit_share, jobs_, book_, journal_, effects_, counters_) {}
 
 absl::Status Scheduler::Restore(double now) {
   ticked_at_ = now;
+  journal_.Keep({"started", "the coordinator started"});
   DEME_ASSIGN_OR_RETURN(shut_out_, ledger_.ShutOutWorkers());
   std::erase_if(shut_out_, [](const auto& entry) { return entry.second.empty(); });
+  DEME_RETURN_IF_ERROR(register_.Restore());
   return jobs_.Restore(now);
 }
 
@@ -70,23 +73,24 @@ absl::StatusOr<JobId> Scheduler::Submit(std::shared_ptr<const Workload> workload
   return job;
 }
 
-absl::Status Scheduler::Control(JobId job, v1::JobAction action, double now) {
-  absl::Status status = jobs_.Control(job, action, now);
+absl::Status Scheduler::Control(JobId job, v1::JobAction action, const v1::User& user, double now) {
+  absl::Status status = jobs_.Control(job, action, user, now);
   DispatchToAll(now);
   return status;
 }
 
-absl::Status Scheduler::Continue(JobId job, std::shared_ptr<const Workload> workload, double now) {
-  absl::Status status = jobs_.Continue(job, std::move(workload), now);
+absl::Status Scheduler::Continue(JobId job, std::shared_ptr<const Workload> workload,
+                                 const v1::User& user, double now) {
+  absl::Status status = jobs_.Continue(job, std::move(workload), user, now);
   DispatchToAll(now);
   return status;
 }
 
-bool Scheduler::WindDown(JobId job, v1::JobAction action, double now) {
+bool Scheduler::WindDown(JobId job, v1::JobAction action, const v1::User& user, double now) {
   if (action != v1::JOB_ACTION_CANCEL && action != v1::JOB_ACTION_PAUSE) return false;
   if (jobs_.FindActive(job) == nullptr) return false;
-  jobs_.WindDown(
-      job, {action == v1::JOB_ACTION_CANCEL ? v1::JOB_STATE_CANCELLED : v1::JOB_STATE_PAUSED}, now);
+  const bool cancels = action == v1::JOB_ACTION_CANCEL;
+  jobs_.WindDown(job, {cancels ? v1::JOB_STATE_CANCELLED : v1::JOB_STATE_PAUSED, "", user}, now);
   DispatchToAll(now);
   return true;
 }
@@ -109,9 +113,11 @@ absl::StatusOr<SessionId> Scheduler::Join(const v1::Hello& hello, double now) {
         absl::StrCat(limits::kWorkers, " workers are connected, which is the limit"));
   }
   Worker& worker = book_.AddWorker(hello, now);
-  effects_.notes.push_back(
-      {.text = absl::StrCat("worker ", hello.name(), " joined with ", hello.threads(),
-                            hello.threads() == 1 ? " thread" : " threads")});
+  register_.Arrive(worker);
+  journal_.Add({.kind = "worker_joined",
+                .text = absl::StrCat("worker ", hello.name(), " joined with ", hello.threads(),
+                                     hello.threads() == 1 ? " thread" : " threads"),
+                .worker = hello.name()});
   dispatcher_.Dispatch({&worker}, now);
   return worker.session;
 }
@@ -124,7 +130,9 @@ void Scheduler::Receive(SessionId session, v1::Report report, double now) {
 
   for (const v1::Progress& progress : report.running()) {
     Lease* lease = book_.FindLease(*worker, progress.lease());
-    if (lease != nullptr) book_.NoteProgress(*lease, progress, now);
+    if (lease == nullptr) continue;
+    book_.NoteProgress(*lease, progress, now);
+    CountUse(*lease, progress.run_seconds(), progress.cpu_seconds(), /*is_done=*/false, now);
   }
   for (v1::Completion& completion : *report.mutable_completions()) {
     // A late or repeated result finds its lease gone, and so counts for nothing.
@@ -159,19 +167,29 @@ void Scheduler::Disconnect(SessionId session, double now) {
   DispatchToAll(now);
 }
 
-absl::Status Scheduler::Readmit(const std::string& name) {
+absl::Status Scheduler::Readmit(const std::string& name, const v1::User& user) {
   if (shut_out_.erase(name) == 0) {
     return absl::NotFoundError(
         absl::StrCat("no worker named ", PrintableLine(name), " is shut out"));
   }
   effects_.commit = true;
-  effects_.notes.push_back({.text = absl::StrCat("worker ", name, " may join again")});
+  journal_.Add(
+      {"worker_readmitted", absl::StrCat("worker ", name, " may join again"), 0, name, user});
   return ledger_.ShutOut(name, "");
+}
+
+void Scheduler::NoteAccess(const std::string& change, const std::string& name,
+                           const v1::User& user) {
+  effects_.commit = true;
+  journal_.Add({.kind = change,
+                .text = absl::StrCat("credentials for ", name, " were ", change, By(user)),
+                .user = user});
 }
 
 void Scheduler::Complete(Lease& lease, v1::Completion& completion, double now) {
   // No honest worker knows of a lease that has not been sent.
   if (!lease.task->assignment.prepared) return;
+  CountUse(lease, completion.run_seconds(), completion.cpu_seconds(), completion.has_result(), now);
   if (!completion.has_result()) {
     Strike(lease, Retries::Fault::kErred,
            absl::StrCat("reported: ", PrintableLine(completion.error())), now);
@@ -260,8 +278,6 @@ void Scheduler::Measure(Lease& lease, const v1::Completion& completion, double n
   pace.Observe(worker.session, completion.result().work(), seconds, now);
   pace.ObserveLatency(turnaround - std::max(completion.held_seconds(), seconds));
   book_.SetSpeed(worker, pace.RelativeRate(worker.session, now));
-  worker.status.set_tasks_done(worker.status.tasks_done() + 1);
-  worker.status.set_busy_seconds(worker.status.busy_seconds() + seconds);
   ++counters_.tasks_completed;
   dispatcher_.Charge(lease, seconds);
   jobs_.NoteRunning(lease.task->job, now - seconds, now);
@@ -273,6 +289,29 @@ void Scheduler::Measure(Lease& lease, const v1::Completion& completion, double n
     book_.SetSpeed(*loser->worker, pace.RelativeRate(loser->worker->session, now));
     loser->worker->quiet = true;
   }
+}
+
+void Scheduler::CountUse(Lease& lease, double busy_seconds, double cpu_seconds, bool is_done,
+                         double now) {
+  // These come from a worker, and NaN must not pass.
+  const auto rise = [](double& counted, double reported, double most) {
+    const double before = counted;
+    if (reported > counted) counted = std::min(reported, most);
+    return counted - before;
+  };
+  const double held = now - lease.leased_at;
+  v1::WorkerStatus& worker = lease.worker->status;
+  v1::WorkerShare use;
+  use.set_name(worker.name());
+  use.set_busy_seconds(rise(lease.counted_busy_seconds, busy_seconds, held));
+  // A program may have threads of its own.
+  use.set_cpu_seconds(
+      rise(lease.counted_cpu_seconds, cpu_seconds, held * limits::kThreadsPerWorker));
+  use.set_tasks_done(is_done ? 1 : 0);
+  worker.set_busy_seconds(worker.busy_seconds() + use.busy_seconds());
+  worker.set_cpu_seconds(worker.cpu_seconds() + use.cpu_seconds());
+  worker.set_tasks_done(worker.tasks_done() + use.tasks_done());
+  jobs_.AddUse(lease.task->job, use);
 }
 
 void Scheduler::StrikeNextRun(const LeaseBook::Task& done, double now) {
@@ -303,6 +342,10 @@ void Scheduler::RetryOrGiveUp(LeaseBook::Task& task, Retries::Fault fault,
   if (task.retries.Note(fault, has_copy, max_attempts)) {
     if (has_copy) return;
     ++counters_.tasks_retried;
+    jobs_.NoteRetry(
+        {"retry",
+         absl::StrCat("a task of job ", job, " is tried again; worker ", worker, " ", cause), job,
+         worker});
     if (!task.audited) task.avoid = worker;
     if (task.assignment.runs_programs) task.failed_on.insert(worker);
     return;
@@ -315,7 +358,11 @@ void Scheduler::RetryOrGiveUp(LeaseBook::Task& task, Retries::Fault fault,
                      "; worker ", worker, " ", cause);
     // A program may fail thousands of runs, and the results have each cause.
     if (!lost.assignment.runs_programs || work.plan().failed_runs() == 0) {
-      effects_.notes.push_back({true, absl::StrCat("a task of job ", job, " ", reason)});
+      journal_.Add({.kind = "gave_up",
+                    .text = absl::StrCat("a task of job ", job, " ", reason),
+                    .job = job,
+                    .worker = worker,
+                    .is_warning = true});
     }
     const auto is_of_same_run = [&](const LeaseBook::Task& other) {
       return !other.audited && KeyOf(other.assignment.block) == KeyOf(lost.assignment.block);
@@ -330,8 +377,11 @@ void Scheduler::RetryOrGiveUp(LeaseBook::Task& task, Retries::Fault fault,
 
 void Scheduler::RemoveWorker(Worker& worker, const std::string& cause, double now) {
   if (!cause.empty()) ++counters_.workers_lost;
-  effects_.notes.push_back({!cause.empty(), absl::StrCat("worker ", worker.status.name(), " ",
-                                                         cause.empty() ? "left" : cause)});
+  const std::string& name = worker.status.name();
+  journal_.Add({.kind = cause.empty() ? "worker_left" : "worker_lost",
+                .text = absl::StrCat("worker ", name, " ", cause.empty() ? "left" : cause),
+                .worker = name,
+                .is_warning = !cause.empty()});
   const bool in_doubt = worker.revoked_at && now - *worker.revoked_at < limits::kRevocationTime;
   // Those that had not started go first, lest they seem to start as the others end.
   while (!worker.leases.empty()) {
@@ -345,6 +395,7 @@ void Scheduler::RemoveWorker(Worker& worker, const std::string& cause, double no
     }
   }
   for (auto& [job, active] : jobs_.active()) active.work->pace().Forget(worker.session);
+  register_.Depart(worker, now);
   book_.RemoveWorker(worker);
 }
 
@@ -363,7 +414,10 @@ void Scheduler::SettleDispute(DisputeId dispute, absl::StatusOr<v1::TaskResult> 
 
 void Scheduler::ShutOut(const std::string& name, const std::string& reason, double now) {
   if (!shut_out_.emplace(name, reason).second) return;
-  effects_.notes.push_back({true, absl::StrCat("worker ", name, " is shut out: ", reason)});
+  journal_.Add({.kind = "worker_shut_out",
+                .text = absl::StrCat("worker ", name, " is shut out: ", reason),
+                .worker = name,
+                .is_warning = true});
   if (Worker* worker = FindWorker(name)) {
     effects_.dropped_workers[worker->session] = ShutOutError(reason);
     RemoveWorker(*worker, "", now);
@@ -429,20 +483,37 @@ void Scheduler::StrikeStuckTasks(double now) {
   }
 }
 
+absl::Status Scheduler::SaveProgress() {
+  for (auto& [session, worker] : book_.workers()) {
+    DEME_RETURN_IF_ERROR(register_.Save(worker, ticked_at_));
+  }
+  return jobs_.SaveProgress();
+}
+
 Effects Scheduler::TakeEffects() { return std::exchange(effects_, {}); }
 
-std::vector<v1::WorkerStatus> Scheduler::Workers(double now) const {
+std::vector<v1::WorkerStatus> Scheduler::Workers(double now, bool with_departed) const {
   std::vector<v1::WorkerStatus> statuses;
   for (const auto& [session, worker] : book_.workers()) {
-    v1::WorkerStatus& status = statuses.emplace_back(worker.status);
-    status.set_connected_seconds(now - worker.joined_at);
-    status.set_tasks_held(worker.leases.size());
+    statuses.push_back(register_.StatusOf(worker, now));
   }
+  const auto& departed = register_.departed();
   for (const auto& [name, reason] : shut_out_) {
-    v1::WorkerStatus& status = statuses.emplace_back();
+    v1::WorkerStatus& status =
+        statuses.emplace_back(departed.contains(name) ? departed.at(name) : v1::WorkerStatus());
     status.set_name(name);
     status.set_shut_out(reason);
+    status.set_departed(true);
+    // It offers the cluster none.
+    status.clear_threads();
   }
+  if (!with_departed) return statuses;
+  const auto present = std::ssize(statuses);
+  for (const auto& [name, status] : departed) {
+    if (!shut_out_.contains(name)) statuses.push_back(status);
+  }
+  std::ranges::sort(statuses.begin() + present, statuses.end(), std::greater(),
+                    &v1::WorkerStatus::seen_unix_seconds);
   return statuses;
 }
 

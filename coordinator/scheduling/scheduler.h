@@ -11,6 +11,7 @@
 #include "coordinator/scheduling/job_table.h"
 #include "coordinator/scheduling/lease_book.h"
 #include "coordinator/scheduling/options.h"
+#include "coordinator/scheduling/worker_register.h"
 
 namespace deme {
 
@@ -25,11 +26,16 @@ class Scheduler {
 
   absl::StatusOr<JobId> Submit(std::shared_ptr<const Workload> workload, v1::JobStatus identity,
                                const std::string& request_id, double now);
-  absl::Status Control(JobId job, v1::JobAction action, double now);
-  absl::Status Continue(JobId job, std::shared_ptr<const Workload> workload, double now);
+  absl::Status Control(JobId job, v1::JobAction action, const v1::User& user, double now);
+  absl::Status Continue(JobId job, std::shared_ptr<const Workload> workload, const v1::User& user,
+                        double now);
+  // Takes the job's experiment with another priority.
+  absl::Status SetPriority(JobId job, const v1::Experiment& experiment, const v1::User& user) {
+    return jobs_.SetPriority(job, experiment, user);
+  }
   // Cancels or pauses a job that is at work, once the runs that its workers have finished are in or
   // `limits::kWindDownTime` has passed. Gives false, and does nothing, for other jobs and actions.
-  bool WindDown(JobId job, v1::JobAction action, double now);
+  bool WindDown(JobId job, v1::JobAction action, const v1::User& user, double now);
 
   // Its proofs must have been checked.
   absl::StatusOr<SessionId> Join(const v1::Hello& hello, double now);
@@ -39,7 +45,10 @@ class Scheduler {
   void Heard(SessionId session, double now);
   void Disconnect(SessionId session, double now);
   // Lets a worker that was shut out join again.
-  absl::Status Readmit(const std::string& name);
+  absl::Status Readmit(const std::string& name, const v1::User& user);
+
+  // For the history: a person's credentials were "granted" or "revoked".
+  void NoteAccess(const std::string& change, const std::string& name, const v1::User& user);
 
   // Takes a chore whose work is done, and took `seconds`.
   void Finish(const Chore& chore, double seconds, double now);
@@ -47,13 +56,16 @@ class Scheduler {
   // Due about ten times a second.
   void Tick(double now);
   // Due before a periodic commit of the ledger.
-  absl::Status SaveProgress() { return jobs_.SaveProgress(); }
+  absl::Status SaveProgress();
 
   Effects TakeEffects();
+  // Due before each event.
+  void SetDate(double unix_seconds) { journal_.set_unix_seconds(unix_seconds); }
 
   absl::StatusOr<v1::JobStatus> Status(JobId job) const { return jobs_.Status(job); }
   std::vector<v1::JobStatus> Jobs() const { return jobs_.Statuses(); }
-  std::vector<v1::WorkerStatus> Workers(double now) const;
+  // Those that are connected, then those shut out, and then any departed ones, the latest first.
+  std::vector<v1::WorkerStatus> Workers(double now, bool with_departed = false) const;
   const CoordinatorCounters& counters() const { return counters_; }
 
  private:
@@ -62,6 +74,8 @@ class Scheduler {
 
   void Complete(Lease& lease, v1::Completion& completion, double now);
   void Measure(Lease& lease, const v1::Completion& completion, double now);
+  // Brings the totals of the lease's job and worker up to the times that it has reported.
+  void CountUse(Lease& lease, double busy_seconds, double cpu_seconds, bool is_done, double now);
   void DoInstantChores(double now);
   // Gives whether there may be more to dispatch.
   bool TakeOutcome(const Chore& chore, double seconds, double now);
@@ -85,7 +99,9 @@ class Scheduler {
   CoordinatorOptions options_;
   Effects effects_;
   CoordinatorCounters counters_;
+  Journal journal_{ledger_, effects_};
   LeaseBook book_{effects_};
+  WorkerRegister register_{ledger_, journal_};
   JobTable jobs_;
   Dispatcher dispatcher_{jobs_, book_, counters_};
   Auditor auditor_;

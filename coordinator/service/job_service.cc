@@ -1,13 +1,12 @@
 #include "coordinator/service/job_service.h"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "coordinator/service/guard.h"
-#include "core/experiment/extension.h"
+#include "coordinator/service/requests.h"
+#include "core/access/people.h"
 #include "core/results/overview.h"
-#include "core/results/selector.h"
 #include "core/rpc/channel.h"
 #include "core/rpc/fragments.h"
 #include "deme/v1/service.grpc.pb.h"
@@ -18,26 +17,7 @@ namespace {
 using Context = grpc::ServerContext;
 
 constexpr double kMaxWaitSeconds = 5;
-
-absl::StatusOr<Extension> ExtensionOf(const v1::ExtendJobRequest& request,
-                                      const v1::Experiment& experiment) {
-  Extension extension;
-  DEME_ASSIGN_OR_RETURN(const Design design, Design::Create(experiment));
-  std::set<int64_t> chosen;
-  for (const std::string& selector : request.conditions()) {
-    DEME_ASSIGN_OR_RETURN(const auto conditions, results::SelectConditions(design, selector));
-    chosen.insert(conditions.begin(), conditions.end());
-  }
-  extension.conditions.assign(chosen.begin(), chosen.end());
-  if (request.replicates() != 0) extension.replicates = request.replicates();
-  for (const auto& [name, length] :
-       {std::pair("generations", request.generations()), std::pair("days", request.days())}) {
-    if (length == 0) continue;
-    extension.last_step = length;
-    extension.length_names.emplace_back(name);
-  }
-  return extension;
-}
+constexpr int kSecretBytes = 32;
 
 // Ends a scan whose client has gone.
 class CallBoundSource final : public StretchSource {
@@ -63,10 +43,10 @@ class JobService final : public v1::JobService::Service {
 
   grpc::Status SubmitJob(Context* call, const v1::SubmitJobRequest* request,
                          v1::JobStatus* reply) override {
-    return Serve(call, [&]() -> absl::Status {
+    return Serve(call, [&](const v1::User& user) -> absl::Status {
       DEME_RETURN_IF_ERROR(CheckTakesMoreJobs());
-      DEME_ASSIGN_OR_RETURN(const int64_t job,
-                            coordinator_.Submit(request->experiment(), request->request_id()));
+      DEME_ASSIGN_OR_RETURN(const int64_t job, coordinator_.Submit(request->experiment(),
+                                                                   request->request_id(), user));
       DEME_ASSIGN_OR_RETURN(*reply, coordinator_.Status(job));
       return absl::OkStatus();
     });
@@ -74,7 +54,7 @@ class JobService final : public v1::JobService::Service {
 
   grpc::Status GetStatus(Context* call, const v1::GetStatusRequest* request,
                          v1::JobStatus* reply) override {
-    return Serve(call, [&]() -> absl::Status {
+    return Serve(call, [&](const v1::User&) -> absl::Status {
       const double seconds = request->wait_seconds() > 0 ? request->wait_seconds() : 0;
       absl::StatusOr<v1::JobStatus> status =
           coordinator_.Await(request->job(), std::min(seconds, kMaxWaitSeconds));
@@ -86,7 +66,7 @@ class JobService final : public v1::JobService::Service {
 
   grpc::Status GetOverview(Context* call, const v1::JobRequest* request,
                            v1::JobOverview* reply) override {
-    return Serve(call, [&]() -> absl::Status {
+    return Serve(call, [&](const v1::User&) -> absl::Status {
       DEME_ASSIGN_OR_RETURN(const v1::Job job, coordinator_.Job(request->job()));
       DEME_ASSIGN_OR_RETURN(const Design design, Design::Create(job.experiment()));
       const CallBoundSource source(coordinator_.Results(request->job()), *call);
@@ -104,10 +84,10 @@ class JobService final : public v1::JobService::Service {
 
   grpc::Status ControlJob(Context* call, const v1::ControlJobRequest* request,
                           v1::JobStatus* reply) override {
-    return Serve(call, [&]() -> absl::Status {
+    return Serve(call, [&](const v1::User& user) -> absl::Status {
       const bool deletes = request->action() == v1::JOB_ACTION_DELETE;
       if (deletes) DEME_RETURN_IF_ERROR(CheckTakesMoreJobs());
-      DEME_RETURN_IF_ERROR(coordinator_.Control(request->job(), request->action()));
+      DEME_RETURN_IF_ERROR(coordinator_.Control(request->job(), request->action(), user));
       if (deletes) return absl::OkStatus();
       DEME_ASSIGN_OR_RETURN(*reply, coordinator_.Status(request->job()));
       return absl::OkStatus();
@@ -116,12 +96,9 @@ class JobService final : public v1::JobService::Service {
 
   grpc::Status ExtendJob(Context* call, const v1::ExtendJobRequest* request,
                          v1::JobStatus* reply) override {
-    return Serve(call, [&]() -> absl::Status {
+    return Serve(call, [&](const v1::User& user) -> absl::Status {
       DEME_RETURN_IF_ERROR(CheckTakesMoreJobs());
-      DEME_ASSIGN_OR_RETURN(const v1::Job job, coordinator_.Job(request->job()));
-      DEME_ASSIGN_OR_RETURN(const Extension extension, ExtensionOf(*request, job.experiment()));
-      DEME_ASSIGN_OR_RETURN(const v1::Experiment larger, Extended(job.experiment(), extension));
-      DEME_RETURN_IF_ERROR(coordinator_.Continue(request->job(), larger));
+      DEME_RETURN_IF_ERROR(deme::ExtendJob(coordinator_, *request, user));
       DEME_ASSIGN_OR_RETURN(*reply, coordinator_.Status(request->job()));
       return absl::OkStatus();
     });
@@ -129,7 +106,7 @@ class JobService final : public v1::JobService::Service {
 
   grpc::Status FetchJob(Context* call, const v1::JobRequest* request,
                         grpc::ServerWriter<v1::Fragment>* writer) override {
-    return Serve(call, [&] { return Fetch(request->job(), *writer); });
+    return Serve(call, [&](const v1::User&) { return Fetch(request->job(), *writer); });
   }
 
   grpc::Status BackUp(Context* call, const v1::ListRequest* /*request*/,
@@ -141,35 +118,88 @@ class JobService final : public v1::JobService::Service {
       return writer->Write(fragment) ? absl::OkStatus()
                                      : absl::CancelledError("the call has ended");
     };
-    return Serve(
-        call, [&] { return coordinator_.BackUp([call] { return !call->IsCancelled(); }, send); });
+    return Serve(call, [&](const v1::User& user) {
+      DEME_RETURN_IF_ERROR(CheckIsOperator(user, "make a backup"));
+      return coordinator_.BackUp([call] { return !call->IsCancelled(); }, send);
+    });
   }
 
-  grpc::Status ListJobs(Context* call, const v1::ListRequest* /*request*/,
+  grpc::Status SetPriority(Context* call, const v1::SetPriorityRequest* request,
+                           v1::JobStatus* reply) override {
+    return Serve(call, [&](const v1::User& user) -> absl::Status {
+      DEME_RETURN_IF_ERROR(coordinator_.SetPriority(request->job(), request->priority(), user));
+      DEME_ASSIGN_OR_RETURN(*reply, coordinator_.Status(request->job()));
+      return absl::OkStatus();
+    });
+  }
+
+  grpc::Status ListJobs(Context* call, const v1::ListRequest* request,
                         v1::JobList* reply) override {
-    return Serve(call, [&] {
-      for (v1::JobStatus& job : coordinator_.Jobs()) *reply->add_jobs() = std::move(job);
+    return Serve(call, [&](const v1::User& user) {
+      *reply = deme::ListJobs(coordinator_, *request, user);
       return CheckHealth();
     });
   }
 
-  grpc::Status ListWorkers(Context* call, const v1::ListRequest* /*request*/,
+  grpc::Status ListWorkers(Context* call, const v1::ListRequest* request,
                            v1::WorkerList* reply) override {
-    return Serve(call, [&] {
-      for (v1::WorkerStatus& one : coordinator_.Workers()) *reply->add_workers() = std::move(one);
+    return Serve(call, [&](const v1::User&) {
+      for (v1::WorkerStatus& one : coordinator_.Workers(request->all())) {
+        *reply->add_workers() = std::move(one);
+      }
+      return absl::OkStatus();
+    });
+  }
+
+  grpc::Status ListEvents(Context* call, const v1::ListEventsRequest* request,
+                          v1::EventList* reply) override {
+    return Serve(call, [&](const v1::User&) -> absl::Status {
+      DEME_ASSIGN_OR_RETURN(*reply, deme::ListEvents(coordinator_, *request));
       return absl::OkStatus();
     });
   }
 
   grpc::Status ReadmitWorker(Context* call, const v1::ReadmitWorkerRequest* request,
                              v1::ReadmitWorkerReply* /*reply*/) override {
-    return Serve(call, [&] { return coordinator_.Readmit(request->name()); });
+    return Serve(call,
+                 [&](const v1::User& user) { return coordinator_.Readmit(request->name(), user); });
+  }
+
+  grpc::Status Grant(Context* call, const v1::PersonRequest* request,
+                     v1::GrantReply* reply) override {
+    return Serve(call, [&](const v1::User& user) {
+      const std::optional<Credentials>& credentials = options_.access.credentials;
+      if (!credentials) {
+        return absl::FailedPreconditionError(
+            "this coordinator has no --credentials, so it cannot tell people apart");
+      }
+      DEME_RETURN_IF_ERROR(CheckPersonName(request->name()));
+      reply->set_secret(RandomToken(kSecretBytes));
+      return coordinator_.Grant(request->name(),
+                                FingerprintOf(PassOf(reply->secret()), *credentials), user);
+    });
+  }
+
+  grpc::Status Revoke(Context* call, const v1::PersonRequest* request,
+                      v1::RevokeReply* /*reply*/) override {
+    return Serve(call,
+                 [&](const v1::User& user) { return coordinator_.Revoke(request->name(), user); });
+  }
+
+  grpc::Status ListPeople(Context* call, const v1::ListRequest* /*request*/,
+                          v1::PersonList* reply) override {
+    return Serve(call, [&](const v1::User&) {
+      for (v1::Person& one : coordinator_.people().List()) *reply->add_people() = std::move(one);
+      return absl::OkStatus();
+    });
   }
 
  private:
-  grpc::Status Serve(Context* call, const std::function<absl::Status()>& answer) const {
-    const absl::Status admitted = Admit(options_.access, call->client_metadata(), Role::kClient);
-    return rpc::ToGrpc(admitted.ok() ? answer() : admitted);
+  grpc::Status Serve(Context* call,
+                     const std::function<absl::Status(const v1::User&)>& answer) const {
+    const absl::StatusOr<v1::User> user =
+        AdmitClient(options_.access, coordinator_.people(), call->client_metadata());
+    return rpc::ToGrpc(user.ok() ? answer(*user) : user.status());
   }
 
   absl::Status CheckTakesMoreJobs() const {

@@ -72,7 +72,7 @@ std::string MetricsText(Coordinator& coordinator) {
   Metrics metrics;
   metrics.Family("build_info", "The program's version.").Add(1, {{"version", ProgramVersion()}});
   AddJobs(coordinator.Jobs(), metrics);
-  AddWorkers(coordinator.Workers(), metrics);
+  AddWorkers(coordinator.Workers(/*with_departed=*/false), metrics);
   const CoordinatorCounters counts = coordinator.Counters();
   metrics.Family("tasks_leased_total", "Attempts handed to workers.").Add(counts.tasks_leased);
   metrics.Family("tasks_completed_total", "Results received in time.").Add(counts.tasks_completed);

@@ -54,6 +54,7 @@ class GrpcServer final : public RpcServer {
  public:
   GrpcServer(Coordinator& coordinator, RpcServerOptions options)
       : options_(std::move(options)),
+        people_(coordinator.people()),
         workers_(coordinator, options_.access),
         jobs_(MakeJobService(coordinator, options_)) {}
 
@@ -70,7 +71,8 @@ class GrpcServer final : public RpcServer {
     grpc::ServerBuilder builder;
     Configure(builder);
     const std::string address = options_.address.Text();
-    builder.AddListeningPort(address, PortSecurity(options_.access), &options_.address.port);
+    builder.AddListeningPort(address, PortSecurity(options_.access, people_),
+                             &options_.address.port);
     builder.RegisterService(&workers_);
     builder.RegisterService(jobs_.get());
     server_ = builder.BuildAndStart();
@@ -87,6 +89,7 @@ class GrpcServer final : public RpcServer {
 
  private:
   RpcServerOptions options_;
+  const People& people_;
   WorkerService workers_;
   std::unique_ptr<grpc::Service> jobs_;
   std::unique_ptr<grpc::Server> server_;

@@ -156,7 +156,7 @@ class WorkerService::Conversation final
 grpc::ServerBidiReactor<v1::Fragment, v1::Fragment>* WorkerService::Work(
     grpc::CallbackServerContext* context) {
   const auto conversation = std::make_shared<Conversation>(*this, context->peer());
-  const absl::Status admitted = Admit(access_, context->client_metadata(), Role::kWorker);
+  const absl::Status admitted = AdmitWorker(access_, context->client_metadata());
   const std::lock_guard lock(mutex_);
   conversations_.emplace(conversation.get(), conversation);
   if (!admitted.ok()) conversation->Close(admitted);

@@ -22,6 +22,7 @@ class PulseOnly final : public Watch {
  public:
   explicit PulseOnly(Watch& outer) : outer_(outer) {}
   bool Pulse() override { return outer_.Pulse(); }
+  void AddCpuSeconds(double seconds) override { outer_.AddCpuSeconds(seconds); }
 
  private:
   Watch& outer_;

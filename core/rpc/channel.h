@@ -11,6 +11,7 @@ namespace deme::rpc {
 
 inline constexpr char kSecretKey[] = "authorization";
 inline constexpr char kSecretPrefix[] = "Bearer ";
+inline constexpr char kLoginKey[] = "deme-user-bin";
 
 // How long one attempt to connect may take. A short one soon finds a coordinator that has come
 // back, but one that is very busy needs longer.

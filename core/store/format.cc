@@ -2,6 +2,7 @@
 
 #include <google/protobuf/io/coded_stream.h>
 
+#include <array>
 #include <tuple>
 
 #include "core/math/checksum.h"
@@ -11,8 +12,8 @@ namespace {
 
 constexpr int64_t kApplicationId = 0x64656d65;  // "deme"
 
-// Every `body` is a sealed message.
-constexpr char kTables[] = R"sql(
+// Each takes a store from one version to the next. Every `body` is a sealed message.
+constexpr std::array<const char*, kStoreVersion> kMigrations = {R"sql(
   CREATE TABLE jobs (id INTEGER PRIMARY KEY AUTOINCREMENT, request_id TEXT UNIQUE, body BLOB);
   CREATE TABLE experiments (job INTEGER PRIMARY KEY, body BLOB NOT NULL);
 
@@ -37,7 +38,25 @@ constexpr char kTables[] = R"sql(
 
   -- Deleted jobs whose results still take up space.
   CREATE TABLE deleted (job INTEGER PRIMARY KEY);
-)sql";
+)sql",
+                                                                R"sql(
+  CREATE TABLE large_records (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, size INTEGER NOT NULL, job INTEGER NOT NULL,
+    condition INTEGER NOT NULL, first_replicate INTEGER NOT NULL, first_step INTEGER NOT NULL,
+    end_step INTEGER NOT NULL);
+
+  CREATE TABLE parts (
+    record INTEGER NOT NULL, first_byte INTEGER NOT NULL, body BLOB NOT NULL,
+    UNIQUE (record, first_byte));
+)sql",
+                                                                R"sql(
+  CREATE TABLE workers (name TEXT PRIMARY KEY, body BLOB NOT NULL) WITHOUT ROWID;
+  CREATE TABLE people (name TEXT PRIMARY KEY, body BLOB NOT NULL) WITHOUT ROWID;
+
+  CREATE TABLE events (
+    id INTEGER PRIMARY KEY, milliseconds INTEGER NOT NULL, job INTEGER NOT NULL,
+    worker TEXT NOT NULL, body BLOB NOT NULL);
+)sql"};
 
 absl::Status CheckVersion(Database& database) {
   DEME_ASSIGN_OR_RETURN(const int64_t application, database.Integer("PRAGMA application_id"));
@@ -61,6 +80,16 @@ absl::Status CheckPages(Database& database) {
   return database.Damaged(verdict.substr(verdict.rfind('\n') + 1));
 }
 
+// Within the caller's transaction, so that a crash leaves the old version whole.
+absl::Status Migrate(Database& database) {
+  DEME_ASSIGN_OR_RETURN(int64_t version, database.Integer("PRAGMA user_version"));
+  for (; version < kStoreVersion; ++version) {
+    DEME_RETURN_IF_ERROR(database.RunScript(
+        absl::StrCat(kMigrations[version], "PRAGMA user_version = ", version + 1)));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status PrepareToWrite(Database& database) {
@@ -79,12 +108,13 @@ absl::Status PrepareToWrite(Database& database) {
   DEME_ASSIGN_OR_RETURN(const int64_t tables,
                         database.Integer("SELECT count(*) FROM sqlite_schema"));
   if (tables == 0) {
-    DEME_RETURN_IF_ERROR(database.RunScript(absl::StrCat(
-        kTables, "PRAGMA application_id = ", kApplicationId, "; PRAGMA user_version = 1")));
+    DEME_RETURN_IF_ERROR(
+        database.RunScript(absl::StrCat("PRAGMA application_id = ", kApplicationId)));
   } else {
     DEME_RETURN_IF_ERROR(CheckVersion(database));
     DEME_RETURN_IF_ERROR(CheckPages(database));
   }
+  DEME_RETURN_IF_ERROR(Migrate(database));
   return database.RunScript("COMMIT");
 }
 

@@ -10,10 +10,10 @@
 namespace deme {
 
 // The store's file format. A change of tables or of stored messages' meaning raises the version,
-// and brings a migration. A store stays at version 1 until it has a record in parts.
-inline constexpr int kStoreVersion = 2;
+// and brings a migration.
+inline constexpr int kStoreVersion = 3;
 
-// Locks the file, checks it, and gives a new one its tables.
+// Locks the file, checks it, and brings it to the present version. Reading needs no migration.
 absl::Status PrepareToWrite(Database& database);
 absl::Status PrepareToRead(Database& database);
 

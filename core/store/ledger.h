@@ -90,6 +90,13 @@ class Ledger {
   virtual absl::Status ShutOut(const std::string& worker, const std::string& reason) = 0;
   // Reasons by worker name.
   virtual absl::StatusOr<std::map<std::string, std::string>> ShutOutWorkers() = 0;
+
+  // Workers' totals, by name.
+  virtual absl::Status PutWorker(const v1::WorkerStatus& worker) = 0;
+  virtual absl::Status DropWorker(const std::string& name) = 0;
+  virtual absl::StatusOr<std::vector<v1::WorkerStatus>> Workers() = 0;
+  // Gives it an id, and forgets the oldest of too many.
+  virtual absl::Status AddEvent(const v1::Event& event) = 0;
 };
 
 }  // namespace deme

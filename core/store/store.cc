@@ -1,11 +1,10 @@
-// The store's transactions, jobs and workers. Results are in store_results.cc and store_parts.cc.
+// The store's transactions and jobs. Results are in store_results.cc and store_parts.cc.
 
 #include "core/store/store.h"
 
 #include <optional>
 #include <utility>
 
-#include "core/store/format.h"
 #include "core/store/opening.h"
 
 // Rows or pages, so that one step of `Reclaim` changes a few megabytes at most.
@@ -153,15 +152,7 @@ absl::Status Store::DeleteJob(JobId job) {
 }
 
 absl::StatusOr<std::vector<v1::JobStatus>> Store::Statuses() {
-  const std::lock_guard lock(mutex_);
-  std::vector<v1::JobStatus> statuses;
-  absl::Status read;
-  DEME_RETURN_IF_ERROR(database_.Run("SELECT body FROM jobs ORDER BY id", {}, [&](const Row& row) {
-    read = Unseal(database_, row.Bytes(0), statuses.emplace_back());
-    return read.ok();
-  }));
-  DEME_RETURN_IF_ERROR(read);
-  return statuses;
+  return ReadAll<v1::JobStatus>("SELECT body FROM jobs ORDER BY id");
 }
 
 absl::StatusOr<Sealed> Store::SealedExperiment(JobId job) {
@@ -184,22 +175,6 @@ absl::StatusOr<std::vector<v1::Job>> Store::Jobs() {
     DEME_ASSIGN_OR_RETURN(*job.mutable_experiment(), ExperimentOf(status.id()));
   }
   return jobs;
-}
-
-absl::Status Store::ShutOut(const std::string& worker, const std::string& reason) {
-  const std::lock_guard lock(mutex_);
-  return Write("REPLACE INTO shut_out VALUES (?, ?)", {worker, reason});
-}
-
-absl::StatusOr<std::map<std::string, std::string>> Store::ShutOutWorkers() {
-  const std::lock_guard lock(mutex_);
-  std::map<std::string, std::string> reasons;
-  DEME_RETURN_IF_ERROR(
-      database_.Run("SELECT worker, reason FROM shut_out", {}, [&](const Row& row) {
-        reasons.emplace(row.Bytes(0), row.Bytes(1));
-        return true;
-      }));
-  return reasons;
 }
 
 }  // namespace deme

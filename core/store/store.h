@@ -12,6 +12,7 @@
 #include "core/base/status.h"
 #include "core/model/stretch_source.h"
 #include "core/store/database.h"
+#include "core/store/format.h"
 #include "core/store/ledger.h"
 #include "deme/v1/job.pb.h"
 
@@ -20,6 +21,16 @@ namespace deme {
 // A coordinator's data folder holds the first; a result folder holds the second, with one job.
 inline constexpr char kCoordinatorStoreName[] = "store.db";
 inline constexpr char kCheckpointName[] = "checkpoint.db";
+
+inline constexpr int64_t kKeptEvents = 100'000;
+
+// 0 or empty matches all.
+struct EventFilter {
+  double from_unix_seconds = 0;
+  JobId job = 0;
+  std::string worker;
+  int64_t limit = kKeptEvents;
+};
 
 // Jobs and their results in one SQLite file. Safe to share between threads. Writes gather in a
 // transaction, which reads already see, until `Commit`.
@@ -37,6 +48,12 @@ class Store final : public Ledger {
   absl::StatusOr<Sealed> SealedExperiment(JobId job);
   // Valid while the store lives. A scan during which results are taken back gives ABORTED.
   std::unique_ptr<StretchSource> Results(JobId job);
+
+  // The newest that match, oldest first.
+  absl::StatusOr<std::vector<v1::Event>> Events(const EventFilter& filter);
+  absl::StatusOr<std::vector<v1::Person>> People();
+  absl::Status PutPerson(const v1::Person& person);
+  absl::Status DropPerson(const std::string& name);
 
   // For copying a job. A stretch's states replace those of the block's earlier stretches.
   absl::Status PutStretch(JobId job, v1::Stretch stretch, const std::set<std::string>& workers = {},
@@ -71,6 +88,10 @@ class Store final : public Ledger {
   absl::StatusOr<v1::Experiment> ExperimentOf(JobId job) override;
   absl::Status ShutOut(const std::string& worker, const std::string& reason) override;
   absl::StatusOr<std::map<std::string, std::string>> ShutOutWorkers() override;
+  absl::Status PutWorker(const v1::WorkerStatus& worker) override;
+  absl::Status DropWorker(const std::string& name) override;
+  absl::StatusOr<std::vector<v1::WorkerStatus>> Workers() override;
+  absl::Status AddEvent(const v1::Event& event) override;
 
   absl::StatusOr<SealedStretch> SealStretch(JobId job, v1::Stretch& stretch,
                                             const std::function<void()>& between_parts) override;
@@ -97,7 +118,6 @@ class Store final : public Ledger {
   absl::Status NoteFailure(absl::Status status);
   // Drops what the block did from `step` on.
   absl::Status Truncate(JobId job, int64_t condition, int64_t first_replicate, int64_t step);
-  absl::StatusOr<bool> HasParts();
   // Drops one part that nothing refers to, and says whether there was one.
   absl::StatusOr<bool> DropLoosePart();
   std::shared_ptr<const int64_t> HoldParts(int64_t record);
@@ -105,6 +125,19 @@ class Store final : public Ledger {
 
   absl::Status CopyTo(Database& target, const std::function<bool()>& is_wanted);
 
+  // The small messages in the first column of the query's rows.
+  template <typename Message>
+  absl::StatusOr<std::vector<Message>> ReadAll(const char* sql, Database::Values values = {}) {
+    const std::lock_guard lock(mutex_);
+    std::vector<Message> messages;
+    absl::Status read;
+    DEME_RETURN_IF_ERROR(database_.Run(sql, values, [&](const Row& row) {
+      read = Unseal(database_, row.Bytes(0), messages.emplace_back());
+      return read.ok();
+    }));
+    DEME_RETURN_IF_ERROR(read);
+    return messages;
+  }
   // The sealed message in the first column of the query's first row.
   absl::StatusOr<Sealed> FindSealed(const char* sql, Database::Values values);
   // Writes a large message of the stretch `owner` in parts.

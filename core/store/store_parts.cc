@@ -16,24 +16,7 @@ constexpr size_t kPartBytes = size_t{4} << 20;
 // Above what a block of ordinary runs comes to, so that most stores never need parts.
 constexpr size_t kLargestWholeRecord = size_t{16} << 20;
 
-// They are made when first needed, and raise the store's format to version 2.
-constexpr char kLargeRecordsTable[] = R"sql(
-  CREATE TABLE large_records (
-    id INTEGER PRIMARY KEY AUTOINCREMENT, size INTEGER NOT NULL, job INTEGER NOT NULL,
-    condition INTEGER NOT NULL, first_replicate INTEGER NOT NULL, first_step INTEGER NOT NULL,
-    end_step INTEGER NOT NULL))sql";
-constexpr char kPartsTable[] = R"sql(
-  CREATE TABLE parts (
-    record INTEGER NOT NULL, first_byte INTEGER NOT NULL, body BLOB NOT NULL,
-    UNIQUE (record, first_byte)))sql";
-
 }  // namespace
-
-absl::StatusOr<bool> Store::HasParts() {
-  DEME_ASSIGN_OR_RETURN(const int64_t found,
-                        database_.Integer("SELECT 1 FROM sqlite_schema WHERE name = 'parts'"));
-  return found != 0;
-}
 
 std::shared_ptr<const int64_t> Store::HoldParts(int64_t record) {
   std::erase_if(held_parts_, [](const auto& entry) { return entry.second.expired(); });
@@ -60,12 +43,6 @@ absl::StatusOr<Sealed> Store::SealInParts(JobId job, const SealedStretch& owner,
   if (size <= kLargestWholeRecord) return Sealed{.bytes = std::move(bytes), .size = size};
 
   std::unique_lock lock(mutex_);
-  DEME_ASSIGN_OR_RETURN(const bool has_parts, HasParts());
-  if (!has_parts) {
-    DEME_RETURN_IF_ERROR(Write(kLargeRecordsTable, {}));
-    DEME_RETURN_IF_ERROR(Write(kPartsTable, {}));
-    DEME_RETURN_IF_ERROR(Write("PRAGMA user_version = 2", {}));
-  }
   DEME_RETURN_IF_ERROR(Write("INSERT INTO large_records VALUES (NULL, ?, ?, ?, ?, ?, ?)",
                              {static_cast<int64_t>(size), job, owner.block.condition(),
                               owner.block.first_replicate(), owner.first_step, owner.end_step}));
@@ -107,8 +84,6 @@ absl::Status Store::Read(const Sealed& sealed, google::protobuf::MessageLite& me
 }
 
 absl::StatusOr<bool> Store::DropLoosePart() {
-  DEME_ASSIGN_OR_RETURN(const bool has_parts, HasParts());
-  if (!has_parts) return false;
   int64_t loose = 0;
   DEME_RETURN_IF_ERROR(database_.Run(
       R"sql(
@@ -135,9 +110,7 @@ absl::StatusOr<bool> Store::DropLoosePart() {
 
 absl::Status Store::Shrink() {
   std::unique_lock lock(mutex_);
-  DEME_ASSIGN_OR_RETURN(bool more, HasParts());
-  if (!more) return absl::OkStatus();
-  while (more) {
+  for (bool more = true; more;) {
     DEME_ASSIGN_OR_RETURN(more, DropLoosePart());
   }
   DEME_RETURN_IF_ERROR(Write("PRAGMA incremental_vacuum", {}));

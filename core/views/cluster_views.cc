@@ -96,8 +96,9 @@ Json SettingsJson(const Design& design) {
 
 }  // namespace
 
-std::string ServerView(const std::string& mode) {
-  return JsonText({{"mode", mode}, {"program_version", ProgramVersion()}});
+std::string ServerView(const std::string& mode, const std::string& person) {
+  return JsonText(
+      {{"mode", mode}, {"program_version", ProgramVersion()}, {"person", TextOrNull(person)}});
 }
 
 std::string StatusView(const v1::JobStatus& status) { return JsonText(JobJson(status)); }
@@ -112,6 +113,12 @@ std::string WorkersView(const std::vector<v1::WorkerStatus>& workers) {
   Json list = Json::array();
   for (const v1::WorkerStatus& worker : workers) list.emplace_back(WorkerJson(worker));
   return JsonText({{"workers", std::move(list)}});
+}
+
+std::string EventsView(const std::vector<v1::Event>& events, bool more) {
+  Json list = Json::array();
+  for (const v1::Event& event : events) list.emplace_back(EventJson(event));
+  return JsonText({{"events", std::move(list)}, {"more", more}});
 }
 
 std::string SchemaView() {

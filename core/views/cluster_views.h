@@ -11,11 +11,13 @@
 
 namespace deme::views {
 
-// `mode` is "coordinator", "folder" or "report".
-std::string ServerView(const std::string& mode);
+// `mode` is "coordinator", "folder" or "report". `person` is who has signed in, if anybody.
+std::string ServerView(const std::string& mode, const std::string& person = "");
 std::string StatusView(const v1::JobStatus& status);
 std::string JobsView(const std::vector<v1::JobStatus>& jobs);
 std::string WorkersView(const std::vector<v1::WorkerStatus>& workers);
+// `more` says that there are earlier ones.
+std::string EventsView(const std::vector<v1::Event>& events, bool more);
 
 // Every key of an experiment, and a complete default experiment of each model that has one.
 std::string SchemaView();

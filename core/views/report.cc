@@ -117,6 +117,13 @@ v1::JobStatus Timeless(const Design& design, v1::JobStatus status) {
   status.set_model(design.model().name);
   status.clear_running_seconds();
   status.clear_rate();
+  // A report is for publishing, and these name people and machines.
+  status.clear_owner();
+  status.clear_workers();
+  status.clear_cpu_seconds();
+  status.clear_finished_unix_seconds();
+  status.clear_retries();
+  status.clear_audits();
   return status;
 }
 

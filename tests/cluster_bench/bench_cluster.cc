@@ -90,6 +90,13 @@ Process& BenchCluster::AddSwarm(int workers) {
               workers);
 }
 
+void BenchCluster::AddSleepers(int workers, double trial_seconds) {
+  const Words command = {DEME_BUILD_FOLDER "/tests/cluster_bench/sleeping_worker", address_.Text(),
+                         absl::StrCat(trial_seconds)};
+  for (int i = 0; i < workers; ++i) workers_.emplace_back(command);
+  Require(testing::Eventually([&] { return Workers().workers_size() == workers; }), "joining");
+}
+
 BenchCluster::Cost BenchCluster::CostSoFar() const {
   Cost cost{.seconds = Now(), .coordinator_cpu = coordinator_->CpuSeconds()};
   for (const Process& worker : workers_) cost.worker_cpu += worker.CpuSeconds();

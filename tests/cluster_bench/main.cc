@@ -1,5 +1,5 @@
 // Measures whole processes, and prints "NAME VALUE" lines for scripts/bench. Arguments choose
-// groups.
+// groups. With "sleepers" it prints a job's efficiency, and the cores that were busy meanwhile.
 
 #include <sys/times.h>
 #include <unistd.h>
@@ -137,6 +137,19 @@ void MeasureSwarm() {
   Print("swarm_seconds_per_task", cost.coordinator_cpu / kTasks);
 }
 
+// Words: workers, the seconds of one item, the job's items in all, and its experiment.
+void PrintEfficiencyOfSleepers(const std::vector<std::string>& words) {
+  Require(words.size() == 4, "sleepers WORKERS SECONDS ITEMS EXPERIMENT");
+  const int workers = std::stoi(words[0]);
+  const double seconds = std::stod(words[1]);
+  // Their results are made up, which an audit would rightly object to.
+  BenchCluster cluster({"--audit-share", "0"});
+  cluster.AddSleepers(workers, seconds);
+  const BenchCluster::Cost cost = cluster.Run(words[3]);
+  std::cout << seconds * std::stod(words[2]) / workers / cost.seconds << ' '
+            << (cost.coordinator_cpu + cost.worker_cpu) / cost.seconds << std::endl;
+}
+
 void MeasureMemory() {
   BenchCluster cluster;
   const testing::Process& worker = cluster.AddWorker(2);
@@ -146,6 +159,15 @@ void MeasureMemory() {
   Print("coordinator_megabytes", PeakMegabytes(cluster.coordinator()));
   cluster.Run("{replicates: 4, evolution: {generations: 20}}");
   Print("worker_megabytes", PeakMegabytes(worker));
+}
+
+void MeasureWalkerTrial() {
+  constexpr double kTrialsOfRun = 128 + 2 * 126;
+  BenchCluster cluster;
+  cluster.AddWorker();
+  const BenchCluster::Cost cost =
+      cluster.Run("{evolution: {task: Walker-v0, population: 128, generations: 2}}");
+  Print("walker_trial_seconds", cost.worker_cpu / kTrialsOfRun);
 }
 
 void MeasureTaskMemory() {
@@ -184,14 +206,19 @@ int main(int argc, char** argv) {
   bench::Require(fs::create_directory(folder), "making a scratch folder");
   fs::current_path(folder);
 
+  if (argc > 1 && std::string(argv[1]) == "sleepers") {
+    bench::PrintEfficiencyOfSleepers({argv + 2, argv + argc});
+    argc = 2;
+  }
   const std::set<std::string> chosen(argv + 1, argv + argc);
-  const std::array<std::pair<const char*, void (*)()>, 8> groups = {{
+  const std::array<std::pair<const char*, void (*)()>, 9> groups = {{
       {"whole", bench::MeasureWholeRun},
       {"scaling", bench::MeasureScaling},
       {"share", bench::MeasureCoordinatorShare},
       {"results", bench::MeasureCostOfResults},
       {"swarm", bench::MeasureSwarm},
       {"memory", bench::MeasureMemory},
+      {"walker", bench::MeasureWalkerTrial},
       {"tasks", bench::MeasureTaskMemory},
       {"world", bench::MeasureWorldMemory},
   }};

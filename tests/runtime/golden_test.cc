@@ -52,7 +52,7 @@ TEST(Golden, DigestsOfWholeExperiments) {
   for (const Golden& golden : kGolden) {
     const absl::StatusOr<Design> design = ReadExperiment(golden.experiment);
     ASSERT_EQ(design.status(), absl::OkStatus());
-    const int64_t job = *coordinator->Submit(design->experiment(), "");
+    const int64_t job = *coordinator->Submit(design->experiment(), "", {});
     ASSERT_EQ(coordinator->Await(job, 500)->state(), v1::JOB_STATE_DONE);
     EXPECT_EQ(results::MakeOverview(*design, *coordinator->Results(job))->digest, golden.digest)
         << golden.experiment;

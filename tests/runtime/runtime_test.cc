@@ -78,7 +78,7 @@ TEST_F(RuntimeTest, EveryKindOfTaskPassesItsAuditAndEqualsAPlainRun) {
            " migration: {interval: 2}}}",
        }) {
     const Design design = *ReadExperiment(text);
-    ExpectPlainResults(*coordinator_->Submit(design.experiment(), ""), design);
+    ExpectPlainResults(*coordinator_->Submit(design.experiment(), "", {}), design);
   }
   EXPECT_GT(coordinator_->Counters().audits, 0);
   EXPECT_EQ(coordinator_->Counters().audit_disagreements, 0);
@@ -87,16 +87,16 @@ TEST_F(RuntimeTest, EveryKindOfTaskPassesItsAuditAndEqualsAPlainRun) {
 TEST_F(RuntimeTest, ReadersAndChangesOfMindLeaveResultsAlone) {
   AddWorkers();
   const Design design = *ReadExperiment("{replicates: 200, ecosystem: {days: 10}}");
-  const int64_t job = *coordinator_->Submit(design.experiment(), "");
+  const int64_t job = *coordinator_->Submit(design.experiment(), "", {});
   std::jthread reader([&] {
     for (int i = 0; i < 50; ++i) {
       StoredHashes(job);
       EXPECT_EQ(coordinator_->Jobs().size(), 1);
-      EXPECT_EQ(coordinator_->Workers().size(), 2);
+      EXPECT_EQ(coordinator_->Workers(false).size(), 2);
     }
   });
-  for (int i = 0; i < 10 && coordinator_->Control(job, v1::JOB_ACTION_PAUSE).ok(); ++i) {
-    ASSERT_TRUE(coordinator_->Control(job, v1::JOB_ACTION_RESUME).ok());
+  for (int i = 0; i < 10 && coordinator_->Control(job, v1::JOB_ACTION_PAUSE, {}).ok(); ++i) {
+    ASSERT_TRUE(coordinator_->Control(job, v1::JOB_ACTION_RESUME, {}).ok());
     ASSERT_TRUE(coordinator_->Await(job, 0.005).ok());
   }
   ExpectPlainResults(job, design);
@@ -120,7 +120,7 @@ TEST_F(RuntimeTest, AWorkerWhoseMessageWaitsAtTheCoordinatorIsNotSilent) {
   ASSERT_TRUE(coordinator_->Join(HelloOf("waiting", 1), waiting).ok());
   ASSERT_TRUE(coordinator_->Join(HelloOf("silent", 1), silent).ok());
   ASSERT_TRUE(silent->IsDropped());
-  EXPECT_EQ(coordinator_->Workers().size(), 1);
+  EXPECT_EQ(coordinator_->Workers(false).size(), 1);
   waiting->backlog = false;
   EXPECT_TRUE(waiting->IsDropped());
 }

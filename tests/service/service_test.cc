@@ -26,11 +26,23 @@ class StalledCoordinator final : public Coordinator {
   }
   void Heard(SessionId) override { ++signs_of_life; }
   void Disconnect(SessionId) override {}
-  std::vector<v1::WorkerStatus> Workers() override { return {}; }
+  std::vector<v1::WorkerStatus> Workers(bool) override { return {}; }
+  const People& people() const override { return nobody; }
 
-  absl::StatusOr<int64_t> Submit(const v1::Experiment&, const std::string&) override { return 1; }
-  absl::Status Control(int64_t, v1::JobAction) override { return {}; }
-  absl::Status Continue(int64_t, const v1::Experiment&) override { return {}; }
+  absl::StatusOr<int64_t> Submit(const v1::Experiment&, const std::string&,
+                                 const v1::User&) override {
+    return 1;
+  }
+  absl::Status Control(int64_t, v1::JobAction, const v1::User&) override { return {}; }
+  absl::Status Continue(int64_t, const v1::Experiment&, const v1::User&) override { return {}; }
+  absl::Status SetPriority(int64_t, int64_t, const v1::User&) override { return {}; }
+  absl::StatusOr<std::vector<v1::Event>> Events(const EventFilter&) override {
+    return std::vector<v1::Event>();
+  }
+  absl::Status Grant(const std::string&, const std::string&, const v1::User&) override {
+    return {};
+  }
+  absl::Status Revoke(const std::string&, const v1::User&) override { return {}; }
   absl::StatusOr<v1::JobStatus> Status(int64_t) override { return v1::JobStatus(); }
   absl::StatusOr<v1::JobStatus> Await(int64_t, double) override { return v1::JobStatus(); }
   absl::StatusOr<v1::Job> Job(int64_t) override { return v1::Job(); }
@@ -40,9 +52,10 @@ class StalledCoordinator final : public Coordinator {
   absl::Status BackUp(const std::function<bool()>&, const Store::PieceVisitor&) override {
     return {};
   }
-  absl::Status Readmit(const std::string&) override { return {}; }
+  absl::Status Readmit(const std::string&, const v1::User&) override { return {}; }
   absl::Status Health() override { return {}; }
 
+  People nobody;
   std::promise<void> release;
   std::shared_future<void> released = release.get_future();
   std::atomic<size_t> bytes = 0;

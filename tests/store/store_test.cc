@@ -68,19 +68,15 @@ class StoreTest : public testing::Test {
   std::unique_ptr<Store> store_;
 };
 
-TEST_F(StoreTest, OnlyALargeRecordRaisesTheFormatAndItsPartsGoWithIt) {
-  constexpr size_t kVersionByte = 63;
+TEST_F(StoreTest, ALargeRecordsPartsGoWithIt) {
   constexpr size_t kLarge = size_t{17} << 20;
   Put(MakeStretch(0, 0, 0, 5), "a");
-  EXPECT_EQ(CloseAndRead()[kVersionByte], 1);
-
-  store_ = *Store::Open(file_);
   v1::Stretch large = MakeStretch(1, 0, 0, 5);
   std::string& state = *large.mutable_states(0);
   state.resize(kLarge);
   for (size_t i = 0; i < kLarge; i += 1001) state[i] = static_cast<char>(i);
   Put(large, "a");
-  EXPECT_EQ(CloseAndRead()[kVersionByte], 2);
+  EXPECT_GT(CloseAndRead().size(), kLarge);
 
   store_ = *Store::Open(file_);
   EXPECT_TRUE(Listing() == absl::StrCat("0/0:0-5 at 5;1/0:0-5 ", state, ";"));
@@ -88,6 +84,13 @@ TEST_F(StoreTest, OnlyALargeRecordRaisesTheFormatAndItsPartsGoWithIt) {
   ASSERT_TRUE(store_->Shrink().ok());
   EXPECT_EQ(Listing(), "0/0:0-5 at 5;1/0:0-5;1/0:5-9 at 9;");
   EXPECT_LT(CloseAndRead().size(), kLarge / 10);
+}
+
+TEST_F(StoreTest, KeepsOnlyTheNewestEvents) {
+  for (int i = 0; i < kKeptEvents + 5; ++i) ASSERT_TRUE(store_->AddEvent({}).ok());
+  const std::vector<v1::Event> events = *store_->Events({.limit = 2 * kKeptEvents});
+  EXPECT_EQ(events.size(), kKeptEvents);
+  EXPECT_EQ(events.front().id(), 6);
 }
 
 TEST_F(StoreTest, ScansInOrderWithStatesOnTheLastStretch) {
@@ -154,7 +157,7 @@ TEST_F(StoreTest, RefusesDamagedAndNewerFilesAndLeavesThemAlone) {
   ExpectRefused(whole.substr(0, whole.size() / 2), "damaged");
   ExpectRefused(std::string(whole).replace(whole.size() - 16384, 400, 400, '\xff'), "damaged");
   constexpr size_t kUserVersionLowByte = 63;
-  ExpectRefused(std::string(whole).replace(kUserVersionLowByte, 1, "\x03"), "format version 3");
+  ExpectRefused(std::string(whole).replace(kUserVersionLowByte, 1, "\x04"), "format version 4");
 }
 
 TEST_F(StoreTest, NoticesAFlippedBitInsideARecord) {

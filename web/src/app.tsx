@@ -4,6 +4,8 @@ import { useConnection } from "./api/connection";
 import type { Server } from "./api/types";
 import { useAnswer } from "./api/use-answer";
 import { ClusterPage } from "./cluster/cluster-page";
+import { EventsPage } from "./cluster/events-page";
+import { Person } from "./cluster/person";
 import { NewJobPage } from "./form/new-job-page";
 import { JobPage } from "./job/job-page";
 import { type Model, Models } from "./model/model";
@@ -15,6 +17,7 @@ type Pages = NonNullable<Model["pages"]>;
 const LINKS: Record<Server["mode"], { path: string; title: string }[]> = {
   coordinator: [
     { path: "", title: "Cluster" },
+    { path: "events", title: "Events" },
     { path: "new", title: "New experiment" },
   ],
   folder: [{ path: "", title: "Results" }],
@@ -35,6 +38,7 @@ function Page(props: { mode: Server["mode"]; route: Route; modelPages: Pages }) 
   if (modelPage) return <modelPage.Page />;
   if (mode !== "coordinator") return <JobPage id="1" mode={mode} query={query} />;
   if (path === "") return <ClusterPage query={query} />;
+  if (path === "events") return <EventsPage query={query} />;
   if (path === "new") return <NewJobPage />;
   const id = /^jobs\/(\d+)$/.exec(path)?.[1];
   return id ? (
@@ -86,13 +90,18 @@ export function App() {
             </a>
           ))}
         </nav>
-        <small>{server.data && `Version ${server.data.program_version}`}</small>
+        <small>
+          {server.data?.person && `${server.data.person} · `}
+          {server.data && `Version ${server.data.program_version}`}
+        </small>
       </header>
       <ConnectionNotice place={location.hash} />
       <main class="stack">
         <Loaded answer={server} what="the dashboard">
-          {({ mode }) => (
-            <Page key={route.path} mode={mode} route={route} modelPages={modelPages} />
+          {({ mode, person }) => (
+            <Person.Provider value={person}>
+              <Page key={route.path} mode={mode} route={route} modelPages={modelPages} />
+            </Person.Provider>
           )}
         </Loaded>
       </main>

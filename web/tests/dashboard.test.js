@@ -8,6 +8,7 @@ import { Lab } from "./harness.js";
 import { plainTests } from "./plain.js";
 import { reportTests } from "./reports.js";
 import { searchTests } from "./searches.js";
+import { sharingTests } from "./sharing.js";
 
 // All share one browser and one cluster, which take longer to start than most tests do to run.
 describe("the dashboard", () => {
@@ -16,6 +17,7 @@ describe("the dashboard", () => {
   after(() => lab.close());
   const parts = [
     clusterTests,
+    sharingTests,
     formTests,
     creatureTests,
     ecosystemTests,

@@ -93,22 +93,26 @@ absl::StatusOr<std::string> Decode(const std::string& bytes, const Place& file) 
   return text;
 }
 
+absl::Status Unreadable(const std::string& name) {
+  return Place::In(name).Error("", "cannot be read: " + std::generic_category().message(errno));
+}
+
 }  // namespace
 
-absl::StatusOr<std::string> ReadBytes(const std::string& path) {
-  const auto failure = [&] {
-    return Place::In(path).Error("", "cannot be read: " + std::generic_category().message(errno));
-  };
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
-  if (!file) return failure();
+absl::StatusOr<std::string> ReadStream(FILE* stream, const std::string& name) {
   std::string bytes;
   std::array<char, 1 << 14> chunk{};
-  while (const size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
-    if (bytes.size() + size > kMaxFileBytes) return Place::In(path).Error("", TooLarge());
+  while (const size_t size = std::fread(chunk.data(), 1, chunk.size(), stream)) {
+    if (bytes.size() + size > kMaxFileBytes) return Place::In(name).Error("", TooLarge());
     bytes.append(chunk.data(), size);
   }
-  if (std::ferror(file.get()) != 0) return failure();
+  if (std::ferror(stream) != 0) return Unreadable(name);
   return bytes;
+}
+
+absl::StatusOr<std::string> ReadBytes(const std::string& path) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
+  return file ? ReadStream(file.get(), path) : Unreadable(path);
 }
 
 absl::StatusOr<std::string> DecodeText(const std::string& bytes, const Place& file) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <functional>
 #include <string>
 
@@ -10,6 +11,8 @@ namespace deme::input {
 
 // A file's bytes, or a pipe's, up to the limit on size. Errors name `path`.
 absl::StatusOr<std::string> ReadBytes(const std::string& path);
+// To its end. `name` stands in messages.
+absl::StatusOr<std::string> ReadStream(FILE* stream, const std::string& name);
 
 // Text as editors and spreadsheets save it (UTF-8 or UTF-16 with or without a byte-order mark, or
 // else Windows-1252), as UTF-8 with "\n" for every line end and plain spaces for no-break ones. A

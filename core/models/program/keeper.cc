@@ -3,10 +3,12 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdint>
@@ -24,9 +26,16 @@ namespace {
 // In the keeper.
 constexpr int kSocket = 3;
 constexpr char kCouldNotStart[] = "could not start: ";
-// An ending is a status code in one byte, and then its message.
+constexpr std::chrono::milliseconds kCpuLookInterval{20};
+
+// The keeper answers a launch with the program's id, or 0, and later with its ending: a status code
+// in one byte, the microseconds that all its programs have spent, a space, and the message.
 std::string EndingBytes(const absl::Status& ending) {
-  return static_cast<char>(ending.code()) + MessageOf(ending);
+  rusage used{};
+  getrusage(RUSAGE_CHILDREN, &used);
+  const int64_t microseconds = (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1'000'000 +
+                               used.ru_utime.tv_usec + used.ru_stime.tv_usec;
+  return static_cast<char>(ending.code()) + absl::StrCat(microseconds, " ", ending.message());
 }
 
 // Room for the descriptors that go with a message.
@@ -151,6 +160,7 @@ absl::Status EndingOf(int status) {
             ? Spawn({launch.arguments().begin(), launch.arguments().end()}, scratch.path(), streams)
             : filled;
     for (const int stream : streams) close(stream);
+    Send(kSocket, absl::StrCat(program.value_or(0)), nullptr);
     if (!program.ok()) {
       Send(kSocket,
            EndingBytes(absl::UnavailableError(kCouldNotStart + MessageOf(program.status()))),
@@ -201,14 +211,31 @@ absl::Status Keeper::Launch(const std::vector<std::string>& arguments, const Par
   v1::ProgramLaunch launch;
   for (const std::string& argument : arguments) launch.add_arguments(argument);
   if (std::exchange(files_key_, files.key) != files.key) launch.set_files(files.bytes);
-  return Send(socket(), launch.SerializeAsString(), &streams) ? absl::OkStatus()
-                                                              : CannotStart(errno);
+  if (!Send(socket(), launch.SerializeAsString(), &streams)) return CannotStart(errno);
+  // If the keeper is lost, `TakeEnding` says so.
+  program_ = std::atoi(Receive(socket(), nullptr).value_or("0").c_str());
+  looked_at_ = std::chrono::steady_clock::now();
+  return absl::OkStatus();
 }
 
 absl::Status Keeper::TakeEnding() {
   const std::optional<std::string> ending = Receive(socket(), nullptr);
   if (!ending) return absl::UnavailableError("lost the process that started it");
-  return {static_cast<absl::StatusCode>(ending->front()), ending->substr(1)};
+  program_ = 0;
+  ended_cpu_seconds_ = 1e-6 * static_cast<double>(std::atoll(ending->c_str() + 1));
+  return {static_cast<absl::StatusCode>(ending->front()), ending->substr(ending->find(' ', 1) + 1)};
+}
+
+double Keeper::TakeCpuSeconds() {
+  double total = ended_cpu_seconds_;
+  const auto now = std::chrono::steady_clock::now();
+  if (program_ != 0 && now - looked_at_ >= kCpuLookInterval) {
+    looked_at_ = now;
+    total += CpuSecondsOf(program_);
+  }
+  const double more = std::max(0.0, total - taken_cpu_seconds_);
+  taken_cpu_seconds_ += more;
+  return more;
 }
 
 }  // namespace deme::program

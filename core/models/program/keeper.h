@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <array>
+#include <chrono>
 #include <memory>
 #include <string>
 #include <vector>
@@ -38,6 +39,10 @@ class Keeper {
   // as "ended with exit status 3".
   absl::Status TakeEnding();
 
+  // What its programs and their descendants have spent since the last call. That of a running
+  // program comes a little late, since it is looked up only now and then.
+  double TakeCpuSeconds();
+
  private:
   Keeper(pid_t id, Descriptor socket) : id_(id), socket_(std::move(socket)) {}
 
@@ -45,6 +50,12 @@ class Keeper {
   Descriptor socket_;
   // The key of the files that it has.
   std::string files_key_;
+  // 0 unless a program is running.
+  pid_t program_ = 0;
+  std::chrono::steady_clock::time_point looked_at_;
+  // Of all programs that have ended, and of all that has been taken.
+  double ended_cpu_seconds_ = 0;
+  double taken_cpu_seconds_ = 0;
 };
 
 }  // namespace deme::program

@@ -128,15 +128,26 @@ absl::StatusOr<fs::path> FindProgram(const std::string& name, const fs::path& fo
   return -1;
 }
 
-// 0 if the process is gone.
-pid_t ParentOf(const fs::path& process) {
-  const Descriptor file(open((process / "stat").c_str(), O_RDONLY | O_CLOEXEC));
-  std::array<char, 256> start{};
-  if (read(file.get(), start.data(), start.size() - 1) <= 0) return 0;
-  // "id (name) S parent ...", where the name may have any character.
+// Field `number` of a process's stat file, counted as in proc(5), and those after it; all 0 if the
+// process is gone.
+template <size_t kCount>
+std::array<int64_t, kCount> StatFields(pid_t process, size_t number) {
+  const Descriptor file(
+      open(absl::StrCat("/proc/", process, "/stat").c_str(), O_RDONLY | O_CLOEXEC));
+  std::array<char, 512> start{};
+  std::array<int64_t, kCount> values{};
+  if (read(file.get(), start.data(), start.size() - 1) <= 0) return values;
+  // The second field is a name in brackets, which may have any character.
   const char* name_end = std::strrchr(start.data(), ')');
-  return name_end == nullptr ? 0 : std::atoi(name_end + std::strlen(") S "));
+  const std::vector<std::string> fields = absl::StrSplit(name_end != nullptr ? name_end : "", ' ');
+  for (size_t i = 0; i < kCount && number - 2 + i < fields.size(); ++i) {
+    values[i] = std::atoll(fields[number - 2 + i].c_str());
+  }
+  return values;
 }
+
+constexpr size_t kParentField = 4;
+constexpr size_t kFirstTimeField = 14;
 
 }  // namespace
 
@@ -195,6 +206,12 @@ absl::StatusOr<pid_t> Spawn(std::vector<std::string> arguments, const fs::path& 
   return Failure(name, error);
 }
 
+double CpuSecondsOf(pid_t process) {
+  const auto [user, system, child_user, child_system] = StatFields<4>(process, kFirstTimeField);
+  return static_cast<double>(user + system + child_user + child_system) /
+         static_cast<double>(sysconf(_SC_CLK_TCK));
+}
+
 void EndDescendants() {
   while (true) {
     const pid_t reaped = waitpid(-1, nullptr, WNOHANG);
@@ -206,7 +223,7 @@ void EndDescendants() {
          entry.increment(error)) {
       pid_t id = 0;
       if (!absl::SimpleAtoi(entry->path().filename().string(), &id)) continue;
-      if (ParentOf(entry->path()) != getpid()) continue;
+      if (StatFields<1>(id, kParentField)[0] != getpid()) continue;
       // Its whole group at once, which is within a session that a program began.
       if (const pid_t group = getpgid(id); group > 1 && group != getpid()) kill(-group, SIGKILL);
       killed |= kill(id, SIGKILL) == 0;

@@ -36,6 +36,9 @@ std::string WithoutScratchPaths(std::string text);
 absl::StatusOr<pid_t> Spawn(std::vector<std::string> arguments, const std::filesystem::path& folder,
                             const std::array<int, 3>& streams);
 
+// Of a process and of the children that it has waited for; 0 if it is gone.
+double CpuSecondsOf(pid_t process);
+
 // Kills and reaps this process's children until it has none. A subreaper so ends all descendants.
 void EndDescendants();
 

@@ -94,7 +94,9 @@ absl::Status Process::Converse(const Question& question, Watch& watch) {
     if (!watch.Pulse()) return absl::CancelledError("the task is no longer wanted");
     const bool had_answer = reply_.answer.has_value();
     const Clock::time_point start = Clock::now();
-    DEME_RETURN_IF_ERROR(Exchange(unsent));
+    absl::Status exchanged = Exchange(unsent);
+    watch.AddCpuSeconds(keeper_->TakeCpuSeconds());
+    DEME_RETURN_IF_ERROR(exchanged);
     if (unsent.empty() && !question.reuse) input_ = Descriptor();
     seconds_left -= std::chrono::duration<double>(Clock::now() - start).count();
     if (reply_.answer && !had_answer) seconds_left = kSecondsToExit;

@@ -18,6 +18,8 @@ constexpr char kLiar[] = "liar";
 constexpr double kHealSeconds = 20;
 // Longer than it takes a slow link to deliver what it holds.
 constexpr double kDrainSeconds = 3600;
+// One slow thread takes 100 s for the longest step, and extensions can make hundreds of those.
+constexpr double kLongestJobSeconds = 40000;
 
 class FaultSchedule {
  public:
@@ -90,6 +92,8 @@ class FaultSchedule {
     experiment.set_task_timeout(1);
     experiment.set_priority(Between(1, 3));
     if (random_.Chance(0.1)) experiment.set_timeout(3);
+    if (random_.Chance(0.2)) experiment.set_max_threads(Between(1, 3));
+    const std::string person = random_.Chance(0.5) ? "" : absl::StrCat("person", Between(1, 2));
     if (random_.Chance(0.25)) {
       experiment.mutable_stop_when()->set_min_replicates(Between(2, 4));
       experiment.mutable_stop_when()->set_step(Between(1, 3));
@@ -99,12 +103,12 @@ class FaultSchedule {
     }
 
     const std::string request_id = absl::StrCat("request ", submitted_);
-    jobs_[cluster_.Submit(experiment, request_id)] = experiment;
+    jobs_[cluster_.Submit(experiment, request_id, person)] = experiment;
     if (random_.Chance(0.2)) {
       // The reply is lost in a crash, and the client asks again.
       cluster_.CrashCoordinator(0);
       cluster_.timeline().Run(0);
-      cluster_.Submit(experiment, request_id);
+      cluster_.Submit(experiment, request_id, person);
     }
   }
 
@@ -221,7 +225,7 @@ class FaultSchedule {
     } else if (status.state() != v1::JOB_STATE_DONE || !status.suspect().empty()) {
       DEME_RETURN_IF_ERROR(cluster_.Control(job, v1::JOB_ACTION_RESUME));
     }
-    status = cluster_.Await(job);
+    status = cluster_.Await(job, kLongestJobSeconds);
     const bool poisoned = poisoned_.contains(experiment.seed());
     if (status.state() != (poisoned ? v1::JOB_STATE_FAILED : v1::JOB_STATE_DONE) ||
         status.failed_runs() != (poisoned ? 1 : 0) || !status.suspect().empty()) {

@@ -1,11 +1,12 @@
 // Longer runs of the cluster simulation than the tests make.
 
-#include <algorithm>
 #include <cstdio>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
 #include "tests/simulation/cluster/fault_schedule.h"
 #include "tests/simulation/cluster/simulated_cluster.h"
 #include "tests/simulation/cluster/toy_model.h"
@@ -15,7 +16,10 @@ namespace {
 
 constexpr char kUsage[] =
     "usage: deme_simulate faults FIRST_SEED COUNT\n"
-    "       deme_simulate scaling RUN_S TRIAL_S TASK_S BLOCK_SHARE PIECE_SHARE\n";
+    "       deme_simulate efficiency [NAME=NUMBER]...\n"
+    "The names are those of ToyJob, with item_seconds for its step; those of CoordinatorCosts; "
+    "and\n"
+    "workers, threads and jitter.\n";
 
 int RunFaults(uint64_t first_seed, uint64_t count) {
   uint64_t failed = 0;
@@ -29,57 +33,48 @@ int RunFaults(uint64_t first_seed, uint64_t count) {
   return failed == 0 ? 0 : 1;
 }
 
-// The job's work as a share of the core time that it held.
-double Efficiency(const ToyJob& job, int cores, CoordinatorCosts costs) {
-  // An island travels as one state, like a block, so the coordinator breeds nothing for it.
-  if (job.round_steps > 1) costs.piece_share = costs.block_share;
-  constexpr int kThreadsPerWorker = 16;
-  SimulatedCluster cluster({.costs = costs});
-  for (int i = 0; i < cores / kThreadsPerWorker; ++i)
-    cluster.AddWorker({.threads = kThreadsPerWorker});
-  cluster.timeline().Run(1);
-  cluster.Await(cluster.Submit(ToyExperiment(job)));
-  const double work = job.step_seconds * (job.last_step + 1) * job.replicates * job.conditions;
-  return work / cores / (cluster.timeline().now() - 1);
-}
-
-int ProjectScaling(double run_seconds, double trial_seconds, const CoordinatorCosts& costs) {
-  const std::vector<std::pair<const char*, ToyJob>> jobs = {
-      {"ecosystem, 121 conditions x 50,000 runs",
-       {.conditions = 121, .replicates = 50000, .last_step = 0, .step_seconds = run_seconds}},
-      {"evolution, 4,096 runs of 64 x 1,000",
-       {.replicates = 4096, .last_step = 1000, .items = 64, .step_seconds = 62 * trial_seconds}},
-      {"evolution, one run of 4,096 x 200",
-       {.last_step = 200, .items = 4096, .step_seconds = 4094 * trial_seconds}},
-      {"evolution, one run of 1,024 islands of 64 x 2,000, interval 100",
-       {.last_step = 1999,
-        .items = 1024,
-        .round_steps = 100,
-        .step_seconds = 1024 * 62 * trial_seconds}}};
-  std::printf("%-66s %6d %6d %6d\n", "Simulated efficiency by cores", 64, 256, 1024);
-  for (const auto& [name, job] : jobs) {
-    std::printf("%-66s", name);
-    for (const int cores : {64, 256, 1024})
-      std::printf(" %5.1f%%", 100 * Efficiency(job, cores, costs));
-    std::puts("");
+// Prints a job's work as a share of the core time that it held. False for a word that is not known.
+bool PrintEfficiency(const std::vector<std::string>& words) {
+  std::map<std::string, double> given = {{"conditions", 1},   {"replicates", 1},  {"last_step", 0},
+                                         {"items", 0},        {"round_steps", 1}, {"granule", 1},
+                                         {"workers", 1},      {"threads", 1},     {"jitter", 0.05},
+                                         {"item_seconds", 1}, {"task", 0},        {"trial", 0},
+                                         {"block_share", 0},  {"save", 0}};
+  for (const std::string& word : words) {
+    const std::pair<std::string, std::string> both = absl::StrSplit(word, '=');
+    if (!given.contains(both.first) || !absl::SimpleAtod(both.second, &given[both.first]))
+      return false;
   }
-  return 0;
+  const auto whole = [&](const char* name) { return static_cast<int>(given.at(name)); };
+  const ToyJob job = {.conditions = whole("conditions"),
+                      .replicates = whole("replicates"),
+                      .last_step = whole("last_step"),
+                      .items = whole("items"),
+                      .round_steps = whole("round_steps"),
+                      .granule = whole("granule"),
+                      .step_seconds = given["item_seconds"] * std::max(1, whole("items"))};
+  SimulatedCluster cluster(
+      {.costs = {given["task"], given["block_share"], given["trial"], given["save"]},
+       .jitter = given["jitter"]});
+  for (int i = 0; i < whole("workers"); ++i) cluster.AddWorker({.threads = whole("threads")});
+  cluster.timeline().Run(1);
+  cluster.Await(cluster.Submit(ToyExperiment(job)), 1e6);
+  const double work = job.step_seconds * (job.last_step + 1) * job.replicates * job.conditions;
+  std::printf("%.4f\n",
+              work / (given["workers"] * given["threads"]) / (cluster.timeline().now() - 1));
+  return true;
 }
 
 int Main(const std::vector<std::string>& words) {
-  std::vector<double> numbers;
-  for (size_t i = 1; i < words.size(); ++i) {
-    if (double number = 0; absl::SimpleAtod(words[i], &number) && number >= 0)
-      numbers.push_back(number);
+  uint64_t first = 0;
+  uint64_t count = 0;
+  if (words.size() == 3 && words[0] == "faults" && absl::SimpleAtoi(words[1], &first) &&
+      absl::SimpleAtoi(words[2], &count)) {
+    return RunFaults(first, count);
   }
-  const auto is = [&](const char* command, size_t count) {
-    return words.size() == count + 1 && numbers.size() == count && words[0] == command;
-  };
-  if (is("faults", 2)) {
-    return RunFaults(static_cast<uint64_t>(numbers[0]), static_cast<uint64_t>(numbers[1]));
-  }
-  if (is("scaling", 5)) {
-    return ProjectScaling(numbers[0], numbers[1], {numbers[2], numbers[3], numbers[4]});
+  if (!words.empty() && words[0] == "efficiency" &&
+      PrintEfficiency({words.begin() + 1, words.end()})) {
+    return 0;
   }
   std::fputs(kUsage, stderr);
   return 2;

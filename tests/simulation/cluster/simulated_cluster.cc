@@ -63,6 +63,7 @@ void SimulatedCluster::Tick() {
 }
 
 void SimulatedCluster::Handle(const Event& event) {
+  scheduler_->SetDate(timeline_.now());
   event(*scheduler_, timeline_.now());
   Effects effects = scheduler_->TakeEffects();
   Require(store_->Health());
@@ -72,9 +73,13 @@ void SimulatedCluster::Handle(const Event& event) {
   }
   for (auto& [session, orders] : effects.orders) {
     const std::shared_ptr<Connection>& connection = connections_.at(session);
-    SendDown(connection, [worker = connection->worker, sent = std::move(orders).Assemble()] {
-      worker->Hear(sent);
-    });
+    v1::Orders sent = std::move(orders).Assemble();
+    for (const v1::Lease& lease : sent.leases()) {
+      Spend(traits_.costs.task / 2 +
+            traits_.costs.trial * static_cast<double>(TrialsBegunBy(lease.task())));
+    }
+    SendDown(connection,
+             [worker = connection->worker, sent = std::move(sent)] { worker->Hear(sent); });
   }
   for (const auto& [session, reason] : effects.dropped_workers) {
     HangUp(connections_.extract(session).mapped(), !absl::IsPermissionDenied(reason));
@@ -92,7 +97,9 @@ void SimulatedCluster::Handle(const Event& event) {
 }
 
 void SimulatedCluster::Do(Chore chore) {
-  const double seconds = traits_.chore_seconds > 0 ? traits_.chore_seconds * random_.Uniform() : 0;
+  double seconds = traits_.chore_seconds > 0 ? traits_.chore_seconds * random_.Uniform() : 0;
+  // Apart from a few at a run's start, the long ones are saves.
+  if (chore.length == Chore::Length::kLong) seconds += traits_.costs.save;
   // The work comes first or last, as the thread that does it is quick or slow to start.
   ChoreWatch watch;
   const bool is_done = seconds == 0 || random_.Chance(0.5);
@@ -155,8 +162,7 @@ void SimulatedCluster::Report(const std::shared_ptr<Connection>& connection, v1:
   double cost = 0;
   for (const v1::Completion& completion : report.completions()) {
     const CoordinatorCosts& costs = traits_.costs;
-    const double share = completion.result().has_piece() ? costs.piece_share : costs.block_share;
-    cost += costs.task + share * completion.result().work();
+    cost += costs.task / 2 + costs.block_share * completion.result().work();
   }
   const double crossing =
       has_slow_links_ ? connection->worker->traits().result_seconds * report.completions_size() : 0;
@@ -184,10 +190,14 @@ Mishap SimulatedCluster::MishapOf(const v1::Task& task) const {
   return run >= 0 && run < block.runs() ? found->second.second : Mishap::kNone;
 }
 
-JobId SimulatedCluster::Submit(const v1::Experiment& experiment, const std::string& request_id) {
+JobId SimulatedCluster::Submit(const v1::Experiment& experiment, const std::string& request_id,
+                               const std::string& person) {
+  v1::JobStatus identity;
+  identity.mutable_owner()->set_name(person);
+  identity.mutable_owner()->set_personal(!person.empty());
   absl::StatusOr<JobId> job;
   Handle([&](Scheduler& scheduler, double now) {
-    job = scheduler.Submit(*ToyWorkload(experiment), {}, request_id, now);
+    job = scheduler.Submit(*ToyWorkload(experiment), identity, request_id, now);
   });
   Require(job.status());
   return *job;
@@ -195,24 +205,25 @@ JobId SimulatedCluster::Submit(const v1::Experiment& experiment, const std::stri
 
 absl::Status SimulatedCluster::Control(JobId job, v1::JobAction action) {
   absl::Status status;
-  Handle([&](Scheduler& scheduler, double now) { status = scheduler.Control(job, action, now); });
+  Handle(
+      [&](Scheduler& scheduler, double now) { status = scheduler.Control(job, action, {}, now); });
   return status;
 }
 
 void SimulatedCluster::WindDown(JobId job, v1::JobAction action) {
-  Handle([&](Scheduler& scheduler, double now) { scheduler.WindDown(job, action, now); });
+  Handle([&](Scheduler& scheduler, double now) { scheduler.WindDown(job, action, {}, now); });
 }
 
 absl::Status SimulatedCluster::Readmit(const std::string& worker) {
   absl::Status status;
-  Handle([&](Scheduler& scheduler, double) { status = scheduler.Readmit(worker); });
+  Handle([&](Scheduler& scheduler, double) { status = scheduler.Readmit(worker, {}); });
   return status;
 }
 
 absl::Status SimulatedCluster::Continue(JobId job, const v1::Experiment& experiment) {
   absl::Status status;
   Handle([&](Scheduler& scheduler, double now) {
-    status = scheduler.Continue(job, *ToyWorkload(experiment), now);
+    status = scheduler.Continue(job, *ToyWorkload(experiment), {}, now);
   });
   return status;
 }

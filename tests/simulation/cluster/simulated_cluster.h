@@ -17,10 +17,14 @@ namespace deme::simulation {
 
 // Seconds of the coordinator's one core, messages included.
 struct CoordinatorCosts {
+  // Half when it is sent, and half when its result comes.
   double task = 0;
-  // As a share of the work that a result stands for.
+  // As a share of the work that a block's result, or that of some islands, stands for.
   double block_share = 0;
-  double piece_share = 0;
+  // For each trial of a spread run. All of it is spent while the workers wait for the next round.
+  double trial = 0;
+  // For saving a spread run, which also waits.
+  double save = 0;
 };
 
 struct ClusterTraits {
@@ -58,7 +62,8 @@ class SimulatedCluster {
   }
 
   // These need the coordinator to be up.
-  JobId Submit(const v1::Experiment& experiment, const std::string& request_id = "");
+  JobId Submit(const v1::Experiment& experiment, const std::string& request_id = "",
+               const std::string& person = "");
   absl::Status Control(JobId job, v1::JobAction action);
   // Only begins to cancel or pause the job.
   void WindDown(JobId job, v1::JobAction action);
@@ -78,6 +83,7 @@ class SimulatedCluster {
   bool AreLinksClear() const { return timeline_.now() >= links_clear_at_; }
   bool up() const { return scheduler_.has_value(); }
   Scheduler& scheduler() { return *scheduler_; }
+  Store& store() { return *store_; }
   Timeline& timeline() { return timeline_; }
   std::deque<SimulatedWorker>& workers() { return workers_; }
   double coordinator_seconds() const { return coordinator_seconds_; }

@@ -164,6 +164,7 @@ void SimulatedWorker::Finish(uint64_t id) {
   Held held = std::move(running_.extract(id).mapped());
   turns_.Remove(id);
   if (cluster_.MishapOf(held.lease.task()) == Mishap::kCrash) return Crash(0.5);
+  held.completion.set_cpu_seconds(held.completion.run_seconds());
   held.completion.set_held_seconds(timeline_.now() - held.received_at);
   StartLeases();
   v1::Report report;
@@ -179,6 +180,7 @@ void SimulatedWorker::Send(v1::Report report) {
     progress.set_pulses(held.hangs || !held.running_since ? 0 : ++pulses_);
     if (!traits_.interruptible) continue;
     progress.set_run_seconds(RunSeconds(held));
+    progress.set_cpu_seconds(RunSeconds(held));
     progress.set_suspended(!held.running_since);
   }
   cluster_.Report(connection_, std::move(report));

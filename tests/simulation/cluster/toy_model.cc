@@ -15,6 +15,7 @@ ToyJob JobOf(const v1::Evolution& settings) {
   return {.last_step = static_cast<int>(settings.generations()),
           .items = static_cast<int>(settings.population()),
           .round_steps = static_cast<int>(settings.migration().interval()),
+          .granule = static_cast<int>(settings.tournament()),
           .step_seconds = settings.trial_time()};
 }
 
@@ -131,7 +132,7 @@ class ToyModel final : public Simulator {
             .max_runs = 10000,
             .round_items = job.items,
             .round_steps = job.round_steps,
-            .granule = job.round_steps > 1 ? 1 : 8};
+            .granule = job.round_steps > 1 ? 1 : job.granule};
   }
   absl::StatusOr<v1::TaskResult> Advance(const v1::BlockTask& /*task*/,
                                          Watch& /*watch*/) const override {
@@ -214,6 +215,7 @@ v1::Experiment ToyExperiment(const ToyJob& job) {
   settings.set_generations(job.last_step);
   settings.set_population(job.items);
   settings.mutable_migration()->set_interval(job.round_steps);
+  settings.set_tournament(job.granule);
   settings.set_trial_time(job.step_seconds);
   settings.set_evolve_body(!job.fails_check);
   experiment.set_model_version(job.version);
@@ -258,6 +260,12 @@ ToyResult ComputeToy(const v1::Task& task, double speed, bool liar) {
     result.set_work(job.step_seconds * static_cast<double>(piece.steps * piece.count) / job.items);
   }
   return {result, result.work() / speed};
+}
+
+int64_t TrialsBegunBy(const v1::Task& task) {
+  if (!task.has_piece() || Unpack<ToyPiece>(task.piece().items()).first > 0) return 0;
+  const ToyJob job = JobOf(task.piece().model().evolution());
+  return job.round_steps == 1 ? job.items : 0;
 }
 
 TaskIdentity IdentityOf(const v1::Task& task) {

@@ -23,6 +23,8 @@ struct ToyJob {
   int items = 0;
   // Above 1, an item is an island, which goes this many steps in a round.
   int round_steps = 1;
+  // Pieces come in multiples of this many items, unless those are islands.
+  int granule = 8;
   // A step cannot be divided, other than by its items.
   double step_seconds = 0.01;
   // Of the engine.
@@ -47,6 +49,9 @@ struct ToyResult {
 
 // A `liar` gives a well-formed, wrong result.
 ToyResult ComputeToy(const v1::Task& task, double speed, bool liar);
+
+// For the first piece of a round of trials, the round's items; otherwise 0.
+int64_t TrialsBegunBy(const v1::Task& task);
 
 // The seed of the task's job, and the runs that the task has a part of.
 struct TaskIdentity {

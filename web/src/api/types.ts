@@ -10,6 +10,8 @@ export interface Table {
 export interface Server {
   mode: "coordinator" | "folder" | "report";
   program_version: string;
+  /** Who has signed in with personal credentials. */
+  person: string | null;
 }
 
 export interface Job {
@@ -27,6 +29,31 @@ export interface Job {
   submitted: string;
   running_seconds: number;
   rate: number;
+  owner: string | null;
+  /** Otherwise the owner is only a login that a client has claimed. */
+  personal: boolean;
+  max_threads: number | null;
+  finished: string | null;
+  cpu_seconds: number;
+  retries: number;
+  workers: WorkerShare[];
+}
+
+export interface WorkerShare {
+  /** Null for all beyond those that a job lists. */
+  name: string | null;
+  cpu_seconds: number;
+  share: number;
+  busy_seconds: number;
+  tasks_done: number;
+}
+
+export interface ClusterEvent {
+  id: number;
+  time: string;
+  kind: string;
+  job: number | null;
+  text: string;
 }
 
 export interface Worker {
@@ -40,6 +67,9 @@ export interface Worker {
   tasks_failed: number;
   busy_seconds: number;
   shut_out: string | null;
+  cpu_seconds: number;
+  departed: boolean;
+  last_seen: string | null;
 }
 
 export interface Experiment {

@@ -2,8 +2,9 @@ import { useState } from "preact/hooks";
 import { post } from "../api/client";
 import type { Job } from "../api/types";
 import { useAction } from "../api/use-action";
-import { once } from "../ui/controls";
+import { once, Stepper } from "../ui/controls";
 import { duration, number, sentence, toDigits } from "../ui/format";
+import { useMayControl } from "./person";
 
 export const isActive = (job: Job): boolean => job.state === "queued" || job.state === "running";
 
@@ -20,6 +21,8 @@ const SIGNS: Record<Job["state"], string> = {
   cancelled: "■",
   timed_out: "✗",
 };
+
+export const STATES = Object.keys(SIGNS);
 
 export function StateBadge({ state }: { state: Job["state"] }) {
   return (
@@ -55,6 +58,34 @@ export function Progress({ job }: { job: Job }) {
   );
 }
 
+const HIGHEST_PRIORITY = 1000;
+
+/** It can be changed for as long as it matters. */
+export function Priority({ job, onChange }: { job: Job; onChange: () => void }) {
+  const { run, error } = useAction(job.priority);
+  const mayChange = useMayControl(job) && (isActive(job) || job.state === "paused");
+  if (!mayChange) return <>{job.priority}</>;
+  const change = (priority: number) =>
+    run(() => post(`jobs/${job.id}/priority`, JSON.stringify({ priority })).then(onChange));
+  return (
+    <div class="priority">
+      <Stepper
+        label={`Priority of job ${job.id}`}
+        unlabelled
+        value={job.priority}
+        min={1}
+        max={HIGHEST_PRIORITY}
+        onChange={change}
+      />
+      {error && (
+        <span class="fault wrap" role="alert">
+          {error.message}
+        </span>
+      )}
+    </div>
+  );
+}
+
 export function JobActions({ job, onChange }: { job: Job; onChange: () => void }) {
   const [askedToCancel, setAskedToCancel] = useState(false);
   const { run, busy, error } = useAction(job.state);
@@ -63,7 +94,7 @@ export function JobActions({ job, onChange }: { job: Job; onChange: () => void }
       setAskedToCancel(false);
       run(() => post(`jobs/${job.id}/${action}`).then(onChange));
     });
-  if (job.state === "done" && !job.suspect) return null;
+  if (!useMayControl(job) || (job.state === "done" && !job.suspect)) return null;
   const mayCancel = isActive(job) || job.state === "paused";
   const confirming = askedToCancel && mayCancel;
   return (

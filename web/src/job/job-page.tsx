@@ -10,6 +10,7 @@ import {
   timeOf,
   titleOf,
 } from "../cluster/job-status";
+import { ownerOf } from "../cluster/person";
 import type { Scope } from "../model/scope";
 import { Menu } from "../ui/controls";
 import { Download } from "../ui/files";
@@ -20,6 +21,7 @@ import { ConditionSection } from "./condition";
 import { Sensitivity } from "./sensitivity";
 import { Settings } from "./settings";
 import { Sweep } from "./sweep";
+import { Usage } from "./usage";
 
 const STATUS_MS = 1000;
 const RESULTS_MS = 1500;
@@ -107,10 +109,13 @@ function JobView(props: {
   ];
   const facts = [
     mode === "coordinator" && `Job ${job.id}`,
+    mode === "coordinator" && ownerOf(job),
     sentence(job.model),
     ...(size ?? []),
     rateOf(job),
     timeOf(job),
+    live && `priority ${job.priority}`,
+    live && job.max_threads && `at most ${counted(job.max_threads, "thread")}`,
     job.failed_runs > 0 && counted(job.failed_runs, "failed run"),
   ];
   return (
@@ -148,6 +153,7 @@ function JobView(props: {
                 conditions={data.conditions}
                 target={data.target}
               />
+              {mode === "coordinator" && <Usage job={job} />}
               <Settings experiment={data} />
               {mode === "report" && <Contents path={path} />}
             </>

@@ -78,6 +78,8 @@ export function Switch<T>({ label, value, options, onChange }: ChoiceProps<T>) {
 /** A whole number, taken when the user has finished typing it. */
 export function Stepper(props: {
   label: string;
+  /** Leaves the label to screen readers, as under a column's title. */
+  unlabelled?: boolean;
   value: number;
   min?: number;
   max: number;
@@ -87,9 +89,10 @@ export function Stepper(props: {
   const typing = useRef(false);
   return (
     <label class="inline">
-      <span>{label}</span>
+      {!props.unlabelled && <span>{label}</span>}
       <input
         type="number"
+        aria-label={props.unlabelled ? label : undefined}
         min={min}
         max={max}
         // Not `value`, which would undo the typing whenever the page is drawn again.

@@ -40,6 +40,11 @@ export function duration(seconds: number): string {
   return `${number(Math.floor(s / 3600))} h ${Math.floor((s % 3600) / 60)} min`;
 }
 
+const clock = new Intl.DateTimeFormat("sv", { dateStyle: "short", timeStyle: "medium" });
+
+/** As "2031-04-09 17:05:09", in the reader's zone. Swedish is the locale that writes it so. */
+export const moment = (time: string): string => clock.format(new Date(time));
+
 /** "timed_out" as "Timed out". */
 export const sentence = (name: string): string =>
   name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");

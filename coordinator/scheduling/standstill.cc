@@ -1,0 +1,79 @@
+#include "coordinator/scheduling/standstill.h"
+
+#include <algorithm>
+
+#include "coordinator/scheduling/limits.h"
+
+namespace deme {
+namespace {
+
+constexpr char kNoConsent[] =
+    "waiting for a worker with --allow-programs and --credentials: none is connected";
+constexpr char kBeingChecked[] = "waiting while the coordinator checks a worker's result";
+
+std::string WhyQueued(const Standstill& standstill, const LeaseBook& book) {
+  Engines needed = standstill.work->WaitingEngines();
+  for (const TaskId id : book.TasksOf(standstill.job))
+    needed.insert(book.task(id).assignment.engine);
+  for (const std::string& engine : needed) {
+    if (book.FleetFor(engine).workers > 0) continue;
+    if (standstill.work->workload()->runs_programs()) return kNoConsent;
+    return absl::StrCat("waiting for a worker that can run ", engine,
+                        ": none of those connected can");
+  }
+  if (standstill.is_held) return kBeingChecked;
+  return "waiting for its turn: other jobs hold the workers' threads";
+}
+
+// Of the first of the job's leases for which `holds` is true; empty if there is none.
+std::string WorkerWith(const LeaseBook& book, JobId job, const auto& holds) {
+  for (const TaskId id : book.TasksOf(job)) {
+    for (const LeaseBook::Lease* lease : book.task(id).leases) {
+      if (holds(*lease)) return lease->worker->status.name();
+    }
+  }
+  return "";
+}
+
+std::string WhyStill(const Standstill& standstill, const LeaseBook& book, double now) {
+  if (standstill.seconds < limits::kNoticeableWait) return "";
+  const std::string silent = WorkerWith(book, standstill.job, [&](const LeaseBook::Lease& lease) {
+    return now - lease.worker->heard_at > limits::kNoticeableWait;
+  });
+  if (!silent.empty()) {
+    return absl::StrCat("waiting for worker ", silent,
+                        ", which is silent; if it stays so, its tasks are handed on");
+  }
+  for (const TaskId id : book.TasksOf(standstill.job)) {
+    const LeaseBook::Task& task = book.task(id);
+    if (task.retries.fresh() || task.audited || task.avoid.empty()) continue;
+    return absl::StrCat("trying a task again that failed on worker ", task.avoid);
+  }
+
+  if (standstill.seconds < std::max(limits::kStandstill, 2 * standstill.usual_seconds)) return "";
+  const std::string stuck = WorkerWith(book, standstill.job, [&](const LeaseBook::Lease& lease) {
+    return lease.progressed_at && now - *lease.progressed_at > limits::kNoticeableWait;
+  });
+  if (!stuck.empty()) {
+    return absl::StrCat("a task on worker ", stuck,
+                        " shows no progress; it is tried again after task_timeout");
+  }
+  if (standstill.is_held) return kBeingChecked;
+  if (standstill.work->IsBusy()) return "the coordinator is breeding, scoring or saving its runs";
+  return "its tasks are under way, and take long";
+}
+
+}  // namespace
+
+std::string ReasonFor(const Standstill& standstill, const LeaseBook& book, double now) {
+  const JobWork* work = standstill.work;
+  if (book.workers().empty()) {
+    const bool runs_programs = work != nullptr && work->workload()->runs_programs();
+    return runs_programs ? kNoConsent : "waiting for workers: none is connected";
+  }
+  if (work == nullptr) return "waiting while its earlier results are read";
+  if (standstill.is_running || work->IsBusy()) return WhyStill(standstill, book, now);
+  return WhyQueued(standstill, book);
+}
+
+}  // namespace deme
