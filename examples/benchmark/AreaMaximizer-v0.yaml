@@ -1,13 +1,16 @@
-# Cover the largest area. Only the last step counts, so no trial is given up as stuck.
+# Cover the largest area. A body that holds a posture comes to rest early, and its trial ends there.
 # docs/benchmark.md gives the scores and the reasons for these settings.
+seed: 4
 evolution:
   task: AreaMaximizer-v0
+  brain: posture
   algorithm: cma_es
-  population: 64
-  generations: 250
-  cma_es: {step_size: 1.5}
+  population: 512
+  generations: 80
+  cma_es: {step_size: 0.7, parent_share: 0.1}
   mutation: {initial_sd: 0.3}
-  noise: {start: 0.0001}
-  give_up: {on_penetration: true}
-  finalists: 20
-  champion_trials: 12
+  noise: {start: 0.005}
+  give_up: {after: 45, gain: 0.04, on_penetration: true}
+  finalists: 100
+  champion_trials: 2
+  noiseless_final: true

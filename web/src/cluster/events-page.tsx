@@ -18,6 +18,7 @@ const TROUBLES = ["failed", "timed_out", "gave_up", "dispute", "worker_lost", "w
 
 const COLUMNS: Column<ClusterEvent>[] = [
   { title: "Time", cell: (event) => moment(event.time) },
+  { title: "What happened", cell: (event) => <div class="wrap story">{event.text}</div> },
   {
     title: "Kind",
     cell: ({ kind }) => (
@@ -25,7 +26,6 @@ const COLUMNS: Column<ClusterEvent>[] = [
     ),
   },
   { title: "Job", cell: ({ job }) => job && <a href={`#/jobs/${job}`}>{job}</a>, numeric: true },
-  { title: "What happened", cell: (event) => <div class="wrap story">{event.text}</div> },
 ];
 
 function EventTable(props: { events: ClusterEvent[]; page: string | null }) {

@@ -10,6 +10,9 @@
 namespace deme::evolution {
 namespace {
 
+// A score that is further above the mean than this part of it would flag its champion.
+constexpr double kCredibleLuck = 0.25;
+
 // Noise would hide what a finer step or a nudge does.
 absl::StatusOr<std::vector<TrialResult>> ExamineWithoutNoise(
     const v1::Evolution& settings, const std::vector<Trial>& trials,
@@ -47,7 +50,8 @@ absl::StatusOr<size_t> HoldFinal(const v1::Evolution& settings, std::vector<Tria
                           TryAfresh(Noiseless(settings), finalists, 0, 1, watch));
     for (size_t i = 0; i < scores.size(); ++i) {
       scores[i].invalid_trials += noiseless[i].invalid_trials;
-      scores[i].result.reached = std::min(scores[i].result.reached, noiseless[i].result.reached);
+      double& merit = scores[i].result.reached;
+      merit = std::min(noiseless[i].result.reached, merit + kCredibleLuck * std::abs(merit));
     }
   }
   const auto standing = [](const Score& score) {
