@@ -25,13 +25,19 @@ constexpr int64_t kMaxBlockRuns = 4096;
 // A block comes back early once its record has this many values, which is 2 MB.
 constexpr size_t kFullRecord = size_t{1} << 18;
 
+std::string& UsualPython() {
+  static std::string python = v1::Program::default_instance().python();
+  return python;
+}
+
 absl::StatusOr<std::vector<std::string>> ArgumentsOf(const v1::Program& program, uint32_t seed,
                                                      int64_t replicate) {
   if (!program.has_function()) return FilledArguments(program, seed, replicate);
   DEME_ASSIGN_OR_RETURN(const Function function, ReadFunction(program.function()));
+  const bool is_usual = program.python() == v1::Program::default_instance().python();
   // -B, since nothing outlasts the scratch folder.
-  return std::vector<std::string>{program.python(), "-Bc", kServeFunction, function.file,
-                                  function.name};
+  return std::vector<std::string>{is_usual ? UsualPython() : program.python(), "-Bc",
+                                  kServeFunction, function.source, function.name};
 }
 
 absl::StatusOr<Answer> Run(const v1::BlockTask& task, int64_t replicate, const Parcel& files,
@@ -148,6 +154,8 @@ std::vector<Proof> Proofs() {
 
 }  // namespace
 }  // namespace program
+
+void SetUsualPython(const std::string& interpreter) { program::UsualPython() = interpreter; }
 
 const Model& ProgramModel() {
   static const program::ProgramSimulator simulator;

@@ -1,5 +1,7 @@
 #include "core/models/program/pool.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <chrono>
 #include <list>
@@ -86,11 +88,21 @@ class Pool {
   size_t most_busy_ = 0;
 };
 
+// Never destroyed: keepers end their programs when this process ends. A fork, as Python's
+// multiprocessing makes, has neither the keepers nor the sweeping thread, and so starts afresh.
+Pool& OwnPool() {
+  static std::mutex mutex;
+  static Pool* pool = nullptr;
+  static pid_t owner = 0;
+  const std::lock_guard lock(mutex);
+  if (std::exchange(owner, getpid()) != getpid()) pool = new Pool;
+  return *pool;
+}
+
 }  // namespace
 
 absl::StatusOr<Answer> AskAnyProcess(const Question& question, Watch& watch) {
-  // Never destroyed: keepers end their programs when this process ends.
-  static Pool& pool = *new Pool;
+  Pool& pool = OwnPool();
   Entries taken = pool.Take(question);
   Entry& entry = taken.front();
   absl::StatusOr<Answer> answer = entry.process.Ask(question, watch);

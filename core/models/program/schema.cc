@@ -9,6 +9,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "core/base/unicode.h"
 #include "core/experiment/formats/wording.h"
 #include "core/models/program/files.h"
@@ -74,8 +75,9 @@ class ProgramSchema final : public ModelSchema {
     std::set<std::string> function_files;
     for (const auto& [value, place] : draft.ValuesOf("function")) {
       const absl::StatusOr<Function> function = ReadFunction(std::get<std::string>(value));
+      if (function.ok() && !function->is_in_file()) continue;
       const absl::StatusOr<std::string> name =
-          function.ok() ? AddFile(function->file, files) : function.status();
+          function.ok() ? AddFile(function->source, files) : function.status();
       if (!name.ok()) return place.Error("program.function", MessageOf(name.status()));
       function_files.insert(*name);
     }
@@ -143,6 +145,15 @@ class ProgramSchema final : public ModelSchema {
   }
 };
 
+bool IsModuleName(const std::string& text) {
+  const std::vector<std::string> parts = absl::StrSplit(text, '.');
+  return std::ranges::all_of(parts, [](const std::string& part) {
+    return !part.empty() && std::ranges::all_of(part, [](char letter) {
+      return absl::ascii_isalnum(letter) || letter == '_' || !absl::ascii_isascii(letter);
+    });
+  });
+}
+
 absl::Status Broken(const std::string& key, const std::string& cause) {
   return absl::InvalidArgumentError(absl::StrCat(key, ": ", cause));
 }
@@ -175,10 +186,11 @@ absl::StatusOr<Function> ReadFunction(const std::string& text) {
   const size_t colon = text.rfind(':');
   if (colon != std::string::npos && colon + 1 < text.size()) {
     Function function{text.substr(0, colon), text.substr(colon + 1)};
-    if (function.file.ends_with(".py")) return function;
+    if (function.is_in_file() || IsModuleName(function.source)) return function;
   }
   return absl::InvalidArgumentError(
-      "expected a Python file and a function in it, such as sir.py:simulate, but found " +
+      "expected a Python file or module and a function in it, such as sir.py:simulate or "
+      "lab.sir:simulate, but found " +
       input::Quote(text));
 }
 

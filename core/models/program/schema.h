@@ -14,11 +14,14 @@ const ModelSchema& Schema();
 absl::Status Validate(const v1::Program& program);
 
 struct Function {
-  std::string file;
+  // A file that is sent with the job, or a module that the worker imports.
+  std::string source;
   std::string name;
+
+  bool is_in_file() const { return source.ends_with(".py"); }
 };
 
-// From such as "sir.py:simulate". An error's message is only the cause.
+// From such as "sir.py:simulate" or "lab.sir:simulate". An error's message is only the cause.
 absl::StatusOr<Function> ReadFunction(const std::string& text);
 
 }  // namespace deme::program

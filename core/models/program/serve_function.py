@@ -1,4 +1,4 @@
-"""Answers deme's requests with a Python function. Arguments: its file and its name."""
+"""Answers deme's requests with a Python function. Arguments: its file or module, and its name."""
 
 import json
 import os
@@ -26,32 +26,40 @@ def report(error: Exception) -> None:
     sys.excepthook(type(error), error.with_traceback(frames), frames)
 
 
-def load(path: str, name: str) -> object:
-    folder, file = os.path.split(os.path.abspath(path))
-    sys.path[:0] = [folder, os.getcwd()]
-    sys.argv = [path]
-    module = types.ModuleType(os.path.splitext(file)[0])
-    module.__file__ = os.path.abspath(path)
-    sys.modules[module.__name__] = module
+def load(source: str, name: str) -> object:
+    sys.path.insert(0, os.getcwd())
+    sys.argv = [source]
+    # Tells deme's Python package not to start the experiment again from a script's top level.
+    os.environ["DEME_LOADING"] = source
     try:
-        with open(path, "rb") as source:
-            exec(compile(source.read(), module.__file__, "exec"), vars(module))
+        if source.endswith(".py"):
+            folder, file = os.path.split(os.path.abspath(source))
+            sys.path.insert(0, folder)
+            module = types.ModuleType(os.path.splitext(file)[0])
+            module.__file__ = os.path.abspath(source)
+            sys.modules[module.__name__] = module
+            with open(source, "rb") as code:
+                exec(compile(code.read(), module.__file__, "exec"), vars(module))
+        else:
+            __import__(source)
+            module = sys.modules[source]
     except Exception as error:
         report(error)
         sys.exit(CANNOT_LOAD)
+    del os.environ["DEME_LOADING"]
     return getattr(module, name, None)
 
 
-def serve(path: str, name: str) -> None:
+def serve(source: str, name: str) -> None:
     # Requests and answers get descriptors of their own, so all that the function prints is log.
     requests = os.fdopen(os.dup(0), "rb")
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
 
-    function = load(path, name)
+    function = load(source, name)
     if not callable(function):
-        print(f"{path} has no function {name}", file=sys.stderr)
+        print(f"{source} has no function {name}", file=sys.stderr)
         sys.exit(CANNOT_LOAD)
 
     encode = json.JSONEncoder(default=plain).encode
