@@ -2,4 +2,5 @@ deme_add_folders()
 
 # Only programs link this, so that one of them can have a list of its own.
 add_library(deme_models OBJECT registry.cc)
-target_link_libraries(deme_models PUBLIC deme_creatures deme_ecosystem deme_optimize deme_program)
+target_link_libraries(deme_models PUBLIC deme_creatures deme_ecosystem deme_episode deme_optimize
+                      deme_program)

@@ -2,6 +2,7 @@
 
 #include "core/model/registry.h"
 
+#include "core/models/creatures/episode/model.h"
 #include "core/models/creatures/model.h"
 #include "core/models/ecosystem/model.h"
 #include "core/models/program/model.h"
@@ -10,8 +11,8 @@
 namespace deme {
 
 const std::vector<const Model*>& AllModels() {
-  static const std::vector<const Model*> models = {&EcosystemModel(), &CreaturesModel(),
-                                                   &ProgramModel(), &OptimizeModel()};
+  static const std::vector<const Model*> models = {
+      &EcosystemModel(), &EpisodeModel(), &CreaturesModel(), &ProgramModel(), &OptimizeModel()};
   return models;
 }
 

@@ -35,10 +35,13 @@ Columns NamesOf(const std::vector<Measure>& measures) {
   return names;
 }
 
+bool HasLength(const Design& design) { return !LengthKey(design.model()).empty(); }
+
 class Runs final : public results::RunsTable {
  public:
   explicit Runs(const TableContext& context)
-      : RunsTable(context, "steps", NamesOf(MeasuresOf(context.design))),
+      : RunsTable(context, HasLength(context.design) ? "steps" : "",
+                  NamesOf(MeasuresOf(context.design))),
         measures_(MeasuresOf(context.design)) {}
 
  private:

@@ -38,18 +38,22 @@ absl::Status ConditionTable::EndRow() {
 }
 
 RunsTable::RunsTable(const TableContext& context, const std::string& steps, const Columns& columns)
-    : ConditionTable(context,
-                     Joined(Joined({"replicate", "status", steps}, columns), {"hash", "failure"})),
-      model_columns_(columns.size()) {}
+    : ConditionTable(context, {"replicate", "status"}),
+      has_steps_(!steps.empty()),
+      model_columns_(columns.size()) {
+  if (has_steps_) AddColumns({steps});
+  AddColumns(Joined(columns, {"hash", "failure"}));
+}
 
 absl::Status RunsTable::AddBlock(const Condition& /*condition*/, const StoredBlock& block) {
   for (int run = 0; run < block.block.runs(); ++run) {
     Put(block.block.first_replicate() + run, StatusName(block.status));
     std::string hash;
     if (!block.last) {
-      for (size_t column = 0; column < 1 + model_columns_; ++column) Put(Cell());
+      if (has_steps_) Put(Cell());
+      for (size_t column = 0; column < model_columns_; ++column) Put(Cell());
     } else {
-      Put(block.last->end_step() - 1);
+      if (has_steps_) Put(block.last->end_step() - 1);
       PutRun(block, run);
       hash = Hex(block.Hash(run));
     }

@@ -97,7 +97,7 @@ class ConditionTable : public Reader {
 // Writes runs.csv, with the model's columns in the middle.
 class RunsTable : public ConditionTable {
  public:
-  // `steps` names the column for how far a run has got.
+  // `steps` names the column for how far a run has got. If it is empty, there is none.
   RunsTable(const TableContext& context, const std::string& steps, const Columns& columns);
 
   absl::Status AddBlock(const Condition& condition, const StoredBlock& block) final;
@@ -109,6 +109,7 @@ class RunsTable : public ConditionTable {
   virtual void PutLater(const StoredBlock& /*block*/, int /*run*/) {}
 
  private:
+  bool has_steps_;
   size_t model_columns_;
 };
 

@@ -87,6 +87,7 @@ TEST(ExperimentDocs, TablesAreThoseOfTheSchema) {
        std::map<std::string, std::string>{{"general", KeyTable("")},
                                           {"ecosystem", KeyTable("ecosystem")},
                                           {"evolution", KeyTable("evolution")},
+                                          {"episode", KeyTable("episode")},
                                           {"program", KeyTable("program")},
                                           {"optimize", KeyTable("optimize")},
                                           {"limits", LimitTable()}}) {

@@ -151,7 +151,8 @@ TEST(Reader, TakesShortFormsOfTerrain) {
 TEST(Reader, NamesLineKeyAndRemedy) {
   ExpectRefusals({
       {"", "e.yaml: the file is empty"},
-      {"seed: 2", "e.yaml: an experiment needs the key `ecosystem`, `evolution` or `program`"},
+      {"seed: 2",
+       "e.yaml: an experiment needs the key `ecosystem`, `episode`, `evolution` or `program`"},
       {"ecosystem:\nevolution:",
        "e.yaml:2: evolution: an experiment has `ecosystem` or `evolution`, not both"},
       {"ecosystem:\n  fod: 3", "e.yaml:2: ecosystem.fod: unknown key; did you mean `food`?"},

@@ -49,10 +49,12 @@ std::string FuzzConditions(const std::string& bytes) {
          JudgeWithFile(R"({"evolution": {}, "conditions": "file"})", bytes);
 }
 
-// Creatures, bodies (drawn, .npy and .npz) and worlds.
+// Creatures, bodies (drawn, .npy and .npz), actions and worlds.
 std::string FuzzAttachments(const std::string& bytes) {
   return JudgeWithFile(R"({"evolution.start_from": "file"})", bytes) +
          JudgeWithFile(R"({"evolution.body": "file"})", bytes) +
+         JudgeWithFile(R"({"episode": {"task": "Walker-v0", "body": [[3, 4]], "actions": "file"}})",
+                       bytes) +
          JudgeWithFile(R"({"evolution.terrain.file": "file"})", bytes);
 }
 

@@ -54,30 +54,9 @@ absl::StatusOr<Row> ReadRow(const Node& node, const std::string& key) {
   return row;
 }
 
-absl::StatusOr<v1::Body> CheckedBody(const Matrix& grid, const Place& place,
-                                     const std::string& key) {
-  if (grid.values.empty()) return place.Error(key, "the body is empty");
-  if (std::max(grid.rows, grid.columns) > voxel::kMaxSide) {
-    return place.Error(
-        key, absl::StrCat("the body's grid must have 1 to ", voxel::kMaxSide, " rows and columns"));
-  }
-  v1::Body message;
-  for (size_t i = 0; i < grid.values.size(); ++i) {
-    const double code = grid.values[i];
-    if (!(code >= 0 && code < voxel::kMaterials) || code != std::floor(code)) {
-      return place.Error(
-          key, absl::StrCat("row ", i / grid.columns + 1, ", column ", i % grid.columns + 1,
-                            " has ", code, ", but must be ", kMaterialCodes));
-    }
-    message.mutable_cells()->push_back(static_cast<char>(code));
-  }
-  message.set_width(grid.columns);
-  message.set_height(grid.rows);
-  return message;
-}
-
 // Here neighbours are always joined, so a body with other joints would not be the same body.
-absl::Status CheckJoints(const v1::Body& body, std::set<Joint> joints, const Place& file) {
+absl::Status CheckJoints(const v1::Body& body, std::set<Joint> joints, const Place& file,
+                         const std::string& key) {
   const std::string& cells = body.cells();
   for (size_t cell = 0; cell < cells.size(); ++cell) {
     const size_t right = (cell + 1) % body.width() == 0 ? cells.size() : cell + 1;
@@ -85,27 +64,28 @@ absl::Status CheckJoints(const v1::Body& body, std::set<Joint> joints, const Pla
       if (next < cells.size() && cells[cell] != 0 && cells[next] != 0 &&
           joints.erase(Joint(cell, next)) == 0) {
         return file.Error(
-            "arr_1",
+            key,
             absl::StrCat("cells ", cell, " and ", next,
                          " are neighbours but not joined; in deme, neighbours are always joined"));
       }
     }
   }
   if (joints.empty()) return absl::OkStatus();
-  return file.Error("arr_1", absl::StrCat("joins cells ", NumberText(joints.begin()->first),
-                                          " and ", NumberText(joints.begin()->second),
-                                          ", which are not filled neighbours"));
+  return file.Error(
+      key, absl::StrCat("joins cells ", NumberText(joints.begin()->first), " and ",
+                        NumberText(joints.begin()->second), ", which are not filled neighbours"));
 }
 
-absl::StatusOr<std::set<Joint>> JointsIn(const Matrix& listed, const Place& file) {
+absl::StatusOr<std::set<Joint>> JointsIn(const Matrix& listed, const Place& file,
+                                         const std::string& key) {
   const bool by_column = listed.rows == 2;
   if (!by_column && listed.columns != 2)
-    return file.Error("arr_1", "expected two rows of cell numbers");
+    return file.Error(key, "expected two rows of cell numbers");
   std::set<Joint> joints;
   for (size_t i = 0; i < listed.values.size() / 2; ++i) {
     const double a = by_column ? listed.at(0, i) : listed.at(i, 0);
     const double b = by_column ? listed.at(1, i) : listed.at(i, 1);
-    if (std::isnan(a + b)) return file.Error("arr_1", "expected the numbers of cells");
+    if (std::isnan(a + b)) return file.Error(key, "expected the numbers of cells");
     joints.emplace(std::min(a, b), std::max(a, b));
   }
   return joints;
@@ -132,8 +112,7 @@ absl::StatusOr<v1::Body> ReadNpzBody(const std::string& bytes, const Place& file
   const auto joints = find("arr_1", "connections");
   if (joints != arrays->end() && !HoldsOneObject(joints->second)) {
     DEME_ASSIGN_OR_RETURN(const Matrix listed, ReadArray(joints->second, file, joints->first));
-    DEME_ASSIGN_OR_RETURN(const std::set<Joint> pairs, JointsIn(listed, file));
-    DEME_RETURN_IF_ERROR(CheckJoints(body, pairs, file));
+    DEME_RETURN_IF_ERROR(CheckConnections(body, listed, file, "arr_1"));
   }
   return body;
 }
@@ -173,6 +152,34 @@ absl::StatusOr<v1::Body> ReadDocument(const Node& document) {
 }
 
 }  // namespace
+
+absl::StatusOr<v1::Body> CheckedBody(const Matrix& grid, const Place& place,
+                                     const std::string& key) {
+  if (grid.values.empty()) return place.Error(key, "the body is empty");
+  if (std::max(grid.rows, grid.columns) > voxel::kMaxSide) {
+    return place.Error(
+        key, absl::StrCat("the body's grid must have 1 to ", voxel::kMaxSide, " rows and columns"));
+  }
+  v1::Body message;
+  for (size_t i = 0; i < grid.values.size(); ++i) {
+    const double code = grid.values[i];
+    if (!(code >= 0 && code < voxel::kMaterials) || code != std::floor(code)) {
+      return place.Error(
+          key, absl::StrCat("row ", i / grid.columns + 1, ", column ", i % grid.columns + 1,
+                            " has ", code, ", but must be ", kMaterialCodes));
+    }
+    message.mutable_cells()->push_back(static_cast<char>(code));
+  }
+  message.set_width(grid.columns);
+  message.set_height(grid.rows);
+  return message;
+}
+
+absl::Status CheckConnections(const v1::Body& body, const Matrix& connections, const Place& place,
+                              const std::string& key) {
+  DEME_ASSIGN_OR_RETURN(std::set<Joint> joints, JointsIn(connections, place, key));
+  return CheckJoints(body, std::move(joints), place, key);
+}
 
 absl::StatusOr<v1::Body> ReadBodyNode(const Node& node, const std::string& key) {
   if (node.is_scalar()) return ReadDrawing(node.text, node.place, key);

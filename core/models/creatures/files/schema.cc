@@ -76,23 +76,15 @@ class Schema final : public ModelSchema {
   }
 
   const input::FileForm* FormOf(const Field* field) const override {
-    if (field->message_type() == v1::Creature::descriptor()) return &input::CreatureForm();
-    if (field->message_type() == v1::Body::descriptor()) return &input::BodyForm();
-    if (field->message_type() == v1::World::descriptor()) return &input::WorldForm();
-    if (field->message_type() == v1::TaskWorld::descriptor()) return &input::TaskWorldForm();
-    if (field->message_type() == v1::TaskWorlds::descriptor()) return &input::TaskWorldsForm();
-    return nullptr;
+    return CreatureFileForm(field);
   }
 
   absl::Status LoadFiles(input::Draft& draft) const override {
-    return input::LoadTaskWorlds(draft);
+    return input::LoadTaskWorlds<v1::Evolution>(draft);
   }
 
   std::vector<std::string> ChoicesOf(const Field* field) const override {
-    std::vector<std::string> names;
-    if (!IsKey(field, v1::Evolution::kTaskFieldNumber)) return names;
-    for (const gym::Task& task : gym::Tasks()) names.emplace_back(task.name);
-    return names;
+    return IsKey(field, v1::Evolution::kTaskFieldNumber) ? TaskNames() : std::vector<std::string>();
   }
 
   bool IsOptional(const Field* field) const override {
@@ -128,6 +120,21 @@ class Schema final : public ModelSchema {
 };
 
 }  // namespace
+
+const input::FileForm* CreatureFileForm(const input::Field* field) {
+  if (field->message_type() == v1::Creature::descriptor()) return &input::CreatureForm();
+  if (field->message_type() == v1::Body::descriptor()) return &input::BodyForm();
+  if (field->message_type() == v1::World::descriptor()) return &input::WorldForm();
+  if (field->message_type() == v1::TaskWorld::descriptor()) return &input::TaskWorldForm();
+  if (field->message_type() == v1::TaskWorlds::descriptor()) return &input::TaskWorldsForm();
+  return nullptr;
+}
+
+std::vector<std::string> TaskNames() {
+  std::vector<std::string> names;
+  for (const gym::Task& task : gym::Tasks()) names.emplace_back(task.name);
+  return names;
+}
 
 const ModelSchema& CreaturesSchema() {
   static const Schema schema;

@@ -126,9 +126,8 @@ const FileForm& TaskWorldsForm() {
   return form;
 }
 
-absl::Status LoadTaskWorlds(Draft& draft) {
-  auto& settings = static_cast<v1::Evolution&>(draft.settings());
-  v1::TaskWorlds worlds = settings.worlds();
+absl::StatusOr<v1::TaskWorlds> NeededWorlds(const Draft& draft, v1::TaskWorlds worlds,
+                                            bool has_world) {
   std::string folder = worlds.folder();
   if (const char* variable = std::getenv(kWorldsVariable); folder.empty() && variable != nullptr) {
     folder = variable;
@@ -136,7 +135,7 @@ absl::Status LoadTaskWorlds(Draft& draft) {
   for (const Draft::Given& given : draft.ValuesOf("task")) {
     const gym::Task* task = gym::FindTask(std::get<std::string>(given.value));
     // Without a folder, the check of the settings says what is missing.
-    if (task == nullptr || task->built_in() || settings.has_world() || folder.empty() ||
+    if (task == nullptr || task->built_in() || has_world || folder.empty() ||
         std::ranges::count(worlds.worlds(), task->name, &v1::TaskWorld::task) > 0) {
       continue;
     }
@@ -144,9 +143,7 @@ absl::Status LoadTaskWorlds(Draft& draft) {
   }
   worlds.clear_folder();
   SortByTask(worlds);
-  settings.clear_worlds();
-  if (!worlds.worlds().empty()) *settings.mutable_worlds() = std::move(worlds);
-  return absl::OkStatus();
+  return worlds;
 }
 
 }  // namespace deme::input

@@ -4,9 +4,11 @@
 // files.
 
 #include <string>
+#include <utility>
 
 #include "core/base/status.h"
 #include "core/experiment/model_schema.h"
+#include "deme/v1/evolution.pb.h"
 
 namespace deme::input {
 
@@ -17,7 +19,20 @@ inline constexpr char kWorldsVariable[] = "DEME_WORLDS";
 const FileForm& TaskWorldForm();
 const FileForm& TaskWorldsForm();
 
-// Replaces the folder of `evolution.worlds` with the worlds in it that the conditions' tasks need.
-absl::Status LoadTaskWorlds(Draft& draft);
+// `worlds` without its folder, and with the worlds in it that the conditions' tasks need.
+// `has_world` is whether one world stands in for them all.
+absl::StatusOr<v1::TaskWorlds> NeededWorlds(const Draft& draft, v1::TaskWorlds worlds,
+                                            bool has_world);
+
+// Puts those in a model's `Settings`, which have the keys `task`, `world` and `worlds`.
+template <typename Settings>
+absl::Status LoadTaskWorlds(Draft& draft) {
+  auto& settings = static_cast<Settings&>(draft.settings());
+  DEME_ASSIGN_OR_RETURN(v1::TaskWorlds worlds,
+                        NeededWorlds(draft, settings.worlds(), settings.has_world()));
+  settings.clear_worlds();
+  if (!worlds.worlds().empty()) *settings.mutable_worlds() = std::move(worlds);
+  return absl::OkStatus();
+}
 
 }  // namespace deme::input

@@ -1,0 +1,2 @@
+deme_model_proto(deme_episode_proto episode)
+deme_library(deme_episode deme_creature_files deme_episode_proto deme_plain)

@@ -1,0 +1,117 @@
+#include "core/models/creatures/episode/model.h"
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "core/math/course_hash.h"
+#include "core/models/creatures/episode/actions_form.h"
+#include "core/models/creatures/episode/score.h"
+#include "core/models/creatures/files/schema.h"
+#include "core/models/creatures/files/task_worlds.h"
+#include "core/plain/record.h"
+#include "core/plain/reporting.h"
+
+namespace deme {
+namespace episode {
+namespace {
+
+constexpr char kEngine[] = "episode";
+
+// In the order in which `Record` gives their values.
+std::vector<Measure> Measures(const v1::Model& /*settings*/) {
+  return {PlainMeasure("score"), PlainMeasure("steps", Measure::Kind::kAggregate),
+          PlainMeasure("ended", Measure::Kind::kChance)};
+}
+
+void Record(const Score& score, v1::Stretch& stretch) {
+  const std::array values = {score.total, static_cast<double>(score.steps),
+                             score.ended ? 1.0 : 0.0};
+  stretch.mutable_plain()->add_runs()->mutable_measures()->Add(values.begin(), values.end());
+  CourseHash hash;
+  hash.Add(values);
+  stretch.mutable_hashes()->append(hash.bytes());
+}
+
+class EpisodeSimulator final : public Simulator {
+ public:
+  absl::Status Validate(const v1::Model& settings) const override {
+    return episode::Validate(settings.GetExtension(v1::episode_settings));
+  }
+
+  RunShape Shape(const v1::Model& /*settings*/, const v1::Record& /*record*/) const override {
+    return {.engine = kEngine, .max_runs = 16};
+  }
+
+  absl::StatusOr<v1::TaskResult> Advance(const v1::BlockTask& task, Watch& watch) const override {
+    v1::TaskResult result;
+    v1::Stretch& stretch = *result.mutable_stretch();
+    *stretch.mutable_block() = task.block();
+    stretch.set_end_step(1);
+    for (const Measure& measure : Measures(task.model()))
+      stretch.mutable_plain()->add_measure_names(measure.name);
+    for (int64_t run = 0; run < task.block().runs(); ++run) {
+      const auto replicate = static_cast<uint64_t>(task.block().first_replicate() + run);
+      DEME_ASSIGN_OR_RETURN(const Score score, Play(task.model().GetExtension(v1::episode_settings),
+                                                    {task.seed(), replicate}, watch));
+      Record(score, stretch);
+      watch.AddDone(1);
+    }
+    result.set_work(static_cast<double>(task.block().runs()));
+    return result;
+  }
+
+  absl::Status CheckRecord(const v1::Model& settings, const v1::Record& record,
+                           const v1::Stretch& stretch) const override {
+    return CheckPlainRecord(Measures(settings), record, stretch);
+  }
+};
+
+class EpisodeSchema final : public ModelSchema {
+ public:
+  absl::Status LoadFiles(input::Draft& draft) const override {
+    return input::LoadTaskWorlds<v1::Episode>(draft);
+  }
+
+  const input::FileForm* FormOf(const Field* field) const override {
+    return field->message_type() == v1::Episode::Actions::descriptor() ? &ActionsForm()
+                                                                       : CreatureFileForm(field);
+  }
+
+  std::vector<std::string> ChoicesOf(const Field* field) const override {
+    const bool is_task =
+        field == v1::Episode::descriptor()->FindFieldByNumber(v1::Episode::kTaskFieldNumber);
+    return is_task ? TaskNames() : std::vector<std::string>();
+  }
+};
+
+std::vector<Proof> Proofs() {
+  Proof proof{.engine = kEngine, .golden_hash = "1eb36564f8e6189d86d6188f453d5a58"};
+  proof.settings.set_version(1);
+  v1::Episode& settings = *proof.settings.MutableExtension(v1::episode_settings);
+  settings.set_task("Walker-v0");
+  settings.mutable_body()->set_width(2);
+  settings.mutable_body()->set_height(2);
+  settings.mutable_body()->set_cells("\3\1\2\4");
+  settings.mutable_actions()->set_columns(2);
+  for (int i = 0; i < 60; ++i) settings.mutable_actions()->add_values(0.625 + (i % 7) / 8.0);
+  return {proof};
+}
+
+}  // namespace
+}  // namespace episode
+
+const Model& EpisodeModel() {
+  static const episode::EpisodeSimulator simulator;
+  static const episode::EpisodeSchema schema;
+  static const Model model = {.name = "episode",
+                              .settings_type = v1::Episode::descriptor(),
+                              .simulator = simulator,
+                              .proofs = episode::Proofs,
+                              .measures = episode::Measures,
+                              .schema = schema,
+                              .reporting = PlainReporting()};
+  return model;
+}
+
+}  // namespace deme
