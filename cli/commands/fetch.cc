@@ -1,12 +1,11 @@
 #include <memory>
 #include <string>
 
+#include "cli/client/download.h"
 #include "cli/commands/cluster_options.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/draft.h"
 #include "cli/commands/job_output.h"
-#include "core/folder/folder.h"
-#include "web/assets.h"
 
 namespace deme::cli {
 namespace {
@@ -18,33 +17,14 @@ struct FetchFlags {
   ClientFlags client;
 };
 
-absl::Status Download(const FetchFlags& flags, JobClient& client, DraftFolder& draft) {
-  v1::Job job;
-  std::unique_ptr<Store> store;
-  const auto take = [&](const v1::JobPart& part) -> absl::Status {
-    if (part.has_stretch() && store) return store->PutStretch(job.status().id(), part.stretch());
-    if (!part.has_job()) return absl::DataLossError("the coordinator's answer makes no sense");
-    store.reset();
-    DEME_RETURN_IF_ERROR(draft.Clear());
-    DEME_ASSIGN_OR_RETURN(store, Store::Open(draft.path() / kCheckpointName));
-    job = part.job();
-    return store->PutJob(job);
-  };
-  DEME_RETURN_IF_ERROR(client.Fetch(flags.job, take));
-  if (!store) return absl::DataLossError("the coordinator's answer is empty");
-  DEME_RETURN_IF_ERROR(store->Commit());
-  DEME_ASSIGN_OR_RETURN(
-      const results::Overview overview,
-      WriteResults(draft.path(), job, *store->Results(job.status().id()), web::ReportPage()));
-  store.reset();
-  DEME_RETURN_IF_ERROR(draft.Publish(kManifestName));
-  PrintOutcome(job.status(), overview, flags.out, flags.json);
-  return absl::OkStatus();
-}
-
 absl::Status Fetch(const FetchFlags& flags) {
   DEME_ASSIGN_OR_RETURN(const std::unique_ptr<JobClient> client, flags.client.Connect());
-  return WithDraft(flags.out, [&](DraftFolder& draft) { return Download(flags, *client, draft); });
+  return WithDraft(flags.out, [&](DraftFolder& draft) -> absl::Status {
+    Watch watch;
+    DEME_ASSIGN_OR_RETURN(const Downloaded got, Download(*client, flags.job, draft, watch));
+    PrintOutcome(got.job.status(), got.overview, flags.out, flags.json);
+    return absl::OkStatus();
+  });
 }
 
 }  // namespace

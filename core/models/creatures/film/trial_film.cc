@@ -69,6 +69,12 @@ class Scene {
         scale_(std::min((floor_ - 24 * unit_) / camera.headroom,
                         picture.width() / std::max(camera.width, 1.0))) {}
 
+  void DrawShapes() {
+    DrawGround();
+    for (const Replay::Object& object : std::views::reverse(replay_.objects)) DrawObject(object);
+    DrawRuler();
+  }
+
   void DrawGround() {
     ForEachMark([&](int64_t distance, double x) {
       if (distance % 5 == 0) picture_.Line({{x, 0}, {x, ruler_top_}}, unit_, kGridLine);
@@ -106,13 +112,19 @@ class Scene {
       const bool major = distance % 5 == 0;
       const double bottom = ruler_top_ + (major ? 9 : 4) * unit_;
       picture_.Line({{x, ruler_top_}, {x, bottom}}, unit_, kInk);
-      if (major)
-        picture_.Write(absl::StrCat(distance), {x, bottom + 16 * unit_}, 14 * unit_, 0.5, kInk);
     });
     const double middle = picture_.width() / 2.0;
     const double top = ruler_top_ - 9 * unit_;
     picture_.Fill({{{middle - 6 * unit_, top}, {middle + 6 * unit_, top}, {middle, ruler_top_}}},
                   kInk);
+  }
+
+  void WriteNumbers() {
+    ForEachMark([&](int64_t distance, double x) {
+      if (distance % 5 != 0) return;
+      const double baseline = ruler_top_ + 9 * unit_ + 16 * unit_;
+      picture_.Write(absl::StrCat(distance), {x, baseline}, 14 * unit_, 0.5, kInk);
+    });
     picture_.Write(absl::StrFormat("%.2f", frame_.score),
                    {picture_.width() - 22 * unit_, 42 * unit_}, 28 * unit_, 1, kInk);
   }
@@ -169,14 +181,21 @@ absl::StatusOr<std::string> TrialGif(const Replay& replay, int width) {
   animation.draw = [&](size_t index) {
     Picture picture(animation.width, animation.height, kSky);
     Scene scene(replay, camera, shown[index], picture);
-    scene.DrawGround();
-    for (const Replay::Object& object : std::views::reverse(replay.objects)) {
-      scene.DrawObject(object);
-    }
-    scene.DrawRuler();
+    scene.DrawShapes();
+    scene.WriteNumbers();
     return picture.Pixels();
   };
   return EncodeGif(animation);
+}
+
+absl::StatusOr<std::vector<Colour>> Still(const Replay& replay, int width, int height) {
+  // The camera cannot look ahead as a film's does, so it keeps one scale and follows the centre.
+  const double headroom = std::max(16, 3 * replay.body.height);
+  const views::Camera camera = {.levels = {replay.frames[0].centre.y - 0.3 * headroom},
+                                .headroom = headroom};
+  Picture picture(width, height, kSky);
+  Scene(replay, camera, 0, picture).DrawShapes();
+  return picture.Pixels();
 }
 
 }  // namespace deme::film

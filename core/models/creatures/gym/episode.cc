@@ -10,6 +10,7 @@ Episode::Episode(Engine engine)
 void Episode::Reset(const Scene& scene, const Grid& body, const Start& start) {
   const StandardFloatMode mode;
   task_ = &scene.task();
+  has_step_limit_ = start.has_step_limit;
   draws_ = start.draws.empty() ? Draw(*task_, Random(start.seed, kDrawsPurpose, start.trial))
                                : start.draws;
   scene.BuildMesh(body, draws_, mesh_);
@@ -52,7 +53,8 @@ double Episode::StepInStandardMode(std::span<const double> actions) {
     reward -= 3;
     ending = result == StepResult::kCollapsed ? Ending::kCollapsed : Ending::kDiverged;
   }
-  if (++outcome_.steps == task_->steps && ending == Ending::kNo) ending = Ending::kStepLimit;
+  if (++outcome_.steps == task_->steps && has_step_limit_ && ending == Ending::kNo)
+    ending = Ending::kStepLimit;
   outcome_.ending = ending;
   outcome_.score += reward;
   outcome_.deepest_penetration = state_.deepest_penetration;

@@ -27,6 +27,8 @@ struct Start {
   std::vector<int> draws;
   // Each of the robot's points starts up to this far from its place, on each axis.
   double nudge = 0;
+  // If not, the episode goes on until the task's own rule ends it, and the caller counts the steps.
+  bool has_step_limit = true;
 };
 
 // A contact deeper than this comes from a corner that sank in unnoticed, and throws the robot.
@@ -91,6 +93,7 @@ class Episode {
 
   std::unique_ptr<Physics> physics_;
   const Task* task_ = nullptr;
+  bool has_step_limit_ = true;
   std::vector<int> draws_;
   Mesh mesh_;
   State state_;
