@@ -3,6 +3,7 @@ project(deme VERSION 0.1.0 DESCRIPTION "A distributed evolution cluster" LANGUAG
 
 option(DEME_TESTS "Build the tests and benchmarks" ON)
 option(DEME_WARNINGS_AS_ERRORS "Treat compiler warnings in the source as errors" OFF)
+option(DEME_PYTHON "Build the Python package, with the nanobind of Python_EXECUTABLE" OFF)
 set(DEME_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(cmake/Compiler.cmake)
@@ -10,6 +11,9 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 deme_add_folders(proto core web coordinator worker cli deploy)
+if(DEME_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(DEME_TESTS)
   enable_testing()

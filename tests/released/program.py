@@ -118,11 +118,14 @@ def viewing(folder: Path) -> Iterator[str]:
 
 
 @contextlib.contextmanager
-def coordinator(data: Path) -> Iterator[tuple[subprocess.Popen[str], dict[str, str]]]:
+def coordinator(
+    data: Path, **variables: str
+) -> Iterator[tuple[subprocess.Popen[str], dict[str, str]]]:
     """A coordinator that runs on `data`, and the variables in its address file."""
     file = data.parent / "address"
     ports = ("--listen", ANY_PORT, "--http", ANY_PORT)
-    with background("coordinator", "--data", data, *ports, "--address-file", file) as process:
+    arguments = ("coordinator", "--data", data, *ports, "--address-file", file)
+    with background(*arguments, **variables) as process:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not file.exists():
             if process.poll() is not None or time.monotonic() > deadline:

@@ -1,0 +1,215 @@
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <cstdlib>
+#include <ctime>
+#include <mutex>
+#include <nlohmann/json.hpp>
+#include <tuple>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
+#include "cli/client/download.h"
+#include "cli/client/job_client.h"
+#include "core/access/tls.h"
+#include "core/base/refusal.h"
+#include "core/views/status_json.h"
+#include "python/native/bindings.h"
+#include "python/native/experiments.h"
+#include "python/native/folders.h"
+#include "python/native/unlocked.h"
+#include "python/native/values.h"
+
+namespace deme::python {
+namespace {
+
+// The process whose gRPC threads are running, if any are. A fork of it has none, and would hang.
+std::atomic<pid_t> grpc_owner = 0;
+
+absl::Status CheckNotForked() {
+  pid_t owner = 0;
+  if (grpc_owner.compare_exchange_strong(owner, getpid()) || owner == getpid()) return {};
+  return absl::InternalError(
+      "a fork of a process that has used a cluster cannot use one; start processes with "
+      "multiprocessing.get_context(\"spawn\")");
+}
+
+// The messages of shared code speak of the command's flags.
+absl::Status WithArgumentNames(const absl::Status& status) {
+  if (!absl::StrContains(status.message(), "--")) return status;
+  return {status.code(),
+          absl::StrReplaceAll(status.message(), {{"--insecure", "insecure=True"},
+                                                 {"--credentials FILE", "credentials=FILE"}})};
+}
+
+template <typename Items, typename Item>
+nb::object JsonList(const Items& items, nlohmann::ordered_json (*to_json)(const Item&)) {
+  nb::list list;
+  for (const Item& item : items) list.append(FromJson(to_json(item)));
+  return list;
+}
+
+// Any thread may call it. Their calls take turns.
+class Client {
+ public:
+  Client(const std::optional<std::string>& address,
+         const std::optional<std::filesystem::path>& credentials, bool insecure,
+         double patience_seconds, double outage_seconds) {
+    const absl::StatusOr<Address> parsed =
+        Address::Parse(address.value_or(kDefaultCoordinatorAddress));
+    Take(OfArgument("address", parsed.status()));
+    cli::ClientOptions options = {.coordinator = *parsed,
+                                  .access = {.insecure = insecure},
+                                  .patience_seconds = patience_seconds,
+                                  .outage_seconds = outage_seconds};
+    if (credentials) {
+      absl::StatusOr<Credentials> read = ReadCredentials(*credentials, Role::kClient);
+      Take(OfArgument("credentials", read.status()));
+      warning_ = ExpiryWarning(*read, std::time(nullptr));
+      options.access.credentials = *std::move(read);
+    }
+    Take(OfArgument("address", WithArgumentNames(CheckExposure(*parsed, options.access))));
+    options.on_retry = [this](const absl::Status&) { return caller_->Pulse(); };
+    address_ = parsed->Text();
+    // gRPC's own log repeats what the exceptions say.
+    setenv("GRPC_VERBOSITY", "NONE", /*replace=*/0);
+    client_ = cli::JobClient::Create(std::move(options));
+  }
+
+  ~Client() {
+    if (grpc_owner != 0 && grpc_owner != getpid()) std::ignore = client_.release();
+  }
+
+  const std::string& address() const { return address_; }
+  const std::string& warning() const { return warning_; }
+
+  nb::object Submit(const Experiment& experiment, const std::string& request_id) {
+    v1::SubmitJobRequest request;
+    *request.mutable_experiment() = experiment.message;
+    request.set_request_id(request_id);
+    return JobAfter([&] { return client_->Submit(request); });
+  }
+
+  nb::object Status(int64_t job, double wait_seconds) {
+    return JobAfter([&] { return client_->Status(job, wait_seconds); });
+  }
+
+  nb::object Control(int64_t job, const std::string& name) {
+    v1::JobAction action{};
+    v1::JobAction_Parse("JOB_ACTION_" + absl::AsciiStrToUpper(name), &action);
+    return JobAfter([&] { return client_->Control(job, action); });
+  }
+
+  nb::object Extend(int64_t job, int64_t replicates, const std::vector<std::string>& conditions,
+                    int64_t generations, int64_t days) {
+    v1::ExtendJobRequest request;
+    request.set_job(job);
+    request.set_replicates(replicates);
+    request.mutable_conditions()->Add(conditions.begin(), conditions.end());
+    request.set_generations(generations);
+    request.set_days(days);
+    return JobAfter([&] { return client_->Extend(request); });
+  }
+
+  nb::object Jobs() {
+    return JsonList(Call([&] { return client_->Jobs(); }).jobs(), views::JobJson);
+  }
+
+  nb::object Workers() {
+    return JsonList(Call([&] { return client_->Workers(); }).workers(), views::WorkerJson);
+  }
+
+  nb::object Fetch(int64_t job, const std::filesystem::path& out) {
+    const cli::Downloaded got = Call([&]() -> absl::StatusOr<cli::Downloaded> {
+      DEME_ASSIGN_OR_RETURN(const std::unique_ptr<DraftFolder> draft, DraftFolder::Create(out));
+      return cli::Download(*client_, job, *draft, *caller_);
+    });
+    return Describe(got.job.status(), got.job.experiment(), got.overview);
+  }
+
+  // A plain record's measure in the first run of each condition; NaN where there is none.
+  nb::object FetchMeasure(int64_t job, const std::string& name, size_t conditions) {
+    std::vector<double> values(conditions, NAN);
+    const auto take = [&](const v1::JobPart& part) {
+      const v1::PlainRecord& record = part.stretch().plain();
+      const auto& names = record.measure_names();
+      const auto index = static_cast<int>(std::ranges::find(names, name) - names.begin());
+      const v1::Block& block = part.stretch().block();
+      const auto condition = static_cast<size_t>(block.condition());
+      if (condition < conditions && block.first_replicate() == 0 && !record.runs().empty() &&
+          index < record.runs(0).measures_size()) {
+        values[condition] = record.runs(0).measures(index);
+      }
+      return caller_->Pulse() ? absl::OkStatus() : Cancelled();
+    };
+    Call([&] { return client_->Fetch(job, take); });
+    return ToArray(std::move(values));
+  }
+
+ private:
+  static absl::Status StatusOf(const absl::Status& status) { return status; }
+  static absl::Status StatusOf(const auto& result) { return result.status(); }
+
+  template <typename Ask>
+  auto Call(const Ask& ask) -> decltype(Take(ask())) {
+    Take(CheckNotForked());
+    return WithoutGil([&](Unlocked& unlocked) -> decltype(ask()) {
+      // A signal's handler may call from within a call, and must not wait for that.
+      if (calling_thread_ == std::this_thread::get_id()) {
+        return absl::InternalError("this Cluster is in the middle of a call; make another");
+      }
+      std::unique_lock lock(mutex_, std::defer_lock);
+      while (!lock.try_lock_for(std::chrono::milliseconds(50))) {
+        if (!unlocked.Pulse()) return Cancelled();
+      }
+      caller_ = &unlocked;
+      calling_thread_ = std::this_thread::get_id();
+      const absl::Cleanup leave = [this] { calling_thread_ = std::thread::id(); };
+      auto result = ask();
+      DEME_RETURN_IF_ERROR(WithArgumentNames(StatusOf(result)));
+      return result;
+    });
+  }
+
+  nb::object JobAfter(const std::function<absl::StatusOr<v1::JobStatus>()>& ask) {
+    return FromJson(views::JobJson(Call(ask)));
+  }
+
+  std::string address_;
+  std::string warning_;
+  std::timed_mutex mutex_;
+  std::unique_ptr<cli::JobClient> client_;
+  // Of the call that holds the mutex.
+  Unlocked* caller_ = nullptr;
+  std::atomic<std::thread::id> calling_thread_;
+};
+
+}  // namespace
+
+void BindClient(nb::module_& module) {
+  nb::class_<Client>(module, "Client")
+      .def(nb::init<const std::optional<std::string>&, const std::optional<std::filesystem::path>&,
+                    bool, double, double>(),
+           nb::arg("address").none(), nb::arg("credentials").none(), nb::arg("insecure"),
+           nb::arg("patience"), nb::arg("outage"))
+      .def_prop_ro("address", &Client::address)
+      .def_prop_ro("warning", &Client::warning)
+      .def("submit", &Client::Submit)
+      .def("status", &Client::Status)
+      .def("control", &Client::Control)
+      .def("extend", &Client::Extend)
+      .def("jobs", &Client::Jobs)
+      .def("workers", &Client::Workers)
+      .def("fetch", &Client::Fetch)
+      .def("fetch_measure", &Client::FetchMeasure);
+}
+
+}  // namespace deme::python

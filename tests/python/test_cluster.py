@@ -1,0 +1,126 @@
+import pickle
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import program
+import pytest
+from helpers import SMALL, ctrl_c_once, digest_by_command, python
+
+import deme
+
+ENDLESS = {"replicates": 10**8, "ecosystem": {"days": 20}, "record": {"series": False}}
+
+
+def test_a_job_gives_the_commands_digest_and_status(cluster, secured):
+    job = cluster.submit(SMALL, priority=5, max_threads=1, request_id="once")
+    assert cluster.submit(SMALL, priority=5, max_threads=1, request_id="once") == job
+    status = job.wait()
+    address, keys = secured
+    said = program.run_json("status", str(job.id), "--coordinator", address, "--credentials", keys)
+    assert status == said == cluster.status(job.id) == cluster.jobs()[0]
+    assert status["priority"] == 5
+    results = job.fetch("out")
+    assert results.digest == digest_by_command(SMALL)
+    assert results.experiment["max_threads"] == 1
+    assert results.runs.equals(deme.open("by-command").runs)
+
+
+def test_extending_gives_the_digest_of_one_long_run(cluster):
+    study = SMALL | {"sweep": {"food": [10, 50]}}
+    job = cluster.submit(study)
+    job.wait()
+    job.extend(replicates=9, conditions="food=50", days=12)
+    cluster.wait(job.id)
+    longer = study | {"ecosystem": {"days": 12}, "condition_replicates": {"1": 9}}
+    assert cluster.fetch(job.id).digest == digest_by_command(longer)
+
+
+def test_a_job_is_paused_cancelled_resumed_and_deleted(idle_cluster):
+    job = idle_cluster.submit(SMALL)
+    assert job.pause()["state"] == "paused"
+    with pytest.raises(TimeoutError, match="still paused"):
+        job.wait(timeout=0)
+    assert job.cancel()["state"] == "cancelled"
+    with pytest.raises(deme.JobError, match="was cancelled"):
+        job.wait()
+    assert job.fetch().partial
+    assert job.resume()["state"] in ("queued", "running")
+    job.delete()
+    with pytest.raises(deme.InputError, match="no job"):
+        idle_cluster.job(job.id)
+
+
+def test_ctrl_c_cancels_a_run_and_keeps_what_is_finished(cluster):
+    def has_results():
+        return any(job["done"] for job in cluster.jobs())
+
+    with pytest.raises(deme.Interrupted) as caught, ctrl_c_once(has_results):
+        cluster.run(ENDLESS, "out")
+    assert [job["state"] for job in cluster.jobs()] == ["cancelled"]
+    assert (caught.value.results.runs.status == "done").any()
+
+
+def test_a_full_folder_is_refused_before_the_work(idle_cluster):
+    Path("mine.txt").touch()
+    with pytest.raises(deme.InputError):
+        idle_cluster.run(SMALL, ".")
+    assert idle_cluster.jobs() == []
+
+
+def test_threads_and_pickles_share_a_cluster(cluster):
+    copy = pickle.loads(pickle.dumps(cluster))
+    with ThreadPoolExecutor(4) as pool:
+        digests = set(pool.map(lambda client: client.run(SMALL).digest, [cluster, copy] * 2))
+    assert digests == {digest_by_command(SMALL)}
+
+
+def test_the_variables_are_the_defaults(secured, monkeypatch):
+    monkeypatch.setenv("DEME_COORDINATOR", secured[0])
+    with pytest.raises(deme.ClusterError, match="is secured; give credentials="):
+        deme.Cluster(patience=0).jobs()
+    monkeypatch.setenv("DEME_CREDENTIALS", str(secured[1]))
+    assert deme.Cluster().jobs() == []
+
+
+def test_a_coordinator_that_is_not_there_is_named():
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+        with pytest.raises(deme.ClusterError, match=address):
+            deme.Cluster(address, patience=0).submit(SMALL)
+
+
+def test_a_fork_is_refused_and_does_not_hang(idle_cluster):
+    code = f"""if True:
+        import os, deme
+        cluster = deme.Cluster({idle_cluster.address!r})
+        cluster.jobs()
+        if os.fork() == 0:
+            try:
+                cluster.jobs()
+            except deme.Error as error:
+                print(error)
+        else:
+            print(os.wait()[1], cluster.jobs())
+    """
+    assert python("-c", code).stdout.endswith('"spawn")\n0 []\n')
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda _: deme.Cluster("nowhere"), "^address: "),
+        (lambda _: deme.Cluster(7420), "^address: expected text"),
+        (lambda cluster: deme.Cluster(cluster.address, "missing"), "^credentials: .*missing"),
+        (lambda cluster: cluster.submit(SMALL, priority=0), "^priority: "),
+        (lambda cluster: cluster.status("7"), "^job: expected a whole number"),
+        (lambda cluster: cluster.status(2**70), "^job: must be from"),
+        (lambda cluster: cluster.extend(1), "say how far"),
+        (lambda cluster: cluster.extend(1, days=5, conditions=[0]), "^conditions: "),
+        (lambda cluster: cluster.wait(1, timeout=float("nan")), "^timeout: "),
+    ],
+)
+def test_wrong_input_is_named(cluster, call, message):
+    with pytest.raises(deme.InputError, match=message):
+        call(cluster)

@@ -1,0 +1,141 @@
+import json
+
+import gymnasium
+import numpy as np
+import program
+import pytest
+from helpers import BODY, ctrl_c_once, waves
+
+import deme.gym
+from deme.gym import count_weights, evaluate
+
+BODIES = [BODY, [[3]], [[4, 4], [2, 3], [1, 3]]]
+BRAINS = ["waves", "central", "modular", "posture"]
+
+
+def random_weights(task, bodies, brain, **arguments):
+    random = np.random.default_rng(1)
+    return [random.normal(size=count_weights(task, body, brain, **arguments)) for body in bodies]
+
+
+@pytest.mark.parametrize("task", ["Walker-v0", "Catcher-v0"])
+def test_actions_score_as_in_the_command_and_the_environment(task):
+    actions = [waves(body, steps) for body, steps in zip(BODIES, (30, 600, 1), strict=True)]
+    scores = evaluate(task, BODIES, actions, seed=7, threads=2)
+    assert scores.dtype == np.float64
+    for body, table, score in zip(BODIES, actions, scores, strict=True):
+        np.save("body.npy", body)
+        np.save("actions.npy", table)
+        keys = ("--set", f"evolution.task={task}", "--set", "seed=7", "--actions", "actions.npy")
+        said = program.run_json("evaluate", "body.npy", *keys)
+        assert score == pytest.approx(said["fitness"], rel=1e-6)
+        env = gymnasium.make(f"deme/{task}", body=body)
+        env.reset(seed=7)
+        assert score == np.cumsum([env.step(row)[1] for row in table[: said["steps"]]])[-1]
+
+
+@pytest.mark.parametrize("brain", BRAINS)
+def test_a_champions_weights_score_as_in_its_search(brain):
+    search = {"task": "Walker-v0", "brain": brain, "hidden_units": 3, "width": 3, "height": 3}
+    results = deme.run({"evolution": search | {"population": 4, "generations": 1}}, "out")
+    file = results.folder / "champions/c0-r0-best.json"
+    champion = json.loads(file.read_text())
+    body, weights = champion["body"], champion["brain"]["weights"]
+    assert count_weights("Walker-v0", body, brain, hidden_units=3) == len(weights)
+    (score,) = evaluate("Walker-v0", body, brain=brain, weights=weights, hidden_units=3)
+    assert score == pytest.approx(results.runs.best_fitness[0], rel=1e-6)
+    runs = deme.run({"episode": {"task": "Walker-v0", "creature": file}}).runs
+    assert runs[["score", "steps", "ended"]].values.tolist() == [[score, 500, 0]]
+
+
+def test_one_item_is_shared_by_all():
+    tables = np.array([waves(BODY, phase=phase) for phase in (0, 1)])
+    expected = evaluate("Walker-v0", [BODY, BODY], list(tables))
+    assert expected[0] != expected[1]
+    np.testing.assert_equal(evaluate("Walker-v0", BODY, tables), expected)
+    np.testing.assert_equal(
+        evaluate("Walker-v0", [BODY] * 3, tables[0].tolist()), expected[[0] * 3]
+    )
+    assert evaluate("Walker-v0", [], []).shape == (0,)
+
+
+def test_an_experiment_takes_actions_from_a_file_and_its_folder_verifies():
+    np.save("actions.npy", waves(BODY))
+    episode = {"task": "Catcher-v0", "body": BODY, "actions": "actions.npy"}
+    results = deme.run({"replicates": 5, "episode": episode}, "out")
+    assert results.runs.score[0] == evaluate("Catcher-v0", BODY, waves(BODY))[0]
+    assert results.runs.score.nunique() > 1
+    assert (
+        deme.run({"replicates": 5, "episode": episode | {"actions": waves(BODY)}}).digest
+        == results.digest
+    )
+    program.run("verify", "out")
+    for keys, message in [
+        ({"actions": None}, "^episode: needs either"),
+        ({"actions": [[1, 1]]}, "^episode.actions: a row has 2 actions"),
+        ({"actions": [[1] * 4, [1]]}, "^episode.actions: .*one length"),
+        ({"actions": {"columns": 4, "base64": "AAAA"}}, "^episode.actions.base64: "),
+        ({"task": "Hurdler-v0"}, "^episode.task: Hurdler-v0 needs the file"),
+    ]:
+        with pytest.raises(deme.InputError, match=message):
+            deme.run({"episode": episode | keys})
+
+
+@pytest.mark.parametrize("brain", BRAINS)
+def test_a_cluster_gives_the_same_bits_for_brains(cluster, brain, worlds):
+    for task in ("Catcher-v0", "UpStepper-v0"):
+        weights = random_weights(task, BODIES, brain, worlds=worlds)
+        arguments = {"brain": brain, "weights": weights, "seed": 2**64 - 1, "worlds": worlds}
+        there = evaluate(task, BODIES, **arguments, cluster=cluster)
+        assert there.tobytes() == evaluate(task, BODIES, **arguments).tobytes()
+    assert cluster.jobs() == []
+
+
+def test_a_large_batch_goes_in_several_jobs_with_the_same_bits(cluster):
+    body = np.full((5, 5), 3)
+    actions = np.random.default_rng(1).uniform(0.9, 1.1, (130, 500, 25))
+    before = cluster.submit({"ecosystem": {"days": 1}})
+    there = evaluate("Walker-v0", body, actions, cluster=cluster)
+    assert [job["id"] for job in cluster.jobs()] == [before.id]
+    assert cluster.submit({"ecosystem": {"days": 1}}).id > before.id + 2
+    assert there[::8].tobytes() == evaluate("Walker-v0", body, actions[::8]).tobytes()
+
+
+def test_ctrl_c_leaves_no_job_behind(idle_cluster):
+    with pytest.raises(KeyboardInterrupt), ctrl_c_once(idle_cluster.jobs):
+        evaluate("Walker-v0", BODY, waves(BODY), cluster=idle_cluster)
+    assert idle_cluster.jobs() == []
+
+
+@pytest.mark.parametrize("brain", BRAINS)
+def test_extreme_weights_give_numbers(brain):
+    signs = np.sign(random_weights("Walker-v0", [BODY] * 2, brain))
+    assert np.isfinite(evaluate("Walker-v0", BODY, brain=brain, weights=3e38 * signs)).all()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"task": "Waker-v0"}, "^task: .*Walker-v0"),
+        ({"task": None}, "^task: expected text"),
+        ({"bodies": [BODY, [[1]]]}, r"^bodies\[1\]: .*no muscle"),
+        ({"bodies": 3}, "^bodies: expected a list or an array"),
+        ({"bodies": [[[3, 3], [3]]]}, r"^bodies\[0\]: "),
+        ({"actions": [waves(BODY)] * 3}, "^actions: has 3 items for 2 bodies"),
+        ({"actions": [waves(BODY), np.ones((5, 3))]}, r"^actions\[1\]: a row has 3 actions"),
+        ({"actions": [waves(BODY), np.ones((0, 4))]}, r"^actions\[1\]: needs a row"),
+        ({"actions": np.full((2, 5, 4), np.nan)}, r"^actions\[0\]: must be finite"),
+        ({"actions": None}, "give either"),
+        ({"weights": np.zeros(19)}, "give either"),
+        ({"actions": None, "weights": np.zeros((2, 5))}, r"^weights\[0\]: .*needs 19"),
+        ({"actions": None, "weights": np.full((2, 19), 1e300)}, r"^weights\[0\]: .*not a finite"),
+        ({"actions": None, "weights": np.zeros(19), "brain": "big"}, "^brain: expected `waves`"),
+        ({"actions": None, "weights": np.zeros(19), "hidden_units": 2**40}, "^hidden_units: "),
+        ({"seed": -1}, "^seed: "),
+        ({"cluster": "lab"}, "^cluster: expected a deme.Cluster"),
+    ],
+)
+def test_wrong_input_is_named(arguments, message):
+    usual = {"task": "Walker-v0", "bodies": [BODY, BODY], "actions": [waves(BODY)] * 2}
+    with pytest.raises(deme.InputError, match=message):
+        evaluate(**usual | arguments)
