@@ -124,8 +124,9 @@ def coordinator(
     """A coordinator that runs on `data`, and the variables in its address file."""
     file = data.parent / "address"
     ports = ("--listen", ANY_PORT, "--http", ANY_PORT)
-    arguments = ("coordinator", "--data", data, *ports, "--address-file", file)
-    with background(*arguments, **variables) as process:
+    with background(
+        "coordinator", "--data", data, *ports, "--address-file", file, **variables
+    ) as process:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not file.exists():
             if process.poll() is not None or time.monotonic() > deadline:
