@@ -17,7 +17,7 @@ from deme._arguments import AnyPath, path, text, whole, wrong_type
 from deme._errors import ClusterError, Error, InputError, Interrupted, JobError, Status
 from deme._experiment import Experiment, Keys, read
 from deme._progress import Progress
-from deme._results import Folder, Results
+from deme._results import Folder, Results, opened
 
 Conditions = Iterable[int | str] | int | str
 
@@ -100,7 +100,9 @@ class Cluster:
                 job.wait(progress=progress)
             results = self._fetch(job, folder)
         except KeyboardInterrupt:
-            with contextlib.suppress(InputError):  # It has just ended anyway.
+            if (folder.path / "manifest.json").exists():  # The fetch had just finished.
+                raise Interrupted(opened(folder)) from None
+            with contextlib.suppress(InputError):  # The job has just ended anyway.
                 job.cancel()
             raise Interrupted(self._fetch(job, folder)) from None
         if results.partial:

@@ -58,7 +58,9 @@ def compare(evogym_python):
         file = Path(scratch) / "episodes.npz"
         np.savez(file, bodies=bodies, actions=actions)
         command = [evogym_python, "-I", "-W", "ignore", __file__, "--original", file]
-        original = float(subprocess.check_output(command).split()[-1])
+        # Evolution Gym prints lines of its own.
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        original = float(file.with_suffix(".txt").read_text())
     print("Evolution_Gym:_steps_a_second", round(original))
     for name, measure in {
         "gymnasium.make": lambda: single_steps_a_second("deme/Walker-v0", bodies, actions),
@@ -71,6 +73,7 @@ def compare(evogym_python):
 
 if __name__ == "__main__":
     if sys.argv[1] == "--original":
-        print(single_steps_a_second("evogym.envs:Walker-v0", **np.load(sys.argv[2])))
+        speed = single_steps_a_second("evogym.envs:Walker-v0", **np.load(sys.argv[2]))
+        Path(sys.argv[2]).with_suffix(".txt").write_text(str(speed))
     else:
         compare(sys.argv[1])
