@@ -5,8 +5,9 @@ find_package(nanobind 3 CONFIG REQUIRED)
 
 # With nanobind's own code in a package of its own, one module serves every Python from 3.10 on.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS native/*.cc)
-nanobind_add_module(deme_native BACKEND_MODULE nanobind_backend NOMINSIZE NB_SUPPRESS_WARNINGS
-                    PROTECT_STACK ${sources})
+# Its usual name on PyPI has a hyphen, which clang-tidy takes for a subtraction in a macro.
+nanobind_add_module(deme_native BACKEND_MODULE nanobind_backend BACKEND_PYPI nanobind_backend
+                    NOMINSIZE NB_SUPPRESS_WARNINGS PROTECT_STACK ${sources})
 deme_compile_as_one(deme_native)
 set_target_properties(deme_native PROPERTIES OUTPUT_NAME _native INSTALL_RPATH_USE_LINK_PATH ON)
 target_compile_options(deme_native PRIVATE ${DEME_WARNINGS} -O1)
