@@ -29,11 +29,16 @@ class Stopwatch {
 struct Costs {
   Stopwatch coordinator;
   Stopwatch workers;
+  Stopwatch save;
   double trials = 0;
   double bytes = 0;
 };
 
-void PlayRound(SpreadRun& run, Costs& costs) {
+// The results of a round's pieces.
+using Answers = std::vector<v1::TaskResult>;
+
+// Computes those answers that it is not given.
+void PlayRound(SpreadRun& run, Answers& answers, Costs& costs) {
   constexpr int64_t kPieces = 64;
   int64_t items = 0;
   costs.coordinator.Time([&] { items = run.BeginRound(); });
@@ -41,15 +46,34 @@ void PlayRound(SpreadRun& run, Costs& costs) {
   for (int64_t first = 0; first < items; first += piece_items) {
     const int64_t count = std::min(piece_items, items - first);
     v1::PieceTask task;
-    v1::TaskResult result;
     Watch watch;
     costs.coordinator.Time([&] { task = run.Cut(first, count); });
-    costs.workers.Time([&] { result = EvolutionSimulator().ComputePiece(task, watch).value(); });
+    const auto piece = static_cast<size_t>(first / piece_items);
+    if (piece == answers.size()) {
+      costs.workers.Time(
+          [&] { answers.push_back(EvolutionSimulator().ComputePiece(task, watch).value()); });
+    }
+    const v1::TaskResult& result = answers[piece];
     costs.coordinator.Time([&] { run.Accept(first, count, result.piece()).IgnoreError(); });
     costs.trials += result.work();
     costs.bytes += static_cast<double>(task.ByteSizeLong() + result.ByteSizeLong());
   }
   costs.coordinator.Time([&] { run.EndRound(); });
+}
+
+Costs PlayRun(const v1::BlockTask& task, std::vector<Answers>& rounds) {
+  // Founders, and the first children, are a small part of a real run.
+  constexpr size_t kUncountedRounds = 10;
+  rounds.resize(3 * kUncountedRounds);
+  const std::unique_ptr<SpreadRun> run = EvolutionSimulator().Spread(task).value();
+  Costs costs;
+  for (size_t round = 0; round < rounds.size(); ++round) {
+    if (round == kUncountedRounds) costs = {};
+    PlayRound(*run, rounds[round], costs);
+  }
+  Watch unwatched;
+  costs.save.Time([&] { benchmark::DoNotOptimize(run->TakeStretch(unwatched)); });
+  return costs;
 }
 
 // The arguments are the population and the number of islands.
@@ -60,24 +84,25 @@ void SpreadRounds(benchmark::State& state) {
   task.mutable_model()->mutable_evolution()->set_generations(1000);
   task.mutable_block()->set_runs(1);
   task.set_end_step(1001);
-  const std::unique_ptr<SpreadRun> run = EvolutionSimulator().Spread(task).value();
 
-  // Founders, and the first children, are a small part of a real run.
-  Costs warm_up;
-  while (run->next_step() < 10) PlayRound(*run, warm_up);
-  Costs costs;
-  for (auto _ : state) PlayRound(*run, costs);
-  Stopwatch save;
-  Watch unwatched;
-  save.Time([&] { benchmark::DoNotOptimize(run->TakeStretch(unwatched)); });
-
-  state.counters["coordinator_us_per_trial"] = costs.coordinator.microseconds() / costs.trials;
+  // On the workers' core, the trials empty the coordinator's caches. With their answers at hand, it
+  // works as it does on a machine of its own.
+  Costs beside_workers;
+  Costs alone;
+  for (auto _ : state) {
+    std::vector<Answers> rounds;
+    beside_workers = PlayRun(task, rounds);
+    alone = PlayRun(task, rounds);
+  }
+  state.counters["coordinator_us_per_trial"] = alone.coordinator.microseconds() / alone.trials;
+  state.counters["the_same_beside_workers"] =
+      beside_workers.coordinator.microseconds() / alone.trials;
   state.counters["share_of_workers"] =
-      costs.coordinator.microseconds() / costs.workers.microseconds();
-  state.counters["bytes_per_trial"] = costs.bytes / costs.trials;
-  state.counters["save_ms"] = save.microseconds() / 1000;
+      alone.coordinator.microseconds() / beside_workers.workers.microseconds();
+  state.counters["bytes_per_trial"] = alone.bytes / alone.trials;
+  state.counters["save_ms"] = alone.save.microseconds() / 1000;
 }
-BENCHMARK(SpreadRounds)->Args({4096, 1})->Iterations(20)->Unit(benchmark::kMillisecond);
+BENCHMARK(SpreadRounds)->Args({4096, 1})->Iterations(1)->Unit(benchmark::kMillisecond);
 BENCHMARK(SpreadRounds)->Args({64, 8})->Iterations(1)->Unit(benchmark::kMillisecond);
 
 }  // namespace
