@@ -24,6 +24,12 @@ void Require(const absl::Status& status) {
   std::abort();
 }
 
+// Of the toy's work in chores, only a save gives signs of life.
+struct SaveWatch : ChoreWatch {
+  bool Pulse() override { return saw_save = true; }
+  bool saw_save = false;
+};
+
 }  // namespace
 
 SimulatedCluster::SimulatedCluster(const ClusterTraits& traits)
@@ -98,12 +104,11 @@ void SimulatedCluster::Handle(const Event& event) {
 
 void SimulatedCluster::Do(Chore chore) {
   double seconds = traits_.chore_seconds > 0 ? traits_.chore_seconds * random_.Uniform() : 0;
-  // Apart from a few at a run's start, the long ones are saves.
-  if (chore.length == Chore::Length::kLong) seconds += traits_.costs.save;
   // The work comes first or last, as the thread that does it is quick or slow to start.
-  ChoreWatch watch;
+  SaveWatch watch;
   const bool is_done = seconds == 0 || random_.Chance(0.5);
   if (is_done) chore.work(watch);
+  if (watch.saw_save) seconds += traits_.costs.save;
   timeline_.After(seconds, [=, this, life = life_]() mutable {
     if (life != life_) return;
     if (!is_done) chore.work(watch);

@@ -100,7 +100,8 @@ class ToySpreadRun final : public SpreadRun {
   }
   int64_t next_step() const override { return step_; }
   bool finished() const override { return step_ == task_.end_step(); }
-  absl::StatusOr<v1::Stretch> TakeStretch(Watch& /*watch*/) override {
+  absl::StatusOr<v1::Stretch> TakeStretch(Watch& watch) override {
+    watch.Pulse();
     v1::Stretch stretch = EmptyStretch(task_.block(), task_.first_step(), step_);
     AddRun(stretch, value_, /*with_state=*/true);
     task_.set_first_step(step_);
