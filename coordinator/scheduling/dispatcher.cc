@@ -39,6 +39,8 @@ bool WantsMore(const Worker& worker, double now) {
   if (!IsAvailable(worker) || held >= limits::kLeasesPerThread * worker.threads()) return false;
   if (IsHeldUp(worker, now)) return false;
   if (held < 2 * worker.threads()) return true;
+  // A round ends with its last piece, so long queues of them would leave other threads idle.
+  if (worker.leases.back()->task->assignment.piece.items > 0) return false;
   double seconds_left = limits::kPrefetchTime * static_cast<double>(worker.threads());
   for (size_t i = worker.threads(); i < held && seconds_left > 0; ++i) {
     seconds_left -= worker.leases[i]->answer_seconds;
@@ -69,6 +71,8 @@ void Dispatcher::Dispatch(std::vector<Worker*> changed, double now) {
   const bool has_due_job = is_shared && std::ranges::any_of(jobs_.active(), [&](const auto& entry) {
                              return IsDue(entry.second, now);
                            });
+  // Tasks shrink as they are handed out, so those who were fed last go first now.
+  std::ranges::reverse(changed);
   for (Worker* worker : changed) {
     if (is_shared && !worker->leases.empty()) {
       const size_t held = worker->leases.size();

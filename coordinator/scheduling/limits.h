@@ -37,7 +37,7 @@ inline constexpr double kPiecesPerSecond = 10000;
 inline constexpr double kShortestSaveInterval = 1;
 inline constexpr double kLongestSaveInterval = 4;
 
-// Each thread has a next task in hand, and more while they add up to less than this...
+// Each thread has a next task in hand, and more blocks while they add up to less than this...
 inline constexpr double kPrefetchTime = 0.1;
 // ...up to this many.
 inline constexpr size_t kLeasesPerThread = 32;

@@ -84,7 +84,7 @@ int64_t ItemsPerPiece(const RunShape& shape, const Timing& timing, double thread
         std::min(limits::kShortestPieceTime,
                  std::max(round * kFinestShareOfRound, threads * limits::kPieceTimePerThread));
     const double shortest =
-        seconds / round * timing.relative_rate * static_cast<double>(shape.round_items);
+        std::floor(seconds / round * timing.relative_rate * static_cast<double>(shape.round_items));
     items = std::min(
         items, std::max(shortest, static_cast<double>(uncut_items) * part * kPieceShareOfRest));
   }
