@@ -21,6 +21,9 @@ inline constexpr char kLonger[] = "longer.yaml";
 inline constexpr char kOneEndlessRun[] = "one-endless-run.yaml";
 inline constexpr char kEndlessRuns[] = "endless-runs.yaml";
 
+// More than an empty store takes, and less than 300 runs of `kEcosystem` do.
+inline constexpr int kLittleRoom = 400'000;
+
 struct Outcome {
   int status;
   std::string out;

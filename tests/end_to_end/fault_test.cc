@@ -228,7 +228,7 @@ TEST_F(CoordinatorFault, ASubmitWhoseReplyIsLostMakesOneJob) {
 
 TEST_F(CoordinatorFault, AFullDiskStopsItAndDestroysNothing) {
   const Words many = {"--set", "replicates=300"};
-  Process& cramped = StartCoordinator({}, {.max_file_bytes = 250'000});
+  Process& cramped = StartCoordinator({}, {.max_file_bytes = kLittleRoom});
   const std::string job = Submit(kEcosystem, many);
   StartWorker("a");
   EXPECT_EQ(cramped.Wait(), 1);
@@ -236,7 +236,7 @@ TEST_F(CoordinatorFault, AFullDiskStopsItAndDestroysNothing) {
   StartCoordinator();
   ExpectSameResults(WaitAndFetch(job), RunAlone(kEcosystem, many));
 
-  EXPECT_EQ(Deme({"fetch", job, "--out", "new/out"}, {.max_file_bytes = 250'000}).status, 1);
+  EXPECT_EQ(Deme({"fetch", job, "--out", "new/out"}, {.max_file_bytes = kLittleRoom}).status, 1);
   EXPECT_FALSE(fs::exists("new"));
 }
 

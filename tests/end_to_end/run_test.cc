@@ -106,7 +106,7 @@ TEST_F(OneProcess, ResumesAfterInterruptTerminationAndKill) {
 
 TEST_F(OneProcess, ResumesAfterAFullDisk) {
   const Words command = {"run", kEcosystem, "--out", "out", "--set", "replicates=300", "--resume"};
-  const Outcome full = Deme(command, {.max_file_bytes = 250'000});
+  const Outcome full = Deme(command, {.max_file_bytes = kLittleRoom});
   EXPECT_EQ(full.status, 1);
   EXPECT_HAS(full.errors, "checkpoint.db");
   EXPECT_HAS(full.errors, "--resume");
