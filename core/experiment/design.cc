@@ -135,20 +135,6 @@ absl::StatusOr<std::shared_ptr<const v1::Model>> Design::SharedSettings(int64_t 
   return model;
 }
 
-absl::StatusOr<v1::Experiment> Design::Alone(int64_t condition) const {
-  DEME_ASSIGN_OR_RETURN(const v1::Model settings, Settings(condition));
-  v1::Experiment alone = experiment();
-  alone.clear_conditions();
-  alone.clear_sweep();
-  alone.clear_sample();
-  alone.clear_condition_replicates();
-  alone.set_replicates(static_cast<uint32_t>(Replicates(condition)));
-  if (alone.replicates() < alone.stop_when().min_replicates()) alone.clear_stop_when();
-  MutableSettingsIn(alone).CopyFrom(SettingsIn(settings));
-  if (settings.has_optimize()) *alone.mutable_optimize() = settings.optimize();
-  return alone;
-}
-
 bool Design::Varies(const std::string& key) const {
   const absl::StatusOr<input::KeyPath> path = input::KeyPath().Below(key, {});
   return path.ok() && std::ranges::any_of(parts_->column_keys, [&](const input::KeyPath& varied) {

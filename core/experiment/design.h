@@ -43,8 +43,6 @@ class Design {
   // The same without a copy of one's own, which is much cheaper in a loop over large settings.
   absl::StatusOr<std::shared_ptr<const v1::Model>> SharedSettings(int64_t condition) const;
 
-  // The experiment of one condition alone, with its replicates. It gives the same runs.
-  absl::StatusOr<v1::Experiment> Alone(int64_t condition) const;
   // Whether the design sets this dotted key, a key within it or one around it. Keys that only
   // follow from those, as a size does from a file, do not count.
   bool Varies(const std::string& key) const;

@@ -9,13 +9,6 @@
 namespace deme::testing {
 namespace {
 
-TEST(Design, GivesTheExperimentOfOneConditionAlone) {
-  const Design design =
-      Read("seed: 9\ncondition_replicates.1: 7\necosystem: {days: 3}\nsweep.food: [10, 20]");
-  EXPECT_EQ(ExperimentJson(*design.Alone(1)),
-            Canonical("seed: 9\nreplicates: 7\necosystem: {days: 3, food: 20}"));
-}
-
 TEST(Design, LeavesNothingOfOneConditionInTheNext) {
   const std::string base = "ecosystem: {events: [{day: 1, add: {titan: 2}}, {day: 2}]}\n";
   const std::vector<std::string> changes = {"food=7", "events=[]", "events.1.add.swift=3",

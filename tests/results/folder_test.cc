@@ -12,6 +12,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "core/experiment/formats/encoding.h"
 #include "core/folder/manifest.h"
 #include "core/folder/verification.h"
 #include "core/models/creatures/files/creature_file.h"
@@ -104,8 +105,8 @@ TEST_F(Folder, HoldsTablesCreaturesAndAManifestThatReadsBack) {
     EXPECT_EQ(Text(table.name + ".csv"), job.Csv(table.name));
   }
   for (const results::TextRow& run : job.Rows("runs")) {
-    EXPECT_EQ(ReadCreatureFile(folder_ / run.at("champion")).value().fitness(),
-              std::stof(run.at("best_fitness")));
+    const std::string text = input::ReadBytes(folder_ / run.at("champion")).value();
+    EXPECT_EQ(ReadCreature(text, "champion").value().fitness(), std::stof(run.at("best_fitness")));
   }
   for (const results::TextRow& elite : job.Rows("archive")) {
     EXPECT_TRUE(fs::exists(folder_ / elite.at("creature")));

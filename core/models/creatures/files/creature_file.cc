@@ -8,7 +8,6 @@
 #include "core/base/number_text.h"
 #include "core/experiment/formats/decimal.h"
 #include "core/experiment/formats/document.h"
-#include "core/experiment/formats/encoding.h"
 #include "core/experiment/formats/node_text.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/key_path.h"
@@ -275,11 +274,6 @@ absl::StatusOr<v1::Creature> ReadCreature(const std::string& text, const std::st
                         input::ParseDocument(text, input::Place::In(file_name)));
   if (node.is_null()) return node.place.Error("", "the file is empty");
   return input::ReadCreatureNode(node, "");
-}
-
-absl::StatusOr<v1::Creature> ReadCreatureFile(const std::string& path) {
-  DEME_ASSIGN_OR_RETURN(const std::string bytes, input::ReadBytes(path));
-  return ReadCreature(bytes, path);
 }
 
 }  // namespace deme

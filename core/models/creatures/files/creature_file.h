@@ -16,6 +16,5 @@ std::string CreatureJson(const v1::Creature& creature);
 
 // Checks the body rules and the brain's size. `file_name` stands in messages.
 absl::StatusOr<v1::Creature> ReadCreature(const std::string& text, const std::string& file_name);
-absl::StatusOr<v1::Creature> ReadCreatureFile(const std::string& path);
 
 }  // namespace deme
