@@ -2,12 +2,14 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <nlohmann/json.hpp>
 
 #include "absl/strings/str_split.h"
 #include "core/base/unicode.h"
 #include "core/experiment/fault.h"
 #include "core/experiment/reader.h"
 #include "core/experiment/writer.h"
+#include "core/models/program/protocol.h"
 
 namespace deme::fuzz {
 namespace {
@@ -55,7 +57,29 @@ std::string FuzzAttachments(const std::string& bytes) {
          JudgeWithFile(R"({"evolution.body": "file"})", bytes) +
          JudgeWithFile(R"({"episode": {"task": "Walker-v0", "body": [[3, 4]], "actions": "file"}})",
                        bytes) +
-         JudgeWithFile(R"({"evolution.terrain.file": "file"})", bytes);
+         JudgeWithFile(R"({"evolution.terrain.file": "file"})", bytes) +
+         JudgeWithFile(R"({"evolution": {"task": "Walker-v0", "start_from": "file"}})", bytes) +
+         JudgeWithFile(R"({"evolution": {"task": "Walker-v0", "world": "file"}})", bytes);
+}
+
+// Measured data for a fit.
+std::string FuzzTarget(const std::string& bytes) {
+  return JudgeWithFile(R"({"ecosystem": {}, "target": "file"})", bytes) +
+         JudgeWithFile(R"({"program": {"command": ["model"]}, "target": "file"})", bytes);
+}
+
+// A line of a program's output. An answer must stay the same when it is spelt as plain JSON.
+std::string FuzzAnswer(const std::string& bytes) {
+  const auto answer = program::ReadAnswer(bytes);
+  if (!answer.ok()) {
+    return IsUtf8(MessageOf(answer.status())) ? "" : "an unfit error: " + answer.status().ToString();
+  }
+  if (!answer->has_value()) return "";
+  const std::string plain =
+      nlohmann::json{{"measures", (*answer)->measures}, {"series", (*answer)->series}}.dump();
+  const auto again = program::ReadAnswer(plain);
+  const bool is_same = again.ok() && again->has_value() && (*again)->Hash() == (*answer)->Hash();
+  return is_same ? "" : "another answer as " + plain;
 }
 
 }  // namespace
@@ -63,6 +87,8 @@ std::string FuzzAttachments(const std::string& bytes) {
 Target TargetNamed(const std::string& name) {
   if (name == "experiment") return FuzzExperiment;
   if (name == "conditions") return FuzzConditions;
+  if (name == "target") return FuzzTarget;
+  if (name == "answer") return FuzzAnswer;
   return name == "attachments" ? FuzzAttachments : nullptr;
 }
 

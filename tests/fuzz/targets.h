@@ -8,7 +8,7 @@ namespace deme::fuzz {
 
 using Target = std::string (*)(const std::string& bytes);
 
-// "experiment", "conditions" or "attachments"; null for any other name.
+// By the name of its folder; null for any other name.
 Target TargetNamed(const std::string& name);
 
 }  // namespace deme::fuzz
