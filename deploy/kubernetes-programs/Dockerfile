@@ -1,5 +1,5 @@
 # A worker's image with what your programs need. From the project's root:
-#   docker build --build-arg DEME_IMAGE=deme:0.2.0 -t deme-programs:0.1.0 deploy/kubernetes-programs
+#   docker build --build-arg DEME_IMAGE=deme:0.2.0 -t deme-programs:0.2.0 deploy/kubernetes-programs
 
 ARG DEME_IMAGE=localhost/deme:0.2.0
 FROM $DEME_IMAGE
