@@ -72,7 +72,8 @@ std::string FuzzTarget(const std::string& bytes) {
 std::string FuzzAnswer(const std::string& bytes) {
   const auto answer = program::ReadAnswer(bytes);
   if (!answer.ok()) {
-    return IsUtf8(MessageOf(answer.status())) ? "" : "an unfit error: " + answer.status().ToString();
+    return IsUtf8(MessageOf(answer.status())) ? ""
+                                              : "an unfit error: " + answer.status().ToString();
   }
   if (!answer->has_value()) return "";
   const std::string plain =

@@ -197,7 +197,8 @@ class TaskPhysics final : public Physics {
   bool IsGain(double mark, double score) const {
     using enum gym::Aim;
     const gym::Aim aim = scene_.task().aim;
-    const bool is_shape = aim == kGrowArea || aim == kShrinkArea || aim == kGrowWidth || aim == kGrowHeight;
+    const bool is_shape =
+        aim == kGrowArea || aim == kShrinkArea || aim == kGrowWidth || aim == kGrowHeight;
     return score > mark + give_up_.gain() || (is_shape && score < mark - give_up_.gain());
   }
 
