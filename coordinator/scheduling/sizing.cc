@@ -80,9 +80,10 @@ int64_t ItemsPerPiece(const RunShape& shape, const Timing& timing, double thread
   double items = static_cast<double>(round_items) * part;
   if (const double round = RoundSeconds(shape, timing); round > 0) {
     // A few threads can afford finer pieces, which a short round needs for them to end together.
-    const double seconds =
+    const double even =
         std::min(limits::kShortestPieceTime,
                  std::max(round * kFinestShareOfRound, threads * limits::kPieceTimePerThread));
+    const double seconds = std::max(even, threads / limits::kPiecesPerSecond);
     const double shortest =
         std::floor(seconds / round * timing.relative_rate * static_cast<double>(shape.round_items));
     items = std::min(

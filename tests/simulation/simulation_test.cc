@@ -38,6 +38,13 @@ TEST(Throughput, FourWorkersShareManyRunsOrOnePopulation) {
   EXPECT_LT(SecondsFor(kOnePopulation, {{}, {}, {}, {}}), 10.0 / 4 * 1.2);
 }
 
+// A task for each item would keep the coordinator busy for 0.41 s in each round.
+TEST(Throughput, PiecesGrowWhereManyThreadsWouldSwampTheCoordinator) {
+  const ToyJob toy = {.last_step = 19, .items = 4096, .step_seconds = 60};
+  const std::vector<WorkerTraits> workers(64, {.threads = 16});
+  EXPECT_LT(SecondsFor(toy, workers, {.costs = {.task = 1e-4}}), 20 * 0.41 * 0.75);
+}
+
 TEST(Throughput, ASlowWorkerDoesNoHarm) {
   for (const ToyJob& toy : {kManyRuns, kOnePopulation}) {
     EXPECT_LT(SecondsFor(toy, {{.speed = 0.1}, {}, {}}), 1.05 * SecondsFor(toy, {{}, {}}));
