@@ -90,9 +90,9 @@ Process& BenchCluster::AddSwarm(int workers) {
               workers);
 }
 
-void BenchCluster::AddSleepers(int workers, double trial_seconds) {
+void BenchCluster::AddSleepers(int workers, int threads, double trial_seconds) {
   const Words command = {DEME_BUILD_FOLDER "/tests/cluster_bench/sleeping_worker", address_.Text(),
-                         absl::StrCat(trial_seconds)};
+                         absl::StrCat(threads), absl::StrCat(trial_seconds)};
   for (int i = 0; i < workers; ++i) workers_.emplace_back(command);
   Require(testing::Eventually([&] { return Workers().workers_size() == workers; }), "joining");
 }

@@ -37,7 +37,7 @@ class BenchCluster {
   // Each returns once the workers have joined. Without a `port`, a worker dials the coordinator's.
   testing::Process& AddWorker(int threads = 1, std::optional<int> port = {});
   testing::Process& AddSwarm(int workers);
-  void AddSleepers(int workers, double trial_seconds);
+  void AddSleepers(int workers, int threads, double trial_seconds);
 
   // From the submit until the job is done.
   Cost Run(const std::string& experiment);

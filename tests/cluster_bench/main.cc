@@ -137,16 +137,18 @@ void MeasureSwarm() {
   Print("swarm_seconds_per_task", cost.coordinator_cpu / kTasks);
 }
 
-// Words: workers, the seconds of one item, the job's items in all, and its experiment.
+// Words: workers, the threads of each, the seconds of one item, the job's items in all, and its
+// experiment.
 void PrintEfficiencyOfSleepers(const std::vector<std::string>& words) {
-  Require(words.size() == 4, "sleepers WORKERS SECONDS ITEMS EXPERIMENT");
+  Require(words.size() == 5, "sleepers WORKERS THREADS SECONDS ITEMS EXPERIMENT");
   const int workers = std::stoi(words[0]);
-  const double seconds = std::stod(words[1]);
+  const int threads = std::stoi(words[1]);
+  const double seconds = std::stod(words[2]);
   // Their results are made up, which an audit would rightly object to.
   BenchCluster cluster({"--audit-share", "0"});
-  cluster.AddSleepers(workers, seconds);
-  const BenchCluster::Cost cost = cluster.Run(words[3]);
-  std::cout << seconds * std::stod(words[2]) / workers / cost.seconds << ' '
+  cluster.AddSleepers(workers, threads, seconds);
+  const BenchCluster::Cost cost = cluster.Run(words[4]);
+  std::cout << seconds * std::stod(words[3]) / (workers * threads) / cost.seconds << ' '
             << (cost.coordinator_cpu + cost.worker_cpu) / cost.seconds << std::endl;
 }
 

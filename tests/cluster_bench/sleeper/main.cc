@@ -1,5 +1,5 @@
 // A real worker that sleeps where it would compute, so that two cores can hold hundreds:
-// sleeping_worker HOST:PORT SECONDS
+// sleeping_worker HOST:PORT THREADS SECONDS
 //
 // It sleeps that long for each trial of a piece, whose outcome it makes up. A block takes as long
 // as one trial, and gets the result of the first, so the job must be a sweep of single short runs.
@@ -53,7 +53,7 @@ v1::TaskResult MadeUpBlock(const v1::Task& task) {
   return result;
 }
 
-absl::Status Sleep(const std::string& address, std::chrono::duration<double> trial) {
+absl::Status Sleep(const std::string& address, int threads, std::chrono::duration<double> trial) {
   WorkerOptions options = {
       .executor =
           [trial](const v1::Task& task, Watch&) {
@@ -70,7 +70,7 @@ absl::Status Sleep(const std::string& address, std::chrono::duration<double> tri
             return false;
           }};
   DEME_ASSIGN_OR_RETURN(options.coordinator, Address::Parse(address));
-  DEME_ASSIGN_OR_RETURN(options.hello, MakeHello("", 1));
+  DEME_ASSIGN_OR_RETURN(options.hello, MakeHello("", threads));
   return RunWorker(options);
 }
 
@@ -78,7 +78,9 @@ absl::Status Sleep(const std::string& address, std::chrono::duration<double> tri
 }  // namespace deme
 
 int main(int argc, char** argv) {
-  if (argc != 3) return 2;
-  std::cerr << deme::Sleep(argv[1], std::chrono::duration<double>(std::stod(argv[2]))) << '\n';
+  if (argc != 4) return 2;
+  std::cerr << deme::Sleep(argv[1], std::stoi(argv[2]),
+                           std::chrono::duration<double>(std::stod(argv[3])))
+            << '\n';
   return 1;
 }
