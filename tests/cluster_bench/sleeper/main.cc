@@ -23,6 +23,9 @@ constexpr double kNewBodyChance = 0.4;
 constexpr uint32_t kInnovativeCode = 4;
 constexpr int kCells = 25;
 
+// A task must show signs of life, and stop when it is told to.
+constexpr std::chrono::milliseconds kLongestSleep(300);
+
 v1::TaskResult MadeUpTrials(const v1::PieceTask& task) {
   v1::PopulationPiece piece;
   piece.ParseFromString(task.items());
@@ -55,14 +58,17 @@ v1::TaskResult MadeUpBlock(const v1::Task& task) {
 
 absl::Status Sleep(const std::string& address, int threads, std::chrono::duration<double> trial) {
   WorkerOptions options = {
-      .executor =
-          [trial](const v1::Task& task, Watch&) {
-            const auto start = std::chrono::steady_clock::now();
-            v1::TaskResult result =
-                task.has_piece() ? MadeUpTrials(task.piece()) : MadeUpBlock(task);
-            std::this_thread::sleep_until(start + trial * (task.has_piece() ? result.work() : 1));
-            return result;
-          },
+      .executor = [trial](const v1::Task& task, Watch& watch) -> absl::StatusOr<v1::TaskResult> {
+        const auto start = std::chrono::steady_clock::now();
+        v1::TaskResult result = task.has_piece() ? MadeUpTrials(task.piece()) : MadeUpBlock(task);
+        const auto end = start + trial * (task.has_piece() ? result.work() : 1);
+        while (end - std::chrono::steady_clock::now() > kLongestSleep) {
+          std::this_thread::sleep_for(kLongestSleep);
+          if (!watch.Pulse()) return absl::CancelledError("no longer wanted");
+        }
+        std::this_thread::sleep_until(end);
+        return result;
+      },
       .await_stop =
           [](double seconds) {
             // Hundreds that polled as often as a worker does would fill a core.

@@ -17,9 +17,8 @@ namespace {
 constexpr char kUsage[] =
     "usage: deme_simulate faults FIRST_SEED COUNT\n"
     "       deme_simulate efficiency [NAME=NUMBER]...\n"
-    "The names are those of ToyJob, with item_seconds for its step; those of CoordinatorCosts; "
-    "and\n"
-    "workers, threads and jitter.\n";
+    "The names are those of ToyJob, with item_seconds for its step; those of CoordinatorCosts;\n"
+    "and workers, threads, jitter and audit_share.\n";
 
 int RunFaults(uint64_t first_seed, uint64_t count) {
   uint64_t failed = 0;
@@ -35,11 +34,12 @@ int RunFaults(uint64_t first_seed, uint64_t count) {
 
 // Prints a job's work as a share of the core time that it held. False for a word that is not known.
 bool PrintEfficiency(const std::vector<std::string>& words) {
-  std::map<std::string, double> given = {{"conditions", 1},   {"replicates", 1},  {"last_step", 0},
-                                         {"items", 0},        {"round_steps", 1}, {"granule", 1},
-                                         {"workers", 1},      {"threads", 1},     {"jitter", 0.05},
-                                         {"item_seconds", 1}, {"task", 0},        {"trial", 0},
-                                         {"block_share", 0},  {"save", 0}};
+  std::map<std::string, double> given = {
+      {"conditions", 1},   {"replicates", 1},  {"last_step", 0},
+      {"items", 0},        {"round_steps", 1}, {"granule", 1},
+      {"workers", 1},      {"threads", 1},     {"jitter", 0.05},
+      {"item_seconds", 1}, {"task", 0},        {"trial", 0},
+      {"block_share", 0},  {"save", 0},        {"audit_share", CoordinatorOptions().audit_share}};
   for (const std::string& word : words) {
     const std::pair<std::string, std::string> both = absl::StrSplit(word, '=');
     if (!given.contains(both.first) || !absl::SimpleAtod(both.second, &given[both.first]))
@@ -54,7 +54,8 @@ bool PrintEfficiency(const std::vector<std::string>& words) {
                       .granule = whole("granule"),
                       .step_seconds = given["item_seconds"] * std::max(1, whole("items"))};
   SimulatedCluster cluster(
-      {.costs = {given["task"], given["block_share"], given["trial"], given["save"]},
+      {.options = {.audit_share = given["audit_share"]},
+       .costs = {given["task"], given["block_share"], given["trial"], given["save"]},
        .jitter = given["jitter"]});
   for (int i = 0; i < whole("workers"); ++i) cluster.AddWorker({.threads = whole("threads")});
   cluster.timeline().Run(1);
