@@ -1,3 +1,8 @@
+if(DEME_SANITIZE)
+  # Unoptimised vector code is so slow that tests would run out of time.
+  add_compile_options(-O1)
+endif()
+
 deme_add_folders()
 
 # Only programs link this, so that one of them can have a list of its own.
