@@ -139,7 +139,11 @@ std::vector<Worker*> Dispatcher::IdleWorkers() {
 
 bool Dispatcher::Feed(Worker& worker, double now) {
   Task* task = WaitingTaskFor(worker);
-  if (task == nullptr) task = NewTaskFor(worker, now);
+  if (task == nullptr) {
+    task = NewTaskFor(worker, now);
+  } else if (now < task->wary_until && !worker.interruptible && !IsIdle(worker)) {
+    return false;
+  }
   if (task == nullptr) return false;
   while (task->retries.alone() && !worker.leases.empty()) book_.Revoke(*worker.leases.back(), now);
   Grant(*task, worker, now);
@@ -241,6 +245,12 @@ void Dispatcher::TakeBack(Lease& lease, double now) {
   book_.Revoke(lease, now);
 }
 
+bool Dispatcher::MayInterruptSomewhere(const Task& task) {
+  return std::ranges::any_of(book_.workers(), [&](const auto& entry) {
+    return entry.second.interruptible && MayTake(entry.second, task);
+  });
+}
+
 // Leases in the worker's queue whose jobs have nothing under way there, and that would not start
 // soon or have not.
 void Dispatcher::TakeBackStranded(Worker& worker, double now) {
@@ -248,12 +258,15 @@ void Dispatcher::TakeBackStranded(Worker& worker, double now) {
   const bool is_blocked = IsLong(*worker.leases[worker.threads() - 1], now);
   for (size_t i = worker.leases.size(); i-- > worker.threads();) {
     Lease& lease = *worker.leases[i];
-    const bool is_stale = worker.interruptible && now - lease.leased_at > limits::kLongTask;
+    const bool is_stale = now - lease.leased_at > limits::kLongTask &&
+                          (worker.interruptible || MayInterruptSomewhere(*lease.task));
     if (lease.started_at || lease.progressed_at || !(is_blocked || is_stale)) continue;
     const auto is_under_way = [&](const Lease* other) {
       return other->started_at && other->task->job == lease.task->job;
     };
-    if (std::ranges::none_of(worker.leases, is_under_way)) TakeBack(lease, now);
+    if (std::ranges::any_of(worker.leases, is_under_way)) continue;
+    lease.task->wary_until = now + limits::kPatience;
+    TakeBack(lease, now);
   }
 }
 
@@ -269,12 +282,16 @@ void Dispatcher::Interrupt(Worker& worker, double now) {
     size_t short_ones = 0;
     // Of the jobs with long tasks here, that of the one that has had most.
     FairShare::Standing lead = {-std::numeric_limits<double>::infinity(), 0};
+    // Of those that stand still because their tasks here are set aside, that of the neediest.
+    FairShare::Standing rear = {std::numeric_limits<double>::infinity(), 0};
     for (const Lease* lease : worker.leases) {
       if (!lease->started_at) break;
+      const JobTable::Active& job = *jobs_.FindActive(lease->task->job);
+      if (lease->suspended && !job.running) rear = std::min(rear, job.account.standing());
       ++started;
       ++started_of[lease->task->job];
       if (IsLong(*lease, now)) {
-        lead = std::max(lead, jobs_.FindActive(lease->task->job)->account.standing());
+        lead = std::max(lead, job.account.standing());
       } else {
         ++short_ones;
       }
@@ -284,7 +301,8 @@ void Dispatcher::Interrupt(Worker& worker, double now) {
       const size_t room =
           limits::kStartedPerThread * worker.threads() + (own == 0 ? limits::kSpareStarts : 0);
       if (own >= worker.threads() || started >= room) return false;
-      return (short_ones < worker.threads() && job.account.standing() < lead) ||
+      const FairShare::Standing standing = job.account.standing();
+      return (short_ones < worker.threads() && standing < lead && standing <= rear) ||
              (own == 0 && IsDue(job, now));
     };
     Task* task = WaitingTaskFor(worker, may_interrupt);

@@ -50,6 +50,7 @@ class Dispatcher {
   bool HasBacklog(JobId job) const;
   void Grant(Task& task, Worker& worker, double now, bool interrupts = false);
   void TakeBack(Lease& lease, double now);
+  bool MayInterruptSomewhere(const Task& task);
   void TakeBackStranded(Worker& worker, double now);
   void Interrupt(Worker& worker, double now);
   bool IsDue(const JobTable::Active& job, double now) const;

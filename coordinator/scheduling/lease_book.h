@@ -61,6 +61,8 @@ class LeaseBook {
     // For a program's task, all those on which it has failed, since they may lack what it needs.
     std::set<std::string> failed_on;
     uint32_t attempts = 0;
+    // Until then it joins no queue of a worker that cannot be interrupted.
+    double wary_until = 0;
     Retries retries;
     std::optional<Answer> answer;
     std::vector<Lease*> leases;

@@ -17,6 +17,14 @@ TEST(FaultSchedules, CountEveryRunOnceAndEndWhenFaultsStop) {
   for (uint64_t seed = 0; seed < 1000; ++seed) ASSERT_EQ(RunFaultSchedule(seed), absl::OkStatus());
 }
 
+// In these, short tasks could keep a suspended one from its turn, or an old worker's queue could
+// hold a small job.
+TEST(FaultSchedules, RareMixesOfLongTasksStarveNoJob) {
+  for (const uint64_t seed : {16430, 20796, 23578, 27485, 27755, 28297, 40329, 49934}) {
+    EXPECT_EQ(RunFaultSchedule(seed), absl::OkStatus());
+  }
+}
+
 const ToyJob kManyRuns = {.replicates = 4000, .last_step = 9, .step_seconds = 5e-4};
 const ToyJob kEndlessRun = {.last_step = 1000000, .step_seconds = 0.01};
 const ToyJob kOnePopulation = {.last_step = 999, .items = 64, .step_seconds = 0.01};

@@ -6,6 +6,7 @@
 #include <set>
 #include <vector>
 
+#include "coordinator/scheduling/limits.h"
 #include "core/model/job_state.h"
 #include "tests/simulation/cluster/simulated_cluster.h"
 #include "tests/simulation/cluster/toy_model.h"
@@ -187,6 +188,20 @@ class FaultSchedule {
     return LiarIsOut() ? CheckSafety() : absl::InternalError("the liar was not caught");
   }
 
+  // Only a second worker can audit, and old ones cannot set their tasks aside for that. So a job
+  // rightly stops once the one other worker has done a backlog of its tasks.
+  bool AwaitsAuditsOfOldWorkers(const v1::JobStatus& job) {
+    int interruptible = 0;
+    int64_t backlog = 0;
+    for (SimulatedWorker& worker : cluster_.workers()) {
+      interruptible += worker.traits().interruptible && worker.traits().name != kLiar;
+      backlog += static_cast<int64_t>(limits::kWaitingTasksPerThread) * worker.traits().threads;
+    }
+    int64_t tasks = 0;
+    for (const v1::WorkerShare& share : job.workers()) tasks += share.tasks_done();
+    return interruptible == 1 && cluster_.workers().size() > 1 && tasks >= backlog;
+  }
+
   // Jobs of very long steps, and of very many short ones, hold every thread.
   absl::Status CheckThatNoJobStarves() {
     constexpr double kStartSeconds = 5;
@@ -208,8 +223,9 @@ class FaultSchedule {
     }
     for (const JobId job : large) {
       const double before = status(job).running_seconds();
-      if (!cluster_.timeline().Run(kTurnSeconds,
-                                   [&] { return status(job).running_seconds() > before + 1; })) {
+      const auto has_run = [&] { return status(job).running_seconds() > before + 1; };
+      if (!cluster_.timeline().Run(kTurnSeconds, has_run) &&
+          !AwaitsAuditsOfOldWorkers(status(job))) {
         return absl::InternalError("a large job starves: " + status(job).ShortDebugString());
       }
     }
