@@ -22,6 +22,8 @@ await_working() {
 
 # A fault proves nothing once the jobs are done.
 expect_unfinished() {
+  # A restarted coordinator's jobs are queued until the workers have dialled again.
+  await "the jobs to leave the queue" holds jobs 'all(.state != "queued")'
   expect "both jobs were running $1" \
     "$(deme jobs --json | jq -r 'map(.state) | join(" ")')" "running running"
 }
