@@ -325,8 +325,11 @@ void Dispatcher::RepeatStragglers(double now) {
   for (auto& [id, lease] : book_.leases()) {
     const auto is_overdue = [&](const Lease* rival) { return IsOverdue(*rival, now); };
     const Task& task = *lease.task;
-    // A program may have effects besides its answer.
-    if (task.assignment.runs_programs && (lease.started_at || lease.progressed_at)) continue;
+    // A program may have effects besides its answer. In a queue that moves, it may have started
+    // before the news of that has come.
+    const bool may_have_started =
+        lease.started_at || lease.progressed_at || now - lease.leased_at < limits::kPatience;
+    if (task.assignment.runs_programs && may_have_started) continue;
     const bool may_repeat =
         task.retries.fresh() && task.assignment.prepared && task.leases.front() == &lease &&
         (task.leases.size() == 1 ||
