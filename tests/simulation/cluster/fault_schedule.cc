@@ -25,7 +25,10 @@ constexpr double kLongestJobSeconds = 40000;
 class FaultSchedule {
  public:
   explicit FaultSchedule(uint64_t seed)
-      : random_({seed, 0}, 0), has_liar_(random_.Chance(0.2)), cluster_(Traits(seed)) {}
+      : random_({seed, 0}, 0),
+        has_liar_(random_.Chance(0.2)),
+        traits_(Traits(seed)),
+        cluster_(traits_) {}
 
   absl::Status Run() {
     // The first can do everything. Others may be of an older version, or behind a slow link.
@@ -191,6 +194,7 @@ class FaultSchedule {
   // Only a second worker can audit, and old ones cannot set their tasks aside for that. So a job
   // rightly stops once the one other worker has done a backlog of its tasks.
   bool AwaitsAuditsOfOldWorkers(const v1::JobStatus& job) {
+    if (traits_.options.audit_share == 0) return false;
     int interruptible = 0;
     int64_t backlog = 0;
     for (SimulatedWorker& worker : cluster_.workers()) {
@@ -252,6 +256,7 @@ class FaultSchedule {
 
   Random random_;
   bool has_liar_;
+  ClusterTraits traits_;
   SimulatedCluster cluster_;
   uint64_t submitted_ = 0;
   std::map<JobId, v1::Experiment> jobs_;
