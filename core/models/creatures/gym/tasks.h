@@ -84,6 +84,12 @@ struct Task {
   std::string_view load() const;
   // Whether episodes differ by their seeds.
   bool draws() const { return aim == Aim::kVisitGoals || aim == Aim::kCatch; }
+  // Whether its reward follows the robot's shape, and not where anything goes.
+  bool pays_for_shape() const { return aim >= Aim::kGrowArea && aim <= Aim::kGrowHeight; }
+  // Whether a brain for the other task gets the same kinds of senses in this one.
+  bool SensesLike(const Task& other) const {
+    return senses == other.senses && sight == other.sight;
+  }
 };
 
 std::span<const Task> Tasks();
