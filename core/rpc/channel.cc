@@ -3,6 +3,7 @@
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
 
+#include <chrono>
 #include <cstdlib>
 
 #include "absl/strings/match.h"
@@ -47,6 +48,18 @@ std::shared_ptr<grpc::Channel> Dial(const Address& address, const Access& access
     arguments.SetSslTargetNameOverride(kCoordinatorTlsName);
   }
   return grpc::CreateCustomChannel("dns:///" + address.Text(), security, arguments);
+}
+
+Line DialAndWait(const Address& address, const Access& access, double ping_seconds) {
+  const std::shared_ptr<grpc::Channel> channel =
+      Dial(address, access, Attempt::kLong, ping_seconds);
+  const auto deadline = std::chrono::system_clock::now() + std::chrono::seconds(30);
+  grpc_connectivity_state state = channel->GetState(/*try_to_connect=*/true);
+  while ((state == GRPC_CHANNEL_IDLE || state == GRPC_CHANNEL_CONNECTING) &&
+         channel->WaitForStateChange(state, deadline)) {
+    state = channel->GetState(/*try_to_connect=*/true);
+  }
+  return {channel, state == GRPC_CHANNEL_READY};
 }
 
 void AddSecret(const Access& access, grpc::ClientContext& context) {

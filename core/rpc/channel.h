@@ -28,6 +28,15 @@ std::shared_ptr<grpc::Channel> Dial(const Address& address, const Access& access
                                     Attempt attempt = Attempt::kLong,
                                     double ping_seconds = kPingSeconds);
 
+struct Line {
+  std::shared_ptr<grpc::Channel> channel;
+  // If not, a call fails with the cause.
+  bool is_answered = false;
+};
+
+// Dials, and waits for a long attempt to end.
+Line DialAndWait(const Address& address, const Access& access, double ping_seconds);
+
 void AddSecret(const Access& access, grpc::ClientContext& context);
 
 // A call's status. If the coordinator could not be reached it says why: as PERMISSION_DENIED if
