@@ -6,6 +6,7 @@
 #include <unicode/unistr.h>
 #include <unicode/utf8.h>
 
+#include <algorithm>
 #include <cstdint>
 
 namespace deme {
@@ -43,17 +44,35 @@ bool IsUtf8(std::string_view text) {
   return true;
 }
 
-std::optional<std::string> ToUtf8(std::string_view bytes, const char* encoding) {
+Decoded ToUtf8(std::string_view bytes) {
   UErrorCode error = U_ZERO_ERROR;
-  const icu::LocalUConverterPointer converter(ucnv_open(encoding, &error));
+  const auto size = static_cast<int32_t>(bytes.size());
+  int32_t mark = 0;
+  const char* marked =
+      size > 0 ? ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &error) : nullptr;
+  Decoded decoded = {.encoding = marked != nullptr ? marked : "UTF-8"};
+  const icu::LocalUConverterPointer converter(ucnv_open(decoded.encoding.c_str(), &error));
   ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
                       &error);
-  const icu::UnicodeString decoded(bytes.data(), static_cast<int32_t>(bytes.size()),
-                                   converter.getAlias(), error);
-  if (U_FAILURE(error) != 0) return std::nullopt;
-  std::string text;
-  decoded.toUTF8String(text);
-  return text;
+  icu::UnicodeString units;
+  units.releaseBuffer(
+      std::min(size, ucnv_toUChars(converter.getAlias(), units.getBuffer(size), size,
+                                   bytes.data() + mark, size - mark, &error)));
+  units.toUTF8String(decoded.text);
+  decoded.is_whole = U_SUCCESS(error) != 0;
+  return decoded;
+}
+
+std::string Trimmed(std::string_view text) {
+  size_t start = 0;
+  size_t end = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    const size_t at = text.size() - rest.size();
+    if (u_isUWhiteSpace(static_cast<UChar32>(TakeCodePoint(rest).value_or('?'))) != 0) continue;
+    if (end == 0) start = at;
+    end = text.size() - rest.size();
+  }
+  return std::string(text.substr(start, end - start));
 }
 
 std::string StartOf(std::string_view text, size_t bytes) {

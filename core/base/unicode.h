@@ -15,8 +15,18 @@ std::optional<char32_t> TakeCodePoint(std::string_view& text);
 
 bool IsUtf8(std::string_view text);
 
-// Nothing if `bytes` are not valid in that encoding, which is such as "UTF-16LE".
-std::optional<std::string> ToUtf8(std::string_view bytes, const char* encoding);
+struct Decoded {
+  // In UTF-8, without the byte-order mark.
+  std::string text;
+  // As the mark names it, or else "UTF-8".
+  std::string encoding;
+  // If not, `text` ends before the first bytes that are not valid in that encoding.
+  bool is_whole = true;
+};
+Decoded ToUtf8(std::string_view bytes);
+
+// Without spaces of any kind at its ends.
+std::string Trimmed(std::string_view text);
 
 // The longest start of `text` that has at most `bytes`, and does not end within a character.
 std::string StartOf(std::string_view text, size_t bytes);

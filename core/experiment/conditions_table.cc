@@ -154,7 +154,8 @@ std::vector<NumberCell> NumberCells(const std::vector<Column>& columns, Node& co
       if (!with_numbers.contains(cell.key)) continue;
       const Column& column = *with_numbers[cell.key];
       const bool is_text =
-          cell.is_string || cell.text.find_first_not_of("0123456789.,+-eE ") != std::string::npos;
+          cell.is_string ||
+          cell.text.find_first_not_of("0123456789.,+-eE \u00a0\u202f") != std::string::npos;
       if (column.is_mixed && is_text) continue;
       numbers.push_back({&cell, column.use == Column::Use::kWholeNumber});
     }
@@ -201,8 +202,8 @@ absl::StatusOr<Node> ReadTable(const std::string& text, const Place& file, const
 
 absl::StatusOr<Node> ReadConditionsTable(const std::string& bytes, const Place& file,
                                          const KeyPath& model) {
-  return ParseText(bytes, file,
-                   [&](const std::string& text) { return ReadTable(text, file, model); });
+  DEME_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes, file));
+  return ReadTable(text, file, model);
 }
 
 }  // namespace deme::input

@@ -6,6 +6,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/input_limits.h"
@@ -34,26 +35,28 @@ std::vector<const Field*> TopKeys() {
   return keys;
 }
 
-// The keys, wherever they are, whose last part is `name`.
-std::vector<std::string> KeysNamed(const std::string& name) {
+std::string LastPart(const std::string& path) { return path.substr(path.rfind('.') + 1); }
+
+// A key that is out of place is one of the same model or section, or one of the top.
+std::vector<std::string> KeysAround(const KeyPath& section) {
+  const std::string outermost = section.text().substr(0, section.text().find('.')) + ".";
   std::vector<std::string> paths;
   for (const KeyInfo& key : ExperimentKeys()) {
-    if (absl::EndsWith("." + key.path, "." + name)) paths.push_back(key.path);
+    if (section.steps().empty() || key.path.starts_with(outermost) ||
+        !absl::StrContains(key.path, '.'))
+      paths.push_back(key.path);
   }
   return paths;
 }
 
-std::string UnknownKey(const std::string& name, const Descriptor* section) {
+std::string UnknownKey(const std::string& name, const KeyPath& section, const Descriptor* type) {
   std::vector<std::string> names;
-  for (const Field* field : KeysOf(section)) names.push_back(NameOf(field));
-  std::vector<std::string> elsewhere = KeysNamed(name);
-  if (elsewhere.empty() && Nearest(name, names).empty()) {
-    std::vector<std::string> all_names;
-    for (const KeyInfo& key : ExperimentKeys()) {
-      all_names.push_back(key.path.substr(key.path.rfind('.') + 1));
-    }
-    elsewhere = KeysNamed(Nearest(name, all_names));
-  }
+  for (const Field* field : KeysOf(type)) names.push_back(NameOf(field));
+  std::vector<std::string> elsewhere = KeysAround(section);
+  std::vector<std::string> other_names(elsewhere.size());
+  std::ranges::transform(elsewhere, other_names.begin(), LastPart);
+  const std::string meant = Nearest(name, names).empty() ? Nearest(name, other_names) : name;
+  std::erase_if(elsewhere, [&](const std::string& path) { return LastPart(path) != meant; });
   if (elsewhere.empty()) return Unknown("key", name, names);
   return absl::StrCat("unknown key here; did you mean ", ListOf(elsewhere, "or"), "?");
 }
@@ -136,6 +139,17 @@ KeyPath KeyPath::Item(int index) const {
   return KeyPath(std::move(item));
 }
 
+KeyPath KeyPath::OfEveryItem() const {
+  Data every = *data_;
+  for (Step& step : every.steps) {
+    if (step.index < 0 || &step == &every.steps.back()) continue;
+    const std::string list = NameOf(step.field) + ".";
+    absl::StrReplaceAll({{absl::StrCat(list, step.index, "."), list}}, &every.text);
+    step.index = Step::kEvery;
+  }
+  return KeyPath(std::move(every));
+}
+
 absl::StatusOr<KeyPath> KeyPath::Below(const std::string& dotted, const Place& place) const {
   const std::vector<std::string> parts = absl::StrSplit(
       dotted.substr(0, kMaxTextBytes + 1), absl::ByAnyChar(".[]"), absl::SkipWhitespace());
@@ -165,7 +179,7 @@ absl::StatusOr<KeyPath> KeyPath::Child(const std::string& typed, const Place& pl
       const Descriptor* type =
           steps().empty() ? v1::Experiment::descriptor() : field()->message_type();
       const Field* found = FindKey(type, name);
-      if (found == nullptr) return refuse(UnknownKey(name, type));
+      if (found == nullptr) return refuse(UnknownKey(name, *this, type));
       child.steps.push_back({found});
       name = NameOf(found);
       break;

@@ -68,6 +68,8 @@ class KeyPath {
   static KeyPath Known(const std::string& dotted);
   // Requires a list.
   KeyPath Item(int index) const;
+  // The same key in each item of a list, if this is that of one.
+  KeyPath OfEveryItem() const;
 
   const std::string& text() const { return data_->text; }
   const std::vector<Step>& steps() const { return data_->steps; }

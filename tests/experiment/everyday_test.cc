@@ -10,30 +10,37 @@ namespace {
 using ::testing::AllOf;
 using ::testing::IsEmpty;
 
-TEST(Encoding, DamagedUtf8IsRefusedWithItsLine) {
+TEST(Encoding, WhatIsNotUtf8IsRefusedWithItsLine) {
   for (const std::string end : {"\n", "\r\n", "\r"}) {
     EXPECT_THAT(Refusal("name: caf\u00e9" + end + "ecosystem:" + end + "# it\x92s" + end),
-                StartsWith("e.yaml:3: the byte 0x92 is not UTF-8"));
+                StartsWith("e.yaml:3: this line is not valid UTF-8; save the file as UTF-8"));
   }
-  EXPECT_THAT(Refusal("\ufeffecosystem:\nname: caf\xe9"), StartsWith("e.yaml:2: the byte 0xe9"));
-  EXPECT_THAT(
-      Refusal("ecosystem:\nconditions: c.csv", {{"c.csv", "name\nt\u00e9moin\n\xe9t\xe9\n"}}),
-      StartsWith("c.csv:3: the byte 0xe9"));
+  EXPECT_THAT(Refusal("\ufeffecosystem:\nname: caf\xe9"), StartsWith("e.yaml:2: this line"));
+  // Russian in Windows-1251, which other code pages would read as other letters.
+  EXPECT_THAT(Refusal("ecosystem:\nconditions: c.csv", {{"c.csv", "name\na\n\xe4\xe0\n"}}),
+              StartsWith("c.csv:3: this line is not valid UTF-8"));
+  EXPECT_THAT(Refusal(Utf16("ecosystem:", false).substr(2)), HasSubstr("the file as UTF-8"));
 }
 
-TEST(Encoding, DamageThatTouchesOnlyCommentsDoesNoHarm) {
-  EXPECT_EQ(Canonical("# caf\u00e9, it\x92s\necosystem:"), Canonical("ecosystem:"));
+TEST(Encoding, NoBreakSpacesStayInValues) {
+  EXPECT_EQ(Read("name: 5\u00a0mg\necosystem:").experiment().name(), "5\u00a0mg");
+  const Design table = Read("ecosystem:\nconditions: c.csv",
+                            {{"c.csv", "name;food\u00a0\n5\u00a0mg\u00a0;1\u202f500\n"}});
+  EXPECT_THAT(table.Cells(0), ElementsAre("5\u00a0mg", "1500"));
 }
 
-TEST(Encoding, OtherBytesAreWindows1252) {
-  EXPECT_EQ(Read("name: \x80\x92\x9c\xe9\necosystem:").experiment().name(), "€’œé");
+TEST(Encoding, NoBreakSpacesAreNamedWhereTheyDoHarm) {
+  for (const char* line : {"\u00a0\u00a0food: 5", "  food:\u00a05", "  food: 5\u00a0"}) {
+    EXPECT_THAT(Refusal(absl::StrCat("ecosystem:\n", line)),
+                AllOf(StartsWith("e.yaml:2: "), HasSubstr("no-break space")));
+  }
 }
 
 TEST(Encoding, Utf16HasPairsOfSurrogates) {
   const std::string start = Utf16("ecosystem:\nname: ", false);
   EXPECT_EQ(Read(start + "\x3d\xd8\x0c\xdc").experiment().name(), "\U0001f40c");
   for (const char* end : {"\x3d\xd8", "\x0c\xdc", "x"}) {
-    EXPECT_THAT(Refusal(start + end), HasSubstr("damaged UTF-16"));
+    EXPECT_THAT(Refusal(start + end), StartsWith("e.yaml:2: this line is not valid UTF-16LE"));
   }
 }
 
@@ -84,6 +91,13 @@ TEST(Overrides, BlameThePartThatIsWrong) {
            {"terrain.20.kind=gaps", "the list has no such item"}}) {
     EXPECT_THAT(Refusal("evolution:", {}, {assignment}), HasSubstr(hint));
   }
+}
+
+TEST(UnknownKeys, SuggestNothingFromAnotherModel) {
+  for (const char* text : {"evolution.max_sped: 3", "evolution.days: 3", "ecosystem.max_steps: 3"})
+    EXPECT_THAT(Refusal(text), HasSubstr("unknown key; expected"));
+  EXPECT_THAT(Refusal("ecosystem:", {}, {"elites=3"}), HasSubstr("unknown key; expected `days`"));
+  EXPECT_THAT(Refusal("evolution.seed: 3"), HasSubstr("did you mean `seed`?"));
 }
 
 std::string WhyNotContinued(const std::string& text, const std::string& assignment,

@@ -26,7 +26,7 @@ TEST(Submission, GivesTheReaderEachFilesBytes) {
   const absl::StatusOr<Submission> read =
       Read({{"experiment", Bytes(utf16)},
             {"file_name", "study.yaml"},
-            {"files", {{"c.csv", Bytes("name,ecosystem.food\ncaf\xe9,7\n")}}}});
+            {"files", {{"c.csv", Bytes("name,ecosystem.food\ncafé,7\n")}}}});
   ASSERT_TRUE(read.ok()) << read.status();
   EXPECT_EQ(read->design.experiment().name(), "study");
   EXPECT_THAT(read->design.Cells(0), ElementsAre("café", "7"));

@@ -77,7 +77,7 @@ export function formTests(lab) {
       const text = "\ufeff# Étude\r\necosystem: {days: 2}\r\nconditions: data/c.csv\r\n";
       const study = lab.put("study/étude.yaml", Buffer.from(text, "utf16le"));
       const table = (food) =>
-        lab.put("study/data/c.csv", Buffer.from(`name,ecosystem.food\ncafé,${food}\n`, "latin1"));
+        lab.put("study/data/c.csv", Buffer.from(`name,ecosystem.food\ncafé,${food}\n`));
       await button(page, "From a file").click();
       await choose(page, "Open a file", study);
       await choose(page, "The file for data/c.csv", table(7));

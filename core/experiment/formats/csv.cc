@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "absl/strings/ascii.h"
+#include "core/base/unicode.h"
 
 namespace deme::input {
 namespace {
@@ -32,8 +32,7 @@ absl::StatusOr<std::string> CsvRows::NextCell() {
     place_.line += static_cast<int>(std::ranges::count(cell, '\n'));
   }
   while (at_ < text_.size() && text_[at_] != separator_ && text_[at_] != '\n') cell += text_[at_++];
-  absl::StripAsciiWhitespace(&cell);
-  return cell;
+  return Trimmed(cell);
 }
 
 absl::StatusOr<CsvRow> CsvRows::Next() {

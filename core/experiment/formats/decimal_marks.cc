@@ -5,6 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "core/experiment/formats/decimal.h"
 
@@ -28,7 +29,10 @@ absl::Status SettleDecimalMarks(const std::vector<NumberCell>& numbers, char sep
   std::map<char, bool> is_decimal;
   for (const NumberCell& number : numbers) {
     std::string& text = number.node->text;
-    if (MayGroupThousands(text.substr(0, text.find_first_of(".,")), ' ')) std::erase(text, ' ');
+    // French spreadsheets, among others, group thousands with no-break spaces.
+    const std::string spaced = absl::StrReplaceAll(text, {{"\u00a0", " "}, {"\u202f", " "}});
+    if (MayGroupThousands(spaced.substr(0, spaced.find_first_of(".,")), ' '))
+      text = absl::StrReplaceAll(spaced, {{" ", ""}});
     for (const char mark : {'.', ','}) {
       is_decimal[mark] |= absl::StrContains(text, mark) && !MayGroupThousands(text, mark);
     }

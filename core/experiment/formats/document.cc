@@ -31,7 +31,8 @@ absl::StatusOr<Node> ParseEither(const std::string& text, const Place& file) {
 }  // namespace
 
 absl::StatusOr<Node> ParseDocument(const std::string& bytes, const Place& file) {
-  return ParseText(bytes, file, [&](const std::string& text) { return ParseEither(text, file); });
+  DEME_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes, file));
+  return ParseEither(text, file);
 }
 
 absl::StatusOr<Node> ParseValue(const std::string& text, const Place& place,

@@ -5,7 +5,6 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/str_replace.h"
 
 namespace deme::input {
 namespace {
@@ -24,11 +23,7 @@ std::string InQuotes(const std::string& text) {
     if (letter == '"' || letter == '\\') quoted += '\\';
     quoted += letter;
   }
-  quoted += '"';
-  if (std::ranges::all_of(text, absl::ascii_isascii)) return quoted;
-  // `DecodeText` would change these.
-  return absl::StrReplaceAll(quoted,
-                             {{"\u00a0", "\\u00a0"}, {"\u202f", "\\u202f"}, {"\ufeff", "\\ufeff"}});
+  return quoted + '"';
 }
 
 bool IsPlainWord(const std::string& text) {

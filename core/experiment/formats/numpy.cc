@@ -113,8 +113,11 @@ absl::StatusOr<Matrix> ParseNpy(const std::string& bytes) {
   if (!IsNumberType(header.type)) {
     return Refuse("expected integers or floats, but the type is " + Quote(header.type));
   }
-  const std::vector<std::string> sides =
+  std::vector<std::string> sides =
       absl::StrSplit(header.shape, absl::ByAnyChar(",L"), absl::SkipEmpty());
+  // A batch of one, as from a vector environment, adds an axis of length 1.
+  if (sides.size() == 3 && (sides[1] == "1" || sides[2] == "1"))
+    sides.erase(sides.begin() + (sides[1] == "1" ? 1 : 2));
   Matrix matrix;
   if (sides.size() != 2 || !absl::SimpleAtoi(sides[0], &matrix.rows) ||
       !absl::SimpleAtoi(sides[1], &matrix.columns)) {

@@ -6,6 +6,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "core/base/unicode.h"
 
 namespace deme::input {
@@ -47,7 +48,11 @@ bool IsNumeral(const std::string& text) {
 std::string Excerpt(const std::string& text) {
   const std::string start = StartOf(text, kExcerptBytes);
   const bool readable = IsUtf8(start) && std::ranges::none_of(start, absl::ascii_iscntrl);
-  return (readable ? start : absl::CHexEscape(start)) + (start.size() < text.size() ? "..." : "");
+  // These cannot be seen, and so would hide what is wrong.
+  const std::string shown = absl::StrReplaceAll(start, {{"\u00a0", "<no-break space>"},
+                                                        {"\u202f", "<no-break space>"},
+                                                        {"\ufeff", "<byte-order mark>"}});
+  return (readable ? shown : absl::CHexEscape(start)) + (start.size() < text.size() ? "..." : "");
 }
 
 std::string Quote(const std::string& text) { return absl::StrCat("`", Excerpt(text), "`"); }
@@ -65,7 +70,7 @@ std::string Nearest(const std::string& typed, const std::vector<std::string>& na
   if (typed.size() > kExcerptBytes) return "";
   const std::string lower = absl::AsciiStrToLower(typed);
   std::string nearest;
-  size_t least = 2 + typed.size() / 4;
+  size_t least = 2 + typed.size() / 6;
   for (const std::string& name : names) {
     if (const size_t distance = EditDistance(lower, absl::AsciiStrToLower(name));
         distance < least) {

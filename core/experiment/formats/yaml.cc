@@ -130,6 +130,15 @@ class YamlEvents : public YAML::EventHandler {
   size_t anchored_values_ = 0;
 };
 
+// As indentation or after a key, where it looks like a space and is read as a letter.
+bool HasNoBreakSpaceInLayout(absl::string_view line) {
+  const size_t at = line.find("\u00a0");
+  if (at == absl::string_view::npos) return false;
+  const absl::string_view before = line.substr(0, at);
+  return before.find_first_not_of(" -") == absl::string_view::npos ||
+         (absl::EndsWith(before, ":") && before.find_first_of("#\"':") == at - 1);
+}
+
 // Refuses tabs as indentation, except in a document that is all in brackets, and drops the others
 // that start a line.
 absl::StatusOr<std::string> WithoutLeadingTabs(const std::string& text, const Place& file) {
@@ -144,6 +153,10 @@ absl::StatusOr<std::string> WithoutLeadingTabs(const std::string& text, const Pl
       if (!in_brackets && !line.empty() && line[0] != '#') {
         return file.AtLine(number).Error("", "this line is indented with a tab; use spaces");
       }
+    }
+    if (HasNoBreakSpaceInLayout(line)) {
+      return file.AtLine(number).Error(
+          "", "this line has a no-break space where YAML needs a plain one; type its spaces again");
     }
     absl::StrAppend(&result, line, "\n");
   }
