@@ -28,12 +28,23 @@ struct Option {
   std::string variable;
 };
 
+// Flags that have an effect only in some uses of a command. In others they are refused, unless a
+// variable has stood in for them.
+struct Proviso {
+  std::vector<std::string> flags;
+  // Asked once all the options have their values.
+  std::function<bool()> holds;
+  // Follows "has no effect".
+  std::string otherwise;
+};
+
 // One subcommand as plain data, from which parsing, help, completion and the man page all follow.
 struct Command {
   std::string name;
   std::string summary;
   std::vector<std::string> examples;
   std::vector<Option> options;
+  std::vector<Proviso> provisos;
   // Owns the options' targets. Its status decides the exit status:
   //   2  INVALID_ARGUMENT, NOT_FOUND, ALREADY_EXISTS, FAILED_PRECONDITION, OUT_OF_RANGE
   //   3  UNAVAILABLE, DEADLINE_EXCEEDED, UNAUTHENTICATED, PERMISSION_DENIED

@@ -71,6 +71,10 @@ absl::Status Fill(const Option& option, std::vector<std::string> values) {
   if (option.required && (values.empty() || values.back().empty())) {
     return absl::InvalidArgumentError(absl::StrCat(Spelling(option), " is missing"));
   }
+  // Other commands take several, so the last one would not be expected to win.
+  if (option.value_name == "CONDITION" && values.size() > 1 && !IsRepeatable(option)) {
+    return absl::InvalidArgumentError(absl::StrCat("this command takes only one ", option.name));
+  }
   // Text may go into a message, which holds only UTF-8. A path may be any bytes.
   const bool is_text = option.value_name == "NAME" || option.value_name == "TEXT" ||
                        option.value_name == "CONDITION";
@@ -121,6 +125,12 @@ absl::Status ParseArguments(const Command& command, const std::vector<std::strin
       values.pop_back();
     }
     DEME_RETURN_IF_ERROR(Fill(command.options[i], std::move(values)));
+  }
+  for (const Proviso& proviso : command.provisos) {
+    for (const std::string& flag : proviso.flags) {
+      if (app.count(flag) == 0 || proviso.holds()) continue;
+      return absl::InvalidArgumentError(absl::StrCat(flag, " has no effect ", proviso.otherwise));
+    }
   }
   return absl::OkStatus();
 }

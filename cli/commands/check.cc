@@ -163,6 +163,12 @@ Command CheckCommand() {
                    "Only print the experiment as JSON, with every default and file filled in",
                    &flags->expand},
                   JsonOption(&flags->json)},
+      .provisos = {{{"--threads", "--list", "--allow-programs"},
+                    [flags] { return !flags->expand; },
+                    "with --expand"},
+                   {{"--threads", "--allow-programs"},
+                    [flags] { return !flags->no_estimate; },
+                    "with --no-estimate"}},
       .run = [flags] { return Check(*flags); },
   };
 }

@@ -43,6 +43,9 @@ struct ScaleFlags {
   bool allow_programs = false;
   bool local = false;
   ClientFlags client = {.dial = {.coordinator = ""}};
+
+  // Empty for this machine.
+  std::string cluster() const { return local ? "" : client.dial.coordinator; }
 };
 
 // Runs the experiment to its end on this many threads, with a progress bar.
@@ -183,7 +186,7 @@ absl::Status Scale(const ScaleFlags& flags) {
   DEME_ASSIGN_OR_RETURN(const Design design, ReadAndWarn(flags.file, flags.assignments));
   CatchStopSignals();
   DEME_ASSIGN_OR_RETURN(const std::unique_ptr<DraftFolder> draft, DraftFolder::Create(flags.out));
-  const std::string cluster = flags.local ? "" : flags.client.dial.coordinator;
+  const std::string cluster = flags.cluster();
   const int64_t most = *counts.rbegin();
   DEME_ASSIGN_OR_RETURN(const Timer timer,
                         cluster.empty() ? LocalTimer(flags, design, most, draft->path() / "run")
@@ -234,6 +237,12 @@ Command ScaleCommand() {
                    &flags->allow_programs},
                   {"--local", "", "Use this machine, even if DEME_COORDINATOR names a cluster.",
                    &flags->local}},
+      .provisos = {{{"--coordinator", "--credentials", "--insecure", "--patience"},
+                    [flags] { return !flags->cluster().empty(); },
+                    "unless a cluster is timed, which takes --coordinator and no --local"},
+                   {{"--allow-programs"},
+                    [flags] { return flags->cluster().empty(); },
+                    "on a cluster, whose workers give their own consent"}},
       .run = [flags] { return Scale(*flags); }};
   flags->client.AddTo(command);
   return command;

@@ -97,6 +97,15 @@ TEST_F(Parser, ReadsNumbersAsPeopleWriteThemAndFlagsBeatVariables) {
   unsetenv("DEME_TEST_THREADS");
 }
 
+TEST_F(Parser, RefusesATypedFlagThatHasNoEffect) {
+  command_.provisos = {{{"--threads"}, [this] { return !json_; }, "with --json"}};
+  setenv("DEME_TEST_THREADS", "3", 1);
+  EXPECT_EQ(Parse({"f", "--threads", "2"}), "");
+  EXPECT_EQ(Parse({"f", "--json"}), "");
+  EXPECT_EQ(Parse({"f", "--threads", "2", "--json"}), "--threads has no effect with --json");
+  unsetenv("DEME_TEST_THREADS");
+}
+
 TEST_F(Parser, NamesWhatIsWrong) {
   EXPECT_EQ(Parse({}), "FILE is missing");
   EXPECT_EQ(Parse({"f", "g"}), "\"g\" is one argument too many");
