@@ -15,11 +15,12 @@ namespace deme::cli {
 namespace {
 
 absl::StatusOr<Design> ReadFileOrInput(const std::string& file,
-                                       const std::vector<std::string>& assignments) {
-  if (file != "-") return ReadExperimentFile(file, assignments);
+                                       const std::vector<std::string>& assignments,
+                                       const ReadPurpose& purpose) {
+  if (file != "-") return ReadExperimentFile(file, assignments, purpose);
   constexpr char kName[] = "stdin";
   DEME_ASSIGN_OR_RETURN(const std::string text, input::ReadStream(stdin, kName));
-  return ReadExperiment(text, {kName, assignments, input::ReadBytes});
+  return ReadExperiment(text, {kName, assignments, input::ReadBytes, purpose});
 }
 
 }  // namespace
@@ -36,8 +37,9 @@ Option SetOption(std::vector<std::string>* assignments) {
 }
 
 absl::StatusOr<Design> ReadAndWarn(const std::string& file,
-                                   const std::vector<std::string>& assignments) {
-  DEME_ASSIGN_OR_RETURN(const Design design, ReadFileOrInput(file, assignments));
+                                   const std::vector<std::string>& assignments,
+                                   const ReadPurpose& purpose) {
+  DEME_ASSIGN_OR_RETURN(const Design design, ReadFileOrInput(file, assignments, purpose));
   for (const std::string& warning : design.Warnings()) Note("warning: " + warning);
   return design;
 }

@@ -9,7 +9,7 @@
 #include "cli/command.h"
 #include "coordinator/http/server.h"
 #include "core/access/credentials.h"
-#include "core/experiment/design.h"
+#include "core/experiment/reader.h"
 
 // Flags that several commands have, so that they read and behave alike in all.
 namespace deme::cli {
@@ -19,7 +19,8 @@ Option JsonOption(bool* json);
 Option SetOption(std::vector<std::string>* assignments);
 // Reads an experiment with those assignments, and shows its warnings.
 absl::StatusOr<Design> ReadAndWarn(const std::string& file,
-                                   const std::vector<std::string>& assignments);
+                                   const std::vector<std::string>& assignments,
+                                   const ReadPurpose& purpose = {});
 
 Option ThreadsOption(std::optional<int64_t>* threads);
 // `DefaultThreads()` if the flag was not given.

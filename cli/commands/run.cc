@@ -9,6 +9,7 @@
 #include "cli/commands/job_output.h"
 #include "cli/terminal/stop_signal.h"
 #include "coordinator/local/run_experiment.h"
+#include "core/folder/resumption.h"
 #include "core/model/permission.h"
 
 namespace deme::cli {
@@ -63,7 +64,9 @@ absl::Status Run(RunFlags flags) {
   if (flags.log.level.empty()) flags.log.level = flags.listen.empty() ? "warning" : "info";
   DEME_RETURN_IF_ERROR(flags.log.Apply());
   DEME_ASSIGN_OR_RETURN(RunOptions options, ReadOptions(flags));
-  DEME_ASSIGN_OR_RETURN(const Design design, ReadAndWarn(flags.file, flags.assignments));
+  ReadPurpose purpose;
+  if (flags.resume) purpose.continues = ExperimentToResume(flags.out);
+  DEME_ASSIGN_OR_RETURN(const Design design, ReadAndWarn(flags.file, flags.assignments, purpose));
   if (design.runs_programs()) DEME_RETURN_IF_ERROR(PrepareForProgram(options));
 
   CatchStopSignals();
@@ -99,6 +102,10 @@ Command RunCommand() {
                   JsonOption(&flags->json),
                   {"--listen", "ADDR", "Let workers join here. Then --threads may be 0.",
                    &flags->listen}},
+      .provisos = {{{"--credentials", "--insecure", "--address-file", "--worker-timeout",
+                     "--audit-share"},
+                    [flags] { return !flags->listen.empty(); },
+                    "without --listen"}},
       .run = [flags] { return Run(*flags); }};
   flags->access.AddTo(command);
   flags->coordinator.AddTo(command);

@@ -211,10 +211,10 @@ int64_t TypicalBytes(const Parts& parts) {
   return static_cast<int64_t>(bytes);
 }
 
-// All of a small design. Of a large one: each listed condition, random corners of the sweep, where
-// rules that span keys are most often broken, and random conditions.
-std::vector<int64_t> ConditionsToTry(const Parts& parts) {
-  const int64_t budget = std::max(kFewestTries, kBytesOfTriedConditions / TypicalBytes(parts));
+}  // namespace
+
+std::vector<int64_t> ConditionsToTry(const Parts& parts, int64_t fewest) {
+  const int64_t budget = std::max(fewest, kBytesOfTriedConditions / TypicalBytes(parts));
   std::vector<int64_t> conditions;
   if (parts.conditions <= budget) {
     conditions.resize(parts.conditions);
@@ -237,9 +237,7 @@ std::vector<int64_t> ConditionsToTry(const Parts& parts) {
   return conditions;
 }
 
-}  // namespace
-
-absl::StatusOr<Design> CompleteDesign(Parts parts) {
+absl::StatusOr<std::shared_ptr<Parts>> CompleteDesign(Parts parts) {
   const v1::Experiment& experiment = parts.experiment;
   parts.model = &ModelOf(experiment);
   parts.base = BaseSettings(experiment);
@@ -262,16 +260,31 @@ absl::StatusOr<Design> CompleteDesign(Parts parts) {
   parts.total_progress = parts.total_runs;
   parts.is_valid = std::vector<std::atomic<bool>>(std::min(parts.conditions, kMostKnownValid));
 
-  const auto whole = std::make_shared<Parts>(std::move(parts));
-  Design design(whole);
-  for (const int64_t condition : ConditionsToTry(*whole)) {
+  auto whole = std::make_shared<Parts>(std::move(parts));
+  const Design design(whole);
+  for (const int64_t condition : ConditionsToTry(*whole, kFewestTries)) {
     DEME_RETURN_IF_ERROR(design.SharedSettings(condition).status());
   }
   DEME_ASSIGN_OR_RETURN(const auto first, design.SharedSettings(0));
   const RunShape shape = design.model().simulator.Shape(*first, design.experiment().record());
   whole->runs_programs = shape.runs_programs;
   if (shape.counts_steps) DEME_RETURN_IF_ERROR(CountSteps(*whole));
-  return design;
+  return whole;
+}
+
+absl::Status CheckNewJob(const Parts& parts) {
+  const ModelSchema& schema = SubjectOf(parts.experiment).schema;
+  for (const int64_t condition : ConditionsToTry(parts, kFewestTries)) {
+    DEME_ASSIGN_OR_RETURN(const auto settings, parts.Built(condition));
+    const std::optional<Fault> fault =
+        schema.FaultOfNewJob(SettingsIn(*settings), parts.experiment.record());
+    if (!fault) continue;
+    return parts.places.Error(fault->key,
+                              parts.conditions == 1
+                                  ? fault->cause
+                                  : absl::StrCat(fault->cause, " (in condition ", condition, ")"));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace deme::input

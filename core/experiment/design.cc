@@ -16,36 +16,6 @@ namespace {
 
 using input::Setting;
 
-bool IsOfSearch(const input::KeyPath& key) {
-  return key.steps()[0].field->message_type() == v1::Optimize::descriptor();
-}
-
-absl::Status ApplyAll(std::span<const Setting> settings, v1::Model& model) {
-  input::Message& own = MutableSettingsIn(model);
-  for (const Setting& setting : settings) {
-    for (const input::Change& change : setting.changes) {
-      DEME_RETURN_IF_ERROR(
-          input::Apply(change, IsOfSearch(change.key) ? *model.mutable_optimize() : own));
-    }
-  }
-  return absl::OkStatus();
-}
-
-// Not validated.
-absl::StatusOr<std::shared_ptr<const v1::Model>> Built(const Design::Parts& parts,
-                                                       int64_t condition) {
-  return parts.pool->Lend(condition, [&](v1::Model& model) {
-    // Copying the model's own message keeps the memory of its parts.
-    if (model.has_version()) {
-      MutableSettingsIn(model).CopyFrom(SettingsIn(parts.base));
-      if (model.has_optimize()) *model.mutable_optimize() = parts.base.optimize();
-    } else {
-      model = parts.base;
-    }
-    return ApplyAll(parts.SettingsOf(condition), model);
-  });
-}
-
 absl::Status Validate(const v1::Model& model) {
   DEME_ASSIGN_OR_RETURN(const Simulator* simulator, SimulatorFor(model));
   return simulator->Validate(model);
@@ -125,7 +95,7 @@ absl::StatusOr<std::shared_ptr<const v1::Model>> Design::SharedSettings(int64_t 
     return absl::OutOfRangeError(absl::StrCat("there is no condition ", condition,
                                               "; they run from 0 to ", conditions() - 1));
   }
-  DEME_ASSIGN_OR_RETURN(std::shared_ptr<const v1::Model> model, Built(*parts_, condition));
+  DEME_ASSIGN_OR_RETURN(std::shared_ptr<const v1::Model> model, parts_->Built(condition));
   const bool is_noted = condition < std::ssize(parts_->is_valid);
   if (is_noted && parts_->is_valid[condition]) return model;
   if (const absl::Status valid = Validate(*model); !valid.ok()) {
@@ -156,7 +126,7 @@ std::vector<std::string> Design::Cells(int64_t condition) const {
       continue;
     }
     // Only other conditions set this key, so show the value that this one is left with.
-    const auto model = Built(*parts_, condition);
+    const auto model = parts_->Built(condition);
     const v1::Model& left = model.ok() ? **model : parts_->base;
     cells.push_back(InheritedLabel(key, IsOfSearch(key) ? left.optimize() : SettingsIn(left)));
   }

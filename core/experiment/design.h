@@ -17,8 +17,9 @@ namespace deme {
 class Design {
  public:
   // Checks everything, since an experiment may come from the network: bounds, limits, the models'
-  // own rules and the conditions. Quick for any number of conditions. Fills in what is missing as
-  // the reader does, so `experiment()` is always complete and in canonical order.
+  // own rules and the conditions. Quick for any number of conditions. It may also come from a
+  // store, so it may have keys without effect, and those that it lacks get their former defaults.
+  // `experiment()` is always complete and in canonical order.
   static absl::StatusOr<Design> Create(const v1::Experiment& experiment);
 
   const v1::Experiment& experiment() const;

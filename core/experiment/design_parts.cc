@@ -6,12 +6,27 @@
 #include "absl/strings/match.h"
 #include "core/experiment/canonical.h"
 #include "core/experiment/factor_scale.h"
+#include "core/experiment/settings.h"
 
 namespace deme {
 namespace input {
 
 Setting NumberSetting(const KeyPath& key, const Place& place, const Value& number) {
   return {key, place, LabelOf(key, ValueNode(number, key.field())), {{key, place, number}}};
+}
+
+bool IsOfSearch(const KeyPath& key) {
+  return key.steps()[0].field->message_type() == v1::Optimize::descriptor();
+}
+
+absl::Status ApplyAll(std::span<const Setting> settings, v1::Model& model) {
+  Message& own = MutableSettingsIn(model);
+  for (const Setting& setting : settings) {
+    for (const Change& change : setting.changes) {
+      DEME_RETURN_IF_ERROR(Apply(change, IsOfSearch(change.key) ? *model.mutable_optimize() : own));
+    }
+  }
+  return absl::OkStatus();
 }
 
 Setting Axis::At(int64_t index) const {
@@ -87,6 +102,19 @@ std::vector<input::Setting> Design::Parts::SettingsOf(int64_t condition) const {
   }
   std::ranges::sort(settings, std::less(), &input::Setting::key);
   return settings;
+}
+
+absl::StatusOr<std::shared_ptr<const v1::Model>> Design::Parts::Built(int64_t condition) const {
+  return pool->Lend(condition, [&](v1::Model& settings) {
+    // Copying the model's own message keeps the memory of its parts.
+    if (settings.has_version()) {
+      MutableSettingsIn(settings).CopyFrom(SettingsIn(base));
+      if (settings.has_optimize()) *settings.mutable_optimize() = base.optimize();
+    } else {
+      settings = base;
+    }
+    return input::ApplyAll(SettingsOf(condition), settings);
+  });
 }
 
 }  // namespace deme

@@ -5,6 +5,8 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -78,6 +80,8 @@ struct Design::Parts {
   // Those of `experiment.optimize`.
   std::vector<input::Factor> searched;
   std::vector<input::Place> listed_places;
+  // The keys that an override has taken out of the design.
+  std::set<std::string> held;
 
   // The rest follows from the above.
   const Model* model = nullptr;
@@ -98,17 +102,32 @@ struct Design::Parts {
   // Which of the first conditions the model has accepted, so that it is asked only once.
   mutable std::vector<std::atomic<bool>> is_valid;
   std::shared_ptr<input::SettingsPool> pool = std::make_shared<input::SettingsPool>();
+  // Of keys in a manifest that have no effect.
+  std::vector<std::string> warnings;
 
   // Under `replicates` and the list of conditions alone.
   int64_t ListedReplicates(int64_t condition) const;
   // In the order in which they apply.
   std::vector<input::Setting> SettingsOf(int64_t condition) const;
+  // `base` with those. Not validated.
+  absl::StatusOr<std::shared_ptr<const v1::Model>> Built(int64_t condition) const;
 };
 
 namespace input {
 
+// Whether it is within `optimize`.
+bool IsOfSearch(const KeyPath& key);
+absl::Status ApplyAll(std::span<const Setting> settings, v1::Model& model);
+
 // Works out the rest of `parts`, and checks the rules that span keys.
-absl::StatusOr<Design> CompleteDesign(Design::Parts parts);
+absl::StatusOr<std::shared_ptr<Design::Parts>> CompleteDesign(Design::Parts parts);
+
+// The model's rules that spare stored jobs.
+absl::Status CheckNewJob(const Design::Parts& parts);
+
+// All of a small design. Of a large one, `fewest` or more: each listed condition, random corners of
+// the sweep, where rules that span keys are most often broken, and random conditions.
+std::vector<int64_t> ConditionsToTry(const Design::Parts& parts, int64_t fewest);
 
 }  // namespace input
 }  // namespace deme

@@ -88,6 +88,7 @@ class DesignReader {
       leaves.erase(key.text());
     } else if (std::ranges::any_of(overridden_,
                                    [&](const KeyPath& held) { return key.IsWithin(held); })) {
+      parts_.held.insert(key.text());
       return absl::OkStatus();
     }
     const auto [first, is_new] = leaves.emplace(key.text(), Leaf{key, &node});

@@ -51,6 +51,22 @@ class GeneralSchema final : public ModelSchema {
                             Keys::kPriorityFieldNumber, Keys::kMaxThreadsFieldNumber});
   }
 
+  std::string WhyUnused(const KeyPath& key, const Message& settings) const override {
+    const auto& experiment = static_cast<const Keys&>(settings);
+    const Model& model = ModelOf(experiment);
+    if (key.text() == "replicates" && !experiment.conditions().empty() &&
+        std::ranges::all_of(experiment.conditions(), &v1::NamedCondition::has_replicates)) {
+      return "each of the `conditions` has a count of its own";
+    }
+    if (key.text() == "sample.levels" && experiment.sample().method() != v1::Sample::MORRIS)
+      return "it is only for `method: morris`";
+    if (key.text() == "record.every" && model.schema.length_key().empty() &&
+        model.open_measure == nullptr) {
+      return absl::StrCat("the runs of `", model.name, "` record no series");
+    }
+    return "";
+  }
+
   const MappingRules& RulesOfMapping(const Field* /*mapping*/) const override {
     static const MappingRules numbered = {.noun = "n"};
     return numbered;

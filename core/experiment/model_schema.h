@@ -12,6 +12,7 @@
 
 #include "core/base/status.h"
 #include "core/experiment/change.h"
+#include "core/experiment/fault.h"
 #include "core/experiment/formats/node.h"
 #include "core/experiment/key_path.h"
 #include "core/model/parcel.h"
@@ -53,6 +54,8 @@ struct MappingRules {
   bool is_counts = false;
   // `ModelSchema::Complete` gives it every name, so that a count of 0 need not be written.
   bool has_every_name = false;
+  // If an experiment lists any names, its designs and overrides may add none.
+  bool is_closed = false;
 };
 
 // An experiment that has been read but not yet checked. Keys are dotted, within the model.
@@ -138,6 +141,22 @@ class ModelSchema {
   // may include keys outside the model.
   virtual absl::Status CheckTogether(const std::vector<input::Change>& /*changes*/) const {
     return absl::OkStatus();
+  }
+
+  // Rules that spare stored jobs
+
+  // Why one condition's valid `settings` make no use of `key`, in words that follow "since". Empty
+  // if they use it, or would in a longer run. A key that no condition uses is refused if the user
+  // has varied it, or set it off its default.
+  virtual std::string WhyUnused(const input::KeyPath& /*key*/, const Message& /*settings*/) const {
+    return "";
+  }
+  // Whether it has to be given even where it is unused, so that only varying it is refused.
+  virtual bool IsRequired(const input::KeyPath& /*key*/) const { return false; }
+  // A limit that came after jobs had been stored. The fault has a full key and a cause.
+  virtual std::optional<Fault> FaultOfNewJob(const Message& /*settings*/,
+                                             const v1::Record& /*record*/) const {
+    return std::nullopt;
   }
 
   // Mappings, whose names the user chooses. The messages of these errors are only the cause.

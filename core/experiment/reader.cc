@@ -13,8 +13,10 @@
 #include "core/experiment/formats/document.h"
 #include "core/experiment/formats/encoding.h"
 #include "core/experiment/formats/wording.h"
+#include "core/experiment/former_defaults.h"
 #include "core/experiment/model_schema.h"
 #include "core/experiment/settings.h"
+#include "core/experiment/unused_keys.h"
 #include "core/model/registry.h"
 
 namespace deme {
@@ -31,9 +33,19 @@ std::optional<KeyPath> CountsAround(const KeyPath& key) {
   return KeyPath::Known(key.text().substr(0, key.text().rfind('.')));
 }
 
+// Where an experiment comes from.
+struct Origin {
+  // If so, a key that it lacks did not exist when it ran.
+  bool is_stored = false;
+  // Whether a user has just written it, so that it can be mended.
+  bool is_typed = false;
+};
+
 class ExperimentReader {
  public:
-  ExperimentReader(Loaders loaders, const std::string& file_name) : binder_(std::move(loaders)) {
+  ExperimentReader(Loaders loaders, const std::string& file_name, Origin origin,
+                   ReadPurpose purpose)
+      : binder_(std::move(loaders)), origin_(origin), purpose_(std::move(purpose)) {
     FillDefaults(experiment());
     const Node stem = Node::String(std::filesystem::path(file_name).stem().string());
     if (!stem.text.empty() && ReadValue(stem, KeyPath::Known("name").field(), "").ok()) {
@@ -46,15 +58,54 @@ class ExperimentReader {
     for (const std::string& assignment : overrides) DEME_RETURN_IF_ERROR(Override(assignment));
     parts_.places.Note(KeyPath(), root.place.AtLine(0));
     DEME_RETURN_IF_ERROR(CheckHasOneModel(root));
+    DEME_RETURN_IF_ERROR(KeepFormerDefaults());
     for (const Change& change : changes_) DEME_RETURN_IF_ERROR(CheckNames(change, experiment()));
     SubjectOf(experiment()).schema.Complete(MutableSettingsIn(experiment()));
     DEME_RETURN_IF_ERROR(ReadDesign(binder_, overridden_, parts_));
     DEME_RETURN_IF_ERROR(LoadModelFiles(binder_.loaders(), parts_));
-    return CompleteDesign(std::move(parts_));
+    DEME_ASSIGN_OR_RETURN(const auto whole, CompleteDesign(std::move(parts_)));
+    if (purpose_.is_to_run) DEME_RETURN_IF_ERROR(CheckAllIsUsed(*whole));
+    if (purpose_.is_to_run && !purpose_.continues) DEME_RETURN_IF_ERROR(CheckNewJob(*whole));
+    return Design(whole);
   }
 
  private:
   v1::Experiment& experiment() { return parts_.experiment; }
+
+  absl::Status KeepFormerDefaults() {
+    for (const auto& [key, former] : FormerDefaults()) {
+      const Field* outermost = key.steps()[0].field;
+      if (parts_.places.Has(key.text()) ||
+          (key.steps().size() > 1 &&
+           !v1::Experiment::GetReflection()->HasField(experiment(), outermost))) {
+        continue;
+      }
+      // Only a key that has a default is in every experiment that was stored since it came.
+      const std::optional<Value> if_lacking =
+          key.field()->has_default_value() ? std::optional(former) : std::nullopt;
+      std::optional<Value> ran_with = origin_.is_stored ? if_lacking : std::nullopt;
+      if (purpose_.continues && SchemaOf(key.field()).AffectsResults(key.field())) {
+        ran_with = ValueAt(key, *purpose_.continues);
+        if (!ran_with) ran_with = if_lacking;
+      }
+      if (ran_with == former) DEME_RETURN_IF_ERROR(Apply({key, {}, former}, experiment()));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status CheckAllIsUsed(Design::Parts& whole) const {
+    for (const UnusedKey& unused : UnusedKeys(whole, changes_)) {
+      // What else differs from the stored experiment is refused for that.
+      if (purpose_.continues &&
+          (unused.is_in_design ||
+           ValueAt(unused.key, *purpose_.continues) == ValueAt(unused.key, whole.experiment))) {
+        continue;
+      }
+      if (origin_.is_typed || IsOverride(unused.place)) return unused.Error();
+      whole.warnings.push_back(MessageOf(unused.Error()));
+    }
+    return absl::OkStatus();
+  }
 
   absl::Status CheckHasOneModel(const Node& root) {
     std::vector<std::string> known;
@@ -126,21 +177,26 @@ class ExperimentReader {
     if (experiment().has_optimize())
       add_keys(KeyPath::Known("optimize"), v1::Optimize::descriptor());
     const auto section = sections.find(Nearest(first, names));
-    return (section == sections.end() ? KeyPath() : section->second).Below(typed, place);
+    if (section != sections.end()) return section->second.Below(typed, place);
+    return (given == nullptr ? KeyPath() : KeyPath::Known(given->name)).Below(typed, place);
   }
 
   Binder binder_;
+  Origin origin_;
+  ReadPurpose purpose_;
   Design::Parts parts_;
   std::vector<Change> changes_;
   std::vector<KeyPath> overridden_;
 };
 
 absl::StatusOr<Design> ReadText(const std::string& text, const std::string& file_name,
-                                const std::vector<std::string>& overrides, Loaders loaders) {
+                                const std::vector<std::string>& overrides, Loaders loaders,
+                                const ReadPurpose& purpose) {
   DEME_ASSIGN_OR_RETURN(const Node root, ParseDocument(text, Place::In(file_name)));
   // A result folder's manifest stands for its experiment.
   const Node* in_manifest = root.Find("status") != nullptr ? root.Find("experiment") : nullptr;
-  return ExperimentReader(std::move(loaders), file_name)
+  const Origin origin = {.is_stored = in_manifest != nullptr, .is_typed = in_manifest == nullptr};
+  return ExperimentReader(std::move(loaders), file_name, origin, purpose)
       .Read(in_manifest != nullptr ? *in_manifest : root, overrides);
 }
 
@@ -148,11 +204,13 @@ absl::StatusOr<Design> ReadText(const std::string& text, const std::string& file
 }  // namespace input
 
 absl::StatusOr<Design> ReadExperiment(const std::string& text, const ReadOptions& options) {
-  return input::ReadText(text, options.file_name, options.overrides, {options.load, options.load});
+  return input::ReadText(text, options.file_name, options.overrides, {options.load, options.load},
+                         options.purpose);
 }
 
 absl::StatusOr<Design> ReadExperimentFile(const std::string& path,
-                                          const std::vector<std::string>& overrides) {
+                                          const std::vector<std::string>& overrides,
+                                          const ReadPurpose& purpose) {
   DEME_ASSIGN_OR_RETURN(const std::string text, input::ReadBytes(path));
   const FileLoader beside_experiment = [&path](const std::string& name) {
     return input::ReadBytes((std::filesystem::path(path).parent_path() / name).string());
@@ -163,19 +221,24 @@ absl::StatusOr<Design> ReadExperimentFile(const std::string& path,
     return std::filesystem::exists(name, ignored) ? input::ReadBytes(name)
                                                   : beside_experiment(name);
   };
-  return input::ReadText(text, path, overrides, {beside_experiment, from_here});
+  return input::ReadText(text, path, overrides, {beside_experiment, from_here}, purpose);
 }
 
 absl::StatusOr<Design> WithOverrides(const v1::Experiment& experiment,
                                      const std::vector<std::string>& overrides) {
-  return input::ExperimentReader({.for_overrides = input::ReadBytes}, "")
+  return input::ExperimentReader({.for_overrides = input::ReadBytes}, "", {}, {})
       .Read(input::ExperimentNode(experiment, input::Defaults::kWrite), overrides);
+}
+
+absl::StatusOr<Design> ReadNewExperiment(const v1::Experiment& experiment) {
+  return input::ExperimentReader({}, "", {}, {})
+      .Read(input::ExperimentNode(experiment, input::Defaults::kWrite), {});
 }
 
 // Through the reader, so that there is one set of rules for files and for messages.
 absl::StatusOr<Design> Design::Create(const v1::Experiment& experiment) {
-  return input::ExperimentReader({}, "").Read(
-      input::ExperimentNode(experiment, input::Defaults::kWrite), {});
+  return input::ExperimentReader({}, "", {.is_stored = true}, {.is_to_run = false})
+      .Read(input::ExperimentNode(experiment, input::Defaults::kWrite), {});
 }
 
 }  // namespace deme

@@ -38,8 +38,9 @@ KeyInfo Describe(const Field* field, const std::string& path) {
   const v1::Key& rules = RulesOf(field);
   KeyInfo key{.path = path, .type = TypeOf(field), .choices = ChoicesOf(field), .doc = rules.doc()};
   if (field->has_default_value()) key.default_value = ValueNode(DefaultValue(field), field).text;
+  key.formerly = rules.formerly();
   if (rules.has_min() || IsWholeNumber(field)) key.min = rules.min();
-  if (rules.has_max()) key.max = rules.max();
+  if (rules.has_max() && IsNumber(field)) key.max = rules.max();
   if (rules.has_above()) key.above = rules.above();
   if (rules.has_max_items()) key.max_items = static_cast<int>(rules.max_items());
   return key;

@@ -15,6 +15,8 @@ struct KeyInfo {
   std::string type;
   // As written in a file; empty if there is none.
   std::string default_value;
+  // Likewise, the default of earlier releases if it was another.
+  std::string formerly;
   std::optional<double> min;
   std::optional<double> max;
   // An exclusive lower bound.

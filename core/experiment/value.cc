@@ -112,13 +112,12 @@ absl::StatusOr<Value> ReadColour(const Node& node, const std::string& key) {
   return Value("#" + digits);
 }
 
-absl::StatusOr<Value> ReadText(const Node& node, const std::string& key) {
+absl::StatusOr<Value> ReadText(const Node& node, const v1::Key& rules, const std::string& key) {
   if (!node.is_scalar())
     return node.place.Error(key, "expected text, but found " + node.Describe());
-  if (node.text.size() > kMaxTextBytes || !IsUtf8(node.text) ||
-      absl::StrContains(node.text, '\0')) {
-    return node.place.Error(
-        key, absl::StrCat("must be UTF-8 text of at most ", kMaxTextBytes, " bytes"));
+  const size_t most = rules.has_max() ? static_cast<size_t>(rules.max()) : kMaxTextBytes;
+  if (node.text.size() > most || !IsUtf8(node.text) || absl::StrContains(node.text, '\0')) {
+    return node.place.Error(key, absl::StrCat("must be UTF-8 text of at most ", most, " bytes"));
   }
   return Value(node.text);
 }
@@ -153,24 +152,25 @@ absl::StatusOr<Node> ReadAnyValue(const Node& node, const std::string& key) {
   return number ? NumberNode(number->Text(), IsWrittenWhole(node)) : Node::String(node.text);
 }
 
-absl::StatusOr<Value> ReadNames(const Node& list, const std::string& key) {
+absl::StatusOr<Value> ReadNames(const Node& list, const v1::Key& rules, const std::string& key) {
   std::string names;
   for (const Node& item : list.items) {
-    DEME_RETURN_IF_ERROR(ReadText(item, key).status());
+    DEME_RETURN_IF_ERROR(ReadText(item, rules, key).status());
     absl::StrAppend(&names, names.empty() ? "" : ", ", item.text);
   }
-  return ReadText({.kind = Node::Kind::kScalar, .place = list.place, .text = names}, key);
+  return ReadText({.kind = Node::Kind::kScalar, .place = list.place, .text = names}, rules, key);
 }
 
 absl::StatusOr<Value> ReadString(const Node& node, const Field* field, const std::string& key) {
-  if (RulesOf(field).form() == v1::Key::NAMES && node.is_list()) return ReadNames(node, key);
+  if (RulesOf(field).form() == v1::Key::NAMES && node.is_list())
+    return ReadNames(node, RulesOf(field), key);
   if (HoldsAnyValue(field)) {
     DEME_ASSIGN_OR_RETURN(const Node canonical, ReadAnyValue(node, key));
     return Value(CompactJson(canonical));
   }
   if (RulesOf(field).form() == v1::Key::COLOUR) return ReadColour(node, key);
   const std::vector<std::string> choices = ChoicesOf(field);
-  if (choices.empty() || !node.is_scalar()) return ReadText(node, key);
+  if (choices.empty() || !node.is_scalar()) return ReadText(node, RulesOf(field), key);
   const auto choice = std::ranges::find(choices, PlainName(node.text), PlainName);
   if (choice != choices.end()) return Value(*choice);
   return node.place.Error(key, Unknown(NameOf(field), node.text, choices));

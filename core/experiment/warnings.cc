@@ -17,7 +17,7 @@ constexpr std::array<std::string_view, 19> kReadAsMissing = {
 }  // namespace
 
 std::vector<std::string> Design::Warnings() const {
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings = parts_->warnings;
   std::set<std::pair<std::string, std::string>> seen;
   const auto check = [&](const std::string& column, const std::string& cell,
                          const input::Place& place) {

@@ -34,8 +34,10 @@ absl::StatusOr<Manifest> Parse(std::istream& file) {
         absl::StrCat("its format_version is ", json.at("format_version").dump(),
                      ", and this version of deme reads ", kFolderFormatVersion));
   }
-  DEME_ASSIGN_OR_RETURN(Design design,
-                        ReadExperiment(json.at("experiment").dump(), {.file_name = "experiment"}));
+  const nlohmann::json job = {{"status", json.at("status")}, {"experiment", json.at("experiment")}};
+  DEME_ASSIGN_OR_RETURN(
+      Design design,
+      ReadExperiment(job.dump(), {.file_name = "experiment", .purpose = {.is_to_run = false}}));
   const auto& digest = json.at("digest");
   return Manifest{std::move(design), json.at("status").get<std::string>(),
                   digest.is_null() ? "" : digest.get<std::string>(),

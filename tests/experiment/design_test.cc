@@ -37,8 +37,10 @@ TEST(Sweep, StepsExactly) {
             "ecosystem.meal_time / 0.1 / 0.2 / 0.3");
   EXPECT_EQ(Table(Read("ecosystem:\nsweep.food: {from: 2e5, to: 1, step: -1e5}")),
             "ecosystem.food / 200000 / 100000");
-  EXPECT_EQ(Table(Read("evolution:\nsweep.terrain.gradient: {from: -0.5, to: 0.5, step: 0.5}")),
-            "evolution.terrain.gradient / -0.5 / 0 / 0.5");
+  EXPECT_EQ(
+      Table(Read(
+          "evolution.terrain: slope\nsweep.terrain.gradient: {from: -0.5, to: 0.5, step: 0.5}")),
+      "evolution.terrain.gradient / -0.5 / 0 / 0.5");
   // A quotient of whole numbers is rounded once, as a decimal is when it is read.
   Random random({1, 0}, 0);
   for (int trial = 0; trial < 10; ++trial) {

@@ -48,9 +48,10 @@ std::string KeyTable(const std::string& model) {
                             return key.path.starts_with(one->name + ".");
                           });
     if (model.empty() ? in_model : !key.path.starts_with(model + ".")) continue;
-    const std::string usual = key.path == "name"          ? "the file's name"
-                              : key.default_value.empty() ? ""
-                                                          : "`" + key.default_value + "`";
+    std::string usual = key.path == "name"          ? "the file's name"
+                        : key.default_value.empty() ? ""
+                                                    : "`" + key.default_value + "`";
+    if (!key.formerly.empty()) absl::StrAppend(&usual, "; formerly `", key.formerly, "`");
     absl::StrAppend(&table, "| `", key.path.substr(in_model ? model.size() + 1 : 0), "` | ",
                     Values(key), " | ", usual, " | ",
                     key.doc.empty() ? "One entry of the above." : key.doc, " |\n");

@@ -131,6 +131,17 @@ class ProgramSchema final : public ModelSchema {
     return !Is(field, Program::kReuseFieldNumber) && !Is(field, Program::kPythonFieldNumber);
   }
 
+  std::string WhyUnused(const input::KeyPath& key, const Message& settings) const override {
+    const bool is_python = Is(key.field(), Program::kPythonFieldNumber);
+    if (!is_python || static_cast<const Program&>(settings).has_function()) return "";
+    return "it is the interpreter for a `function`, and a `command` names its own";
+  }
+
+  const input::MappingRules& RulesOfMapping(const Field* /*mapping*/) const override {
+    static const input::MappingRules parameters = {.is_closed = true};
+    return parameters;
+  }
+
   absl::StatusOr<std::string> ReadName(const Field* /*mapping*/,
                                        const std::string& typed) const override {
     const std::string name(absl::StripAsciiWhitespace(typed));

@@ -8,6 +8,7 @@
 #include "absl/strings/match.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/files/file_forms.h"
+#include "core/models/creatures/files/key_use.h"
 #include "core/models/creatures/files/task_worlds.h"
 #include "core/models/creatures/gym/tasks.h"
 
@@ -96,6 +97,10 @@ class Schema final : public ModelSchema {
                                         const std::string& text) const override {
     if (field->message_type() != v1::Terrain::descriptor()) return std::nullopt;
     return absl::StrContains(text, '.') ? "file" : "kind";
+  }
+
+  std::string WhyUnused(const input::KeyPath& key, const Message& settings) const override {
+    return evolution::WhyUnused(key, static_cast<const v1::Evolution&>(settings));
   }
 
   // A terrain's kind comes before its file. A complete experiment has `flat` beside each file.

@@ -8,6 +8,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "core/experiment/formats/wording.h"
+#include "core/experiment/key_needs.h"
+#include "core/models/ecosystem/files/key_use.h"
 #include "core/models/ecosystem/runs/species.h"
 
 namespace deme {
@@ -47,6 +49,19 @@ class Schema final : public ModelSchema {
   bool IsOptional(const Field* field) const override {
     return field->containing_type() == v1::Ecosystem::Event::descriptor() &&
            !field->is_repeated() && !field->has_default_value();
+  }
+
+  std::string WhyUnused(const input::KeyPath& key, const Message& settings) const override {
+    return ecosystem::WhyUnused(key, static_cast<const v1::Ecosystem&>(settings));
+  }
+
+  // A new species needs a speed, and a share against every other.
+  bool IsRequired(const input::KeyPath& key) const override {
+    const auto is_new = [this](const input::Step& step) {
+      return !step.name.empty() && std::ranges::count(by_species_.first_names, step.name) == 0;
+    };
+    return input::IsAmong(key, "species.speed species.shares") &&
+           std::ranges::any_of(key.steps(), is_new);
   }
 
   const MappingRules& RulesOfMapping(const Field* mapping) const override {
