@@ -11,7 +11,7 @@ nanobind_add_module(deme_native BACKEND_MODULE nanobind_backend BACKEND_PYPI nan
 deme_compile_as_one(deme_native)
 set_target_properties(deme_native PROPERTIES OUTPUT_NAME _native INSTALL_RPATH_USE_LINK_PATH ON)
 target_compile_options(deme_native PRIVATE ${DEME_WARNINGS} -O1)
-target_link_libraries(deme_native PRIVATE deme_client deme_film deme_local deme_models deme_terminal)
+target_link_libraries(deme_native PRIVATE deme_client deme_film deme_local deme_models)
 
 # The package is a component that a plain `cmake --install` leaves out.
 set(in_package COMPONENT python EXCLUDE_FROM_ALL)

@@ -1,11 +1,10 @@
 deme_library(deme_commands
   deme_access
   deme_client
-  deme_creature_results
   deme_dashboard
   deme_ecosystem_results
   deme_local
-  deme_evolution
+  deme_evaluation
   deme_experiment
   deme_film
   deme_folder
@@ -15,3 +14,6 @@ deme_library(deme_commands
   deme_web
   deme_worker
 )
+
+file(GLOB of_models CONFIGURE_DEPENDS ../models/*/*.cc)
+target_sources(deme_commands PRIVATE ${of_models})

@@ -6,8 +6,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "cli/client/job_client.h"
 #include "cli/commands/common_options.h"
+#include "coordinator/client/job_client.h"
 #include "coordinator/scheduling/options.h"
 
 // Flags of the commands that are, or talk to, a coordinator.

@@ -1,11 +1,11 @@
 #include <memory>
 #include <string>
 
-#include "cli/client/download.h"
 #include "cli/commands/cluster_options.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/draft.h"
 #include "cli/commands/job_output.h"
+#include "coordinator/client/download.h"
 
 namespace deme::cli {
 namespace {

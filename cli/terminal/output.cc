@@ -20,12 +20,6 @@ namespace {
 bool output_was_lost = false;
 bool output_has_ended = false;
 
-// Controls, and the marks that reverse the direction of text.
-bool DrivesTerminal(char32_t code) {
-  return code < 0x20 || (code >= 0x7f && code < 0xa0) || (code >= 0x2028 && code <= 0x202e) ||
-         (code >= 0x2066 && code <= 0x2069);
-}
-
 bool LooksNumeric(const std::string& cell) {
   return cell.find_first_not_of("0123456789+-.,e%/") == std::string::npos;
 }
@@ -43,21 +37,6 @@ std::string Styled(const std::string& text, Style style, Stream stream) {
   const char* no_colour = std::getenv("NO_COLOR");
   if ((no_colour != nullptr && *no_colour != '\0') || !IsTerminal(stream)) return text;
   return absl::StrCat("\033[", kCodes[static_cast<int>(style)], "m", text, "\033[0m");
-}
-
-std::string Harmless(const std::string& text) {
-  std::string result;
-  for (std::string_view rest = text; !rest.empty();) {
-    const std::string_view before = rest;
-    const std::optional<char32_t> code = TakeCodePoint(rest);
-    const std::string_view bytes = before.substr(0, before.size() - rest.size());
-    if (code && !DrivesTerminal(*code)) {
-      result += bytes;
-      continue;
-    }
-    for (const unsigned char byte : bytes) absl::StrAppendFormat(&result, "\\x%02x", byte);
-  }
-  return result;
 }
 
 std::string HarmlessLines(const std::string& text) {

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "core/base/log.h"
+
 namespace deme::cli {
 
 enum class Stream { kOut, kError };
@@ -13,9 +15,7 @@ bool IsTerminal(Stream stream);
 // `text` in `style` if `stream` is a terminal and NO_COLOR is unset; otherwise as it is.
 std::string Styled(const std::string& text, Style style, Stream stream = Stream::kOut);
 
-// `text` with control characters and invalid UTF-8 spelt out, so that it cannot drive a terminal.
-std::string Harmless(const std::string& text);
-// The same, but line breaks stay.
+// As `Harmless`, but line breaks stay.
 std::string HarmlessLines(const std::string& text);
 
 // Columns line up under a header, bold if `styled`, numbers to the right. Cells are made harmless.

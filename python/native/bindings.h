@@ -12,6 +12,7 @@ void BindFolders(nanobind::module_& module);
 void BindClient(nanobind::module_& module);
 void BindScene(nanobind::module_& module);
 void BindEpisodes(nanobind::module_& module);
-void BindLineup(nanobind::module_& module);
+void BindBatch(nanobind::module_& module);
+void UseOwnPython();
 
 }  // namespace deme::python

@@ -17,8 +17,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
-#include "cli/client/download.h"
-#include "cli/client/job_client.h"
+#include "coordinator/client/download.h"
+#include "coordinator/client/job_client.h"
 #include "core/access/tls.h"
 #include "core/base/refusal.h"
 #include "core/views/status_json.h"
@@ -66,10 +66,10 @@ class Client {
     const absl::StatusOr<Address> parsed =
         Address::Parse(address.value_or(kDefaultCoordinatorAddress));
     Take(OfArgument("address", parsed.status()));
-    cli::ClientOptions options = {.coordinator = *parsed,
-                                  .access = {.insecure = insecure},
-                                  .patience_seconds = patience_seconds,
-                                  .outage_seconds = outage_seconds};
+    ClientOptions options = {.coordinator = *parsed,
+                             .access = {.insecure = insecure},
+                             .patience_seconds = patience_seconds,
+                             .outage_seconds = outage_seconds};
     if (credentials) {
       absl::StatusOr<Credentials> read = ReadCredentials(*credentials, Role::kClient);
       Take(OfArgument("credentials", read.status()));
@@ -81,7 +81,7 @@ class Client {
     address_ = parsed->Text();
     // gRPC's own log repeats what the exceptions say.
     setenv("GRPC_VERBOSITY", "NONE", /*replace=*/0);
-    client_ = cli::JobClient::Create(std::move(options));
+    client_ = JobClient::Create(std::move(options));
   }
 
   ~Client() {
@@ -128,9 +128,9 @@ class Client {
   }
 
   nb::object Fetch(int64_t job, const std::filesystem::path& out) {
-    const cli::Downloaded got = Call([&]() -> absl::StatusOr<cli::Downloaded> {
+    const Downloaded got = Call([&]() -> absl::StatusOr<Downloaded> {
       DEME_ASSIGN_OR_RETURN(const std::unique_ptr<DraftFolder> draft, DraftFolder::Create(out));
-      return cli::Download(*client_, job, *draft, *caller_);
+      return Download(*client_, job, *draft, *caller_);
     });
     return Describe(got.job.status(), got.job.experiment(), got.overview);
   }
@@ -186,7 +186,7 @@ class Client {
   std::string address_;
   std::string warning_;
   std::timed_mutex mutex_;
-  std::unique_ptr<cli::JobClient> client_;
+  std::unique_ptr<JobClient> client_;
   // Of the call that holds the mutex.
   Unlocked* caller_ = nullptr;
   std::atomic<std::thread::id> calling_thread_;

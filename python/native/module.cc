@@ -1,11 +1,9 @@
-#include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/string.h>
 
 #include <cstdlib>
 
-#include "cli/terminal/logging.h"
+#include "core/base/log.h"
 #include "core/base/version.h"
-#include "core/models/program/model.h"
 #include "python/native/bindings.h"
 #include "worker/default_threads.h"
 
@@ -14,13 +12,8 @@ NB_MODULE(_native, module) {
   // Objects that a script still holds at its end are no fault.
   nb::set_leak_warnings(false);
   const char* level = std::getenv("DEME_LOG_LEVEL");
-  if (level == nullptr || !deme::cli::ConfigureLogging(level, /*json=*/false).ok()) {
-    deme::cli::ConfigureLogging("warning", /*json=*/false).IgnoreError();
-  }
-  // Functions then find the packages that their caller has. An embedded Python may not know its
-  // path.
-  const nb::object python = nb::module_::import_("sys").attr("executable");
-  if (nb::bool_(python)) deme::SetUsualPython(nb::cast<std::filesystem::path>(python));
+  if (level == nullptr || !deme::StartLog(level).ok()) deme::StartLog("warning").IgnoreError();
+  deme::python::UseOwnPython();
 
   module.attr("VERSION") = deme::ProgramVersion();
   module.attr("MAX_THREADS") = deme::kMaxThreads;
@@ -31,5 +24,5 @@ NB_MODULE(_native, module) {
   deme::python::BindClient(module);
   deme::python::BindScene(module);
   deme::python::BindEpisodes(module);
-  deme::python::BindLineup(module);
+  deme::python::BindBatch(module);
 }

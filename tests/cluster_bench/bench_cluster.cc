@@ -62,7 +62,7 @@ BenchCluster::BenchCluster(const Words& flags) {
           "deme coordinator");
   const std::string quoted = TextAfter("address", "DEME_COORDINATOR=");
   address_ = Address::Parse(quoted.substr(1, quoted.size() - 2)).value();
-  client_ = cli::JobClient::Create({.coordinator = address_, .patience_seconds = 10});
+  client_ = JobClient::Create({.coordinator = address_, .patience_seconds = 10});
 }
 
 BenchCluster::~BenchCluster() {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "cli/client/job_client.h"
+#include "coordinator/client/job_client.h"
 #include "tests/end_to_end/process.h"
 
 namespace deme::bench {
@@ -53,7 +53,7 @@ class BenchCluster {
 
   std::optional<testing::Process> coordinator_;
   Address address_;
-  std::unique_ptr<cli::JobClient> client_;
+  std::unique_ptr<JobClient> client_;
   std::list<testing::Process> workers_;
   int64_t last_job_ = 0;
 };

@@ -114,12 +114,12 @@ Process& ClusterTest::StartFaultyWorker(const std::string& fault, const std::str
   return StartProgram({Program("tests/end_to_end/faulty_worker"), fault, address_, name});
 }
 
-cli::JobClient& ClusterTest::client() {
+JobClient& ClusterTest::client() {
   if (!client_) {
-    client_ = cli::JobClient::Create({.coordinator = Address::Parse(address_).value(),
-                                      .access = client_access_,
-                                      .patience_seconds = 30,
-                                      .outage_seconds = 30});
+    client_ = JobClient::Create({.coordinator = Address::Parse(address_).value(),
+                                 .access = client_access_,
+                                 .patience_seconds = 30,
+                                 .outage_seconds = 30});
   }
   return *client_;
 }

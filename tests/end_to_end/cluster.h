@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "cli/client/job_client.h"
+#include "coordinator/client/job_client.h"
 #include "tests/end_to_end/process.h"
 
 #define EXPECT_HAS(text, part) EXPECT_PRED_FORMAT2(::testing::IsSubstring, part, text)
@@ -70,7 +70,7 @@ class ClusterTest : public ::testing::Test {
   std::string WaitAndFetch(const std::string& job);
 
   // For watching the coordinator, since starting a program for each look would be slow.
-  cli::JobClient& client();
+  JobClient& client();
 
   std::filesystem::path project_folder_;
   std::string address_ = "127.0.0.1:0";
@@ -82,7 +82,7 @@ class ClusterTest : public ::testing::Test {
 
   std::filesystem::path folder_;
   std::list<Process> processes_;
-  std::unique_ptr<cli::JobClient> client_;
+  std::unique_ptr<JobClient> client_;
   int folders_ = 0;
 };
 

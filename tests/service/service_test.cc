@@ -4,7 +4,7 @@
 #include <future>
 #include <thread>
 
-#include "cli/client/job_client.h"
+#include "coordinator/client/job_client.h"
 #include "coordinator/service/rpc_server.h"
 #include "core/rpc/fragments.h"
 #include "worker/connection.h"
@@ -84,7 +84,7 @@ TEST_F(Service, KeepsAnsweringWhileTheCoordinatorIsBusyWithReports) {
   for (auto& worker : workers) worker->Send({});
   while (coordinator_.reports == 0 && !workers[0]->AwaitEnd(0.002)) {
   }
-  EXPECT_TRUE(cli::JobClient::Create({.coordinator = server_->address()})->Workers().ok());
+  EXPECT_TRUE(JobClient::Create({.coordinator = server_->address()})->Workers().ok());
   coordinator_.release.set_value();
 }
 

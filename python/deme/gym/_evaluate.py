@@ -55,21 +55,21 @@ def evaluate(
     if not isinstance(cluster, Cluster | None):
         raise wrong_type(cluster, "cluster", "a deme.Cluster")
     scene = find_scene(task, worlds).native()
-    lineup = _native.Lineup(scene, whole(seed, "seed", 0, LARGEST_SEED))
+    robots = _native.Batch(scene, whole(seed, "seed", 0, LARGEST_SEED))
     shapes = {key: scene.body(grid, key) for key, grid in _batch(bodies, "bodies", 2).items()}
     if actions is not None:
         for body, key, table in _paired(shapes, _batch(actions, "actions", 2), "actions"):
-            lineup.add_actions(body, table, key)
+            robots.add_actions(body, table, key)
     else:
         kind, units = text(brain, "brain"), whole(hidden_units, "hidden_units")
         for body, key, row in _paired(shapes, _batch(weights, "weights", 1), "weights"):
-            with np.errstate(over="ignore"):  # The lineup refuses what has overflowed.
-                lineup.add_brain(body, kind, units, row.astype(np.float32), key)
-    if len(lineup) == 0:
+            with np.errstate(over="ignore"):  # The robots refuses what has overflowed.
+                robots.add_brain(body, kind, units, row.astype(np.float32), key)
+    if len(robots) == 0:
         return np.empty(0)
     if cluster is not None:
-        return _on_cluster(lineup, cluster, progress)
-    return lineup.scores(min(thread_count(threads), len(lineup)))
+        return _on_cluster(robots, cluster, progress)
+    return robots.scores(min(thread_count(threads), len(robots)))
 
 
 def count_weights(
@@ -115,13 +115,13 @@ def _paired(
     return zip(bodies.values(), drivers, drivers.values(), strict=True)
 
 
-def _on_cluster(lineup: _native.Lineup, cluster: Cluster, progress: bool | None) -> Numbers:
-    scores = np.empty(len(lineup))
+def _on_cluster(robots: _native.Batch, cluster: Cluster, progress: bool | None) -> Numbers:
+    scores = np.empty(len(robots))
     with contextlib.ExitStack() as cleanup:
         parts: list[tuple[Job, slice]] = []
         first = 0
-        while first < len(lineup):
-            experiment, count = lineup.job(first)
+        while first < len(robots):
+            experiment, count = robots.job(first)
             job = cluster._submit(experiment)
             cleanup.callback(_delete, job)
             parts.append((job, slice(first, first + count)))
@@ -130,7 +130,7 @@ def _on_cluster(lineup: _native.Lineup, cluster: Cluster, progress: bool | None)
         for job, part in parts:
 
             def show(status: Status, before: int = part.start) -> None:
-                bar.show(status | {"done": before + status["done"], "total": len(lineup)})
+                bar.show(status | {"done": before + status["done"], "total": len(robots)})
 
             cluster._wait(job, show)
             scores[part] = cluster._client.fetch_measure(job.id, "score", len(scores[part]))

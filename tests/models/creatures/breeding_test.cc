@@ -8,7 +8,7 @@
 #include "core/models/creatures/evolution/breeder.h"
 #include "core/models/creatures/evolution/cppn.h"
 #include "core/models/creatures/evolution/genome_bytes.h"
-#include "core/models/creatures/evolution/learning.h"
+#include "core/models/creatures/training/trainer.h"
 #include "tests/models/creatures/tasks.h"
 
 namespace deme::evolution {
@@ -27,7 +27,7 @@ voxel::Genome Uniform(voxel::Material material, float weight, const Physics& phy
 
 TEST(Crossover, CutsTheGridStraightAndACellKeepsItsWave) {
   const v1::Evolution settings = Settings("task: 'Walker-v0' width: 4 height: 3");
-  const auto physics = Physics::For(settings).value();
+  const auto physics = PhysicsOf(settings);
   const Breeder breeder(settings, *physics);
   std::set<std::string> cuts;
   for (uint32_t index = 0; index < 200; ++index) {
@@ -66,7 +66,7 @@ TEST(Cppn, DrawsWhatItsGenesSay) {
 
 TEST(Cppn, EveryDescendantIsValidAndIsWhatItsNetworkDraws) {
   const v1::Evolution settings = Settings("encoding: CPPN mutation { body_rate: 1 }");
-  const auto physics = Physics::For(settings).value();
+  const auto physics = PhysicsOf(settings);
   const Breeder breeder(settings, *physics);
   voxel::Genome genome = breeder.Founder(BirthOf(0));
   int changes = 0;
@@ -86,17 +86,17 @@ TEST(Cppn, EveryDescendantIsValidAndIsWhatItsNetworkDraws) {
 }
 
 TEST(Training, SpendsItsTrialsExactlyAndEndsNoWorse) {
-  const v1::Evolution settings =
-      Settings("task: 'HeightMaximizer-v0' width: 1 height: 2 learning { trials: 30 }");
-  const auto physics = Physics::For(settings).value();
+  const v1::Evolution settings = Settings("task: 'HeightMaximizer-v0' width: 1 height: 2");
+  const auto physics = PhysicsOf(settings);
   const voxel::Material muscle = voxel::Material::kVerticalMuscle;
   Trial trial = {.genome = {{1, 2, {muscle, voxel::Material::kRigid}}, {0, 0, 0, 0, 9, 9, 9}}};
   Watch watch;
-  const double before = physics->Try({&trial, 1}, watch)->front().fitness;
-  Learner learner = {&trial, Random({1, 0}, 0)};
-  ASSERT_EQ(Train(settings.learning(), *physics, {&learner, 1}, watch), absl::OkStatus());
+  const double before = physics->Play({&trial, 1}, watch)->front().fitness;
+  Learner learner = {trial, Random({1, 0}, 0)};
+  ASSERT_EQ(MakeCmaEsTrainer(30, 0.3)->Train({&learner, 1}, *physics, watch), absl::OkStatus());
+  trial = learner.trial;
   EXPECT_EQ(learner.steps, 30 * 500);
-  EXPECT_GT(physics->Try({&trial, 1}, watch)->front().fitness, before);
+  EXPECT_GT(physics->Play({&trial, 1}, watch)->front().fitness, before);
   EXPECT_THAT(std::span(trial.genome.weights).last(3), testing::Each(9));
 }
 

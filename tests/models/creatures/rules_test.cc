@@ -11,10 +11,11 @@
 
 #include "core/math/bulk_draws.h"
 #include "core/models/creatures/evolution/breeder.h"
-#include "core/models/creatures/evolution/conversions.h"
+#include "core/models/creatures/evolution/creature_check.h"
 #include "core/models/creatures/evolution/genome_bytes.h"
 #include "core/models/creatures/evolution/problem.h"
 #include "core/models/creatures/evolution/settings_check.h"
+#include "core/models/creatures/trial/checks.h"
 #include "core/models/creatures/voxel/evaluator.h"
 #include "core/population/run.h"
 #include "tests/models/creatures/tasks.h"
@@ -33,12 +34,10 @@ constexpr char kBody[] = R"(width: 3 height: 2 body { width: 3 height: 2 cells: 
 // A breeder with the physics that it needs.
 struct Nursery {
   explicit Nursery(const v1::Evolution& settings)
-      : physics(Physics::For(settings).value()), breeder(settings, *physics) {}
+      : physics(PhysicsOf(settings)), breeder(settings, *physics) {}
 
   v1::Creature FounderCreature(uint32_t index) const {
-    v1::Creature creature = CreatureOf(breeder.Founder({.index = index}));
-    physics->Label({}, creature);
-    return creature;
+    return LabelledCreature({breeder.Founder({.index = index})}, physics->setup());
   }
 
   std::unique_ptr<Physics> physics;
@@ -46,7 +45,7 @@ struct Nursery {
 };
 
 absl::Status CheckUnder(const v1::Evolution& settings, const v1::Creature& creature) {
-  return CheckCreature(creature, settings, *Physics::For(settings).value());
+  return CheckCreature(creature, *PhysicsOf(settings));
 }
 
 double RootMeanSquare(const std::vector<float>& values) {
@@ -337,7 +336,7 @@ TEST(Start, GenerationZeroIsTheCreatureAndMutatedCopies) {
 TEST(Islands, TheBestMoveOneStepRoundTheRingAtEachInterval) {
   const v1::Evolution settings =
       Settings("population: 3 elites: 1 islands: 3 migration { interval: 2 migrants: 1 }");
-  const auto problem = MakeProblem(settings, Physics::For(settings).value());
+  const auto problem = MakeProblem(settings, SetupOf(settings).value());
   const population::Schedule schedule(*problem);
   population::Run run(*problem, schedule, {});
   const auto best = [&](int island) {

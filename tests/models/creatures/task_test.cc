@@ -8,7 +8,6 @@
 #include <set>
 
 #include "core/models/creatures/brains/waves.h"
-#include "core/models/creatures/evolution/assessment.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/measures.h"
 #include "core/models/creatures/evolution/settings_check.h"
@@ -85,7 +84,7 @@ TEST(TaskChampions, ScoreTheSameFromTheirFileAndInThePlainEngine) {
   for (const auto& run : stretch.evolution().runs()) {
     const v1::Creature creature = ReadCreature(CreatureJson(run.best().creature()), "").value();
     EXPECT_TRUE(Same(creature, run.best().creature()));
-    const Replay replay = ReplayTrial(settings, TrialOf(creature), 0).value();
+    const Replay replay = ReplayTrial(*SetupOf(settings), TrialOf(creature), 0).value();
     draws.insert(replay.result.episode->draws);
 
     const gym::Scene scene(*gym::FindTask("Catcher-v0"));
@@ -97,9 +96,7 @@ TEST(TaskChampions, ScoreTheSameFromTheirFileAndInThePlainEngine) {
     EXPECT_EQ(static_cast<float>(score), creature.fitness());
     EXPECT_EQ(replay.frames.back().score, creature.fitness());
     Watch watch;
-    EXPECT_EQ(Assess(settings, {TrialOf(creature)}, /*examine=*/true, watch)
-                  ->front()
-                  .champion.nudged_fitness(),
+    EXPECT_EQ(FitnessOrNan(Check(*PhysicsOf(settings), {TrialOf(creature)}, watch)->front().second),
               run.best().nudged_fitness());
   }
   EXPECT_GT(draws.size(), 2);
@@ -111,7 +108,7 @@ TEST(TaskChampions, AreFlaggedIfTheirScoreIsNotSound) {
     champion.mutable_creature()->set_fitness(fitness);
     champion.set_nudged_fitness(nudged);
     champion.set_owes_score_to_penetration(sank);
-    return FlagsOf(champion);
+    return DoubtsAbout(champion).Sentences();
   };
   EXPECT_THAT(flags(10, 8.5, false), ElementsAre());
   EXPECT_THAT(flags(0.01, -0.01, false), ElementsAre());
@@ -123,7 +120,7 @@ TEST(TaskReplays, ShowEveryObjectWhereItStarts) {
   const Actions rest(10, {1, 1});
   using enum voxel::Material;
   const Trial trial = {.genome = {{2, 1, {kHorizontalMuscle, kVerticalMuscle}}}, .actions = &rest};
-  const Replay replay = ReplayTrial(Small("Pusher-v0"), trial, 0).value();
+  const Replay replay = ReplayTrial(*SetupOf(Small("Pusher-v0")), trial, 0).value();
   EXPECT_EQ(replay.result.episode->steps, 10);
   EXPECT_FALSE(replay.result.episode->ended);
   ASSERT_EQ(replay.objects.size(), 2);

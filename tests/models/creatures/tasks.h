@@ -5,7 +5,9 @@
 
 #include <string>
 
+#include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/simulator.h"
+#include "core/models/creatures/trial/physics.h"
 
 namespace deme::evolution {
 
@@ -14,6 +16,10 @@ inline v1::Evolution Settings(const std::string& text) {
   v1::Evolution settings;
   EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &settings)) << text;
   return settings;
+}
+
+inline std::unique_ptr<Physics> PhysicsOf(const v1::Evolution& settings) {
+  return Physics::For(SetupOf(settings).value());
 }
 
 // Whole runs.

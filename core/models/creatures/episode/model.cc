@@ -24,9 +24,9 @@ std::vector<Measure> Measures(const v1::Model& /*settings*/) {
           PlainMeasure("ended", Measure::Kind::kChance)};
 }
 
-void Record(const Score& score, v1::Stretch& stretch) {
-  const std::array values = {score.total, static_cast<double>(score.steps),
-                             score.ended ? 1.0 : 0.0};
+void Record(const evolution::TrialResult& result, v1::Stretch& stretch) {
+  const std::array values = {result.reached, static_cast<double>(result.steps),
+                             result.episode->ended ? 1.0 : 0.0};
   stretch.mutable_plain()->add_runs()->mutable_measures()->Add(values.begin(), values.end());
   CourseHash hash;
   hash.Add(values);
@@ -36,7 +36,9 @@ void Record(const Score& score, v1::Stretch& stretch) {
 class EpisodeSimulator final : public Simulator {
  public:
   absl::Status Validate(const v1::Model& settings) const override {
-    return episode::Validate(settings.GetExtension(v1::episode_settings));
+    const v1::Episode& keys = settings.GetExtension(v1::episode_settings);
+    DEME_ASSIGN_OR_RETURN(const auto scene, SceneFor(keys));
+    return CheckRobot(keys, scene);
   }
 
   RunShape Shape(const v1::Model& /*settings*/, const v1::Record& /*record*/) const override {
@@ -44,6 +46,9 @@ class EpisodeSimulator final : public Simulator {
   }
 
   absl::StatusOr<v1::TaskResult> Advance(const v1::BlockTask& task, Watch& watch) const override {
+    const v1::Episode& keys = task.model().GetExtension(v1::episode_settings);
+    DEME_ASSIGN_OR_RETURN(const auto scene, SceneFor(keys));
+    DEME_RETURN_IF_ERROR(CheckRobot(keys, scene));
     v1::TaskResult result;
     v1::Stretch& stretch = *result.mutable_stretch();
     *stretch.mutable_block() = task.block();
@@ -52,9 +57,8 @@ class EpisodeSimulator final : public Simulator {
       stretch.mutable_plain()->add_measure_names(measure.name);
     for (int64_t run = 0; run < task.block().runs(); ++run) {
       const auto replicate = static_cast<uint64_t>(task.block().first_replicate() + run);
-      DEME_ASSIGN_OR_RETURN(const Score score, Play(task.model().GetExtension(v1::episode_settings),
-                                                    {task.seed(), replicate}, watch));
-      Record(score, stretch);
+      DEME_ASSIGN_OR_RETURN(const auto played, Play(keys, scene, {task.seed(), replicate}, watch));
+      Record(played, stretch);
       watch.AddDone(1);
     }
     result.set_work(static_cast<double>(task.block().runs()));

@@ -2,24 +2,20 @@
 
 // Errors start with the dotted key at fault.
 
-#include "core/base/status.h"
-#include "core/math/random.h"
-#include "core/math/watch.h"
+#include <memory>
+
+#include "core/models/creatures/trial/physics.h"
 #include "episode.pb.h"
 
 namespace deme::episode {
 
-struct Score {
-  // The sum of the rewards.
-  double total = 0;
-  int steps = 0;
-  // Whether the task's own rule ended the episode.
-  bool ended = false;
-};
+// The task in its world.
+absl::StatusOr<std::shared_ptr<const gym::Scene>> SceneFor(const v1::Episode& settings);
 
-absl::Status Validate(const v1::Episode& settings);
-
-// Validates too. Gives CANCELLED once `watch.Pulse()` is false.
-absl::StatusOr<Score> Play(const v1::Episode& settings, RunSeed seed, Watch& watch);
+// These two look only at the keys of the robot. It must have passed the first to be played.
+absl::Status CheckRobot(const v1::Episode& robot, std::shared_ptr<const gym::Scene> scene);
+absl::StatusOr<evolution::TrialResult> Play(const v1::Episode& robot,
+                                            std::shared_ptr<const gym::Scene> scene, RunSeed seed,
+                                            Watch& watch);
 
 }  // namespace deme::episode

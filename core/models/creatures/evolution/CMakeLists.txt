@@ -1,1 +1,1 @@
-deme_library(deme_evolution deme_brains deme_gym deme_population deme_voxel)
+deme_library(deme_evolution deme_population deme_trial)

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/models/creatures/evolution/physics.h"
+#include "core/models/creatures/trial/physics.h"
 #include "core/models/creatures/voxel/genome.h"
 #include "core/population/problem.h"
 #include "deme/v1/evolution.pb.h"

@@ -1,11 +1,10 @@
 #include "core/models/creatures/evolution/conversions.h"
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 #include <span>
 
-#include "core/base/refusal.h"
+#include "core/models/creatures/evolution/task_settings.h"
 
 namespace deme::evolution {
 namespace {
@@ -67,19 +66,31 @@ voxel::TrialSettings TrialSettingsOf(const v1::Evolution& settings) {
       .objective = static_cast<voxel::Objective>(settings.objective()),
       .terrain_score = static_cast<voxel::TerrainScore>(settings.terrain_score()),
       .physics = PhysicsOf(settings.physics()),
-      .noise = NoiseOf(settings)};
+      .noise = {settings.noise().sensors(), settings.noise().muscles(), settings.noise().start()}};
   for (const v1::Terrain& terrain : settings.terrain())
     trial.terrains.push_back(TerrainOf(terrain));
   return trial;
 }
 
-voxel::NoiseLevels NoiseOf(const v1::Evolution& settings) {
-  return {settings.noise().sensors(), settings.noise().muscles(), settings.noise().start()};
+absl::StatusOr<TrialSetup> SetupOf(const v1::Evolution& settings) {
+  const v1::Evolution::GiveUp& give_up = settings.give_up();
+  TrialSetup setup = {TrialSettingsOf(settings),
+                      nullptr,
+                      static_cast<brains::Kind>(settings.brain()),
+                      {give_up.after(), give_up.gain(), give_up.on_penetration()},
+                      settings.trials()};
+  if (!settings.has_task()) return setup;
+  DEME_ASSIGN_OR_RETURN(gym::Scene scene, SceneOf(settings));
+  setup.scene = std::make_shared<const gym::Scene>(std::move(scene));
+  return setup;
 }
 
-v1::Evolution Noiseless(v1::Evolution settings) {
-  settings.clear_noise();
-  return settings;
+TrialSetup SetupFor(const v1::Creature& creature, std::shared_ptr<const gym::Scene> scene) {
+  return {{.width = Clamped(creature.body().width()),
+           .height = Clamped(creature.body().height()),
+           .hidden_units = Clamped(creature.hidden_units())},
+          std::move(scene),
+          static_cast<brains::Kind>(creature.brain())};
 }
 
 v1::Evolution FittedTo(const v1::Creature& creature, v1::Evolution settings) {
@@ -94,17 +105,6 @@ v1::Evolution FittedTo(const v1::Creature& creature, v1::Evolution settings) {
   settings.set_hidden_units(creature.hidden_units());
   settings.set_ground_senses(creature.inputs() - voxel::kBaseInputs);
   return settings;
-}
-
-absl::Status CheckFits(const char* key, uint32_t needed, uint32_t given) {
-  if (needed == given) return absl::OkStatus();
-  return Refusal("it needs evolution.", key, " to be ", needed, ", not ", given);
-}
-
-absl::Status CheckPhysicsVersion(const v1::Creature& creature, uint32_t version) {
-  if (creature.physics_version() == version) return absl::OkStatus();
-  return Refusal("the creature has physics version ", creature.physics_version(),
-                 ", but this program has version ", version);
 }
 
 voxel::Body BodyOf(const v1::Body& body) {
@@ -149,15 +149,6 @@ v1::Creature Together(std::vector<v1::Creature> creatures) {
   for (v1::Creature& other : std::span(creatures).subspan(1))
     *first.add_others() = std::move(other);
   return first;
-}
-
-voxel::TrialSettings AtQuarterStep(voxel::TrialSettings settings) {
-  settings.physics.physics_rate *= 4;
-  return settings;
-}
-
-bool OwesScoreToIntegrator(float fitness, float fine_fitness) {
-  return std::isnan(fine_fitness) || fitness - fine_fitness > std::abs(fitness) / 5;
 }
 
 }  // namespace deme::evolution

@@ -1,10 +1,9 @@
-#include "core/models/creatures/evolution/learning.h"
-
 #include <algorithm>
 #include <vector>
 
 #include "core/base/refusal.h"
 #include "core/models/creatures/evolution/strategy.h"
+#include "core/models/creatures/training/trainer.h"
 #include "core/population/generation.h"
 
 namespace deme::evolution {
@@ -15,23 +14,23 @@ constexpr size_t kLearnersAtOnce = 16;
 
 class Training {
  public:
-  Training(const v1::Evolution::Learning& settings, const Physics& physics, Learner& learner)
+  Training(uint32_t trials, double step_size, const Physics& physics, Learner& learner)
       : learner_(learner),
-        strategy_(learner.trial->genome, physics, {.step_size = settings.step_size()}),
-        budget_(settings.trials()) {}
+        strategy_(learner.trial.genome, physics, {.step_size = step_size}),
+        budget_(trials) {}
 
   // Adds its next round, if it has trials left.
   void Ask(std::vector<Trial>& trials) {
     asked_ = 0;
-    if (spent_ == budget_) return;
-    const Trial& own = *learner_.trial;
+    if (learner_.trials == budget_) return;
+    const Trial& own = learner_.trial;
     std::vector<voxel::Genome> genomes =
-        spent_ == 0 ? std::vector{own.genome} : strategy_.Ask(learner_.random);
-    asked_ = std::min(genomes.size(), budget_ - spent_);
+        learner_.trials == 0 ? std::vector{own.genome} : strategy_.Ask(learner_.random);
+    asked_ = std::min(genomes.size(), budget_ - learner_.trials);
     for (voxel::Genome& genome : std::span(genomes).first(asked_)) {
       trials.push_back({.genome = std::move(genome),
                         .seed = own.seed,
-                        .number = own.number == 0 ? 0 : own.number + spent_,
+                        .number = own.number == 0 ? 0 : own.number + learner_.trials,
                         .stage = Stage::kSearch});
     }
   }
@@ -44,10 +43,10 @@ class Training {
       learner_.steps += results[i].steps;
       if (population::Fitter(best_, fitness.back()) == best_ || !results[i].valid()) continue;
       best_ = fitness.back();
-      learner_.trial->genome = trials[i].genome;
+      learner_.trial.genome = trials[i].genome;
     }
-    if (spent_ > 0 && spent_ + asked_ < budget_) strategy_.Tell(fitness);
-    spent_ += asked_;
+    if (learner_.trials > 0 && learner_.trials + asked_ < budget_) strategy_.Tell(fitness);
+    learner_.trials += asked_;
     trials = trials.subspan(asked_);
     results = results.subspan(asked_);
   }
@@ -56,7 +55,6 @@ class Training {
   Learner& learner_;
   Strategy strategy_;
   size_t budget_;
-  size_t spent_ = 0;
   size_t asked_ = 0;
   double best_ = search::kNoFitness;
 };
@@ -66,7 +64,7 @@ absl::Status TrainTogether(std::span<Training> trainings, Physics& physics, Watc
     std::vector<Trial> trials;
     for (Training& training : trainings) training.Ask(trials);
     if (trials.empty()) return absl::OkStatus();
-    DEME_ASSIGN_OR_RETURN(const std::vector<TrialResult> results, physics.Try(trials, watch));
+    DEME_ASSIGN_OR_RETURN(const std::vector<TrialResult> results, physics.Play(trials, watch));
     std::span<const Trial> other_trials = trials;
     std::span<const TrialResult> other_results = results;
     for (Training& training : trainings) {
@@ -76,18 +74,30 @@ absl::Status TrainTogether(std::span<Training> trainings, Physics& physics, Watc
   }
 }
 
+class CmaEsTrainer final : public Trainer {
+ public:
+  CmaEsTrainer(uint32_t trials, double step_size) : trials_(trials), step_size_(step_size) {}
+
+  absl::Status Train(std::span<Learner> learners, Physics& physics, Watch& watch) const override {
+    std::vector<Training> trainings;
+    for (Learner& learner : learners) {
+      trainings.emplace_back(trials_, step_size_, physics, learner);
+      if (trainings.size() < kLearnersAtOnce && &learner != &learners.back()) continue;
+      DEME_RETURN_IF_ERROR(TrainTogether(trainings, physics, watch));
+      trainings.clear();
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  uint32_t trials_;
+  double step_size_;
+};
+
 }  // namespace
 
-absl::Status Train(const v1::Evolution::Learning& settings, Physics& physics,
-                   std::span<Learner> learners, Watch& watch) {
-  std::vector<Training> trainings;
-  for (Learner& learner : learners) {
-    trainings.emplace_back(settings, physics, learner);
-    if (trainings.size() < kLearnersAtOnce && &learner != &learners.back()) continue;
-    DEME_RETURN_IF_ERROR(TrainTogether(trainings, physics, watch));
-    trainings.clear();
-  }
-  return absl::OkStatus();
+std::unique_ptr<Trainer> MakeCmaEsTrainer(uint32_t trials, double step_size) {
+  return std::make_unique<CmaEsTrainer>(trials, step_size);
 }
 
 }  // namespace deme::evolution

@@ -1,12 +1,9 @@
 #include "core/models/creatures/evolution/measures.h"
 
-#include <algorithm>
-#include <cmath>
-#include <iterator>
+#include <functional>
 
 #include "core/base/number_text.h"
-#include "core/models/creatures/evolution/conversions.h"
-#include "core/models/creatures/evolution/scoring.h"
+#include "core/models/creatures/evolution/final.h"
 #include "core/stats/estimate.h"
 
 namespace deme {
@@ -35,19 +32,12 @@ Measure ShareOfTrials(const char* name, Count count) {
   });
 }
 
-// `value` takes a task's champion that has been examined.
+// `value` takes the best champion, if that has the field that `has` asks about.
 template <typename Value>
-Measure OfTaskChampion(const char* name, Kind kind, Value value) {
-  return OfRun(name, kind, [value](const Run& run) -> double {
-    return run.best().has_nudged_fitness() ? value(run.best()) : kMissing;
-  });
-}
-
-// `value` takes a champion that has had fresh trials.
-template <typename Value>
-Measure OfFreshChampion(const char* name, Kind kind, Value value) {
-  return OfRun(name, kind, [value](const Run& run) {
-    return run.best().has_fresh_fitness() ? AsWritten(std::invoke(value, run.best())) : kMissing;
+Measure OfChampion(const char* name, Kind kind, bool (Champion::*has)() const, Value value) {
+  return OfRun(name, kind, [has, value](const Run& run) {
+    return (run.best().*has)() ? AsWritten(static_cast<float>(std::invoke(value, run.best())))
+                               : kMissing;
   });
 }
 
@@ -59,17 +49,13 @@ float ExaminedFitness(const Champion& champion) {
 
 }  // namespace
 
-bool IsStepSensitive(const Champion& champion) {
-  return champion.has_fine_fitness() &&
-         evolution::OwesScoreToIntegrator(ExaminedFitness(champion), champion.fine_fitness());
-}
-
-bool IsStartSensitive(const Champion& champion) {
-  // A creature that scores next to nothing has nothing to lose.
-  constexpr float kLeastLoss = 0.05F;
+evolution::Doubts DoubtsAbout(const Champion& champion) {
   const float fitness = ExaminedFitness(champion);
-  return champion.has_nudged_fitness() &&
-         fitness - champion.nudged_fitness() > std::max(std::abs(fitness) / 5, kLeastLoss);
+  return {.integrator = champion.has_fine_fitness() &&
+                        evolution::OwesScoreToIntegrator(fitness, champion.fine_fitness()),
+          .penetration = champion.owes_score_to_penetration(),
+          .start = champion.has_nudged_fitness() &&
+                   evolution::OwesScoreToStart(fitness, champion.nudged_fitness())};
 }
 
 void ForgetEnd(Champion& champion) {
@@ -77,19 +63,6 @@ void ForgetEnd(Champion& champion) {
   *rest.mutable_creature() = std::move(*champion.mutable_creature());
   rest.set_generation(champion.generation());
   champion = std::move(rest);
-}
-
-std::vector<std::string> FlagsOf(const Champion& champion) {
-  std::vector<std::string> flags;
-  if (IsStepSensitive(champion))
-    flags.emplace_back("This creature owes its score to the integrator.");
-  if (champion.owes_score_to_penetration()) {
-    flags.emplace_back("This creature owes its score to sinking deep into another object.");
-  }
-  if (IsStartSensitive(champion)) {
-    flags.emplace_back("This creature's score does not survive a tiny change of its start.");
-  }
-  return flags;
 }
 
 double FitnessOf(const Champion& champion) {
@@ -104,62 +77,20 @@ v1::Creature ReportedCreature(const Champion& champion, const v1::Evolution& set
   return creature;
 }
 
-double FineFitnessOf(const Champion& champion) {
-  return champion.has_fine_fitness() ? AsWritten(champion.fine_fitness()) : kMissing;
-}
-
-double StepSensitivityOf(const Champion& champion) {
-  if (!champion.has_fine_fitness()) return kMissing;
-  return IsStepSensitive(champion) ? 1 : 0;
-}
-
-std::vector<Measure> TaskMeasures() {
-  return {
-      OfTaskChampion("nudged_fitness", Kind::kFinalValue,
-                     [](const Champion& best) { return AsWritten(best.nudged_fitness()); }),
-      OfTaskChampion("start_sensitive", Kind::kChance, IsStartSensitive),
-      OfTaskChampion("deepest_penetration", Kind::kFinalValue,
-                     [](const Champion& best) { return AsWritten(best.deepest_penetration()); }),
-      OfTaskChampion("owes_to_penetration", Kind::kChance,
-                     [](const Champion& best) { return best.owes_score_to_penetration(); })};
-}
-
-std::vector<Measure> FreshMeasures() {
-  return {OfFreshChampion("selected_fitness", Kind::kFinalValue,
-                          [](const Champion& best) { return best.creature().fitness(); }),
-          OfFreshChampion("noiseless_fitness", Kind::kFinalValue, &Champion::noiseless_fitness),
-          OfFreshChampion("fresh_sd", Kind::kFinalValue, &Champion::fresh_sd),
-          OfFreshChampion("fresh_invalid_share", Kind::kAggregate, &Champion::fresh_invalid_share)};
-}
-
-std::vector<Measure> CourseMeasures() {
-  return {OfRun("steps", Kind::kAggregate,
-                [](const Run& run) {
-                  return run.trials().has_steps() ? static_cast<double>(run.trials().steps())
-                                                  : kMissing;
-                }),
-          OfRun("distinct_bodies", Kind::kFinalValue,
-                [](const Run& run) {
-                  return run.steps().empty() ? kMissing : *run.distinct_bodies().rbegin();
-                }),
-          OfRun("diversity", Kind::kFinalValue, [](const Run& run) {
-            return run.steps().empty() ? kMissing : AsWritten(*run.diversity().rbegin());
-          })};
-}
-
 std::vector<Measure> EvolutionMeasures(const v1::Evolution& settings) {
+  using enum Measure::Kind;
+  constexpr auto kOwn = &Champion::has_fine_fitness;
+  constexpr auto kTask = &Champion::has_nudged_fitness;
+  constexpr auto kFresh = &Champion::has_fresh_fitness;
   std::vector<Measure> measures = {
-      OfRun("first_fitness", Kind::kFinalValue,
-            [](const Run& run) { return FitnessOf(run.first()); }),
-      OfRun("best_fitness", Kind::kFinalValue,
-            [](const Run& run) { return FitnessOf(run.best()); }),
-      OfRun("fine_fitness", Kind::kFinalValue,
-            [](const Run& run) { return FineFitnessOf(run.best()); }),
-      OfRun("mean_fitness", Kind::kFinalValue,
+      OfRun("first_fitness", kFinalValue, [](const Run& run) { return FitnessOf(run.first()); }),
+      OfRun("best_fitness", kFinalValue, [](const Run& run) { return FitnessOf(run.best()); }),
+      OfChampion("fine_fitness", kFinalValue, kOwn, &Champion::fine_fitness),
+      OfRun("mean_fitness", kFinalValue,
             [](const Run& run) { return *run.mean_fitness().rbegin(); }),
-      OfRun("step_sensitive", Kind::kChance,
-            [](const Run& run) { return StepSensitivityOf(run.best()); }),
-      OfRun("evaluations", Kind::kAggregate,
+      OfChampion("step_sensitive", kChance, kOwn,
+                 [](const Champion& best) { return DoubtsAbout(best).integrator; }),
+      OfRun("evaluations", kAggregate,
             [](const Run& run) {
               return static_cast<double>(run.trials().total() + run.trials().extra());
             }),
@@ -167,10 +98,35 @@ std::vector<Measure> EvolutionMeasures(const v1::Evolution& settings) {
       ShareOfTrials("inverted_share", &Trials::inverted),
       ShareOfTrials("penetrated_share", &Trials::penetrated),
       ShareOfTrials("diverged_share", &Trials::diverged),
-  };
-  std::ranges::move(CourseMeasures(), std::back_inserter(measures));
-  if (settings.has_task()) std::ranges::move(TaskMeasures(), std::back_inserter(measures));
-  std::ranges::move(FreshMeasures(), std::back_inserter(measures));
+      // Runs of the first release lack these three.
+      OfRun("steps", kAggregate,
+            [](const Run& run) {
+              return run.trials().has_steps() ? static_cast<double>(run.trials().steps())
+                                              : kMissing;
+            }),
+      OfRun("distinct_bodies", kFinalValue,
+            [](const Run& run) {
+              return run.steps().empty() ? kMissing : *run.distinct_bodies().rbegin();
+            }),
+      OfRun("diversity", kFinalValue, [](const Run& run) {
+        return run.steps().empty() ? kMissing : AsWritten(*run.diversity().rbegin());
+      })};
+  if (settings.has_task()) {
+    measures.insert(
+        measures.end(),
+        {OfChampion("nudged_fitness", kFinalValue, kTask, &Champion::nudged_fitness),
+         OfChampion("start_sensitive", kChance, kTask,
+                    [](const Champion& best) { return DoubtsAbout(best).start; }),
+         OfChampion("deepest_penetration", kFinalValue, kTask, &Champion::deepest_penetration),
+         OfChampion("owes_to_penetration", kChance, kTask, &Champion::owes_score_to_penetration)});
+  }
+  measures.insert(
+      measures.end(),
+      {OfChampion("selected_fitness", kFinalValue, kFresh,
+                  [](const Champion& best) { return best.creature().fitness(); }),
+       OfChampion("noiseless_fitness", kFinalValue, kFresh, &Champion::noiseless_fitness),
+       OfChampion("fresh_sd", kFinalValue, kFresh, &Champion::fresh_sd),
+       OfChampion("fresh_invalid_share", kAggregate, kFresh, &Champion::fresh_invalid_share)});
   return measures;
 }
 

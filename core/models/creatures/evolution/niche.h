@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "core/models/creatures/evolution/trial.h"
+#include "core/models/creatures/trial/trial.h"
 #include "deme/v1/evolution.pb.h"
 
 namespace deme::evolution {

@@ -8,11 +8,11 @@
 #include "core/models/creatures/evolution/breeder.h"
 #include "core/models/creatures/evolution/cppn.h"
 #include "core/models/creatures/evolution/genome_bytes.h"
-#include "core/models/creatures/evolution/learning.h"
 #include "core/models/creatures/evolution/niche.h"
 #include "core/models/creatures/evolution/record.h"
-#include "core/models/creatures/evolution/scoring.h"
 #include "core/models/creatures/evolution/strategy.h"
+#include "core/models/creatures/training/trainer.h"
+#include "core/models/creatures/trial/scoring.h"
 
 namespace deme::evolution {
 namespace {
@@ -29,6 +29,13 @@ search::Algorithm AlgorithmOf(const v1::Evolution& settings) {
   if (settings.algorithm() == v1::Evolution::AFPO) return search::Algorithm::kAfpo;
   return settings.algorithm() == v1::Evolution::MAP_ELITES ? search::Algorithm::kMapElites
                                                            : search::Algorithm::kGa;
+}
+
+// Null where brains do not train.
+std::unique_ptr<Trainer> TrainerOf(const v1::Evolution& settings) {
+  const v1::Evolution::Learning& learning = settings.learning();
+  return learning.trials() > 0 ? MakeCmaEsTrainer(learning.trials(), learning.step_size())
+                               : nullptr;
 }
 
 population::Plan PlanOf(const v1::Evolution& settings, const Physics::Traits& physics) {
@@ -58,9 +65,10 @@ population::Plan PlanOf(const v1::Evolution& settings, const Physics::Traits& ph
 
 class CreatureProblem final : public population::Problem {
  public:
-  CreatureProblem(const v1::Evolution& settings, std::unique_ptr<Physics> physics)
+  CreatureProblem(const v1::Evolution& settings, const TrialSetup& setup)
       : settings_(settings),
-        physics_(std::move(physics)),
+        physics_(Physics::For(setup)),
+        trainer_(TrainerOf(settings)),
         format_(settings),
         plan_(PlanOf(settings, physics_->traits())),
         breeder_(settings, *physics_),
@@ -135,8 +143,7 @@ class CreatureProblem final : public population::Problem {
                         .seed = candidate.birth.run,
                         .stage = Stage::kSearch});
     }
-    if (settings_.learning().trials() > 0)
-      DEME_RETURN_IF_ERROR(Teach(candidates, trials, evaluations, watch));
+    if (trainer_) DEME_RETURN_IF_ERROR(Teach(candidates, trials, evaluations, watch));
     for (size_t i = 0; i < trials.size(); ++i) trials[i].number = NumberOf(candidates[i], 0);
     DEME_ASSIGN_OR_RETURN(const std::vector<Score> scores,
                           TryRepeatedly(*physics_, std::move(trials), settings_.trials(), watch));
@@ -157,7 +164,7 @@ class CreatureProblem final : public population::Problem {
   }
 
   uint64_t NumberOf(const Candidate& candidate, uint32_t trial) const {
-    return TrialsVary(settings_) ? TrialNumber(candidate.birth.generation, trial) : 0;
+    return physics_->setup().trials_vary() ? TrialNumber(candidate.birth.generation, trial) : 0;
   }
 
   // Trains the brains of the new bodies, in other trials than those that will judge them.
@@ -169,20 +176,23 @@ class CreatureProblem final : public population::Problem {
       if (!settings_.learning().inherit())
         trials[i].genome.weights = breeder_.RandomWeights(candidates[i].birth);
       trials[i].number = NumberOf(candidates[i], settings_.trials());
-      learners.push_back({&trials[i], candidates[i].birth.Stream(kLearningStream)});
+      learners.push_back({std::move(trials[i]), candidates[i].birth.Stream(kLearningStream)});
     }
-    DEME_RETURN_IF_ERROR(Train(settings_.learning(), *physics_, learners, watch));
-    for (const Learner& learner : learners) {
-      evaluations[learner.trial - trials.data()] = {
-          .extra_trials = settings_.learning().trials(),
-          .changed_genome = GenomeBytes(learner.trial->genome),
-          .steps = static_cast<uint64_t>(learner.steps)};
+    DEME_RETURN_IF_ERROR(trainer_->Train(learners, *physics_, watch));
+    auto learner = learners.begin();
+    for (size_t i = 0; i < candidates.size(); ++i) {
+      if (!candidates[i].novel) continue;
+      evaluations[i] = {.extra_trials = learner->trials,
+                        .changed_genome = GenomeBytes(learner->trial.genome),
+                        .steps = learner->steps};
+      trials[i] = std::move(learner++->trial);
     }
     return absl::OkStatus();
   }
 
   v1::Evolution settings_;
   std::unique_ptr<Physics> physics_;
+  std::unique_ptr<Trainer> trainer_;
   GenomeFormat format_;
   population::Plan plan_;
   Breeder breeder_;
@@ -192,8 +202,8 @@ class CreatureProblem final : public population::Problem {
 }  // namespace
 
 std::unique_ptr<population::Problem> MakeProblem(const v1::Evolution& settings,
-                                                 std::unique_ptr<Physics> physics) {
-  return std::make_unique<CreatureProblem>(settings, std::move(physics));
+                                                 const TrialSetup& setup) {
+  return std::make_unique<CreatureProblem>(settings, setup);
 }
 
 }  // namespace deme::evolution

@@ -3,9 +3,10 @@
 #include <vector>
 
 #include "core/base/refusal.h"
-#include "core/models/creatures/evolution/assessment.h"
 #include "core/models/creatures/evolution/conversions.h"
+#include "core/models/creatures/evolution/creature_check.h"
 #include "core/models/creatures/evolution/diversity.h"
+#include "core/models/creatures/evolution/final.h"
 #include "core/search/ranking.h"
 
 namespace deme::evolution {
@@ -81,7 +82,8 @@ absl::Status RecordWriter::Finish(std::span<const population::Run> runs, v1::Str
     if (is_news(first)) add(first, record.mutable_first());
     if (is_news(best)) add(best, record.mutable_best());
   }
-  return at_end ? ExamineChampions(settings_, trials, champions, watch) : absl::OkStatus();
+  return at_end ? ExamineChampions(settings_, physics_, trials, champions, watch)
+                : absl::OkStatus();
 }
 
 // The luckiest trial of all says little, so its creature meets the best of the last generation.
@@ -102,13 +104,13 @@ absl::StatusOr<population::Champion> RecordWriter::WinnerOfFinal(const populatio
   std::vector<Trial> trials;
   for (const population::Champion& finalist : finalists)
     trials.push_back(TrialOf(*finalist.individual, run));
-  DEME_ASSIGN_OR_RETURN(const size_t winner, HoldFinal(settings_, std::move(trials), watch));
+  DEME_ASSIGN_OR_RETURN(const size_t winner,
+                        HoldFinal(settings_, physics_, std::move(trials), watch));
   return finalists[winner];
 }
 
 v1::Creature RecordWriter::ScoredCreature(const Trial& trial, double fitness) const {
-  v1::Creature creature = CreatureOf(trial.genome);
-  physics_.Label(trial.seed, creature);
+  v1::Creature creature = LabelledCreature(trial, physics_.setup());
   creature.set_fitness(static_cast<float>(fitness));
   return creature;
 }

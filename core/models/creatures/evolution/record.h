@@ -3,7 +3,7 @@
 #include <span>
 
 #include "core/models/creatures/evolution/genome_bytes.h"
-#include "core/models/creatures/evolution/physics.h"
+#include "core/models/creatures/trial/physics.h"
 #include "core/population/run.h"
 #include "deme/v1/task.pb.h"
 
@@ -13,7 +13,7 @@ namespace deme::evolution {
 class RecordWriter {
  public:
   // Both must outlive this.
-  RecordWriter(const v1::Evolution& settings, const Physics& physics)
+  RecordWriter(const v1::Evolution& settings, Physics& physics)
       : settings_(settings), physics_(physics), format_(settings) {}
 
   void SetRecord(const v1::Record& record) { listed_ = record.population(); }
@@ -31,7 +31,7 @@ class RecordWriter {
   void AddPopulation(const population::Run& run, v1::EvolutionRecord::Run& record) const;
 
   const v1::Evolution& settings_;
-  const Physics& physics_;
+  Physics& physics_;
   GenomeFormat format_;
   v1::Record::Population listed_ = v1::Record::NONE;
 };

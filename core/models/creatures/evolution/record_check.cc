@@ -6,8 +6,9 @@
 
 #include "core/base/refusal.h"
 #include "core/model/steps.h"
-#include "core/models/creatures/evolution/physics.h"
-#include "core/models/creatures/evolution/scoring.h"
+#include "core/models/creatures/evolution/conversions.h"
+#include "core/models/creatures/evolution/creature_check.h"
+#include "core/models/creatures/evolution/final.h"
 #include "core/population/census.h"
 #include "core/population/lineage.h"
 
@@ -92,7 +93,7 @@ class RunChecker {
     if (!creature.has_fitness() || !std::isfinite(creature.fitness())) {
       return Refusal("a creature lacks its fitness");
     }
-    return CheckCreature(creature, settings_, physics_);
+    return CheckCreature(creature, physics_);
   }
 
   absl::Status CheckChampion(const Record::Champion& champion, int64_t end) const {
@@ -106,13 +107,14 @@ class RunChecker {
     }
     // An earlier stretch may have them too, if its run has been extended since.
     if (generations_.back() == schedule_.last_generation &&
-        (!physics_.IsExamined(champion) || champion.lineage().empty() ||
+        (!(settings_.has_task() ? champion.has_nudged_fitness() : champion.has_fine_fitness()) ||
+         champion.lineage().empty() ||
          champion.has_fresh_fitness() != NeedsFreshTrials(settings_))) {
       return Refusal("a finished run's champion lacks its second trial or its lineage");
     }
     int64_t previous = -1;
     for (const Record::Ancestor& ancestor : champion.lineage()) {
-      DEME_RETURN_IF_ERROR(CheckBody(ancestor.body(), settings_, physics_));
+      DEME_RETURN_IF_ERROR(CheckBody(ancestor.body(), physics_));
       if (ancestor.generation() <= previous || ancestor.generation() > champion.generation() ||
           std::isinf(ancestor.fitness())) {
         return Refusal("a lineage is impossible");
@@ -139,7 +141,7 @@ class RunChecker {
     }
     for (const v1::Creature& creature : run.population()) {
       DEME_RETURN_IF_ERROR(creature.has_fitness() ? CheckScored(creature)
-                                                  : CheckCreature(creature, settings_, physics_));
+                                                  : CheckCreature(creature, physics_));
     }
     return absl::OkStatus();
   }
@@ -186,7 +188,8 @@ absl::Status CheckRecord(const v1::Evolution& settings, const population::Schedu
       (stretch.end_step() - stretch.first_step()) / record_every > runs[0].best_so_far_size()) {
     return Refusal("the record does not cover the stretch's generations");
   }
-  DEME_ASSIGN_OR_RETURN(const std::unique_ptr<Physics> physics, Physics::For(settings));
+  DEME_ASSIGN_OR_RETURN(const TrialSetup setup, SetupOf(settings));
+  const std::unique_ptr<Physics> physics = Physics::For(setup);
   const RunChecker checker(settings, *physics, schedule, record.population(),
                            RecordedSteps(stretch.first_step(), stretch.end_step(), record_every));
   for (int i = 0; i < runs.size(); ++i) {

@@ -6,7 +6,10 @@
 #include "core/base/refusal.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/cppn.h"
+#include "core/models/creatures/evolution/creature_check.h"
+#include "core/models/creatures/evolution/final.h"
 #include "core/models/creatures/evolution/problem.h"
+#include "core/models/creatures/evolution/task_settings.h"
 #include "core/population/schedule.h"
 
 namespace deme::evolution {
@@ -16,9 +19,26 @@ constexpr int64_t kMegabyte = 1'000'000;
 constexpr int64_t kMaxStateBytes = 256 * kMegabyte;
 constexpr uint32_t kLeastCmaPopulation = 4;
 
+absl::Status CheckOwnPhysics(const v1::Evolution& settings, const TrialSetup& setup) {
+  for (const auto& [key, is_given] :
+       {std::pair("brain", settings.has_brain()), std::pair("world", settings.has_world()),
+        std::pair("give_up", GivesUp(settings))}) {
+    if (is_given)
+      return Refusal("evolution.", key, ": this is for a task, so it needs evolution.task");
+  }
+  if (std::min(settings.width(), settings.height()) < voxel::kMinSide) {
+    const char* side = settings.width() < voxel::kMinSide ? "width" : "height";
+    const char* given = settings.has_body() ? "body" : side;
+    return Refusal("evolution.", given, ": without evolution.task, the grid's ", side,
+                   " must be at least ", voxel::kMinSide);
+  }
+  const std::string fault = voxel::SettingsFault(setup);
+  return fault.empty() ? absl::OkStatus() : Refusal("evolution.", fault);
+}
+
 absl::Status CheckFounder(const v1::Creature& creature, const v1::Evolution& settings,
                           const Physics& physics) {
-  DEME_RETURN_IF_ERROR(CheckCreature(creature, settings, physics));
+  DEME_RETURN_IF_ERROR(CheckCreature(creature, physics));
   if (settings.encoding() != v1::Evolution::CPPN) return absl::OkStatus();
   if (creature.cppn().empty())
     return Refusal("the creature has no CPPN, so it needs evolution.encoding to be direct");
@@ -57,7 +77,7 @@ absl::Status CheckStart(const v1::Evolution& settings, const Physics& physics) {
     return Refusal(
         "evolution.body: no CPPN has drawn it, so it needs evolution.encoding to be direct");
   }
-  return WithContext(CheckBody(settings.body(), settings, physics), "evolution.body");
+  return WithContext(CheckBody(settings.body(), physics), "evolution.body");
 }
 
 absl::Status CheckRoom(const v1::Evolution& settings, const char* key, uint32_t places) {
@@ -93,12 +113,12 @@ absl::Status CheckPopulation(const v1::Evolution& settings) {
 }  // namespace
 
 absl::Status CheckSettings(const v1::Evolution& settings) {
-  DEME_ASSIGN_OR_RETURN(std::unique_ptr<Physics> physics, Physics::For(settings));
-  DEME_RETURN_IF_ERROR(physics->CheckSettings(settings));
-  DEME_RETURN_IF_ERROR(CheckStart(settings, *physics));
+  DEME_ASSIGN_OR_RETURN(const TrialSetup setup, SetupOf(settings));
+  DEME_RETURN_IF_ERROR(setup.scene ? CheckTaskSettings(settings, *setup.scene)
+                                   : CheckOwnPhysics(settings, setup));
+  DEME_RETURN_IF_ERROR(CheckStart(settings, *Physics::For(setup)));
   DEME_RETURN_IF_ERROR(CheckPopulation(settings));
-  const int64_t bytes =
-      population::Schedule(*MakeProblem(settings, std::move(physics))).StateBytes();
+  const int64_t bytes = population::Schedule(*MakeProblem(settings, setup)).StateBytes();
   if (bytes <= kMaxStateBytes) return absl::OkStatus();
   return Refusal(settings.islands() > 1 ? "evolution.islands" : "evolution.population",
                  ": a run would hold about ", bytes / kMegabyte,

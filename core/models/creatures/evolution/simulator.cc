@@ -1,5 +1,6 @@
 #include "core/models/creatures/evolution/simulator.h"
 
+#include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/problem.h"
 #include "core/models/creatures/evolution/record.h"
 #include "core/models/creatures/evolution/record_check.h"
@@ -16,8 +17,7 @@ class CreatureSimulator final : public population::SearchSimulator {
   }
 
   std::unique_ptr<population::Problem> MakeProblem(const v1::Model& settings) const override {
-    return evolution::MakeProblem(settings.evolution(),
-                                  *evolution::Physics::For(settings.evolution()));
+    return evolution::MakeProblem(settings.evolution(), *evolution::SetupOf(settings.evolution()));
   }
 
   absl::Status CheckRecord(const v1::Model& settings, const v1::Record& record,

@@ -14,14 +14,6 @@ namespace {
 
 using MapElites = v1::Evolution::MapElites;
 
-const v1::TaskWorld* StoredWorld(const v1::Evolution& settings) {
-  if (settings.has_world()) return &settings.world();
-  for (const v1::TaskWorld& world : settings.worlds().worlds()) {
-    if (world.task() == settings.task()) return &world;
-  }
-  return nullptr;
-}
-
 // Null if each has its default.
 const char* KeyOfOtherPhysics(const v1::Evolution& settings) {
   using google::protobuf::util::MessageDifferencer;
@@ -49,19 +41,12 @@ absl::Status CheckDescriptor(const char* axis, MapElites::Descriptor descriptor)
 
 }  // namespace
 
-std::string HowToGetWorlds() {
+std::string HowToGetWorlds(const std::string& section) {
   return "This fetches Evolution Gym's world files:\n"
          "  python3 -m pip install --no-deps --python-version 3.10 --only-binary :all: "
          "--ignore-requires-python --target evogym-files evogym==2.0.0\n"
-         "Then set evolution.worlds or DEME_WORLDS to evogym-files/evogym/envs/sim_files";
-}
-
-gym::Grid GridOf(const voxel::Body& body) {
-  gym::Grid grid = {.width = body.width, .height = body.height};
-  for (int cell = 0; cell < body.size(); ++cell) {
-    grid.cells.push_back(static_cast<gym::Material>(body.cells[cell]));
-  }
-  return grid;
+         "Then set " +
+         section + ".worlds or DEME_WORLDS to evogym-files/evogym/envs/sim_files";
 }
 
 gym::World WorldOf(const v1::TaskWorld& message) {
@@ -101,18 +86,19 @@ std::string BrainName(v1::Evolution::Brain brain) {
   return absl::AsciiStrToLower(std::string(v1::Evolution::Brain_Name(brain)));
 }
 
-absl::StatusOr<gym::Scene> SceneOf(const v1::Evolution& settings) {
-  const gym::Task* task = gym::FindTask(settings.task());
-  if (task == nullptr) return Refusal("evolution.task: there is no such task; see `deme tasks`");
-  if (task->built_in() && !settings.has_world()) return gym::Scene(*task);
-  const v1::TaskWorld* stored = StoredWorld(settings);
-  if (stored == nullptr) {
-    return Refusal("evolution.task: ", settings.task(), " needs the file ", task->world_file(),
-                   ". ", HowToGetWorlds());
+absl::StatusOr<gym::Scene> SceneOf(const std::string& section, const std::string& name,
+                                   const v1::TaskWorld* own_world, const v1::TaskWorlds& worlds) {
+  const gym::Task* task = gym::FindTask(name);
+  if (task == nullptr) return Refusal(section, ".task: there is no such task; see `deme tasks`");
+  if (task->built_in() && own_world == nullptr) return gym::Scene(*task);
+  const auto stored = std::ranges::find(worlds.worlds(), name, &v1::TaskWorld::task);
+  if (own_world == nullptr && stored == worlds.worlds().end()) {
+    return Refusal(section, ".task: ", name, " needs the file ", task->world_file(), ". ",
+                   HowToGetWorlds(section));
   }
-  gym::World world = WorldOf(*stored);
+  gym::World world = WorldOf(own_world != nullptr ? *own_world : *stored);
   DEME_RETURN_IF_ERROR(WithContext(gym::CheckWorld(*task, world),
-                                   settings.has_world() ? "evolution.world" : "evolution.worlds"));
+                                   section + (own_world != nullptr ? ".world" : ".worlds")));
   return gym::Scene(*task, std::move(world));
 }
 

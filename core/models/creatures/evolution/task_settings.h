@@ -5,9 +5,7 @@
 #include <string>
 
 #include "core/base/status.h"
-#include "core/models/creatures/brains/brain.h"
-#include "core/models/creatures/gym/scene.h"
-#include "core/models/creatures/voxel/body.h"
+#include "core/models/creatures/trial/physics.h"
 #include "deme/v1/evolution.pb.h"
 
 namespace deme::evolution {
@@ -16,9 +14,8 @@ namespace deme::evolution {
 inline constexpr int kTaskPhysicsVersion = 1;
 
 // For a user who lacks Evolution Gym's world files.
-std::string HowToGetWorlds();
+std::string HowToGetWorlds(const std::string& section = "evolution");
 
-gym::Grid GridOf(const voxel::Body& body);
 gym::World WorldOf(const v1::TaskWorld& message);
 v1::TaskWorld WorldMessage(const gym::World& world);
 
@@ -26,8 +23,14 @@ brains::Layout LayoutOf(const v1::Evolution& settings, const gym::Task& task);
 // As in experiment and creature files.
 std::string BrainName(v1::Evolution::Brain brain);
 
-// The settings' task in its world. Errors start with the dotted key at fault.
-absl::StatusOr<gym::Scene> SceneOf(const v1::Evolution& settings);
+// The task in its world, from the keys of those names in `section`. Errors start with the dotted
+// key at fault.
+absl::StatusOr<gym::Scene> SceneOf(const std::string& section, const std::string& name,
+                                   const v1::TaskWorld* own_world, const v1::TaskWorlds& worlds);
+template <typename Settings>
+absl::StatusOr<gym::Scene> SceneOf(const Settings& keys, const std::string& section = "evolution") {
+  return SceneOf(section, keys.task(), keys.has_world() ? &keys.world() : nullptr, keys.worlds());
+}
 
 // Refuses keys of deme's own physics, which a task would pass over, and a grid that does not fit.
 absl::Status CheckTaskSettings(const v1::Evolution& settings, const gym::Scene& scene);

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "core/base/status.h"
-#include "core/models/creatures/evolution/trial.h"
 #include "core/models/creatures/film/picture.h"
+#include "core/models/creatures/trial/trial.h"
 
 namespace deme::film {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/models/creatures/evolution/trial.h"
+#include "core/models/creatures/trial/trial.h"
 
 namespace deme::views {
 

@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "absl/strings/str_replace.h"
 #include "core/models/creatures/evolution/measures.h"
+#include "core/models/creatures/results/creature_files.h"
 
 namespace deme::views {
 namespace {
@@ -16,15 +18,9 @@ class RunReader final : public results::Reader {
   absl::Status AddBlock(const results::Condition& /*condition*/,
                         const results::StoredBlock& block) override {
     if (!block.last) return absl::OkStatus();
-    const auto& runs = block.last->evolution().runs();
     const int64_t index = replicate_ - block.block.first_replicate();
-    if (index < 0 || index >= runs.size()) return absl::OkStatus();
-    run = runs[static_cast<int>(index)];
-    if (block.status == results::RunStatus::kDone) return absl::OkStatus();
-    // A run that is being extended still has these from its former end.
-    run->clear_archive();
-    run->clear_population();
-    if (run->has_best()) ForgetEnd(*run->mutable_best());
+    if (index >= 0 && index < block.block.runs())
+      run = results::RunSoFar(block, static_cast<int>(index));
     return absl::OkStatus();
   }
 
@@ -50,15 +46,6 @@ absl::Status LeaderReader::AddBlock(const results::Condition& /*condition*/,
   return absl::OkStatus();
 }
 
-absl::StatusOr<int64_t> LeadingReplicate(const Design& design, const StretchSource& source,
-                                         int64_t condition) {
-  LeaderReader leader;
-  DEME_RETURN_IF_ERROR(
-      results::ReadResults(design, source, {&leader}, results::OneCondition(condition)));
-  if (leader.replicate()) return *leader.replicate();
-  return absl::NotFoundError(absl::StrCat("condition ", condition, " has no champion"));
-}
-
 absl::StatusOr<Run> FindRun(const Design& design, const StretchSource& source, int64_t condition,
                             int64_t replicate) {
   if (replicate < 0 || replicate >= design.Replicates(condition)) {
@@ -76,11 +63,10 @@ absl::StatusOr<Run> FindRun(const Design& design, const StretchSource& source, i
 
 absl::StatusOr<v1::Creature> CreatureNamed(const Run& run, const v1::Evolution& settings,
                                            const std::string& name) {
-  if (name == "first" && run.has_first()) return ReportedCreature(run.first(), settings);
-  if (name == "best" && run.has_best()) return ReportedCreature(run.best(), settings);
-  for (const v1::EvolutionRecord::Elite& elite : run.archive()) {
-    if (name == absl::StrCat("elite-", elite.x(), "-", elite.y())) return elite.creature();
-  }
+  // The address of the archive's cell x3-y4 is elite-3-4.
+  auto creatures = results::CreaturesOf(run, settings);
+  const auto found = creatures.find(absl::StrReplaceAll(name, {{"elite-", "x"}, {"-", "-y"}}));
+  if (found != creatures.end() && name != "last") return std::move(found->second);
   return absl::NotFoundError(absl::StrCat("this run has no creature '", name, "'"));
 }
 

@@ -27,12 +27,7 @@ class LeaderReader final : public results::Reader {
   double fitness_ = 0;
 };
 
-// NOT_FOUND if no run of the condition has a champion.
-absl::StatusOr<int64_t> LeadingReplicate(const Design& design, const StretchSource& source,
-                                         int64_t condition);
-
-// An evolution's run as far as it has got. Until it is done, it has no lineage, archive or score at
-// a quarter of the time step.
+// As far as it has got.
 absl::StatusOr<v1::EvolutionRecord::Run> FindRun(const Design& design, const StretchSource& source,
                                                  int64_t condition, int64_t replicate);
 

@@ -6,43 +6,23 @@
 #include "absl/strings/ascii.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/measures.h"
+#include "core/models/creatures/files/creature_file.h"
 
 namespace deme::results {
 namespace {
 
-std::string CreaturePath(const char* folder, const v1::Block& block, int64_t run,
-                         const std::string& which) {
-  return absl::StrCat(folder, "/c", block.condition(), "-r", block.first_replicate() + run, "-",
-                      which, ".json");
-}
-
 class Creatures final : public Reader {
  public:
-  Creatures(bool with_elites, CreatureOutput output)
+  Creatures(bool with_elites, Reporting::FileOutput output)
       : with_elites_(with_elites), output_(std::move(output)) {}
 
   absl::Status AddBlock(const Condition& condition, const StoredBlock& block) override {
-    if (!block.last) return absl::OkStatus();
-    const v1::Evolution& settings = condition.settings.evolution();
-    const auto& runs = block.last->evolution().runs();
-    for (int index = 0; index < runs.size(); ++index) {
-      const v1::EvolutionRecord::Run& run = runs[index];
-      if (run.has_first()) {
-        DEME_RETURN_IF_ERROR(output_(FirstChampionPath(block.block, index),
-                                     ReportedCreature(run.first(), settings)));
-      }
-      if (run.has_best()) {
-        DEME_RETURN_IF_ERROR(
-            output_(BestChampionPath(block.block, index), ReportedCreature(run.best(), settings)));
-      }
-      if (block.status != RunStatus::kDone) continue;
-      if (!run.population().empty()) {
-        DEME_RETURN_IF_ERROR(
-            output_(PopulationPath(block.block, index), evolution::Together(LastPopulation(run))));
-      }
-      if (!with_elites_) continue;
-      for (const v1::EvolutionRecord::Elite& elite : run.archive()) {
-        DEME_RETURN_IF_ERROR(output_(ElitePath(block.block, index, elite), elite.creature()));
+    for (int run = 0; block.last && run < block.block.runs(); ++run) {
+      for (const auto& [name, creature] :
+           CreaturesOf(RunSoFar(block, run), condition.settings.evolution())) {
+        const std::string path = CreaturePath(block.block, run, name);
+        if (with_elites_ || !path.starts_with(kArchiveFolder))
+          DEME_RETURN_IF_ERROR(output_(path, CreatureJson(creature)));
       }
     }
     return absl::OkStatus();
@@ -50,33 +30,44 @@ class Creatures final : public Reader {
 
  private:
   bool with_elites_;
-  CreatureOutput output_;
+  Reporting::FileOutput output_;
 };
 
 }  // namespace
 
-std::string BestChampionPath(const v1::Block& block, int64_t run) {
-  return CreaturePath(kChampionsFolder, block, run, "best");
+std::string CreaturePath(const v1::Block& block, int64_t run, const std::string& name) {
+  const char* folder = name.starts_with('x') ? kArchiveFolder
+                       : name == "last"      ? kPopulationsFolder
+                                             : kChampionsFolder;
+  return absl::StrCat(folder, "/c", block.condition(), "-r", block.first_replicate() + run, "-",
+                      name, ".json");
 }
 
-std::string FirstChampionPath(const v1::Block& block, int64_t run) {
-  return CreaturePath(kChampionsFolder, block, run, "first");
+std::string EliteName(const v1::EvolutionRecord::Elite& elite) {
+  return absl::StrCat("x", elite.x(), "-y", elite.y());
 }
 
-std::string PopulationPath(const v1::Block& block, int64_t run) {
-  return CreaturePath(kPopulationsFolder, block, run, "last");
+v1::EvolutionRecord::Run RunSoFar(const StoredBlock& block, int run) {
+  v1::EvolutionRecord::Run record = block.last->evolution().runs(run);
+  if (block.status == RunStatus::kDone) return record;
+  // A run that is being extended still has these from its former end.
+  record.clear_archive();
+  record.clear_population();
+  if (record.has_best()) ForgetEnd(*record.mutable_best());
+  return record;
 }
 
-std::string ElitePath(const v1::Block& block, int64_t run,
-                      const v1::EvolutionRecord::Elite& elite) {
-  return CreaturePath(kArchiveFolder, block, run, absl::StrCat("x", elite.x(), "-y", elite.y()));
-}
-
-std::vector<v1::Creature> LastPopulation(const v1::EvolutionRecord::Run& run) {
-  std::vector<v1::Creature> creatures(run.population().begin(), run.population().end());
-  std::ranges::stable_sort(creatures, std::greater(), [](const v1::Creature& creature) {
+std::map<std::string, v1::Creature> CreaturesOf(const v1::EvolutionRecord::Run& run,
+                                                const v1::Evolution& settings) {
+  std::map<std::string, v1::Creature> creatures;
+  if (run.has_first()) creatures["first"] = ReportedCreature(run.first(), settings);
+  if (run.has_best()) creatures["best"] = ReportedCreature(run.best(), settings);
+  for (const auto& elite : run.archive()) creatures[EliteName(elite)] = elite.creature();
+  std::vector<v1::Creature> last(run.population().begin(), run.population().end());
+  std::ranges::stable_sort(last, std::greater(), [](const v1::Creature& creature) {
     return std::pair(creature.has_fitness(), creature.fitness());
   });
+  if (!last.empty()) creatures["last"] = evolution::Together(std::move(last));
   return creatures;
 }
 
@@ -93,7 +84,8 @@ bool IsCreatureFileName(const std::string& name) {
          shape == "c0-r0-last.json";
 }
 
-std::unique_ptr<Reader> CreatureWriter(const v1::Experiment& experiment, CreatureOutput output) {
+std::unique_ptr<Reader> CreatureWriter(const v1::Experiment& experiment,
+                                       Reporting::FileOutput output) {
   return std::make_unique<Creatures>(KeepsEliteFiles(experiment), std::move(output));
 }
 

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "core/base/number_text.h"
+#include "core/models/creatures/evolution/final.h"
 #include "core/models/creatures/evolution/measures.h"
-#include "core/models/creatures/evolution/scoring.h"
 #include "core/views/json.h"
 
 namespace deme::views {
@@ -23,13 +23,13 @@ Json ChampionJson(const v1::EvolutionRecord::Champion& champion, const v1::Evolu
   view["generation"] = champion.generation();
   if (champion.has_fine_fitness()) {
     view["fine_fitness"] = AsWritten(champion.fine_fitness());
-    view["step_sensitive"] = IsStepSensitive(champion);
+    view["step_sensitive"] = DoubtsAbout(champion).integrator;
   }
   if (champion.has_nudged_fitness()) {
     view["nudged_fitness"] = AsWritten(champion.nudged_fitness());
     view["deepest_penetration"] = AsWritten(champion.deepest_penetration());
   }
-  view["flags"] = FlagsOf(champion);
+  view["flags"] = DoubtsAbout(champion).Sentences();
   return view;
 }
 

@@ -80,10 +80,10 @@ class Views final : public JobViews {
       return recorder.Record(run + "/creatures/best/trials/0");
     };
     for (int64_t condition = 0; condition < conditions && recorder.HasRoom(); ++condition) {
-      const absl::StatusOr<int64_t> leader = LeadingReplicate(design(), source(), condition);
-      if (absl::IsNotFound(leader.status())) continue;
-      DEME_RETURN_IF_ERROR(leader.status());
-      DEME_RETURN_IF_ERROR(record(condition, *leader));
+      LeaderReader leader;
+      DEME_RETURN_IF_ERROR(
+          results::ReadResults(design(), source(), {&leader}, results::OneCondition(condition)));
+      if (leader.replicate()) DEME_RETURN_IF_ERROR(record(condition, *leader.replicate()));
     }
     const int64_t listed = std::min(design().Replicates(0), kRunsPerPage);
     for (int64_t replicate = 0; replicate < listed && recorder.HasRoom(); ++replicate) {

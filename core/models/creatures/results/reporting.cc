@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "core/models/creatures/evolution/measures.h"
-#include "core/models/creatures/files/creature_file.h"
 #include "core/models/creatures/results/creature_files.h"
 #include "core/models/creatures/results/job_views.h"
 #include "core/models/creatures/results/tables.h"
@@ -49,10 +48,7 @@ class SearchReporting final : public Reporting {
 
   std::unique_ptr<results::Reader> FileWriter(const v1::Experiment& experiment,
                                               const FileOutput& output) const override {
-    return results::CreatureWriter(experiment,
-                                   [output](const std::string& path, const v1::Creature& creature) {
-                                     return output(path, CreatureJson(creature));
-                                   });
+    return results::CreatureWriter(experiment, output);
   }
   Texts FileFolders() const override {
     return {results::kChampionsFolder, results::kArchiveFolder, results::kPopulationsFolder};
@@ -79,17 +75,17 @@ class SearchReporting final : public Reporting {
   }
 
   std::vector<Caveat> Caveats() const override {
-    const auto of_best = [](auto applies) {
-      return [applies](const v1::Stretch& stretch, int64_t run) {
-        return std::invoke(applies, stretch.evolution().runs(static_cast<int>(run)).best());
+    const auto of_best = [](bool evolution::Doubts::* doubt) {
+      return [doubt](const v1::Stretch& stretch, int64_t run) {
+        return DoubtsAbout(stretch.evolution().runs(static_cast<int>(run)).best()).*doubt;
       };
     };
     return {{"Champions that are invalid or much worse at a finer time step (step_sensitive)",
-             of_best(IsStepSensitive)},
+             of_best(&evolution::Doubts::integrator)},
             {"Champions that are much worse after a tiny change of the start (start_sensitive)",
-             of_best(IsStartSensitive)},
+             of_best(&evolution::Doubts::start)},
             {"Champions that owe their score to deep penetration (owes_to_penetration)",
-             of_best(&Champion::owes_score_to_penetration)}};
+             of_best(&evolution::Doubts::penetration)}};
   }
 
   Texts MainMeasures(const v1::Model& /*settings*/) const override { return {"best_fitness"}; }

@@ -1,12 +1,11 @@
 #include "core/models/creatures/results/tables.h"
 
 #include <algorithm>
-#include <iterator>
 
 #include "absl/strings/match.h"
 #include "core/base/number_text.h"
+#include "core/models/creatures/evolution/final.h"
 #include "core/models/creatures/evolution/measures.h"
-#include "core/models/creatures/evolution/scoring.h"
 #include "core/models/creatures/results/creature_files.h"
 #include "core/results/outcome_tables.h"
 #include "core/results/step_tables.h"
@@ -21,15 +20,17 @@ using Run = v1::EvolutionRecord::Run;
 bool HasLaterColumns(const TableContext& context) { return context.options.version > 1; }
 
 // What only a finished run has, as far as some condition may have it.
-std::vector<Measure> ChampionColumns(const Design& design) {
+Columns ChampionColumns(const Design& design) {
   const v1::Evolution& base = design.experiment().evolution();
-  std::vector<Measure> measures;
-  if (base.has_task() || design.Varies("evolution.task")) measures = TaskMeasures();
+  Columns columns;
+  if (base.has_task() || design.Varies("evolution.task"))
+    columns = {"nudged_fitness", "start_sensitive", "deepest_penetration", "owes_to_penetration"};
   if (evolution::NeedsFreshTrials(base) || design.Varies("evolution.noise") ||
       design.Varies("evolution.trials") || design.Varies("evolution.give_up")) {
-    std::ranges::move(FreshMeasures(), std::back_inserter(measures));
+    return Joined(columns,
+                  {"selected_fitness", "noiseless_fitness", "fresh_sd", "fresh_invalid_share"});
   }
-  return measures;
+  return columns;
 }
 
 class Runs final : public RunsTable {
@@ -40,31 +41,35 @@ class Runs final : public RunsTable {
             {"first_fitness", "best_fitness", "evaluations", "champion", "champion_generation",
              "fine_fitness", "step_sensitive", "invalid", "inverted", "penetrated", "diverged"}),
         of_champion_(ChampionColumns(context.design)) {
-    if (!HasLaterColumns(context)) return;
-    AddColumns({"body"});
-    for (const Measure& measure : of_course_) AddColumns({measure.name});
-    for (const Measure& measure : of_champion_) AddColumns({measure.name});
+    if (HasLaterColumns(context))
+      AddColumns(Joined({"body", "steps", "distinct_bodies", "diversity"}, of_champion_));
   }
 
  private:
   void Reset(const Condition& condition) override {
     awaits_fresh_trials_ = evolution::NeedsFreshTrials(condition.settings.evolution());
+    measures_ = EvolutionMeasures(condition.settings.evolution());
+  }
+
+  void PutMeasures(const Columns& names, const StoredBlock& block, int index,
+                   bool are_known = true) {
+    for (const std::string& name : names) {
+      const auto measure = std::ranges::find(measures_, name, &Measure::name);
+      Put(are_known && measure != measures_.end() ? measure->value(*block.last, index) : kMissing);
+    }
   }
 
   void PutRun(const StoredBlock& block, int index) override {
     const Run& run = block.last->evolution().runs(index);
-    const v1::EvolutionRecord::Champion& best = run.best();
     const v1::EvolutionRecord::Trials& trials = run.trials();
     // A run that is being extended still has what its former end found out.
     const bool done = block.status == RunStatus::kDone;
-    const auto if_done = [done](double value) { return done ? value : kMissing; };
     // Until then, all that is known of such a champion is its luckiest score.
-    for (const auto* champion : {&run.first(), &best})
-      Put(awaits_fresh_trials_ ? if_done(FitnessOf(*champion)) : FitnessOf(*champion));
-    champion_ = run.has_best() ? BestChampionPath(block.block, index) : "";
+    PutMeasures({"first_fitness", "best_fitness"}, block, index, done || !awaits_fresh_trials_);
+    champion_ = run.has_best() ? CreaturePath(block.block, index, "best") : "";
     Put(trials.total() + trials.extra(), champion_,
-        run.has_best() ? Cell(int64_t{best.generation()}) : Cell());
-    Put(if_done(FineFitnessOf(best)), if_done(StepSensitivityOf(best)));
+        run.has_best() ? Cell(int64_t{run.best().generation()}) : Cell());
+    PutMeasures({"fine_fitness", "step_sensitive"}, block, index, done);
     Put(InvalidTrials(trials), trials.inverted(), trials.penetrated(), trials.diverged());
   }
 
@@ -72,13 +77,12 @@ class Runs final : public RunsTable {
     if (!HasLaterColumns(context())) return;
     body_ = BodyText(block.last->evolution().runs(index).best().creature().body());
     Put(body_);
-    for (const Measure& measure : of_course_) Put(measure.value(*block.last, index));
-    if (block.status != RunStatus::kDone) return;
-    for (const Measure& measure : of_champion_) Put(measure.value(*block.last, index));
+    PutMeasures({"steps", "distinct_bodies", "diversity"}, block, index);
+    PutMeasures(of_champion_, block, index, block.status == RunStatus::kDone);
   }
 
-  std::vector<Measure> of_course_ = CourseMeasures();
-  std::vector<Measure> of_champion_;
+  Columns of_champion_;
+  std::vector<Measure> measures_;
   bool awaits_fresh_trials_ = false;
   std::string champion_;
   std::string body_;
@@ -230,10 +234,10 @@ class Archive final : public FinishedRunsTable {
  private:
   absl::Status AddRun(const v1::Block& block, int index, const Run& run) override {
     for (const v1::EvolutionRecord::Elite& elite : run.archive()) {
-      DEME_RETURN_IF_ERROR(
-          AddRow(block.first_replicate() + index, elite.x(), elite.y(),
-                 AsWritten(elite.creature().fitness()), BodyText(elite.creature().body()),
-                 KeepsEliteFiles(experiment()) ? ElitePath(block, index, elite) : ""));
+      DEME_RETURN_IF_ERROR(AddRow(
+          block.first_replicate() + index, elite.x(), elite.y(),
+          AsWritten(elite.creature().fitness()), BodyText(elite.creature().body()),
+          KeepsEliteFiles(experiment()) ? CreaturePath(block, index, EliteName(elite)) : ""));
     }
     return absl::OkStatus();
   }

@@ -7,7 +7,7 @@
 #include "core/base/number_text.h"
 #include "core/experiment/reader.h"
 #include "core/models/creatures/evolution/conversions.h"
-#include "core/models/creatures/evolution/physics.h"
+#include "core/models/creatures/evolution/creature_check.h"
 #include "core/models/creatures/files/creature_file.h"
 #include "core/models/creatures/results/camera.h"
 #include "core/models/creatures/results/creature_views.h"
@@ -53,10 +53,10 @@ Json OrNull(const std::string& text) { return text.empty() ? Json() : Json(text)
 
 absl::StatusOr<Replay> ReplayCreature(const v1::Evolution& settings, const v1::Creature& creature,
                                       int64_t terrain) {
-  DEME_ASSIGN_OR_RETURN(const auto physics, evolution::Physics::For(settings));
-  DEME_RETURN_IF_ERROR(CheckCreature(creature, settings, *physics));
+  DEME_ASSIGN_OR_RETURN(const evolution::TrialSetup setup, evolution::SetupOf(settings));
+  DEME_RETURN_IF_ERROR(CheckCreature(creature, *evolution::Physics::For(setup)));
   return evolution::ReplayTrial(
-      settings, {evolution::GenomeOf(creature), {creature.seed(), creature.replicate()}}, terrain);
+      setup, {evolution::GenomeOf(creature), {creature.seed(), creature.replicate()}}, terrain);
 }
 
 absl::StatusOr<std::string> TrialView(const v1::Evolution& settings, const v1::Creature& creature,

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "core/base/status.h"
-#include "core/models/creatures/evolution/trial.h"
+#include "core/models/creatures/trial/trial.h"
 #include "deme/v1/evolution.pb.h"
 
 namespace deme::views {

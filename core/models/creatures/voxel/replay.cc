@@ -36,14 +36,16 @@ std::optional<Replay> ReplayTrial(const TrialSettings& settings, const Genome& g
   const StandardFloatMode float_mode;
   const StepConstants rules(settings);
   const std::optional<Ground> ground = std::move(GroundsOf(settings)[options.terrain]);
-  ReferenceTrial trial(rules, ground ? &*ground : nullptr, genome);
+  ReferenceTrial trial(rules, ground ? &*ground : nullptr, genome, options.seed);
   const Scorekeeper& score = trial.score();
 
   // Frames are counted from the end of settling, so that there is one at that moment.
   const int stride = (rules.total_steps - 1) / std::max(1, options.max_frames) + 1;
   Replay replay = {.frames = {FrameOf(trial, genome.body)},
                    .settled_frame = (rules.settle_steps + stride - 1) / stride};
-  while (!score.over()) {
+  while (true) {
+    if (options.on_step) options.on_step(trial);
+    if (score.over()) break;
     if (!trial.Advance(watch)) return std::nullopt;
     const bool wanted = score.over() ? score.Result().invalid != Invalid::kDiverged
                                      : (score.step() - rules.settle_steps) % stride == 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -10,6 +11,8 @@
 #include "core/models/creatures/voxel/settings.h"
 
 namespace deme::voxel {
+
+class ReferenceTrial;
 
 struct Frame {
   // Seconds from the start of settling.
@@ -48,6 +51,9 @@ struct ReplayOptions {
   int terrain = 0;
   // A trial with more control steps than this keeps evenly spaced frames, and its last.
   int max_frames = 2000;
+  TrialSeed seed;
+  // Unless empty, sees the trial at its start and after every step.
+  std::function<void(const ReferenceTrial&)> on_step;
 };
 
 // Requires what `Evaluator` does. Gives nothing once `watch.Pulse()` is false.

@@ -1,0 +1,1 @@
+deme_library(deme_evaluation deme_creature_results deme_folder)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "core/models/creatures/trial/physics.h"
+
+namespace deme::evolution {
+
+// A creature that trains its brain.
+struct Learner {
+  // Its genome becomes the trained one. Unless its number is 0, the trials of training are numbered
+  // from there.
+  Trial trial;
+  Random random;
+  // What its training has cost.
+  uint32_t trials = 0;
+  uint64_t steps = 0;
+};
+
+// A way to improve brains for given bodies. It knows nothing of the search that asks for it.
+class Trainer {
+ public:
+  virtual ~Trainer() = default;
+
+  // They may train side by side, but none affects another. CANCELLED once the watch says so.
+  virtual absl::Status Train(std::span<Learner> learners, Physics& physics, Watch& watch) const = 0;
+};
+
+// Gives each learner exactly `trials`, of which the first is of the brain that it came with, and
+// leaves it the best brain that it tried.
+std::unique_ptr<Trainer> MakeCmaEsTrainer(uint32_t trials, double step_size);
+
+}  // namespace deme::evolution

@@ -1,0 +1,39 @@
+#pragma once
+
+// A creature's score over several trials.
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/models/creatures/trial/physics.h"
+
+namespace deme::evolution {
+
+// Where trials do not vary, each has the number 0. Otherwise all creatures of a generation meet the
+// same trials, so that selection compares like with like, and nobody was selected in the fresh
+// ones.
+inline uint64_t TrialNumber(uint32_t generation, uint32_t trial) {
+  return uint64_t{generation} << 32 | (trial + 1);
+}
+inline constexpr uint64_t kFirstFinalTrial = uint64_t{1} << 62;
+inline constexpr uint64_t kFirstFreshTrial = uint64_t{1} << 63;
+
+struct Score {
+  // The first invalid trial's result, or else the first one's with the means of all. Its `reached`
+  // is always the mean of all, and its `steps` are their sum.
+  TrialResult result;
+  // Of what the trials reached; NaN for a single one.
+  double sd = 0;
+  uint32_t trials = 0;
+  uint32_t invalid_trials = 0;
+};
+
+// Gives each creature `count` trials, numbered from that of its own.
+absl::StatusOr<std::vector<Score>> TryRepeatedly(Physics& physics, std::vector<Trial> trials,
+                                                 uint32_t count, Watch& watch);
+// The same, numbered from `first`. Where trials do not vary, it gives the one that there is.
+absl::StatusOr<std::vector<Score>> TryAfresh(Physics& physics, std::vector<Trial> trials,
+                                             uint64_t first, uint32_t count, Watch& watch);
+
+}  // namespace deme::evolution
