@@ -4,7 +4,6 @@
 #include <hwy/targets.h>
 
 #include <ctime>
-#include <deque>
 #include <fstream>
 #include <iostream>
 #include <map>
@@ -24,12 +23,21 @@ using Rows = std::vector<std::vector<double>>;
 
 double CpuSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
+// The scripts know each sense by a letter: W, Q and D are the load's.
+std::string LettersOf(const Task& task) {
+  std::string letters;
+  for (const Sense& sense : task.senses) {
+    letters += (sense.subject.empty() ? "VSOFC-G" : "W-Q--D-")[static_cast<int>(sense.kind)];
+  }
+  return letters;
+}
+
 Json ListTasks() {
   Json tasks = Json::array();
   for (const Task& task : Tasks()) {
     tasks.push_back({{"name", task.name},
                      {"steps", task.steps},
-                     {"senses", task.senses},
+                     {"senses", LettersOf(task)},
                      {"start", {task.start_x, task.start_y}},
                      {"built_in", task.built_in()}});
   }
@@ -81,7 +89,7 @@ class Probe {
     const Task* const named = FindTask(request.at("task").get<std::string>());
     if (named == nullptr)
       return absl::NotFoundError("no task is named " + request.at("task").dump());
-    Task& task = tasks_.emplace_back(*named);
+    Task task = *named;
     task.start_x += request.at("shift").at(0).get<int>();
     task.start_y += request.at("shift").at(1).get<int>();
     DEME_ASSIGN_OR_RETURN(World world, LoadWorld(task, request.at("world")));
@@ -117,7 +125,6 @@ class Probe {
     return {{"rewards", rewards}, {"observations", observations}};
   }
 
-  std::deque<Task> tasks_;
   std::map<Json, Scene> scenes_;
   Episode episode_;
 };

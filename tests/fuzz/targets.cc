@@ -89,6 +89,7 @@ Target TargetNamed(const std::string& name) {
   if (name == "experiment") return FuzzExperiment;
   if (name == "conditions") return FuzzConditions;
   if (name == "target") return FuzzTarget;
+  if (name == "formula") return FuzzFormula;
   if (name == "answer") return FuzzAnswer;
   return name == "attachments" ? FuzzAttachments : nullptr;
 }

@@ -11,4 +11,7 @@ using Target = std::string (*)(const std::string& bytes);
 // By the name of its folder; null for any other name.
 Target TargetNamed(const std::string& name);
 
+// As a reward, as a measure and as a list of senses.
+std::string FuzzFormula(const std::string& bytes);
+
 }  // namespace deme::fuzz

@@ -85,15 +85,15 @@ CourseHash HashOf(const Sample& sample, Episode& episode) {
 TEST(GymEngine, TunedEqualsPlainInRandomWorldsAndAnyOrder) {
   Random random({}, 2);
   std::vector<std::pair<Sample, CourseHash>> samples;
-  std::set<Ending> endings;
+  std::set<std::string> endings;
   Episode plain(Engine::kPlain);
   for (int i = 0; i < 40; ++i) {
     const Sample sample = RandomSample(random);
     ASSERT_TRUE(CheckBody(sample.scene, sample.body).ok());
     samples.emplace_back(sample, HashOf(sample, plain));
-    endings.insert(plain.outcome().ending);
+    endings.insert(plain.outcome().ending.name);
   }
-  EXPECT_TRUE(endings.contains(Ending::kNo));
+  EXPECT_TRUE(endings.contains(Ending::kNo.name));
   OnEveryTarget([&] {
     std::ranges::reverse(samples);
     Episode tuned;

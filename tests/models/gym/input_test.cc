@@ -46,6 +46,15 @@ TEST(GymWorldFiles, CountCellsFromTheLowerLeft) {
       (World{{{"block", 0, 0, Grid::FromDigits("1")}, {"step", 2, 1, Grid::FromDigits("02|51")}}}));
 }
 
+TEST(GymWorldFiles, ReadBackAsTheyAreWritten) {
+  for (const Task& task : Tasks()) {
+    if (!task.built_in()) continue;
+    const auto world = ReadWorld(WorldFile(task.built_in_world()));
+    ASSERT_TRUE(world.ok()) << world.status();
+    EXPECT_EQ(*world, task.built_in_world()) << task.name;
+  }
+}
+
 TEST(GymWorldFiles, AreRefusedWithTheObjectAndCause) {
   const std::string cell = R"({"indices": [0], "types": [5]})";
   for (const auto& [objects, reason] : Refusals{

@@ -26,7 +26,8 @@ void ExpectNear(double value, double expected, bool is_angle, const std::string&
 
 // Of the built-in tasks, only Flipper, the Balancers and Catcher observe an orientation.
 bool IsAngle(const Task& task, size_t index) {
-  return (task.senses == "OS" && index == 0) || (task.senses == "DVWQS" && index == 6);
+  return (task.senses[0].kind == Sense::Kind::kOrientation && index == 0) ||
+         (task.name == "Catcher-v0" && index == 6);
 }
 
 void ExpectAgreement(const nlohmann::json& measured, Episode& episode) {
@@ -46,7 +47,7 @@ void ExpectAgreement(const nlohmann::json& measured, Episode& episode) {
 
   EXPECT_EQ(episode.outcome().steps, steps);
   EXPECT_EQ(episode.outcome().ended(), measured.at("ended").get<bool>());
-  ExpectNear(episode.outcome().score, measured.at("score"), task.aim == Aim::kFlip, "score");
+  ExpectNear(episode.outcome().score, measured.at("score"), task.name == "Flipper-v0", "score");
   const Numbers expected = measured.at("observation");
   Numbers observation(episode.observation_size());
   episode.Observe(observation);

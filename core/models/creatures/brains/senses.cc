@@ -22,49 +22,47 @@ constexpr double kSensedDistance = 2.5 * kVoxel;
 
 int TaskSenses::Count(const gym::Task& task) {
   int count = 0;
-  for (const char letter : task.senses) {
-    const auto sense = static_cast<Sense>(letter);
-    if (sense == Sense::kFloor || sense == Sense::kCeiling) {
-      count += 2 * task.sight + 1;
-    } else if (sense != Sense::kShape) {
-      count += sense == Sense::kGoal ? 1 : 2;
-    }
+  for (const Sense& sense : task.senses) {
+    count += sense.kind == Sense::Kind::kOrientation ? 2
+             : sense.kind == Sense::Kind::kGoal      ? 1
+                                                     : task.SizeOf(sense, 0);
   }
   return count;
 }
 
 void TaskSenses::Read(std::span<double> senses) {
+  using enum Sense::Kind;
   episode_.Observe(observation_);
-  auto from = observation_.begin();
+  std::span<const double> unread = observation_;
   auto to = senses.begin();
-  for (const char letter : task_.senses) {
-    switch (static_cast<Sense>(letter)) {
-      case Sense::kVelocity:
-      case Sense::kLoadVelocity:
-        for (int axis = 0; axis < 2; ++axis) *to++ = *from++ / kSensedSpeed;
+  for (const Sense& sense : task_.senses) {
+    const auto values = unread.first(task_.SizeOf(sense, episode_.mesh().robot().points.size()));
+    unread = unread.subspan(values.size());
+    switch (sense.kind) {
+      case kVelocity:
+        for (const double value : values) *to++ = value / kSensedSpeed;
         break;
-      case Sense::kLoadOffset:
-        for (int axis = 0; axis < 2; ++axis) *to++ = *from++ / kSensedOffset;
+      case kOffset:
+        for (const double value : values) *to++ = value / kSensedOffset;
         break;
-      case Sense::kOrientation:
-      case Sense::kLoadOrientation: {
+      case kOrientation: {
         // The angle itself jumps between 0 and 2 pi.
-        const auto [sine, cosine] = SineCosineOfTurns(*from++ / (2 * std::numbers::pi));
+        const auto [sine, cosine] = SineCosineOfTurns(values[0] / (2 * std::numbers::pi));
         *to++ = sine;
         *to++ = 1 - cosine;
         break;
       }
-      case Sense::kFloor:
-      case Sense::kCeiling:
-        for (int strip = -task_.sight; strip <= task_.sight; ++strip)
-          *to++ = *from++ / kSensedDistance - 1;
+      case kFloor:
+      case kCeiling:
+        for (const double value : values) *to++ = value / kSensedDistance - 1;
         break;
-      case Sense::kGoal:
-        *to++ = std::clamp(from[2] / kSensedOffset, -1.0, 1.0);
-        from += 3;
+      case kGoal:
+        *to++ = std::clamp(values[2] / kSensedOffset, -1.0, 1.0);
         break;
-      case Sense::kShape:
-        from += ptrdiff_t{2} * episode_.mesh().robot().points.size();
+      case kFormula:
+        *to++ = values[0];
+        break;
+      case kShape:
         break;
     }
   }

@@ -1,7 +1,6 @@
 #include "core/models/creatures/gym/checks.h"
 
 #include <algorithm>
-#include <array>
 #include <string>
 #include <vector>
 
@@ -73,28 +72,33 @@ absl::Status CheckWorld(const Task& task, const World& world) {
   for (size_t i = 0; i < world.objects.size(); ++i) {
     DEME_RETURN_IF_ERROR(CheckApart(world.objects[i], std::span(world.objects).first(i)));
   }
-  for (int x = kCatcherShiftX.least; x <= kCatcherShiftX.most; ++x) {
-    for (int y = kCatcherShiftY.least; y <= kCatcherShiftY.most; ++y) {
-      for (const Object& added : AddedObjects(task, std::array{x, y})) {
-        DEME_RETURN_IF_ERROR(
-            WithContext(CheckApart(added, world.objects), name + " adds objects of its own"));
-      }
-    }
+  for (const Object& added : PossibleObjects(task)) {
+    DEME_RETURN_IF_ERROR(
+        WithContext(CheckApart(added, world.objects), name + " adds objects of its own"));
   }
-  if (task.aim != Aim::kCatch && !task.load().empty() && world.Find(task.load()) == nullptr) {
+  // That a user's own senses lack their object is for `CheckRules` to say.
+  const Task* const stock = FindTask(name);
+  const bool needs_load = stock != nullptr && stock->senses == task.senses &&
+                          !task.load().empty() &&
+                          std::ranges::count(task.objects, task.load(), &Object::name) == 0;
+  if (needs_load && world.Find(task.load()) == nullptr) {
     return absl::InvalidArgumentError(name + " needs an object named " +
                                       Quoted(std::string(task.load())) + ", which the world lacks");
   }
   return absl::OkStatus();
 }
 
-// Evolution Gym lets not even an empty cell of the grid cover an object. What a task adds is out of
-// every body's reach.
+absl::Status CheckRules(const Task& task, const World& world) {
+  const std::string error = Rulebook(task, world).error;
+  return error.empty() ? absl::OkStatus() : absl::InvalidArgumentError(error);
+}
+
+// Evolution Gym lets not even an empty cell of the grid cover an object.
 absl::Status CheckBody(const Scene& scene, const Grid& body) {
   DEME_RETURN_IF_ERROR(CheckShape(body));
   const Task& task = scene.task();
   const Grid whole = Grid::Filled(body.width, body.height, Material::kSoft);
-  for (const Object& object : scene.world().objects) {
+  for (const Object& object : scene.obstacles()) {
     if (const std::string overlap = Overlap(task.start_x, task.start_y, whole, object);
         !overlap.empty()) {
       return absl::InvalidArgumentError(
@@ -111,11 +115,11 @@ absl::Status CheckDraws(const Task& task, std::span<const int> draws) {
     return absl::StrCat("from ", choice.least, " to ", choice.most);
   };
   std::string wanted;
-  if (task.aim == Aim::kCatch) {
+  if (task.chance == Chance::kShift) {
     if (draws.size() != 2 || !kCatcherShiftX.Has(draws[0]) || !kCatcherShiftY.Has(draws[1])) {
       wanted = "a number " + words(kCatcherShiftX) + " and one " + words(kCatcherShiftY);
     }
-  } else if (task.aim == Aim::kVisitGoals) {
+  } else if (task.chance == Chance::kGoals) {
     if (draws.empty() || !std::ranges::all_of(draws, [](int x) { return kGoalVoxel.Has(x); })) {
       wanted = "goals " + words(kGoalVoxel);
     }

@@ -2,21 +2,19 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/math/random.h"
 #include "core/math/watch.h"
-#include "core/models/creatures/gym/physics.h"
 #include "core/models/creatures/gym/referee.h"
 #include "core/models/creatures/gym/scene.h"
+#include "core/models/creatures/gym/simulator.h"
 
 namespace deme::gym {
-
-// Both give the same bits. The plain one is the tuned one's oracle.
-enum class Engine { kTuned, kPlain };
 
 // All that sets apart episodes of one body in one scene, other than their actions.
 struct Start {
@@ -39,13 +37,13 @@ struct Outcome {
   // The sum of the rewards.
   double score = 0;
   int steps = 0;
-  Ending ending = Ending::kNo;
+  Ending ending;
   // Of any contact that the robot or the load had a part in.
   double deepest_penetration = 0;
   // The part of the score that was earned from the first deep penetration on.
   double score_after_deep_penetration = 0;
 
-  bool over() const { return ending != Ending::kNo; }
+  bool over() const { return !ending.name.empty(); }
   // Gymnasium's `terminated`: the episode is over, and not just out of steps.
   bool ended() const { return over() && ending != Ending::kStepLimit; }
   // Whether over a tenth of the score came after a deep penetration.
@@ -60,7 +58,7 @@ struct Outcome {
 // time.
 class Episode {
  public:
-  explicit Episode(Engine engine = Engine::kTuned);
+  explicit Episode(Engine engine = Engine::kTuned) : simulator_(engine) {}
   Episode(const Episode&) = delete;
   Episode& operator=(const Episode&) = delete;
 
@@ -80,23 +78,34 @@ class Episode {
   int muscles() const { return static_cast<int>(actions_.size()); }
   const std::vector<int>& draws() const { return draws_; }
 
-  // Evolution Gym's observation, which is worked out only when asked for.
+  // Those of the task, over the steps so far.
+  std::vector<double> measures() const { return referee_.Measures(); }
+  // Empty unless a formula has no number, which makes the episode invalid if it stops here. It
+  // reads "rules.reward: column 14: division by zero at step 37".
+  std::string fault() const { return referee_.Fault(); }
+
+  // The task's observation, which is worked out only when asked for.
   int observation_size() const { return referee_.observation_size(); }
   void Observe(std::span<double> observation) const;
 
   // Every object's points and cells, and where the points are now.
-  const Mesh& mesh() const { return mesh_; }
-  const State& state() const { return state_; }
+  const Mesh& mesh() const { return simulator_.mesh(); }
+  const State& state() const { return simulator_.state(); }
+
+  // The episode so far, which another process or machine can carry on with the same bits.
+  std::string Save() const;
+  // In place of `Reset`, with what that was given. False if `saved` is not of such an episode,
+  // which is then at its start.
+  bool Restore(const Scene& scene, const Grid& body, const Start& start, std::string_view saved);
 
  private:
   double StepInStandardMode(std::span<const double> actions);
+  std::string SavedHeading() const;
 
-  std::unique_ptr<Physics> physics_;
-  const Task* task_ = nullptr;
+  const Scene* scene_ = nullptr;
   bool has_step_limit_ = true;
   std::vector<int> draws_;
-  Mesh mesh_;
-  State state_;
+  Simulator simulator_;
   Referee referee_;
   Outcome outcome_;
   std::vector<double> actions_;

@@ -140,10 +140,12 @@ void Mesh::Add(const Object& object, bool scored) {
 
 void Mesh::AddRobot(const Object& robot) {
   const std::vector<std::array<int, 4>> sides = AddPart(*this, robot, true);
-  int action = 0;
+  parts.back().is_robot = true;
+  parts.back().actions = {muscles, muscles + robot.grid.muscles()};
   for (size_t i = 0; i < sides.size(); ++i) {
     const Material material = parts.back().cells.of(cells)[i].material;
     if (!IsMuscle(material)) continue;
+    const int action = muscles++;
     const int first = material == Material::kHorizontalMuscle ? kTop : kRight;
     for (const int spring : {sides[i][first], sides[i][first + 2]}) {
       const auto driven = std::ranges::find(driven_sides, spring, &DrivenSide::spring);
@@ -153,7 +155,6 @@ void Mesh::AddRobot(const Object& robot) {
         driven->actions[1] = action;
       }
     }
-    ++action;
   }
 }
 

@@ -50,7 +50,7 @@ struct Wedges {
   std::array<std::array<int, 2>, 4> ends;
 };
 
-// A side of the robot that follows the mean of two actions, which may be the same one.
+// A side of a robot that follows the mean of two actions, which may be the same one.
 struct DrivenSide {
   int spring;
   std::array<int, 2> actions;
@@ -79,8 +79,12 @@ struct Part {
   Range cells;
   // Whether it has any free point.
   bool moves = false;
-  // Whether it is the robot or the task's load.
+  // Whether its contacts count towards the deepest penetration, as those of a robot and its load.
   bool scored = false;
+  // A robot's muscles are driven, and it can collapse.
+  bool is_robot = false;
+  // Its share of a step's actions, in the order of its cells.
+  Range actions;
 };
 
 struct Mesh {
@@ -93,13 +97,17 @@ struct Mesh {
   std::vector<Spring> springs;
   std::vector<Cell> cells;
   std::vector<DrivenSide> driven_sides;
-  // The robot is the last.
+  // In the order in which they were added.
   std::vector<Part> parts;
+  // Of all robots.
+  int muscles = 0;
 
   // Muscles in it are never driven.
   void Add(const Object& object, bool scored);
+  // Its grid is no larger than a body may be.
   void AddRobot(const Object& robot);
 
+  // In a task, which has one robot and adds it last.
   const Part& robot() const { return parts.back(); }
 };
 

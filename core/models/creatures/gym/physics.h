@@ -9,13 +9,17 @@
 
 namespace deme::gym {
 
-// A mesh between steps.
+// All that changes of a mesh from step to step.
 struct State {
   // By point.
   std::vector<Vector> positions;
+  // One substep ago. Contacts feel how far a point has really moved.
+  std::vector<Vector> earlier_positions;
   std::vector<Vector> velocities;
-  // The greatest depth so far of a contact that the robot or the load had a part in.
+  // The greatest depth so far of a contact that a scored part had a share in.
   double deepest_penetration = 0;
+
+  bool operator==(const State&) const = default;
 };
 
 enum class StepResult { kSound, kCollapsed, kDiverged };
@@ -25,11 +29,11 @@ class Physics {
  public:
   virtual ~Physics() = default;
 
-  // Puts the mesh at rest at its start. It must stay as it is until the next call.
-  virtual void Reset(const Mesh& mesh) = 0;
+  // The mesh must stay as it is until the next call.
+  virtual void Reset(const Mesh& mesh, const State& state) = 0;
 
-  // Takes a number for each of the robot's muscles. A sound step brings `state` up to date from
-  // the step before. Any other leaves it alone, and must be the last.
+  // Takes a number for each of the mesh's muscles. A sound step brings `state` up to date from
+  // the step before. Any other leaves it alone, and must be followed by `Reset`.
   virtual StepResult Step(std::span<const double> actions, State& state) = 0;
 };
 

@@ -26,10 +26,9 @@ Vector Correction(const Limit& limit, Vector span, double natural_length) {
 
 class PlainPhysics final : public Physics {
  public:
-  void Reset(const Mesh& mesh) override {
+  void Reset(const Mesh& mesh, const State& state) override {
     mesh_ = &mesh;
-    now_ = {mesh.start, Vectors(mesh.start.size())};
-    earlier_positions_ = mesh.start;
+    now_ = state;
     targets_.clear();
     for (const Spring& spring : mesh.springs) targets_.push_back(spring.natural_length);
     rest_lengths_ = targets_;
@@ -44,9 +43,11 @@ class PlainPhysics final : public Physics {
     for (const DrivenSide& side : mesh_->driven_sides)
       targets_[side.spring] = TargetOf(side, actions);
     for (int substep = 0; substep < kSubsteps; ++substep) {
-      if (HasCollapsed()) return StepResult::kCollapsed;
+      for (const Part& part : mesh_->parts) {
+        if (part.is_robot && HasCollapsed(part)) return StepResult::kCollapsed;
+      }
       FindContacts();
-      earlier_positions_ = now_.positions;
+      now_.earlier_positions = now_.positions;
       RelaxSprings();
       Integrate();
       LimitSprings();
@@ -72,8 +73,8 @@ class PlainPhysics final : public Physics {
     return outer;
   }
 
-  bool HasCollapsed() const {
-    const std::vector<OuterCell> cells = OuterCells(mesh_->robot());
+  bool HasCollapsed(const Part& robot) const {
+    const std::vector<OuterCell> cells = OuterCells(robot);
     size_t pairs = 0;
     for (const OuterCell& a : cells) {
       for (const OuterCell& b : cells) pairs += AreApart(*a.cell, *b.cell) && a.box.Touches(b.box);
@@ -83,7 +84,7 @@ class PlainPhysics final : public Physics {
 
   void FindContacts() {
     held_forces_.assign(now_.positions.size(), kGravity);
-    const ContactArrays arrays{now_.positions.data(), earlier_positions_.data(),
+    const ContactArrays arrays{now_.positions.data(), now_.earlier_positions.data(),
                                held_forces_.data()};
     for (const Part& part : mesh_->parts) {
       for (const auto& [cell, box] : OuterCells(part)) {
@@ -173,9 +174,7 @@ class PlainPhysics final : public Physics {
   // Those of objects with a free point.
   std::vector<int> moving_springs_;
   State now_;
-  // By point.
-  Vectors earlier_positions_;
-  // Gravity and contacts, which hold for a substep.
+  // By point: gravity and contacts, which hold for a substep.
   Vectors held_forces_;
   // By spring.
   std::vector<double> targets_;

@@ -1,11 +1,22 @@
 #include "core/models/creatures/gym/proof.h"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "core/math/elementary.h"
 #include "core/math/float_mode.h"
 
 namespace deme::gym {
+namespace {
+
+double CodeOf(const Ending& ending) {
+  constexpr std::array<std::string_view, 8> kNames = {
+      "", "step limit", "goal", "edge", "fell", "tipped", "collapsed", "diverged"};
+  return static_cast<double>(std::ranges::find(kNames, NameOf(ending)) - kNames.begin());
+}
+
+}  // namespace
 
 Grid RandomBody(int width, int height, Random& random) {
   Grid body = Grid::Filled(width, height, Material::kEmpty);
@@ -40,8 +51,8 @@ void HashSteps(Episode& episode, const Episode::Controller& control, int steps, 
     values.resize(episode.observation_size());
     episode.Observe(values);
     const State& state = episode.state();
-    values.insert(values.end(), {reward, state.deepest_penetration,
-                                 static_cast<double>(episode.outcome().ending)});
+    values.insert(values.end(),
+                  {reward, state.deepest_penetration, CodeOf(episode.outcome().ending)});
     for (size_t i = 0; i < state.positions.size(); ++i) {
       values.insert(values.end(), {state.positions[i].x, state.positions[i].y,
                                    state.velocities[i].x, state.velocities[i].y});

@@ -1,212 +1,201 @@
 #include "core/models/creatures/gym/referee.h"
 
-#include <array>
+#include <algorithm>
 #include <cmath>
-#include <numbers>
+#include <limits>
+#include <utility>
+
+#include "core/models/creatures/gym/laws.h"
 
 namespace deme::gym {
 namespace {
 
-constexpr double kPi = std::numbers::pi;
+using formula::Program;
+using formula::Slot;
+using Gauge = Rulebook::Gauge;
 
-// The change of an orientation, which may have passed through 0.
-double Turn(double before, double now) {
-  if (before < kPi / 3 && now > 5 * kPi / 3) return now - before - 2 * kPi;
-  if (now < kPi / 3 && before > 5 * kPi / 3) return now - before + 2 * kPi;
-  return now - before;
+// How close the robot's centre must come to a goal.
+constexpr double kGoalReach = 0.2;
+
+double EffortOf(std::span<const double> actions) {
+  double sum = 0;
+  for (const double action : actions) sum += std::abs(Clamped(action) - 1);
+  // An action that is no number makes the step diverge, which is not the formulas' fault.
+  return std::isnan(sum) ? 0 : sum / static_cast<double>(actions.size());
 }
 
 }  // namespace
 
-std::string_view NameOf(Ending ending) {
-  constexpr std::array kNames = {"",     "step limit", "goal",      "edge",
-                                 "fell", "tipped",     "collapsed", "diverged"};
-  return kNames[static_cast<int>(ending)];
-}
-
-void Referee::Reset(const Task& task, const Mesh& mesh, const State& state,
+void Referee::Reset(const Task& task, const Rulebook& book, const Simulator& simulator,
                     std::span<const int> draws) {
   task_ = &task;
-  state_ = &state;
-  robot_ = mesh.robot().points;
-  robot_compass_.Reset(robot());
-  load_ = {};
-  for (const Part& part : mesh.parts) {
-    if (part.scored && &part != &mesh.robot()) load_ = part.points;
+  book_ = &book;
+  simulator_ = &simulator;
+  compasses_.resize(simulator.mesh().parts.size());
+  for (const auto& [kind, part, slot] : book.gauges) {
+    if (kind == Gauge::Kind::kOrientation) compasses_[part].Reset(PositionsOf(part));
   }
-  if (load_.size() > 0) load_compass_.Reset(load());
-  goals_.assign(draws.begin(), draws.end());
-  goal_ = observed_goal_ = 0;
-  reading_ = Read();
+  for (const auto& [kind, part, slot] : book.sensors) {
+    if (kind == Sense::Kind::kOrientation) compasses_[part].Reset(PositionsOf(part));
+  }
+  goals_.clear();
+  if (task.chance == Chance::kGoals) goals_.assign(draws.begin(), draws.end());
+  memory_ = {book.program.first_values()};
+  Compute();
 }
 
-Referee::Reading Referee::Read() const {
-  Reading reading{Mean(robot()), load_.size() > 0 ? Mean(load()) : Vector{}};
-  const Aim aim = task_->aim;
-  if (aim == Aim::kFlip || task_->tipping_degrees != 0) {
-    reading.figure = robot_compass_.Orientation(robot());
-  } else if (aim == Aim::kGrowArea || aim == Aim::kShrinkArea) {
-    reading.figure = ConvexHullArea(robot());
-  } else if (aim == Aim::kGrowWidth || aim == Aim::kGrowHeight) {
-    const Box box = BoxAround(robot());
-    reading.figure = aim == Aim::kGrowWidth ? box.high.x - box.low.x : box.high.y - box.low.y;
-  }
-  return reading;
+std::span<const Vector> Referee::PositionsOf(int part) const {
+  return simulator_->mesh().parts[part].points.of(simulator_->state().positions);
 }
 
-double Referee::Progress(const Reading& before, const Reading& now) const {
-  const Vector moved = now.robot - before.robot;
-  const Vector load_moved = now.load - before.load;
-  const auto closer = [](double from, double to, double aim) {
-    return std::abs(from - aim) - std::abs(to - aim);
-  };
-  const auto closer_x = [&](double x) { return closer(before.robot.x, now.robot.x, x); };
-  const auto closer_y = [&](double y) { return closer(before.robot.y, now.robot.y, y); };
-  const double nearer_load = closer(before.robot.x - before.load.x, now.robot.x - now.load.x, 0);
-  const auto drop = [&](double height) { return now.load.y < height ? 10 * load_moved.y : 0; };
-
-  switch (task_->aim) {
-    case Aim::kWalk:
-      return moved.x;
-    case Aim::kVisitGoals:
-      return closer_x(goals_[goal_] * kVoxel);
-    case Aim::kClimb:
-      return moved.y;
-    case Aim::kClimbAndWalk:
-      return moved.y + 0.2 * moved.x;
-    case Aim::kJump:
-      return 10 * moved.y - 5 * std::abs(moved.x);
-    case Aim::kFlip:
-      return Turn(before.figure, now.figure);
-    case Aim::kBalanceOnPost:
-      return closer_x(1.7) + closer_y(0.5);
-    case Aim::kBalanceBesidePost:
-      return closer_x(1.75) + closer_y(0.6);
-    case Aim::kGrowArea:
-      return 10 * (now.figure - before.figure);
-    case Aim::kShrinkArea:
-      return 10 * (before.figure - now.figure);
-    case Aim::kGrowWidth:
-    case Aim::kGrowHeight:
-      return now.figure - before.figure;
-    case Aim::kCarry:
-      return 0.5 * load_moved.x + 0.5 * moved.x + drop(0.3);
-    case Aim::kCarryToTable:
-      return closer_x(4) + drop(now.load.x > 2 ? 0.4 : 0.6);
-    case Aim::kPush:
-      return 0.75 * load_moved.x + 0.5 * moved.x + nearer_load + drop(0);
-    case Aim::kThrow:
-      return load_moved.x + (now.robot.x < 0 ? 0.25 : -0.25) * moved.x;
-    case Aim::kCatch:
-      return nearer_load + drop(0.5);
-    case Aim::kLift:
-      return 10 * load_moved.y + 10 * closer(before.load.x, now.load.x, 0.55) +
-             (now.robot.y < 0.3 ? 20 * moved.y : 0);
-    case Aim::kTopple:
-      return nearer_load + std::abs(load_moved.x) + 3 * std::abs(load_moved.y) - 10 * load_moved.y;
-    case Aim::kSlide:
-      return nearer_load + load_moved.x;
-  }
-  return 0;
+Vector Referee::VelocityOf(int part) const {
+  return Mean(simulator_->mesh().parts[part].points.of(simulator_->state().velocities));
 }
 
-Referee::Ruling Referee::Judge() {
-  const Reading before = reading_;
-  const Reading& now = reading_ = Read();
-  Ruling ruling{Progress(before, now)};
-  const auto end = [&ruling](Ending ending, double bonus) {
-    ruling = {ruling.reward + bonus, ending};
-  };
+// The last goal stays once it has been reached.
+double Referee::GoalX(int goal) const {
+  return goals_[std::min<size_t>(goal, goals_.size() - 1)] * kVoxel;
+}
 
-  observed_goal_ = goal_;
-  if (task_->aim == Aim::kVisitGoals) {
-    if (std::abs(now.robot.x - goals_[goal_] * kVoxel) < 0.2) {
-      if (++goal_ == goals_.size()) {
-        end(Ending::kGoal, 1);
-      } else {
-        ruling.reward = Progress(before, now);
-      }
+void Referee::Read(const Gauge& gauge) {
+  const std::span<const Vector> points = PositionsOf(gauge.part);
+  Vector reading;
+  switch (gauge.kind) {
+    case Gauge::Kind::kCentre:
+      reading = Mean(points);
+      break;
+    case Gauge::Kind::kVelocity:
+      reading = VelocityOf(gauge.part);
+      break;
+    case Gauge::Kind::kExtent: {
+      const Box box = BoxAround(points);
+      reading = box.high - box.low;
+      break;
     }
+    case Gauge::Kind::kOrientation:
+      reading.x = compasses_[gauge.part].Orientation(points);
+      break;
+    case Gauge::Kind::kArea:
+      reading.x = ConvexHullArea(points);
+      break;
   }
-  if (now.robot.x > task_->finish.x || now.robot.y > task_->finish.y)
-    end(Ending::kGoal, task_->finish.bonus);
-  if ((task_->aim == Aim::kTopple || task_->aim == Aim::kSlide) && now.load.x < 0.2)
-    end(Ending::kGoal, 1);
-  if (task_->aim == Aim::kFlip && now.robot.x < 0.1) end(Ending::kEdge, 0);
-  if (task_->can_fall && now.robot.y < 0.4) end(Ending::kFell, -3);
-  const double tipping = task_->tipping_degrees * kPi / 180;
-  if (tipping != 0 && now.figure > tipping && now.figure < 2 * kPi - tipping)
-    end(Ending::kTipped, -3);
-  return ruling;
+  memory_.values[gauge.slot] = reading.x;
+  memory_.values[gauge.slot + 1] = reading.y;
 }
 
-int Referee::SizeOf(Sense sense) const {
-  switch (sense) {
-    case Sense::kOrientation:
-    case Sense::kLoadOrientation:
-      return 1;
-    case Sense::kVelocity:
-    case Sense::kLoadOffset:
-    case Sense::kLoadVelocity:
-      return 2;
-    case Sense::kGoal:
-      return 3;
-    case Sense::kFloor:
-    case Sense::kCeiling:
-      return 2 * task_->sight + 1;
-    case Sense::kShape:
-      return 2 * robot_.size();
+void Referee::Compute() {
+  for (const Gauge& gauge : book_->gauges) Read(gauge);
+  if (!goals_.empty()) {
+    memory_.values[book_->goal_x] = GoalX(memory_.goal);
+    memory_.values[book_->goals_left] = static_cast<double>(goals_.size() - memory_.goal);
   }
+  book_->program.Run(memory_.values);
+  for (const auto& [kind, part, slot] : book_->sensors) {
+    if (kind == Sense::Kind::kFormula) Needed(slot);
+  }
+}
+
+double Referee::Needed(Slot slot) {
+  const double value = memory_.values[slot];
+  if (!std::isnan(value)) return value;
+  if (memory_.no_number == 0) memory_.no_number = value;
   return 0;
+}
+
+Referee::Ruling Referee::Judge(std::span<const double> actions) {
+  ++memory_.values[Program::kStep];
+  if (book_->effort) memory_.values[*book_->effort] = EffortOf(actions);
+  if (memory_.goal < std::ssize(goals_)) {
+    memory_.observed_goal = memory_.goal;
+    if (std::abs(Mean(PositionsOf(robot())).x - GoalX(memory_.goal)) < kGoalReach) ++memory_.goal;
+  }
+  Compute();
+
+  // Adding 0 turns a reward of -0 into 0.
+  Ruling ruling{Needed(book_->reward) + 0.0};
+  for (const auto& [ending, when, bonus] : book_->ends) {
+    if (Needed(when) != 0) ruling = {ruling.reward + Needed(bonus), &ending};
+  }
+  return memory_.no_number == 0 ? ruling : Ruling{0, &Ending::kNoNumber};
 }
 
 int Referee::observation_size() const {
   int size = 0;
-  for (const char letter : task_->senses) size += SizeOf(static_cast<Sense>(letter));
+  for (const Sense& sense : task_->senses) {
+    size += task_->SizeOf(sense, simulator_->mesh().robot().points.size());
+  }
   return size;
 }
 
 void Referee::Observe(std::span<double> observation) const {
-  const Vector centre = reading_.robot;
-  for (const char letter : task_->senses) {
-    const auto sense = static_cast<Sense>(letter);
-    const std::span<double> values = observation.first(SizeOf(sense));
+  using enum Sense::Kind;
+  const std::span<const Vector> points = PositionsOf(robot());
+  const Vector centre = Mean(points);
+  for (size_t i = 0; i < book_->sensors.size(); ++i) {
+    const auto& [kind, part, slot] = book_->sensors[i];
+    const std::span<double> values =
+        observation.first(task_->SizeOf(task_->senses[i], static_cast<int>(points.size())));
     observation = observation.subspan(values.size());
     const auto put = [&values](Vector v, size_t index = 0) {
       values[index] = v.x;
       values[index + values.size() / 2] = v.y;
     };
-    switch (sense) {
-      case Sense::kVelocity:
-        put(Mean(robot_.of(state_->velocities)));
+    switch (kind) {
+      case kVelocity:
+        put(VelocityOf(part));
         break;
-      case Sense::kShape:
-        for (int i = 0; i < robot_.size(); ++i) put(robot()[i] - centre, i);
+      case kShape:
+        for (size_t point = 0; point < points.size(); ++point) put(points[point] - centre, point);
         break;
-      case Sense::kOrientation:
-        values[0] = robot_compass_.Orientation(robot());
+      case kOrientation:
+        values[0] = compasses_[part].Orientation(PositionsOf(part));
         break;
-      case Sense::kFloor:
-      case Sense::kCeiling:
-        Look(robot(), Range{0, robot_.begin}.of(state_->positions), sense == Sense::kFloor ? -1 : 1,
+      case kFloor:
+      case kCeiling:
+        Look(points, {simulator_->state().positions.data(), points.data()}, kind == kFloor ? -1 : 1,
              values);
         break;
-      case Sense::kLoadOffset:
-        put(reading_.load - centre);
+      case kOffset:
+        put(Mean(PositionsOf(part)) - centre);
         break;
-      case Sense::kLoadVelocity:
-        put(Mean(load_.of(state_->velocities)));
-        break;
-      case Sense::kLoadOrientation:
-        values[0] = load_compass_.Orientation(load());
-        break;
-      case Sense::kGoal:
-        values[0] = static_cast<double>(observed_goal_);
-        values[1] = goals_[observed_goal_] * kVoxel;
+      case kGoal:
+        values[0] = memory_.observed_goal;
+        values[1] = GoalX(memory_.observed_goal);
         values[2] = values[1] - centre.x;
+        break;
+      case kFormula:
+        values[0] = std::isnan(memory_.values[slot]) ? 0 : memory_.values[slot];
         break;
     }
   }
+}
+
+std::vector<double> Referee::Measures() const {
+  std::vector<double> measures;
+  for (const Slot slot : book_->measures) {
+    const double value = memory_.values[slot];
+    measures.push_back(std::isnan(value) ? std::numeric_limits<double>::quiet_NaN() : value);
+  }
+  return measures;
+}
+
+std::string Referee::Fault() const {
+  if (memory_.no_number != 0) return book_->program.Explain(memory_.no_number);
+  for (const Slot slot : book_->measures) {
+    if (std::isnan(memory_.values[slot])) return book_->program.Explain(memory_.values[slot]);
+  }
+  return "";
+}
+
+bool Referee::Restore(Memory memory) {
+  const auto is_value = [](double value) { return formula::IsNumber(value) || std::isnan(value); };
+  if (memory.values.size() != memory_.values.size() ||
+      !std::ranges::all_of(memory.values, is_value) || memory.observed_goal < 0 ||
+      memory.observed_goal > memory.goal || memory.goal > std::ssize(goals_)) {
+    return false;
+  }
+  memory_ = std::move(memory);
+  return true;
 }
 
 }  // namespace deme::gym

@@ -1,78 +1,73 @@
 #pragma once
 
 #include <span>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "core/models/creatures/gym/measures.h"
-#include "core/models/creatures/gym/physics.h"
-#include "core/models/creatures/gym/tasks.h"
+#include "core/models/creatures/gym/rulebook.h"
+#include "core/models/creatures/gym/simulator.h"
 
 namespace deme::gym {
 
-// Why an episode is over. If several apply at once, all are paid and the last here is reported.
-enum class Ending {
-  kNo,
-  kStepLimit,
-  // The robot crossed the finish or visited every goal, or the beam came back to the start.
-  kGoal,
-  // Flipper reached the left end of its floor.
-  kEdge,
-  kFell,
-  kTipped,
-  // The body folded into itself. The step is undone, and costs 3.
-  kCollapsed,
-  // A position became enormous or not a number. It is paid like a collapse.
-  kDiverged,
-};
-
-// As in "step limit" or "tipped"; empty for `kNo`.
-std::string_view NameOf(Ending ending);
-
-// Applies a task's rules to the states of one episode: its rewards, endings and observations.
+// Applies a task's rules to the states of one episode: its rewards, endings, observations and
+// measures. It needs the standard float mode.
 class Referee {
  public:
   struct Ruling {
     double reward = 0;
-    Ending ending = Ending::kNo;
+    // Null if the episode goes on.
+    const Ending* ending = nullptr;
   };
 
-  // The task and the state must outlive the episode.
-  void Reset(const Task& task, const Mesh& mesh, const State& state, std::span<const int> draws);
-  // Once after each step.
-  Ruling Judge();
+  // All that it knows of the steps so far.
+  struct Memory {
+    // The program's.
+    std::vector<double> values;
+    // 0, or the first NaN that a reward, an ending or a sense came to.
+    double no_number = 0;
+    int goal = 0;
+    // Observations lag a step behind a change of goal.
+    int observed_goal = 0;
+  };
+
+  // The simulator is at its start. All but the draws must outlive the episode.
+  void Reset(const Task& task, const Rulebook& book, const Simulator& simulator,
+             std::span<const int> draws);
+  // Once after each step, with the actions that it took.
+  Ruling Judge(std::span<const double> actions);
 
   int observation_size() const;
   void Observe(std::span<double> observation) const;
 
- private:
-  // What a task's reward depends on.
-  struct Reading {
-    Vector robot;
-    Vector load;
-    // An orientation, an area or an extent.
-    double figure = 0;
-  };
+  // NaN for one that has no number.
+  std::vector<double> Measures() const;
+  // Where a formula has given no number, or nothing.
+  std::string Fault() const;
 
-  std::span<const Vector> robot() const { return robot_.of(state_->positions); }
-  std::span<const Vector> load() const { return load_.of(state_->positions); }
-  Reading Read() const;
-  double Progress(const Reading& before, const Reading& now) const;
-  int SizeOf(Sense sense) const;
+  const Memory& memory() const { return memory_; }
+  // False if it cannot be that of this task and these draws.
+  bool Restore(Memory memory);
+
+ private:
+  std::span<const Vector> PositionsOf(int part) const;
+  Vector VelocityOf(int part) const;
+  int robot() const { return static_cast<int>(simulator_->mesh().parts.size()) - 1; }
+  double GoalX(int goal) const;
+
+  void Read(const Rulebook::Gauge& gauge);
+  void Compute();
+  // A formula's value, or else 0 and the end of the episode.
+  double Needed(formula::Slot slot);
 
   const Task* task_ = nullptr;
-  const State* state_ = nullptr;
-  // Of points.
-  Range robot_;
-  Range load_;
-  Compass robot_compass_;
-  Compass load_compass_;
-  Reading reading_;
-
+  const Rulebook* book_ = nullptr;
+  const Simulator* simulator_ = nullptr;
+  // By part, and reset for those whose orientation is read.
+  std::vector<Compass> compasses_;
+  // In voxels.
   std::vector<int> goals_;
-  size_t goal_ = 0;
-  // Observations lag a step behind a change of goal.
-  size_t observed_goal_ = 0;
+  Memory memory_;
 };
 
 }  // namespace deme::gym

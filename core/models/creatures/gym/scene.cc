@@ -1,47 +1,22 @@
 #include "core/models/creatures/gym/scene.h"
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
-#include <string>
+#include <iterator>
 #include <utility>
 
 #include "core/math/float_mode.h"
 
 namespace deme::gym {
-namespace {
-
-std::vector<Object> LooseBlocks() {
-  struct Block {
-    int x;
-    int y;
-    int side;
-  };
-  constexpr Block kBlocks[] = {
-      {20, 1, 3}, {24, 1, 3}, {27, 1, 2}, {31, 1, 3}, {34, 1, 3}, {38, 1, 2}, {41, 1, 3},
-      {45, 1, 3}, {21, 4, 3}, {24, 4, 2}, {26, 4, 1}, {29, 4, 2}, {31, 4, 3}, {34, 4, 2},
-      {36, 4, 2}, {40, 4, 3}, {43, 4, 2}, {46, 4, 3}, {20, 7, 2}, {23, 7, 2}, {26, 7, 2},
-      {29, 7, 2}, {32, 7, 2}, {35, 7, 2}, {38, 7, 2}, {41, 7, 2}, {44, 7, 2}};
-  std::vector<Object> blocks;
-  for (const auto& [x, y, side] : kBlocks) {
-    blocks.push_back({"block " + std::to_string(blocks.size() + 1), x, y,
-                      Grid::Filled(side, side, Material::kRigid)});
-  }
-  return blocks;
-}
-
-void AddAll(const std::vector<Object>& objects, const Task& task, Mesh& mesh) {
-  for (const Object& object : objects)
-    mesh.Add(object, !task.load().empty() && object.name == task.load());
-}
-
-}  // namespace
 
 std::vector<int> Draw(const Task& task, Random random) {
   const auto draw = [&](Choice choice) {
     return choice.least + static_cast<int>(random.Below(choice.most - choice.least + 1));
   };
-  if (task.aim == Aim::kCatch) return {draw(kCatcherShiftX), draw(kCatcherShiftY)};
+  if (task.chance == Chance::kShift) return {draw(kCatcherShiftX), draw(kCatcherShiftY)};
   std::vector<int> goals;
-  for (int path = 0, last = 35; task.aim == Aim::kVisitGoals && path < 100; last = goals.back()) {
+  for (int path = 0, last = 35; task.chance == Chance::kGoals && path < 100; last = goals.back()) {
     goals.push_back(draw(kGoalVoxel));
     path += std::abs(goals.back() - last);
   }
@@ -49,24 +24,50 @@ std::vector<int> Draw(const Task& task, Random random) {
 }
 
 std::vector<Object> AddedObjects(const Task& task, std::span<const int> draws) {
-  if (task.adds_blocks) return LooseBlocks();
-  if (task.aim != Aim::kCatch) return {};
-  const Grid peg = Grid::Filled(5, 1, Material::kFixed);
-  return {{"package", 21 + draws[0], 41 + draws[1], Grid::Filled(3, 2, Material::kSoft)},
-          {"upper peg", 17 + draws[0], 39 + draws[1], peg},
-          {"lower peg", 19 + draws[0], 25 + draws[1], peg}};
+  std::vector<Object> objects = task.objects;
+  if (task.chance != Chance::kShift) return objects;
+  for (Object& object : objects) {
+    object.x += draws[0];
+    object.y += draws[1];
+  }
+  return objects;
 }
 
-Scene::Scene(const Task& task, World world) : task_(&task), world_(std::move(world)) {
+std::vector<Object> PossibleObjects(const Task& task) {
+  if (task.chance != Chance::kShift) return task.objects;
+  std::vector<Object> objects;
+  for (int x = kCatcherShiftX.least; x <= kCatcherShiftX.most; ++x) {
+    for (int y = kCatcherShiftY.least; y <= kCatcherShiftY.most; ++y) {
+      std::ranges::move(AddedObjects(task, std::array{x, y}), std::back_inserter(objects));
+    }
+  }
+  return objects;
+}
+
+Scene::Scene(const Task& task, World world)
+    : task_(std::make_shared<const Task>(task)),
+      world_(std::move(world)),
+      rulebook_(std::make_shared<const Rulebook>(task, world_)) {
   const StandardFloatMode mode;
-  AddAll(world_.objects, task, mesh_);
-  if (!task.draws()) AddAll(AddedObjects(task, {}), task, mesh_);
+  AddAll(world_.objects, mesh_);
+  if (!task.draws()) AddAll(task.objects, mesh_);
+  const auto is_near_start = [&](const Object& object) {
+    return object.x < task.start_x + kMaxBodySide && task.start_x < object.x + object.grid.width &&
+           object.y < task.start_y + kMaxBodySide && task.start_y < object.y + object.grid.height;
+  };
+  std::ranges::copy_if(world_.objects, std::back_inserter(obstacles_), is_near_start);
+  std::ranges::copy_if(PossibleObjects(task), std::back_inserter(obstacles_), is_near_start);
 }
 
-void Scene::BuildMesh(const Grid& body, std::span<const int> draws, Mesh& mesh) const {
-  mesh = mesh_;
-  if (task_->draws()) AddAll(AddedObjects(*task_, draws), *task_, mesh);
+Mesh Scene::BuildMesh(const Grid& body, std::span<const int> draws) const {
+  Mesh mesh = mesh_;
+  if (task_->draws()) AddAll(AddedObjects(*task_, draws), mesh);
   mesh.AddRobot({"robot", task_->start_x, task_->start_y, body});
+  return mesh;
+}
+
+void Scene::AddAll(const std::vector<Object>& objects, Mesh& mesh) const {
+  for (const Object& object : objects) mesh.Add(object, rulebook_->scored[mesh.parts.size()]);
 }
 
 }  // namespace deme::gym

@@ -23,16 +23,17 @@ namespace deme::gym::HWY_NAMESPACE {
 
 class TunedPhysics final : public Physics {
  public:
-  void Reset(const Mesh& mesh) override {
+  void Reset(const Mesh& mesh, const State& state) override {
     activity_.Reset(mesh, kBundle);
     count_ = mesh.start.size();
     // Spare points fill the last bundle, and one more bundle holds the spare springs.
     const size_t spare = hwy::RoundUpTo(count_, kBundle);
-    positions_ = mesh.start;
-    positions_.resize(spare + kBundle, mesh.start.back());
+    positions_ = state.positions;
+    positions_.resize(spare + kBundle, state.positions.back());
     positions_[spare] = {0, 1};
     positions_[spare + 1] = {kVoxel, 1};
     earlier_positions_ = positions_;
+    std::ranges::copy(state.earlier_positions, earlier_positions_.begin());
     held_forces_.assign(positions_.size(), kGravity);
     bundles_.assign(positions_.size() / kBundle, {});
     sites_.resize(bundles_.size());
@@ -43,13 +44,17 @@ class TunedPhysics final : public Physics {
       if (mesh.fixed[i]) continue;
       std::fill_n(bundles_[i / kBundle].free.lanes + i % kBundle * 2, 2,
                   std::bit_cast<double>(~uint64_t{0}));
+      One(state.velocities[i]).Store(bundles_[i / kBundle].velocity.lanes + i % kBundle * 2);
     }
-    deepest_ = 0;
+    deepest_ = state.deepest_penetration;
     springs_.Reset(mesh, activity_, static_cast<int>(spare));
     Plan(true, early_plan_);
     Plan(false, late_plan_);
-    contacts_.Reset(mesh, activity_);
-    collapse_.Reset(mesh);
+    contacts_.Reset(mesh, activity_, positions_.data());
+    collapses_.clear();
+    for (const Part& part : mesh.parts) {
+      if (part.is_robot) collapses_.emplace_back(part.cells.of(mesh.cells));
+    }
     UpdateLists();
     BeginStages();
   }
@@ -57,7 +62,9 @@ class TunedPhysics final : public Physics {
   StepResult Step(std::span<const double> actions, State& state) override {
     springs_.Drive(actions);
     for (int substep = 0; substep < kSubsteps; ++substep) {
-      if (collapse_.HasCollapsed(positions_.data())) return StepResult::kCollapsed;
+      for (const CollapseList& robot : collapses_) {
+        if (robot.HasCollapsed(positions_.data())) return StepResult::kCollapsed;
+      }
       contacts_.Apply({positions_.data(), earlier_positions_.data(), held_forces_.data()},
                       deepest_);
       below_ground_ ? RunEarlyStages<true>() : RunEarlyStages<false>();
@@ -232,7 +239,7 @@ class TunedPhysics final : public Physics {
     }
     if (!AllTrue(bounded)) return false;
     contacts_.Update(positions_.data());
-    collapse_.Update(positions_.data());
+    for (CollapseList& robot : collapses_) robot.Update(positions_.data());
     return true;
   }
 
@@ -247,6 +254,7 @@ class TunedPhysics final : public Physics {
       const double* velocity = bundles_[index].velocity.lanes;
       for (size_t i = index * kBundle; i < std::min((index + 1) * kBundle, count_); ++i) {
         state.positions[i] = positions_[i];
+        state.earlier_positions[i] = earlier_positions_[i];
         Put(Pair::Load(velocity + i % kBundle * 2), state.velocities[i]);
       }
     }
@@ -257,7 +265,7 @@ class TunedPhysics final : public Physics {
   Activity activity_;
   Springs springs_;
   ContactList contacts_;
-  CollapseList collapse_;
+  std::vector<CollapseList> collapses_;
 
   // Of points, without the spare ones.
   size_t count_ = 0;

@@ -122,7 +122,41 @@ absl::StatusOr<Object> ReadObject(const std::string& name, const Json& object, i
   return Object{name, left, bottom, std::move(grid)};
 }
 
+Json ObjectJson(const Object& object, int width) {
+  const Grid& grid = object.grid;
+  const auto index = [&](int row, int column) {
+    return (object.y + grid.height - 1 - row) * width + object.x + column;
+  };
+  Json json;
+  for (int row = 0; row < grid.height; ++row) {
+    for (int column = 0; column < grid.width; ++column) {
+      if (grid.at(row, column) == Material::kEmpty) continue;
+      json["indices"].push_back(index(row, column));
+      json["types"].push_back(static_cast<int>(grid.at(row, column)));
+      Json& neighbours = json["neighbors"][std::to_string(index(row, column))] = Json::array();
+      for (const auto& [r, c] : {std::pair(row - 1, column), std::pair(row, column - 1),
+                                 std::pair(row, column + 1), std::pair(row + 1, column)}) {
+        if (grid.at(r, c) != Material::kEmpty) neighbours.push_back(index(r, c));
+      }
+    }
+  }
+  return json;
+}
+
 }  // namespace
+
+std::string WorldFile(const World& world) {
+  int width = 1;
+  int height = 1;
+  for (const Object& object : world.objects) {
+    width = std::max(width, object.x + object.grid.width);
+    height = std::max(height, object.y + object.grid.height);
+  }
+  Json objects = Json::object();
+  for (const Object& object : world.objects) objects[object.name] = ObjectJson(object, width);
+  const Json file = {{"grid_width", width}, {"grid_height", height}, {"objects", objects}};
+  return file.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
 
 absl::StatusOr<World> ReadWorld(std::string_view json) {
   DEME_ASSIGN_OR_RETURN(const Json file, Parse(json));

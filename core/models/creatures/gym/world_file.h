@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
@@ -13,5 +14,8 @@ inline constexpr size_t kMaxWorldFileBytes = 4 << 20;
 // Reads the text of one of Evolution Gym's world files, within the limits in world.h. The objects
 // come in the order of their names. Errors name the object and the cause; the caller adds the file.
 absl::StatusOr<World> ReadWorld(std::string_view json);
+
+// A file that both that and Evolution Gym read.
+std::string WorldFile(const World& world);
 
 }  // namespace deme::gym

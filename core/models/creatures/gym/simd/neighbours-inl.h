@@ -11,6 +11,7 @@
 #include <bit>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "core/models/creatures/gym/activity.h"
@@ -104,7 +105,7 @@ inline constexpr double kListMargin = 2 * kLeeway + 1e-6;
 // The points that may come into each outer cell's box, in the plain engine's order.
 class ContactList {
  public:
-  void Reset(const Mesh& mesh, const Activity& activity) {
+  void Reset(const Mesh& mesh, const Activity& activity, const Vector* positions) {
     mesh_ = &mesh;
     const size_t groups = GroupsFor(mesh.start.size());
     points_.assign(groups, {});
@@ -115,7 +116,7 @@ class ContactList {
       active_points_[point / kGroup] |= activity.active[point] << point % kGroup;
     }
     for (size_t group = 0; group < groups; ++group) {
-      Measure(group, mesh.start.data());
+      Measure(group, positions);
       if (active_points_[group] != 0) live_groups_.push_back(group);
     }
 
@@ -129,7 +130,7 @@ class ContactList {
     cell_boxes_.assign(GroupsFor(cells_.size()), {});
     for (size_t i = 0; i < cells_.size(); ++i) {
       // A cell that can move is always looked at.
-      const PairBox box = PairBox::Of(cells_[i].cell->corners, mesh.start.data());
+      const PairBox box = PairBox::Of(cells_[i].cell->corners, positions);
       cell_boxes_[i / kGroup].Set(
           i % kGroup, FloatBox::Of(box.Widened(cells_[i].active ? 2 * kFarthest : kStillMargin)));
     }
@@ -219,12 +220,12 @@ class ContactList {
   std::vector<Candidate> candidates_;
 };
 
-// The pairs of the robot's outer cells that may come to count towards a collapse.
+// The pairs of a robot's outer cells that may come to count towards a collapse.
 class CollapseList {
  public:
-  void Reset(const Mesh& mesh) {
+  explicit CollapseList(std::span<const Cell> cells) {
     std::vector<const Cell*> outer;
-    for (const Cell& cell : mesh.robot().cells.of(mesh.cells)) {
+    for (const Cell& cell : cells) {
       if (cell.outer_sides != 0) outer.push_back(&cell);
     }
     cells_.assign(outer.size(), {});

@@ -1,0 +1,1 @@
+deme_library(deme_formula deme_math)

@@ -1,0 +1,24 @@
+#include "core/models/creatures/gym/simulator.h"
+
+#include <utility>
+#include <vector>
+
+namespace deme::gym {
+
+void Simulator::Reset(Mesh mesh) {
+  mesh_ = std::move(mesh);
+  Restore({mesh_.start, mesh_.start, std::vector<Vector>(mesh_.start.size())});
+}
+
+StepResult Simulator::Step(std::span<const double> actions) {
+  const StepResult result = physics_->Step(actions, state_);
+  if (result != StepResult::kSound) physics_->Reset(mesh_, state_);
+  return result;
+}
+
+void Simulator::Restore(const State& state) {
+  state_ = state;
+  physics_->Reset(mesh_, state_);
+}
+
+}  // namespace deme::gym
