@@ -1,0 +1,1 @@
+deme_library(deme_task_rules deme_gym deme_proto)
