@@ -8,6 +8,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "core/base/refusal.h"
 #include "core/experiment/formats/csv.h"
 #include "core/experiment/formats/decimal.h"
 #include "core/experiment/formats/encoding.h"
@@ -28,7 +29,7 @@ absl::Status CheckWidth(size_t columns, int muscles, const Place& place) {
 }
 
 absl::StatusOr<Actions> ReadArray(const std::string& bytes, const Place& file, int muscles) {
-  const absl::StatusOr<input::Matrix> array = input::ParseNpy(bytes);
+  const absl::StatusOr<input::Matrix> array = ReadActionsArray(bytes);
   if (!array.ok()) return file.Error("", MessageOf(array.status()));
   DEME_RETURN_IF_ERROR(CheckWidth(array->columns, muscles, file));
   Actions actions(array->rows);
@@ -105,12 +106,28 @@ absl::StatusOr<Actions> ReadTable(const std::string& text, const Place& file, in
 }
 
 absl::StatusOr<Actions> ReadEither(const std::string& bytes, const Place& file, int muscles) {
-  if (input::IsNpy(bytes)) return ReadArray(bytes, file, muscles);
+  if (IsActionsArray(bytes)) return ReadArray(bytes, file, muscles);
   DEME_ASSIGN_OR_RETURN(const std::string text, input::DecodeText(bytes, file));
   return ReadTable(text, file, muscles);
 }
 
 }  // namespace
+
+// A workbook is a zip file too.
+bool IsActionsArray(const std::string& bytes) {
+  return input::IsNpy(bytes) || (input::IsNpz(bytes) && absl::StrContains(bytes, ".npy"));
+}
+
+absl::StatusOr<input::Matrix> ReadActionsArray(const std::string& bytes) {
+  if (input::IsNpy(bytes)) return input::ParseNpy(bytes);
+  DEME_ASSIGN_OR_RETURN(const auto arrays, input::UnpackNpz(bytes));
+  const auto chosen = arrays.size() == 1 ? arrays.begin() : arrays.find("actions");
+  if (chosen != arrays.end()) return input::ParseNpy(chosen->second);
+  std::vector<std::string> names;
+  for (const auto& [name, array] : arrays) names.push_back(name);
+  return Refusal("expected an .npz with one array or one named `actions`, but it has ",
+                 names.empty() ? "none" : input::ListOf(names));
+}
 
 absl::StatusOr<Actions> ReadActions(const std::string& bytes, const std::string& file_name,
                                     int muscles) {

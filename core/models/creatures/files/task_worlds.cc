@@ -1,11 +1,17 @@
 #include "core/models/creatures/files/task_worlds.h"
 
 #include <algorithm>
+#include <array>
+#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 #include <memory>
+#include <system_error>
 #include <utility>
+#include <vector>
 
+#include "absl/strings/match.h"
+#include "core/base/refusal.h"
 #include "core/experiment/formats/document.h"
 #include "core/experiment/formats/node_text.h"
 #include "core/experiment/formats/wording.h"
@@ -100,18 +106,36 @@ class WorldsByTask final : public FileForm {
   bool IsContent(const std::string& /*text*/) const override { return true; }
 };
 
-absl::StatusOr<v1::TaskWorld> LoadWorld(const Draft& draft, const std::string& folder,
-                                        const gym::Task& task) {
-  const std::string path = std::filesystem::path(folder) / task.world_file();
-  const absl::StatusOr<std::string> bytes = draft.Load(path, "worlds");
-  if (!bytes.ok()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(bytes.status().message(), "\n", evolution::HowToGetWorlds()));
+absl::StatusOr<v1::TaskWorld> ReadWorldBytes(const std::string& bytes, const std::string& path) {
+  DEME_ASSIGN_OR_RETURN(const Node document, ParseDocument(bytes, Place::In(path)));
+  return ReadWorld(document, "");
+}
+
+std::string UseWorldKey(const gym::Task& task) {
+  return absl::StrCat("differs from the world that is built into ", std::string(task.name),
+                      "; to use it, give it as `world`");
+}
+
+// The files that a user may have edited to change a built-in world. Evolution Gym keeps some under
+// another name than the task's.
+std::vector<std::string> NamesOfBuiltInWorld(const gym::Task& task) {
+  std::vector<std::string> names = {task.world_file()};
+  if (task.pays_for_shape()) names.emplace_back("ShapeChange.json");
+  if (task.chance == gym::Chance::kShift) names.emplace_back("Walker-v0.json");
+  return names;
+}
+
+absl::Status CheckUnedited(const gym::Task& task, const std::filesystem::path& folder,
+                           const FileLoader& load) {
+  for (const std::string& name : NamesOfBuiltInWorld(task)) {
+    const absl::StatusOr<std::string> bytes = load(folder / name);
+    if (!bytes.ok()) continue;
+    DEME_ASSIGN_OR_RETURN(const v1::TaskWorld world, ReadWorldBytes(*bytes, folder / name));
+    if (evolution::WorldOf(world) != task.built_in_world()) {
+      return Place::In(folder / name).Error("", UseWorldKey(task));
+    }
   }
-  DEME_ASSIGN_OR_RETURN(const Node document, ParseDocument(*bytes, Place::In(path)));
-  DEME_ASSIGN_OR_RETURN(v1::TaskWorld world, ReadWorld(document, ""));
-  world.set_task(std::string(task.name));
-  return world;
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -126,20 +150,55 @@ const FileForm& TaskWorldsForm() {
   return form;
 }
 
+absl::Status CheckWorldsFolder(const std::string& folder, const FileLoader& load) {
+  const absl::Status status = load(folder).status();
+  if (status.ok()) {
+    return Refusal(Quote(folder), " is a file, and not a folder of worlds; give it as `world`");
+  }
+  // A loader of uploads knows no folders, and has other words for that.
+  const bool is_absent = std::ranges::any_of(std::array{ENOENT, ENOTDIR}, [&](int code) {
+    return absl::StrContains(status.message(), std::generic_category().message(code));
+  });
+  return is_absent ? Refusal("there is no folder ", Quote(folder)) : absl::OkStatus();
+}
+
+absl::Status AddWorldFrom(const std::string& folder, const FileLoader& load, const gym::Task& task,
+                          v1::TaskWorlds& worlds) {
+  if (task.built_in()) return CheckUnedited(task, folder, load);
+  const std::string path = std::filesystem::path(folder) / task.world_file();
+  const absl::StatusOr<std::string> bytes = load(path);
+  if (!bytes.ok() && load(folder).ok()) return CheckWorldsFolder(folder, load);
+  if (!bytes.ok()) return Refusal(bytes.status().message(), "\n", evolution::HowToGetWorlds());
+  DEME_ASSIGN_OR_RETURN(v1::TaskWorld world, ReadWorldBytes(*bytes, path));
+  world.set_task(std::string(task.name));
+  *worlds.add_worlds() = std::move(world);
+  return absl::OkStatus();
+}
+
 absl::StatusOr<v1::TaskWorlds> NeededWorlds(const Draft& draft, v1::TaskWorlds worlds,
                                             bool has_world) {
+  const FileLoader load = [&](const std::string& path) { return draft.Load(path, "worlds"); };
+  const auto refuse = [&](const std::string& cause) {
+    return draft.PlaceOf("worlds").Error("worlds", cause);
+  };
   std::string folder = worlds.folder();
   if (const char* variable = std::getenv(kWorldsVariable); folder.empty() && variable != nullptr) {
     folder = variable;
   }
   for (const Draft::Given& given : draft.ValuesOf("task")) {
     const gym::Task* task = gym::FindTask(std::get<std::string>(given.value));
-    // Without a folder, the check of the settings says what is missing.
-    if (task == nullptr || task->built_in() || has_world || folder.empty() ||
-        std::ranges::count(worlds.worlds(), task->name, &v1::TaskWorld::task) > 0) {
-      continue;
+    if (task == nullptr || has_world) continue;
+    const auto held = std::ranges::find(worlds.worlds(), task->name, &v1::TaskWorld::task);
+    if (held == worlds.worlds().end()) {
+      // Without a folder, the check of the settings says what is missing.
+      if (!folder.empty()) DEME_RETURN_IF_ERROR(AddWorldFrom(folder, load, *task, worlds));
+    } else if (task->built_in() && evolution::WorldOf(*held) != task->built_in_world()) {
+      return refuse("its world of that name " + UseWorldKey(*task));
     }
-    DEME_ASSIGN_OR_RETURN(*worlds.add_worlds(), LoadWorld(draft, folder, *task));
+  }
+  if (!worlds.folder().empty()) {
+    const absl::Status status = CheckWorldsFolder(folder, load);
+    if (!status.ok()) return refuse(MessageOf(status));
   }
   worlds.clear_folder();
   SortByTask(worlds);

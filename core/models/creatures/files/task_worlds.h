@@ -8,6 +8,8 @@
 
 #include "core/base/status.h"
 #include "core/experiment/model_schema.h"
+#include "core/experiment/reader.h"
+#include "core/models/creatures/gym/task.h"
 #include "deme/v1/evolution.pb.h"
 
 namespace deme::input {
@@ -18,6 +20,14 @@ inline constexpr char kWorldsVariable[] = "DEME_WORLDS";
 // Of `evolution.world` and `evolution.worlds`.
 const FileForm& TaskWorldForm();
 const FileForm& TaskWorldsForm();
+
+// Refuses a file, or a path that is not there. The message is only the cause.
+absl::Status CheckWorldsFolder(const std::string& folder, const FileLoader& load);
+
+// Adds the task's world from a folder of Evolution Gym's files. Of a built-in task it adds nothing,
+// and refuses a file that has been edited, which would have no effect.
+absl::Status AddWorldFrom(const std::string& folder, const FileLoader& load, const gym::Task& task,
+                          v1::TaskWorlds& worlds);
 
 // `worlds` without its folder, and with the worlds in it that the conditions' tasks need.
 // `has_world` is whether one world stands in for them all.
