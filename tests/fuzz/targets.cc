@@ -27,7 +27,7 @@ std::string Judge(const absl::StatusOr<Design>& design) {
   }
   const v1::Experiment& experiment = design->experiment();
   for (const std::string& text : {ExperimentJson(experiment), ExperimentYaml(experiment)}) {
-    const absl::StatusOr<Design> again = ReadExperiment(text);
+    const absl::StatusOr<Design> again = ReadExperiment(text, {.purpose = {.is_to_run = false}});
     if (!again.ok()) return absl::StrCat(again.status().ToString(), " in\n", text);
     if (again->experiment().SerializeAsString() != experiment.SerializeAsString()) {
       return absl::StrCat("this\n", text, "came back as\n", ExperimentJson(again->experiment()));
