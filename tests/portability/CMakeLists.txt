@@ -11,10 +11,11 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
     add_library(${library} INTERFACE IMPORTED)
   endforeach()
   add_compile_definitions(HWY_COMPILE_ONLY_STATIC XXH_INLINE_ALL)
-  foreach(folder math models/ecosystem/simulation models/creatures/voxel models/creatures/gym)
+  foreach(folder math models/ecosystem/simulation models/creatures/voxel models/creatures/formula
+                 models/creatures/gym models/creatures/ppo)
     add_subdirectory(${PROJECT_SOURCE_DIR}/core/${folder} ${folder})
   endforeach()
 endif()
 
 add_executable(deme_golden main.cc)
-target_link_libraries(deme_golden PRIVATE deme_ecosystem_simulation deme_voxel deme_gym)
+target_link_libraries(deme_golden PRIVATE deme_ecosystem_simulation deme_voxel deme_gym deme_ppo)

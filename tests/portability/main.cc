@@ -5,6 +5,7 @@
 #include "core/models/creatures/voxel/reference.h"
 #include "tests/models/ecosystem/golden.h"
 #include "tests/models/gym/golden.h"
+#include "tests/models/ppo/golden.h"
 #include "tests/models/voxel/golden.h"
 
 int main() {
@@ -30,6 +31,9 @@ int main() {
       report(name + run.name, ComputeHash(run, engine), run.hash);
     }
     report(name + "proof", ComputeProof(engine), std::string(deme::gym::kProofHash));
+    for (const auto& training : deme::ppo::GoldenTrainings()) {
+      report(name + "training, " + training.name, ComputeHash(training, engine), training.hash);
+    }
   }
   for (const auto& run : deme::ecosystem::GoldenRuns()) {
     report("ecosystem, " + run.name, ComputeHash(run), run.hash);

@@ -1,0 +1,1 @@
+deme_library(deme_ppo deme_gym deme_math hwy::hwy)

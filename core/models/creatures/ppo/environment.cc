@@ -1,0 +1,53 @@
+#include "core/models/creatures/ppo/environment.h"
+
+#include "core/models/creatures/ppo/moments.h"
+
+namespace deme::ppo {
+
+Environment::Environment(const Course& course, uint64_t trial)
+    : course_(course), episode_(course.engine) {
+  Restart(trial);
+}
+
+gym::Start Environment::StartOf(uint64_t trial) const {
+  return {.seed = course_.seed, .trial = trial, .nudge = course_.settings.nudge};
+}
+
+void Environment::Restart(uint64_t trial) {
+  episode_.Reset(*course_.scene, course_.body, StartOf(trial));
+  actions_.assign(episode_.muscles(), kRestingAction);
+  notes_ = {.trial = trial};
+}
+
+bool Environment::Restore(const Notes& notes, std::string_view episode) {
+  notes_ = notes;
+  return episode_.Restore(*course_.scene, course_.body, StartOf(notes.trial), episode) &&
+         !episode_.outcome().over();
+}
+
+Environment::Result Environment::Step() {
+  Result result;
+  while (result.steps < course_.settings.action_repeat && result.sequel == Sequel::kGoesOn) {
+    result.reward += Bounded(episode_.Step(actions_));
+    result.sequel = Judge();
+    ++result.steps;
+  }
+  notes_.discounted_return = course_.settings.gamma * notes_.discounted_return + result.reward;
+  return result;
+}
+
+Sequel Environment::Judge() {
+  const Settings& settings = course_.settings;
+  const gym::Outcome& outcome = episode_.outcome();
+  const bool has_sunk = outcome.deepest_penetration > gym::kDeepPenetration;
+  if (outcome.ended() || (has_sunk && settings.end_at_penetration)) return Sequel::kTerminated;
+  if (outcome.score > notes_.mark + settings.gain) {
+    notes_.mark = outcome.score;
+    notes_.step_of_mark = outcome.steps;
+  }
+  const bool is_stuck =
+      settings.patience > 0 && notes_.step_of_mark <= outcome.steps - settings.patience;
+  return outcome.over() || is_stuck ? Sequel::kTruncated : Sequel::kGoesOn;
+}
+
+}  // namespace deme::ppo
