@@ -25,6 +25,8 @@ from rpc_facts import rpc_facts
 LISTS = HERE / "interface"
 # The lists hold the answers to these inputs, so later archives do not replace it here.
 INPUTS = HERE / "archives/283dad2.tar.xz"
+# Likewise for tasks, programs and searches over keys.
+LATER_INPUTS = HERE / "archives/cfb6a92.tar.xz"
 PAUSED_JOB = "3"
 
 JOB_ROUTES = ["", "/experiment", "/conditions", "/conditions/0", "/conditions/0/runs?first=1"]
@@ -43,6 +45,17 @@ VIEW_ROUTES = {
     "islands": [*JOB_ROUTES, RUN, f"{RUN}/creatures/first", f"{RUN}/creatures/best/trials/1"],
     "archive": [RUN, f"{RUN}/creatures/elite-2-1"],
     "sobol": ["/sensitivity"],
+}
+LATER_VIEW_ROUTES = {
+    "task": [
+        *JOB_ROUTES,
+        RUN,
+        *(f"{RUN}/creatures/best{part}" for part in ("", "/trials/0", "/robot.npz", "/actions.npy")),
+    ],
+    "episode": JOB_ROUTES,
+    "program": JOB_ROUTES,
+    "fit": JOB_ROUTES,
+    "front": JOB_ROUTES,
 }
 
 
@@ -96,22 +109,26 @@ def key_facts(dashboard: str) -> Facts:
     return found
 
 
+def folder_facts(release: Path, name: str) -> Facts:
+    """Of a folder that is written now, from the released experiment of that name."""
+    folder = release / f"new-{name}"
+    run("run", release / f"experiments/{name}.yaml", "--out", folder)
+    found = {f"{name}/{file.name}": PRESENT for file in sorted(folder.iterdir())}
+    for table in sorted(folder.glob("*.csv")):
+        for column in next(csv.reader(table.read_text(encoding="utf-8").splitlines())):
+            found[f"{name}/{table.name} column {column}"] = PRESENT
+    return found
+
+
 def file_facts(release: Path) -> Facts:
-    """Of folders that are written now, from the released experiments and one Morris sample."""
     found = {}
     sobol = (release / "experiments/sobol.yaml").read_text()
     (release / "experiments/morris.yaml").write_text(sobol.replace("sobol", "morris"))
     for name in ("sweep", "names", "sobol", "morris", "archive"):
-        folder = release / f"new-{name}"
-        run("run", release / f"experiments/{name}.yaml", "--out", folder)
-        for file in sorted(folder.iterdir()):
-            found[f"{name}/{file.name}"] = PRESENT
-        for table in sorted(folder.glob("*.csv")):
-            for column in next(csv.reader(table.read_text(encoding="utf-8").splitlines())):
-                found[f"{name}/{table.name} column {column}"] = PRESENT
+        found |= folder_facts(release, name)
         if name in ("sweep", "archive"):
-            manifest = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
-            found |= shape(f"{name}/manifest.json", manifest)
+            manifest = (release / f"new-{name}/manifest.json").read_text(encoding="utf-8")
+            found |= shape(f"{name}/manifest.json", json.loads(manifest))
     creature = (release / "new-archive/champions/c0-r0-best.json").read_text()
     return found | shape("creature file", json.loads(creature))
 
@@ -130,6 +147,8 @@ def json_facts(release: Path, address: dict[str, str]) -> Facts:
         ["fetch", "1", "--out", release / "fetched"],
         ["jobs"],
         ["workers"],
+        ["events"],
+        ["tasks"],
     ]
     found: Facts = {}
     for command in commands:
@@ -151,7 +170,7 @@ def answer_facts(name: str, url: str, body: bytes | None = None) -> Facts:
 
 def route_facts(release: Path, dashboard: str) -> Facts:
     found: Facts = {}
-    lists = [f"/api/v1/{name}" for name in ("server", "jobs", "workers", "schema")]
+    lists = [f"/api/v1/{name}" for name in ("server", "jobs", "workers", "events", "schema")]
     for path in ["/", "/healthz", "/readyz", "/metrics", *lists, "/api/v1/jobs/1/experiment"]:
         found |= answer_facts(f"GET {path}", dashboard + path)
     submission = {
@@ -164,10 +183,19 @@ def route_facts(release: Path, dashboard: str) -> Facts:
         ("check", " (refused)", b'{"experiment": "ecosystem: {food: -1}"}'),
         ("jobs", "", json.dumps(submission).encode()),
         ("evaluate", "", (release / "folders/ga/champions/c0-r0-best.json").read_bytes()),
+        ("text", "", b"plain"),
+        (f"jobs/{PAUSED_JOB}/priority", "", b'{"priority": 2}'),
         *((f"jobs/{PAUSED_JOB}/{action}", "", b"{}") for action in ("resume", "pause", "cancel")),
+        ("jobs/4/extend", "", b'{"replicates": 1000}'),
+        ("jobs/4/delete", "", b"{}"),
     ]:
         found |= answer_facts(f"POST /api/v1/{path}{case}", f"{dashboard}/api/v1/{path}", body)
-    for folder, paths in VIEW_ROUTES.items():
+    return found | view_facts(release, VIEW_ROUTES)
+
+
+def view_facts(release: Path, routes: dict[str, list[str]]) -> Facts:
+    found: Facts = {}
+    for folder, paths in routes.items():
         with viewing(release / "folders" / folder) as address:
             for path in (f"/api/v1/jobs/1{path}" for path in paths):
                 found |= answer_facts(f"GET {path} ({folder})", address + path)
@@ -229,6 +257,13 @@ def observe() -> dict[str, Facts]:
             found["json"] = json_facts(release, address)
             found["routes"] = route_facts(release, dashboard)
         found["exit-statuses"] = exit_facts(release, address)
+    with unpacked(LATER_INPUTS) as release:
+        for name in LATER_VIEW_ROUTES:
+            found["files"] |= folder_facts(release, name)
+        found["routes"] |= view_facts(release, LATER_VIEW_ROUTES)
+        creature = release / "new-task/champions/c0-r0-best.json"
+        found["files"] |= shape("task's creature file", json.loads(creature.read_text()))
+        found["json"] |= shape("deme evaluate (task)", run_json("evaluate", creature))
     return found
 
 

@@ -1,6 +1,7 @@
 """The services, messages and enums of the .proto files, as protoc describes them."""
 
 import os
+import re
 import subprocess
 from collections import defaultdict
 from pathlib import Path
@@ -10,6 +11,8 @@ from program import HERE
 
 PROTOC = os.environ.get("PROTOC", "protoc")
 PROTOS = Path(os.environ.get("DEME_PROTOS", HERE.parents[1] / "proto"))
+# Tasks and their results, which are never stored.
+WIRE_ONLY = re.compile(r"deme\.v1\.(\w*Task|TaskResult|PopulationPiece|\w+sResult)\.")
 
 
 class Descriptor:
@@ -69,5 +72,7 @@ def scope_facts(scope: str, described: Descriptor) -> Facts:
 def rpc_facts() -> Facts:
     facts: Facts = {}
     for file in described_files():
-        facts |= scope_facts(file.values["package"], file)
-    return facts
+        # Only a coordinator and workers of its own version speak these.
+        if file.values["name"] != "deme/v1/worker.proto":
+            facts |= scope_facts(file.values["package"], file)
+    return {name: meaning for name, meaning in facts.items() if not WIRE_ONLY.search(name)}
