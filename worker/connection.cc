@@ -16,9 +16,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// A coordinator that has sent heartbeats is given up after this much silence.
+// A coordinator that has accepted the worker is given up after this much silence.
 constexpr std::chrono::seconds kLongestSilence{10};
-// A ping waits behind results on a slow link, so it serves only for a coordinator that sends none.
+// A ping waits behind results on a slow link, so it serves only until the worker is accepted.
 constexpr double kPingSeconds = 60;
 
 class GrpcConnection final : public Connection,
@@ -94,7 +94,6 @@ class GrpcConnection final : public Connection,
       const absl::StatusOr<bool> whole = inbox_.Add(incoming_, orders);
       heard_ = true;
       if (whole.value_or(false)) {
-        if (orders.heartbeat()) has_heartbeats_ = true;
         accepted_ = true;
         take_(std::move(orders));
       }
@@ -122,7 +121,7 @@ class GrpcConnection final : public Connection,
     silence_ +=
         std::min<Clock::duration>(now - std::exchange(checked_at_, now), std::chrono::seconds(1));
     if (heard_.exchange(false)) silence_ = {};
-    if (!has_heartbeats_ || silence_ < kLongestSilence || !fault_.ok()) return;
+    if (!accepted_ || silence_ < kLongestSilence || !fault_.ok()) return;
     Fail(absl::UnavailableError(absl::StrCat("cannot reach the coordinator at ", address_.Text(),
                                              ": it was silent for ", kLongestSilence.count(),
                                              " s")));
@@ -143,7 +142,6 @@ class GrpcConnection final : public Connection,
   rpc::Inbox inbox_;
   std::atomic<bool> accepted_ = false;
   std::atomic<bool> heard_ = false;
-  std::atomic<bool> has_heartbeats_ = false;
 
   std::mutex mutex_;
   std::condition_variable ended_;

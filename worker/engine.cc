@@ -32,13 +32,14 @@ constexpr auto kBatchDelay = std::chrono::milliseconds(20);
 // After an urgent task the next is usually one round trip away, sooner than a sleeping core wakes.
 constexpr auto kSpin = std::chrono::microseconds(400);
 constexpr auto kTimeToStop = std::chrono::seconds(2);
+// A task that has not ended this long after its recall has hung, and is handed back.
+constexpr double kLongestRecallSeconds = 5;
 // Leaves room in a message for other results.
 constexpr size_t kMaxResultBytes = size_t{1} << 30;
 
 struct HeldLease {
   v1::Lease lease;
   Clock::time_point received;
-  bool hurried = false;
 };
 
 struct Finished {
@@ -63,6 +64,13 @@ v1::Completion Compute(const Executor& executor, const v1::Lease& lease, Slot& s
     }
   } catch (const std::bad_alloc&) {
     completion.set_error("the worker ran out of memory");
+  }
+  // Whatever stops a worker may have killed its program too, so that is no failure.
+  if (slot.recalled()) {
+    completion.clear_error();
+    completion.clear_next_run_error();
+    if (completion.result().has_headway())
+      completion.mutable_result()->mutable_headway()->clear_failure();
   }
   completion.set_cpu_seconds(slot.CpuSeconds());
   completion.set_run_seconds(slot.RunSeconds());
@@ -113,7 +121,9 @@ class Engine::State : public std::enable_shared_from_this<State> {
       const size_t rank = lease.interrupts() ? kInterrupting : lease.urgent() ? kUrgent : kOrdinary;
       queues_[rank].push_back({std::move(lease), now});
     }
-    for (const uint64_t id : orders.hurried()) Hurry(id);
+    if (!orders.withdrawn().empty())
+      Withdraw({orders.withdrawn().begin(), orders.withdrawn().end()});
+    if (!orders.recalled().empty()) Recall({orders.recalled().begin(), orders.recalled().end()});
     AddSpareThreads();
     // Spinning threads are let go only after the unlock, lest they fall asleep on the mutex.
     lock.unlock();
@@ -128,7 +138,10 @@ class Engine::State : public std::enable_shared_from_this<State> {
 
   void Leave() {
     Lock lock(mutex_);
-    if (std::exchange(closed_, true)) return;
+    if (closed_ || std::exchange(leaving_, true)) return;
+    for (Slot& slot : slots_) slot.Recall();
+    settled_.wait(lock, [this] { return std::ranges::none_of(slots_, IsAnswerable); });
+    closed_ = true;
     v1::Report report = MakeReport();
     report.clear_running();
     report.set_leaving(true);
@@ -155,6 +168,8 @@ class Engine::State : public std::enable_shared_from_this<State> {
   static constexpr size_t kUrgent = 1;
   static constexpr size_t kOrdinary = 2;
 
+  static bool IsAnswerable(const Slot& slot) { return slot.busy() && !slot.dropped(); }
+
   void AddThread() {
     if (slots_.size() == threads_.size()) slots_.emplace_back(mutex_);
     threads_.emplace_back([self = shared_from_this(), &slot = slots_.back()] { self->Work(slot); });
@@ -170,7 +185,7 @@ class Engine::State : public std::enable_shared_from_this<State> {
   }
 
   bool CanStart() const {
-    return !queues_[kInterrupting].empty() || (turns_.has_room() && Queued() > 0);
+    return !leaving_ && (!queues_[kInterrupting].empty() || (turns_.has_room() && Queued() > 0));
   }
 
   void Work(Slot& slot) {
@@ -181,7 +196,7 @@ class Engine::State : public std::enable_shared_from_this<State> {
       auto& queue = *std::ranges::find(queues_, false, &std::deque<HeldLease>::empty);
       HeldLease held = std::move(queue.front());
       queue.pop_front();
-      slot.Begin(held.lease, held.hurried);
+      slot.Begin(held.lease);
       turns_.Add(&slot);
       if (turns_.crowded()) ShareTurns();
       if (held.lease.interrupts() && CanStart()) work_.notify_one();
@@ -196,12 +211,11 @@ class Engine::State : public std::enable_shared_from_this<State> {
       turns_.Remove(&slot);
       if (was_crowded) ShareTurns();
       last_busy_ = Clock::now();
-      if (slot.dropped()) {
-        settled_.notify_all();
-        continue;
-      }
+      if (slot.dropped() || leaving_) settled_.notify_all();
+      if (slot.dropped()) continue;
       const bool urgent = held.lease.urgent();
-      Hand({std::move(completion), held.received}, urgent || held.lease.interrupts(), lock);
+      Hand({std::move(completion), held.received},
+           urgent || held.lease.interrupts() || slot.recalled(), lock);
       if (urgent && Queued() == 0 && turns_.has_room()) Spin(lock);
     }
   }
@@ -211,12 +225,35 @@ class Engine::State : public std::enable_shared_from_this<State> {
     turns_.ForEach([](Slot* slot, bool must_wait) { slot->SetWaiting(must_wait); });
   }
 
-  void Hurry(uint64_t id) {
-    for (Slot& slot : slots_) {
-      if (slot.lease() == id) slot.Hurry();
-    }
+  void Withdraw(const std::unordered_set<uint64_t>& ids) {
     for (std::deque<HeldLease>& queue : queues_) {
-      for (HeldLease& held : queue) held.hurried |= held.lease.id() == id;
+      std::erase_if(queue, [&](const HeldLease& held) {
+        if (ids.contains(held.lease.id())) HandBack(held.lease.id());
+        return ids.contains(held.lease.id());
+      });
+    }
+  }
+
+  void Recall(const std::unordered_set<uint64_t>& ids) {
+    Withdraw(ids);
+    for (Slot& slot : slots_) {
+      if (ids.contains(slot.lease())) slot.Recall();
+    }
+  }
+
+  void HandBack(uint64_t id) {
+    Finished& nothing = finished_.emplace_back();
+    nothing.completion.set_lease(id);
+    batch_due_ = nothing.received = Clock::now();
+    tick_.notify_one();
+  }
+
+  void DropHungTasks() {
+    for (Slot& slot : slots_) {
+      if (!IsAnswerable(slot) || slot.SecondsSinceRecall() < kLongestRecallSeconds) continue;
+      slot.Drop();
+      HandBack(slot.lease());
+      settled_.notify_all();
     }
   }
 
@@ -245,6 +282,7 @@ class Engine::State : public std::enable_shared_from_this<State> {
     Lock lock(mutex_);
     while (!closed_) {
       if (turns_.crowded()) ShareTurns();
+      DropHungTasks();
       const Clock::time_point now = Clock::now();
       Clock::time_point due = last_report_ + (AnyBusy() ? kBusyHeartbeat : kIdleHeartbeat);
       if (!finished_.empty()) due = std::min(due, batch_due_);
@@ -275,7 +313,7 @@ class Engine::State : public std::enable_shared_from_this<State> {
   v1::Report MakeReport() {
     v1::Report report;
     for (const Slot& slot : slots_) {
-      if (slot.busy() && !slot.dropped()) slot.Describe(*report.add_running());
+      if (IsAnswerable(slot)) slot.Describe(*report.add_running());
     }
     for (Finished& finished : finished_) {
       finished.completion.set_held_seconds(SecondsSince(finished.received));
@@ -334,6 +372,7 @@ class Engine::State : public std::enable_shared_from_this<State> {
   Clock::time_point last_busy_ = Clock::now();
   bool reporting_ = false;
   bool report_wanted_ = false;
+  bool leaving_ = false;
   bool closed_ = false;
 };
 

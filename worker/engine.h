@@ -27,7 +27,7 @@ class Engine {
 
   // Forgets every lease and unreported result. No later report mentions them.
   void DropAll();
-  // Makes a last report, with what is finished and `leaving`, and takes no more orders.
+  // Recalls its tasks, makes a last report with their results and `leaving`, and takes no more.
   void Leave();
 
   // For how long it has held no lease.

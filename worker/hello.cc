@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "core/access/credentials.h"
-#include "core/base/version.h"
 #include "core/model/proofs.h"
 
 namespace deme {
@@ -24,16 +23,12 @@ std::string InstructionSet() {
 
 absl::StatusOr<v1::Hello> MakeHello(const std::string& name, int threads) {
   v1::Hello hello;
-  hello.set_protocol_version(kProtocolVersion);
-  hello.set_program_version(ProgramVersion());
   // Containers can share both host name and process id.
   hello.set_name(name.empty() ? absl::StrCat(MachineName(), "-", getpid(), "-", RandomToken(3))
                               : name);
   hello.set_threads(threads);
   hello.set_instruction_set(InstructionSet());
-  hello.set_interruptible(true);
-  DEME_ASSIGN_OR_RETURN(const std::vector<v1::ModelProof> proofs, ProveModels());
-  hello.mutable_proofs()->Add(proofs.begin(), proofs.end());
+  DEME_RETURN_IF_ERROR(ProveModels(hello));
   return hello;
 }
 

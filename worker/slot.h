@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
@@ -25,21 +26,24 @@ class alignas(64) Slot final : public Watch {
  public:
   using Clock = std::chrono::steady_clock;
 
+  static constexpr double kGraceSeconds = 0.25;
+
   explicit Slot(std::mutex& engine_mutex) : mutex_(engine_mutex) {}
 
   // On the task's own thread.
-  void Begin(const v1::Lease& next, bool hurried) {
+  void Begin(const v1::Lease& next) {
     busy_ = true;
     lease_ = next.id();
     started_ = Clock::now();
     pthread_getcpuclockid(pthread_self(), &cpu_clock_);
     cpu_offset_ = -ThreadCpuSeconds();
-    budget_seconds_ = next.task().block().budget_seconds();
+    budget_seconds_ =
+        std::max(next.task().block().budget_seconds(), next.task().piece().budget_seconds());
     pulses_ = 0;
     done_ = 0;
     dropped_ = false;
     must_wait_ = false;
-    hurried_ = hurried;
+    recalled_ = false;
   }
   void End() { busy_ = false; }
 
@@ -48,7 +52,13 @@ class alignas(64) Slot final : public Watch {
     dropped_at_ = Clock::now();
     released_.notify_one();
   }
-  void Hurry() { hurried_ = true; }
+  // Ends the task's budget now, and its present run or step after `kGraceSeconds`.
+  void Recall() {
+    if (!busy_ || recalled_) return;
+    recalled_at_ = Clock::now();
+    recalled_ = true;
+    released_.notify_one();
+  }
   // It takes effect at the task's next pulse.
   void SetWaiting(bool must_wait) {
     if (must_wait_.exchange(must_wait) && !must_wait) released_.notify_one();
@@ -57,16 +67,18 @@ class alignas(64) Slot final : public Watch {
   bool Pulse() override {
     pulses_.store(pulses_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
     if (must_wait_.load(std::memory_order_relaxed)) AwaitTurn();
-    return !dropped_.load(std::memory_order_relaxed);
+    return !dropped_.load(std::memory_order_relaxed) && SecondsSinceRecall() < kGraceSeconds;
   }
   bool BudgetSpent() override {
-    return budget_seconds_ > 0 && (hurried_ || RunSeconds() >= budget_seconds_);
+    return budget_seconds_ > 0 && (recalled_ || RunSeconds() >= budget_seconds_);
   }
   void AddDone(int64_t amount) override { done_.fetch_add(amount, std::memory_order_relaxed); }
   void AddCpuSeconds(double seconds) override { cpu_offset_.fetch_add(seconds); }
 
   bool busy() const { return busy_; }
   bool dropped() const { return dropped_; }
+  bool recalled() const { return recalled_; }
+  double SecondsSinceRecall() const { return recalled_ ? SecondsSince(recalled_at_) : 0; }
   uint64_t lease() const { return lease_; }
   double SecondsSinceDropped() const { return busy_ && dropped_ ? SecondsSince(dropped_at_) : 0; }
   // The task's own thread may call this without the lock.
@@ -97,7 +109,7 @@ class alignas(64) Slot final : public Watch {
   void AwaitTurn() {
     std::unique_lock lock(mutex_);
     suspended_at_ = Clock::now();
-    released_.wait(lock, [this] { return !must_wait_ || dropped_; });
+    released_.wait(lock, [this] { return !must_wait_ || dropped_ || recalled_; });
     started_ += Clock::now() - *suspended_at_;
     suspended_at_.reset();
   }
@@ -110,6 +122,7 @@ class alignas(64) Slot final : public Watch {
   Clock::time_point started_;
   std::optional<Clock::time_point> suspended_at_;
   Clock::time_point dropped_at_;
+  Clock::time_point recalled_at_;
   double budget_seconds_ = 0;
   clockid_t cpu_clock_ = 0;
 
@@ -119,7 +132,7 @@ class alignas(64) Slot final : public Watch {
   std::atomic<int64_t> done_ = 0;
   std::atomic<bool> dropped_ = false;
   std::atomic<bool> must_wait_ = false;
-  std::atomic<bool> hurried_ = false;
+  std::atomic<bool> recalled_ = false;
 };
 
 }  // namespace deme

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/model/permission.h"
+#include "core/model/registry.h"
 #include "worker/connection.h"
 
 namespace deme {
@@ -118,13 +119,13 @@ absl::Status RunWorker(const WorkerOptions& options) {
   DEME_RETURN_IF_ERROR(CheckExposure(options.coordinator, options.access));
   if (ProgramsAllowed() && !options.access.credentials) {
     return absl::InvalidArgumentError(
-        "--allow-programs needs --credentials, on loopback too: without them, whoever can reach "
-        "the coordinator's port could run code as you. `deme credentials` makes them");
+        "--allow-programs needs --credentials, on loopback too. `deme credentials` makes them");
   }
   spdlog::info("worker {} has {} {} and uses {}", options.hello.name(), options.hello.threads(),
                options.hello.threads() == 1 ? "thread" : "threads",
                options.hello.instruction_set());
   if (ProgramsAllowed()) spdlog::info("it runs the programs of whoever may submit jobs");
+  TidyUpAfterWorkers();
   return Worker(options).Run();
 }
 

@@ -52,6 +52,7 @@ absl::Status ServeUntilStopped(const ServeFlags& flags, const RpcServerOptions& 
     if (!warning.empty()) spdlog::warn("{}", warning);
   }
   spdlog::info("stopping");
+  coordinator.WindDown();
   return absl::OkStatus();
 }
 

@@ -36,7 +36,9 @@ LocalWorker::LocalWorker(Coordinator& coordinator, v1::Hello hello)
     : coordinator_(coordinator),
       hello_(std::move(hello)),
       engine_(static_cast<int>(hello_.threads()), Execute,
-              [this](v1::Report report) { Report(std::move(report)); }) {}
+              [this](v1::Report report) { Report(std::move(report)); }) {
+  TidyUpAfterWorkers();
+}
 
 LocalWorker::~LocalWorker() {
   engine_.Leave();

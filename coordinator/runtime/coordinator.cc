@@ -13,7 +13,6 @@
 #include "coordinator/runtime/helpers.h"
 #include "coordinator/runtime/metronome.h"
 #include "coordinator/scheduling/scheduler.h"
-#include "core/base/version.h"
 #include "core/experiment/extension.h"
 #include "core/math/float_mode.h"
 #include "core/model/job_state.h"
@@ -28,8 +27,8 @@ using Seconds = std::chrono::duration<double>;
 constexpr std::chrono::milliseconds kTickInterval{100};
 // Results reach the disk in groups, since a commit costs as much as hundreds of them.
 constexpr double kCommitSeconds = 2;
-// Far longer than a job takes to wind down.
-constexpr double kLongestWindDownSeconds = 1;
+// Service managers allow 30 s for stopping.
+constexpr Seconds kLongestWindDown{20};
 // After this many short chores in a row, a caller's thread leaves the rest to the helpers.
 constexpr size_t kChoresPerCaller = 256;
 // As in the schema.
@@ -51,19 +50,6 @@ absl::Status CheckMayControl(const v1::JobStatus& job, const v1::User& user) {
       "job ", job.id(),
       owner.personal() ? " belongs to " + owner.name() : " was submitted with the client secret",
       ", and the credentials of ", user.name(), " control only their own jobs"));
-}
-
-// `hello` with only those proofs that count here.
-absl::StatusOr<v1::Hello> CheckVersions(v1::Hello hello) {
-  if (hello.protocol_version() != kProtocolVersion) {
-    return absl::PermissionDeniedError(
-        absl::StrCat("it speaks protocol version ", hello.protocol_version(),
-                     ", and the coordinator (deme ", ProgramVersion(), ") ", kProtocolVersion));
-  }
-  DEME_ASSIGN_OR_RETURN(const std::vector<v1::ModelProof> shared,
-                        CheckProofs({hello.proofs().begin(), hello.proofs().end()}));
-  hello.mutable_proofs()->Assign(shared.begin(), shared.end());
-  return hello;
 }
 
 class CallbackWatch final : public ChoreWatch {
@@ -110,21 +96,39 @@ class ThreadedCoordinator final : public Coordinator {
     v1::JobStatus identity;
     identity.set_model(ModelOf(experiment).name);
     *identity.mutable_owner() = user;
-    absl::StatusOr<int64_t> job;
+    Scheduler::Submitted submitted;
     DEME_RETURN_IF_ERROR(Handle([&](double now) {
-      job = scheduler_.Submit(workload, identity, request_id, now);
-      return job.status();
+      DEME_ASSIGN_OR_RETURN(submitted, scheduler_.Submit(workload, identity, request_id, now));
+      return absl::OkStatus();
     }));
-    return job;
+    if (submitted.is_new) return submitted.job;
+    // The job may have been extended since.
+    DEME_ASSIGN_OR_RETURN(const v1::Job earlier, Job(submitted.job));
+    if (CheckContinues(workload->experiment(), earlier.experiment()).ok()) return submitted.job;
+    return absl::InvalidArgumentError(
+        absl::StrCat("that request id belongs to job ", submitted.job,
+                     ", which has another experiment; give this one a new id"));
   }
 
   absl::Status Control(int64_t job, v1::JobAction action, const v1::User& user) override {
     DEME_ASSIGN_OR_RETURN(const v1::JobStatus status, Status(job));
     DEME_RETURN_IF_ERROR(CheckMayControl(status, user));
-    bool winds_down = false;
-    Notify([&](double now) { winds_down = scheduler_.WindDown(job, action, user, now); });
-    if (winds_down) DEME_RETURN_IF_ERROR(Await(job, kLongestWindDownSeconds).status());
-    return Handle([&](double now) { return scheduler_.Control(job, action, user, now); });
+    const auto control = [&](double now) { return scheduler_.Control(job, action, user, now); };
+    DEME_RETURN_IF_ERROR(Handle(control));
+    if (action != v1::JOB_ACTION_CANCEL && action != v1::JOB_ACTION_PAUSE) return absl::OkStatus();
+    std::unique_lock lock(mutex_);
+    committed_.wait(lock, [&] { return !health_.ok() || !scheduler_.IsStopping(job); });
+    DEME_ASSIGN_OR_RETURN(const v1::JobStatus stopped, StatusLocked(job));
+    lock.unlock();
+    // It may have ended in another way meanwhile, which the caller must hear.
+    return IsActive(stopped.state()) ? absl::OkStatus() : Handle(control);
+  }
+
+  void WindDown() override {
+    Notify([&](double now) { scheduler_.WindDownAll(now); });
+    std::unique_lock lock(mutex_);
+    committed_.wait_for(lock, kLongestWindDown,
+                        [&] { return !health_.ok() || !scheduler_.IsStopping(); });
   }
 
   absl::Status Continue(int64_t job, const v1::Experiment& experiment,
@@ -242,12 +246,11 @@ class ThreadedCoordinator final : public Coordinator {
 
   absl::StatusOr<SessionId> Join(const v1::Hello& hello,
                                  std::shared_ptr<WorkerLink> link) override {
-    const absl::StatusOr<v1::Hello> checked = CheckVersions(hello);
-    DEME_RETURN_IF_ERROR(WithContext(checked.status(), "this worker is refused"));
+    DEME_RETURN_IF_ERROR(WithContext(CheckProofs(hello), "this worker is refused"));
     absl::StatusOr<SessionId> session =
         absl::UnavailableError("the coordinator's store has failed");
     Notify([&](double now) {
-      session = scheduler_.Join(*checked, now);
+      session = scheduler_.Join(hello, now);
       if (session.ok()) links_[*session].link = std::move(link);
     });
     return session;
@@ -308,11 +311,16 @@ class ThreadedCoordinator final : public Coordinator {
       CallbackWatch watch([&] { return !chore.wanted.expired() && !helpers_.stopping(); },
                           [this] { Notify([](double) {}); });
       const double start = Now();
-      if (watch.Pulse()) chore.work(watch);
+      absl::Status done;
+      try {
+        if (watch.Pulse()) chore.work(watch);
+      } catch (const std::bad_alloc&) {
+        done = absl::ResourceExhaustedError("the coordinator ran out of memory for it");
+      }
       if (!watch.Pulse()) continue;
       const double seconds = Now() - start;
       const auto finish = [&](double now) {
-        scheduler_.Finish(chore, seconds, now);
+        done.ok() ? scheduler_.Finish(chore, seconds, now) : scheduler_.Abandon(chore, done, now);
         return absl::OkStatus();
       };
       Step(finish, chores).IgnoreError();
@@ -415,6 +423,7 @@ class ThreadedCoordinator final : public Coordinator {
       scheduler_.Tick(now);
       const bool due = store_.Reclaim().value_or(false) || now - committed_at_ >= kCommitSeconds;
       if (due && scheduler_.SaveProgress().ok()) Commit();
+      if (!health_.ok()) committed_.notify_all();
     });
   }
 

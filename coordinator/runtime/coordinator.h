@@ -49,12 +49,16 @@ class Coordinator {
   // A repeated, non-empty `request_id` gives the job that it made before.
   virtual absl::StatusOr<int64_t> Submit(const v1::Experiment& experiment,
                                          const std::string& request_id, const v1::User& user) = 0;
-  // A cancel or pause first waits a moment for the runs that workers have finished.
+  // A cancel or pause first waits for the runs that workers have finished.
   virtual absl::Status Control(int64_t job, v1::JobAction action, const v1::User& user) = 0;
   // Runs the job on as `experiment`, which must pass `CheckContinues`.
   virtual absl::Status Continue(int64_t job, const v1::Experiment& experiment,
                                 const v1::User& user) = 0;
   virtual absl::Status SetPriority(int64_t job, int64_t priority, const v1::User& user) = 0;
+
+  // For the end of the process: calls in the runs that workers have finished, and gives out no
+  // more.
+  virtual void WindDown() = 0;
 
   virtual absl::StatusOr<v1::JobStatus> Status(int64_t job) = 0;
   // Returns when the job is neither queued nor running, or after `seconds`.
@@ -82,8 +86,7 @@ class Coordinator {
   virtual absl::Status Revoke(const std::string& name, const v1::User& user) = 0;
   virtual const People& people() const = 0;
 
-  // Checks the worker's versions and proofs. A refusal is final, and gives the reason. The worker
-  // gets tasks of those engines that both sides have.
+  // Checks the worker's versions and proofs. A refusal is final, and gives the reason.
   virtual absl::StatusOr<SessionId> Join(const v1::Hello& hello,
                                          std::shared_ptr<WorkerLink> link) = 0;
   virtual void Receive(SessionId session, v1::Report report) = 0;

@@ -24,7 +24,7 @@ void NarrowTo(const v1::TaskResult& result, v1::Task& task) {
 
 bool Auditor::Picks(const LeaseBook::Task& task, LeaseBook::Worker& worker) const {
   if (task.assignment.runs_programs) return false;
-  if (share_ <= 0 || book_.FleetFor(task.assignment.engine).workers < 2) return false;
+  if (share_ <= 0 || book_.workers().size() < 2) return false;
   const bool is_due = worker.audit_credit >= 1;
   worker.audit_credit += share_ - (is_due ? 1 : 0);
   return is_due;
@@ -50,7 +50,7 @@ void Auditor::Compare(LeaseBook::Task task, Opinion second) {
   }
 
   ++counters_.audit_disagreements;
-  const std::string cause = absl::StrCat("workers ", first, " and ", second.worker,
+  const std::string cause = absl::StrCat("worker ", first, " and worker ", second.worker,
                                          " disagree on a task of job ", task.job);
   Dispute dispute{.job = task.job};
   dispute.opinions.push_back(*std::move(task.audited));
@@ -104,9 +104,7 @@ void Auditor::DropHopeless(double now) {
     LeaseBook::Task* task = book_.FindTask(id);
     if (task == nullptr || !task->audited) continue;
     const auto could_do_it = [&](const auto& entry) {
-      const LeaseBook::Worker& worker = entry.second;
-      return worker.status.name() != task->avoid &&
-             worker.engines->contains(task->assignment.engine);
+      return entry.second.status.name() != task->avoid;
     };
     if (std::ranges::none_of(book_.workers(), could_do_it)) {
       jobs_.EndIfSettled(book_.RemoveTask(*task, now).job, now);

@@ -22,6 +22,11 @@ bool IsIdle(const Worker& worker) {
   return IsAvailable(worker) && worker.leases.size() < worker.threads();
 }
 
+bool HoldsPrograms(const Worker& worker) {
+  return std::ranges::any_of(
+      worker.leases, [](const Lease* lease) { return lease->task->assignment.runs_programs; });
+}
+
 bool IsLong(const Lease& lease, double now) {
   return lease.started_at && lease.progressed_at && now - *lease.started_at > limits::kLongTask;
 }
@@ -88,17 +93,17 @@ void Dispatcher::Dispatch(std::vector<Worker*> changed, double now) {
 }
 
 void Dispatcher::FeedIdleWorkers(std::vector<Worker*>& changed, double now) {
-  // What a worker could not get, a slower one of its fleet gets only if it is a task to be retried.
-  std::vector<const Engines*> unfed;
+  // What a worker could not get, a slower one gets only if it is a program or a task to be retried.
+  bool only_programs = false;
   for (Worker* worker : IdleWorkers()) {
-    if (std::ranges::find(unfed, worker->engines) != unfed.end()) continue;
+    if (only_programs && !worker->runs_programs) continue;
     const size_t held = worker->leases.size();
     while (IsIdle(*worker) && Feed(*worker, now)) {
     }
     if (worker->leases.size() != held) changed.push_back(worker);
     if (IsIdle(*worker) && book_.waiting_tasks().empty() && worker->barred_jobs.empty()) {
-      unfed.push_back(worker->engines);
-      if (unfed.size() == book_.fleets()) break;
+      if (worker->runs_programs) break;
+      only_programs = true;
     }
   }
 }
@@ -121,9 +126,8 @@ void Dispatcher::UpdateShares() {
     const double cap = experiment.has_max_threads() ? experiment.max_threads() : threads;
     const double fair = std::min(cap, threads * fair_share_.Part(active.account));
     double share = std::min(cap, std::max(fair, threads - others));
-    if (book_.fleets() > 1 && !active.work->engine().empty()) {
-      share = std::min(share, static_cast<double>(book_.FleetFor(active.work->engine()).threads));
-    }
+    share =
+        std::min(share, static_cast<double>(book_.FleetFor(active.work->runs_programs()).threads));
     active.work->set_share({.threads = std::max(1.0, share), .contended = others > threads - fair});
   }
 }
@@ -139,11 +143,7 @@ std::vector<Worker*> Dispatcher::IdleWorkers() {
 
 bool Dispatcher::Feed(Worker& worker, double now) {
   Task* task = WaitingTaskFor(worker);
-  if (task == nullptr) {
-    task = NewTaskFor(worker, now);
-  } else if (now < task->wary_until && !worker.interruptible && !IsIdle(worker)) {
-    return false;
-  }
+  if (task == nullptr) task = NewTaskFor(worker, now);
   if (task == nullptr) return false;
   while (task->retries.alone() && !worker.leases.empty()) book_.Revoke(*worker.leases.back(), now);
   Grant(*task, worker, now);
@@ -151,7 +151,8 @@ bool Dispatcher::Feed(Worker& worker, double now) {
 }
 
 bool Dispatcher::IsOpenTo(const Worker& worker, JobId job) {
-  return !jobs_.FindActive(job)->stop && !worker.barred_jobs.contains(job);
+  if (!jobs_.TakesLeases(job) || worker.barred_jobs.contains(job)) return false;
+  return worker.runs_programs || !jobs_.FindActive(job)->work->runs_programs();
 }
 
 bool Dispatcher::IsBelowCap(JobId job) {
@@ -160,20 +161,42 @@ bool Dispatcher::IsBelowCap(JobId job) {
 }
 
 bool Dispatcher::MayTake(const Worker& worker, const Task& task) {
-  const std::string& engine = task.assignment.engine;
-  if (!worker.engines->contains(engine) || !IsOpenTo(worker, task.job)) return false;
-  if (task.failed_on.contains(worker.status.name())) {
-    return task.failed_on.size() >= book_.FleetFor(engine).workers;
+  if (!IsOpenTo(worker, task.job)) return false;
+  if (!task.assignment.runs_programs) {
+    return task.avoid != worker.status.name() || (!task.audited && book_.workers().size() == 1);
   }
-  return task.avoid != worker.status.name() ||
-         (!task.audited && book_.FleetFor(engine).workers == 1);
+  const auto rank = [&](const Worker& one) {
+    return task.retries.RankOf(one.status.name(), one.joined_at);
+  };
+  const int own = rank(worker);
+  return own == 0 || std::ranges::none_of(book_.workers(), [&](const auto& other) {
+           return other.second.runs_programs && rank(other.second) < own;
+         });
 }
 
-LeaseBook::Task* Dispatcher::WaitingTaskFor(const Worker& worker, const JobFilter& filter) {
+bool Dispatcher::IsClearing(const Worker& worker) {
+  const Task* guest = book_.FindTask(worker.guest);
+  return guest != nullptr && guest->host == worker.session && guest->retries.alone() &&
+         guest->leases.empty() && HoldsPrograms(worker);
+}
+
+void Dispatcher::ClearFor(Task& task, Worker& worker) {
+  const Worker* host = book_.FindWorker(task.host);
+  if (host != nullptr && IsClearing(*host) && MayTake(*host, task)) return;
+  task.host = worker.session;
+  worker.guest = task.id;
+}
+
+LeaseBook::Task* Dispatcher::WaitingTaskFor(Worker& worker, const JobFilter& filter) {
   for (const TaskId id : book_.waiting_tasks()) {
     Task* task = book_.FindTask(id);
     if (!MayTake(worker, *task) || !IsBelowCap(task->job)) continue;
-    if (!filter || (!task->retries.alone() && filter(task->job, *jobs_.FindActive(task->job)))) {
+    if (task->retries.alone()) {
+      if (filter) continue;
+      if (!HoldsPrograms(worker)) return task;
+      ClearFor(*task, worker);
+    } else if (!(task->assignment.runs_programs && IsClearing(worker)) &&
+               (!filter || filter(task->job, *jobs_.FindActive(task->job)))) {
       return task;
     }
   }
@@ -196,8 +219,8 @@ LeaseBook::Task* Dispatcher::NewTaskFor(const Worker& worker, double now, const 
   for (const auto& [standing, job] : turns) {
     if (!IsOpenTo(worker, job) || !IsBelowCap(job) || HasBacklog(job)) continue;
     JobWork& work = *jobs_.FindActive(job)->work;
-    absl::StatusOr<std::optional<Assignment>> next =
-        work.Next(worker.session, *worker.engines, now);
+    if (work.runs_programs() && IsClearing(worker)) continue;
+    absl::StatusOr<std::optional<Assignment>> next = work.Next(worker.session, now);
     if (!next.ok()) {
       jobs_.Fail(job, next.status(), now);
     } else if (next->has_value()) {
@@ -241,14 +264,10 @@ void Dispatcher::ChargeLongTasks() {
 }
 
 void Dispatcher::TakeBack(Lease& lease, double now) {
+  if (lease.task->assignment.runs_programs && lease.task->assignment.prepared)
+    return book_.Withdraw(lease);
   Charge(lease, 0);
   book_.Revoke(lease, now);
-}
-
-bool Dispatcher::MayInterruptSomewhere(const Task& task) {
-  return std::ranges::any_of(book_.workers(), [&](const auto& entry) {
-    return entry.second.interruptible && MayTake(entry.second, task);
-  });
 }
 
 // Leases in the worker's queue whose jobs have nothing under way there, and that would not start
@@ -258,14 +277,12 @@ void Dispatcher::TakeBackStranded(Worker& worker, double now) {
   const bool is_blocked = IsLong(*worker.leases[worker.threads() - 1], now);
   for (size_t i = worker.leases.size(); i-- > worker.threads();) {
     Lease& lease = *worker.leases[i];
-    const bool is_stale = now - lease.leased_at > limits::kLongTask &&
-                          (worker.interruptible || MayInterruptSomewhere(*lease.task));
+    const bool is_stale = now - lease.leased_at > limits::kLongTask;
     if (lease.started_at || lease.progressed_at || !(is_blocked || is_stale)) continue;
     const auto is_under_way = [&](const Lease* other) {
       return other->started_at && other->task->job == lease.task->job;
     };
     if (std::ranges::any_of(worker.leases, is_under_way)) continue;
-    lease.task->wary_until = now + limits::kPatience;
     TakeBack(lease, now);
   }
 }
@@ -275,7 +292,7 @@ bool Dispatcher::IsDue(const JobTable::Active& job, double now) const {
 }
 
 void Dispatcher::Interrupt(Worker& worker, double now) {
-  if (!worker.interruptible || now - worker.heard_at > limits::kPatience) return;
+  if (now - worker.heard_at > limits::kPatience) return;
   while (IsAvailable(worker) && worker.leases.size() >= worker.threads()) {
     std::map<JobId, size_t> started_of;
     size_t started = 0;
@@ -325,11 +342,10 @@ void Dispatcher::RepeatStragglers(double now) {
   for (auto& [id, lease] : book_.leases()) {
     const auto is_overdue = [&](const Lease* rival) { return IsOverdue(*rival, now); };
     const Task& task = *lease.task;
-    // A program may have effects besides its answer. In a queue that moves, it may have started
-    // before the news of that has come.
-    const bool may_have_started =
-        lease.started_at || lease.progressed_at || now - lease.leased_at < limits::kPatience;
-    if (task.assignment.runs_programs && may_have_started) continue;
+    // A program may have effects besides its answer.
+    if (task.assignment.runs_programs &&
+        (lease.started_at || lease.progressed_at || lease.withdrawn))
+      continue;
     const bool may_repeat =
         task.retries.fresh() && task.assignment.prepared && task.leases.front() == &lease &&
         (task.leases.size() == 1 ||
@@ -355,6 +371,11 @@ void Dispatcher::RepeatStragglers(double now) {
       ++counters_.tasks_repeated;
     } else {
       TakeBack(*lease, now);
+    }
+    if (task.assignment.runs_programs) {
+      // The helper gets it once it has been handed back.
+      first_idle = helper + 1;
+      continue;
     }
     Grant(task, **helper, now);
   }

@@ -44,13 +44,16 @@ class Dispatcher {
   // Whether the job may have another lease. A worker may start any that it holds.
   bool IsBelowCap(JobId job);
   bool MayTake(const Worker& worker, const Task& task);
+  // Whether it gets no more programs, so that a task can soon have it alone.
+  bool IsClearing(const Worker& worker);
+  void ClearFor(Task& task, Worker& worker);
   // With a filter, these look for a task that is fit to interrupt others.
-  Task* WaitingTaskFor(const Worker& worker, const JobFilter& filter = {});
+  Task* WaitingTaskFor(Worker& worker, const JobFilter& filter = {});
   Task* NewTaskFor(const Worker& worker, double now, const JobFilter& filter = {});
   bool HasBacklog(JobId job) const;
   void Grant(Task& task, Worker& worker, double now, bool interrupts = false);
+  // Takes a lease that does not seem to have started. A program's moves only once that is certain.
   void TakeBack(Lease& lease, double now);
-  bool MayInterruptSomewhere(const Task& task);
   void TakeBackStranded(Worker& worker, double now);
   void Interrupt(Worker& worker, double now);
   bool IsDue(const JobTable::Active& job, double now) const;

@@ -1,6 +1,7 @@
 #include "coordinator/scheduling/job_table.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "coordinator/scheduling/limits.h"
 #include "coordinator/scheduling/standstill.h"
@@ -38,18 +39,18 @@ JobTable::JobTable(const WorkTools& tools, WorkloadFactory factory, LeaseBook& b
       journal_(journal),
       effects_(effects) {}
 
-absl::Status JobTable::Restore(double now) {
+absl::Status JobTable::Restore() {
   DEME_ASSIGN_OR_RETURN(const std::vector<v1::JobStatus> statuses, ledger_.Statuses());
   for (const v1::JobStatus& status : statuses) {
     statuses_[status.id()] = status;
-    if (IsActive(status.state())) Replan(status.id(), nullptr, now);
+    if (IsActive(status.state())) Replan(status.id(), nullptr);
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<JobId> JobTable::Submit(std::shared_ptr<const Workload> workload,
-                                       v1::JobStatus identity, const std::string& request_id,
-                                       double now) {
+absl::StatusOr<JobTable::Submitted> JobTable::Submit(std::shared_ptr<const Workload> workload,
+                                                     v1::JobStatus identity,
+                                                     const std::string& request_id, double now) {
   if (request_id.size() > limits::kNameBytes) {
     return absl::InvalidArgumentError(
         absl::StrCat("a request id has at most ", limits::kNameBytes, " bytes"));
@@ -58,7 +59,7 @@ absl::StatusOr<JobId> JobTable::Submit(std::shared_ptr<const Workload> workload,
   const std::string request =
       owner.personal() && !request_id.empty() ? owner.name() + "\n" + request_id : request_id;
   DEME_ASSIGN_OR_RETURN(const std::optional<JobId> earlier, ledger_.JobOfRequest(request));
-  if (earlier) return *earlier;
+  if (earlier) return Submitted{*earlier};
   DEME_RETURN_IF_ERROR(CheckRoom());
   DEME_ASSIGN_OR_RETURN(const JobId job, ledger_.ReserveJob(request));
   identity.set_id(job);
@@ -70,7 +71,7 @@ absl::StatusOr<JobId> JobTable::Submit(std::shared_ptr<const Workload> workload,
                 .job = job,
                 .user = owner});
   DEME_RETURN_IF_ERROR(Start(job, std::move(workload), now));
-  return job;
+  return Submitted{job, /*is_new=*/true};
 }
 
 absl::Status JobTable::Control(JobId job, v1::JobAction action, const v1::User& user, double now) {
@@ -81,12 +82,12 @@ absl::Status JobTable::Control(JobId job, v1::JobAction action, const v1::User& 
     case v1::JOB_ACTION_CANCEL:
       if (state == v1::JOB_STATE_CANCELLED) return absl::OkStatus();
       if (!IsActive(state) && state != v1::JOB_STATE_PAUSED) return CannotBe(status, "cancelled");
-      Halt(job, {.state = v1::JOB_STATE_CANCELLED, .user = user}, now);
+      StopAtRequest(job, {.state = v1::JOB_STATE_CANCELLED, .user = user}, now);
       return absl::OkStatus();
     case v1::JOB_ACTION_PAUSE:
       if (state == v1::JOB_STATE_PAUSED) return absl::OkStatus();
       if (!IsActive(state)) return CannotBe(status, "paused");
-      Halt(job, {.state = v1::JOB_STATE_PAUSED, .user = user}, now);
+      StopAtRequest(job, {.state = v1::JOB_STATE_PAUSED, .user = user}, now);
       return absl::OkStatus();
     case v1::JOB_ACTION_RESUME:
       if (IsActive(state)) return absl::OkStatus();
@@ -160,26 +161,44 @@ absl::Status JobTable::Restart(JobId job, std::shared_ptr<const Workload> worklo
   status.set_state(v1::JOB_STATE_QUEUED);
   status.clear_reason();
   status.clear_finished_unix_seconds();
-  Replan(job, std::move(workload), now);
+  // A program's runs may be hours into their work, and an extension changes none of them.
+  if (Active* active = FindActive(job); active != nullptr && active->work->runs_programs()) {
+    active->stop.reset();
+  } else {
+    DropWork(job, now);
+  }
+  Replan(job, std::move(workload));
   return absl::OkStatus();
 }
 
-void JobTable::Replan(JobId job, std::shared_ptr<const Workload> workload, double now) {
-  DropWork(job, now);
+std::vector<v1::Block> JobTable::TakenBlocks(JobId job) const {
+  if (!active_.contains(job)) return {};
+  std::vector<v1::Block> blocks = active_.at(job).work->SpreadRuns();
+  for (const TaskId id : book_.TasksOf(job)) {
+    const Assignment& assignment = book_.task(id).assignment;
+    if (assignment.task.has_block()) blocks.push_back(assignment.block);
+  }
+  return blocks;
+}
+
+void JobTable::Replan(JobId job, std::shared_ptr<const Workload> workload) {
+  planning_[job] = std::make_shared<char>();
   Save(job);
+  std::set<int64_t> busy;
+  for (const v1::Block& block : TakenBlocks(job)) busy.insert(block.condition());
   const bool is_new = workload && ledger_.EndCondition(job).value_or(0) == 0;
   using Work = absl::StatusOr<std::unique_ptr<JobWork>>;
-  const auto load = [job, workload = std::move(workload), tools = tools_,
+  const auto load = [job, workload = std::move(workload), tools = tools_, busy = std::move(busy),
                      factory = factory_](Watch& watch) -> Work {
-    if (workload) return JobWork::Load(job, workload, tools, watch);
+    if (workload) return JobWork::Load(job, workload, tools, busy, watch);
     DEME_ASSIGN_OR_RETURN(const v1::Experiment experiment, tools.ledger.ExperimentOf(job));
     DEME_ASSIGN_OR_RETURN(std::shared_ptr<const Workload> stored, factory(experiment));
-    return JobWork::Load(job, std::move(stored), tools, watch);
+    return JobWork::Load(job, std::move(stored), tools, busy, watch);
   };
   const auto work = std::make_shared<Work>();
   effects_.chores.push_back({.job = job,
                              .length = is_new ? Chore::Length::kInstant : Chore::Length::kLong,
-                             .wanted = planning_[job] = std::make_shared<char>(),
+                             .wanted = planning_[job],
                              .work = [load, work](ChoreWatch& watch) { *work = load(watch); },
                              .finish =
                                  [this, job, work](double, double then) {
@@ -191,9 +210,15 @@ void JobTable::Replan(JobId job, std::shared_ptr<const Workload> workload, doubl
 void JobTable::Adopt(JobId job, absl::StatusOr<std::unique_ptr<JobWork>> work, double now) {
   planning_.erase(job);
   const bool is_active = IsActive(statuses_.at(job).state());
-  if (const absl::Status status = work.ok() ? (*work)->Begin() : work.status(); !status.ok()) {
+  if (const absl::Status status = work.ok() ? (*work)->Begin(TakenBlocks(job)) : work.status();
+      !status.ok()) {
     if (is_active) Fail(job, status, now);
     return;
+  }
+  if (Active* active = FindActive(job)) {
+    active->work->TakePlanOf(**work);
+    fair_share_.SetPriority(active->account, statuses_.at(job).priority());
+    return Save(job);
   }
   const v1::JobStatus& status = statuses_.at(job);
   Active& active = active_[job] = {.work = *std::move(work),
@@ -206,24 +231,48 @@ void JobTable::Adopt(JobId job, absl::StatusOr<std::unique_ptr<JobWork>> work, d
   if (!is_active) DropWork(job, now);
 }
 
+void JobTable::StopAtRequest(JobId job, const Stop& stop, double now) {
+  Active* active = FindActive(job);
+  if (active == nullptr) return Halt(job, stop, now);
+  // A cancel overrules a pause that is under way.
+  if (stop.state == v1::JOB_STATE_CANCELLED) active->stop.reset();
+  WindDown(job, stop, now);
+}
+
 void JobTable::WindDown(JobId job, Stop stop, double now) {
-  Active* active = &active_.at(job);
-  if (active->stop) return;
-  stop.deadline = now + limits::kWindDownTime;
-  active->stop = std::move(stop);
-  const auto can_hurry = [](const LeaseBook::Lease* lease) {
-    return lease->worker->interruptible && (lease->started_at || lease->progressed_at);
-  };
-  const auto is_of_no_use = [&](const LeaseBook::Task& task) {
-    return task.audited || !task.assignment.task.has_block() || !task.assignment.prepared ||
-           (!task.answer && std::ranges::none_of(task.leases, can_hurry));
-  };
+  Active& active = active_.at(job);
+  if (active.stop) return;
+  const bool runs_programs = active.work->runs_programs();
+  stop.deadline =
+      runs_programs ? std::numeric_limits<double>::infinity() : now + limits::kWindDownTime;
+  active.stop = std::move(stop);
   CountTime(job, now);
+  const auto is_of_no_use = [&](const LeaseBook::Task& task) {
+    return !runs_programs && (task.audited || !task.assignment.task.has_block());
+  };
   book_.RemoveTasks(job, is_of_no_use, now);
   for (const TaskId id : book_.TasksOf(job)) {
-    for (const LeaseBook::Lease* lease : book_.task(id).leases) book_.Hurry(*lease);
+    for (LeaseBook::Lease* lease : std::vector(book_.task(id).leases)) book_.Recall(*lease, now);
   }
   EndIfSettled(job, now);
+}
+
+void JobTable::WindDownAll(double now) {
+  is_closing_ = true;
+  for (auto next = active_.begin(); next != active_.end();) {
+    WindDown((next++)->first, {v1::JOB_STATE_QUEUED}, now);
+  }
+}
+
+bool JobTable::IsStopping(JobId job) const { return active_.contains(job) && active_.at(job).stop; }
+
+bool JobTable::IsStopping() const {
+  return std::ranges::any_of(active_,
+                             [](const auto& entry) { return entry.second.stop.has_value(); });
+}
+
+bool JobTable::TakesLeases(JobId job) const {
+  return !is_closing_ && !active_.at(job).stop && !planning_.contains(job);
 }
 
 void JobTable::NoteRunning(JobId job, double since, double now) {
@@ -297,7 +346,7 @@ void JobTable::Tick(double now) {
     const v1::Experiment& experiment = active.work->experiment();
     if (active.stop) {
       EndIfSettled(job, now);
-    } else if (experiment.has_timeout() &&
+    } else if (experiment.has_timeout() && !planning_.contains(job) &&
                status.running_seconds() - status.timeout_from_seconds() >= experiment.timeout()) {
       WindDown(job,
                {v1::JOB_STATE_TIMED_OUT,
@@ -340,10 +389,10 @@ void JobTable::EndIfSettled(JobId job, double now) {
   const Active* active = FindActive(job);
   if (active == nullptr) return;
   const RunPlan& plan = active->work->plan();
-  const bool has_tasks = !book_.TasksOf(job).empty();
-  if (has_tasks || holds_.contains(job) || !plan.settled()) {
+  if (!book_.TasksOf(job).empty() || holds_.contains(job) || planning_.contains(job) ||
+      !plan.settled()) {
     if (const std::optional<Stop> stop = active->stop;
-        stop && (!has_tasks || now >= stop->deadline)) {
+        stop && ((book_.LeasesOf(job) == 0 && !active->work->IsBusy()) || now >= stop->deadline)) {
       Halt(job, *stop, now);
     }
     return;
@@ -370,7 +419,9 @@ void JobTable::Halt(JobId job, const Stop& stop, double now) {
   const std::string text = was_asked ? absl::StrCat("job ", job, " was ", state, By(stop.user))
                                      : absl::StrCat("job ", job, " is ", state,
                                                     stop.reason.empty() ? "" : ": ", stop.reason);
-  journal_.Add({state, text, job, "", stop.user, /*is_warning=*/!stop.reason.empty()});
+  if (!IsActive(stop.state)) {
+    journal_.Add({state, text, job, "", stop.user, /*is_warning=*/!stop.reason.empty()});
+  }
   status.set_state(stop.state);
   status.set_reason(stop.reason);
   if (!stop.user.name().empty()) status.set_reason("at the request of " + stop.user.name());
@@ -399,9 +450,15 @@ absl::Status JobTable::Distrust(const std::string& worker, double now) {
     DEME_RETURN_IF_ERROR(ledger_.RollBack(job, worker));
     if (const Active* active = FindActive(job)) {
       // Even without an entry in the ledger, the worker may have a hand in unsaved rounds.
-      Replan(job, active->work->workload(), now);
+      if (!contributed && !active->worker_places.contains(worker) &&
+          !active->worker_places.contains(kFurtherWorkers))
+        continue;
+      const std::optional<Stop> stop = active->stop;
+      if (stop) Halt(job, *stop, now);
+      DropWork(job, now);
+      Replan(job, nullptr);
     } else if (contributed || planning_.contains(job)) {
-      Replan(job, nullptr, now);
+      Replan(job, nullptr);
     }
   }
   return absl::OkStatus();
@@ -412,6 +469,7 @@ void JobTable::Refresh(JobId job) {
   if (active == nullptr) return;
   v1::JobStatus& status = statuses_.at(job);
   status.set_done(active->work->plan().done());
+  if (planning_.contains(job)) return;
   status.set_total(active->work->plan().total());
   status.set_failed_runs(active->work->plan().failed_runs());
 }
@@ -434,9 +492,11 @@ absl::StatusOr<v1::JobStatus> JobTable::Status(JobId job) const {
   if (found == active_.end()) return status;
 
   const Active& active = found->second;
-  status.set_total(active.work->plan().total());
   status.set_done(Done(job));
-  status.set_failed_runs(active.work->plan().failed_runs());
+  if (!planning_.contains(job)) {
+    status.set_total(active.work->plan().total());
+    status.set_failed_runs(active.work->plan().failed_runs());
+  }
   if (active.history.size() > 1) {
     const auto [then, done_then] = active.history.front();
     const auto [now, done_now] = active.history.back();
@@ -460,6 +520,7 @@ int64_t JobTable::Done(JobId job) const {
 }
 
 std::string JobTable::WhyWaiting(JobId job) const {
+  if (IsStopping(job)) return "stopping, once its workers have handed in their finished runs";
   Standstill standstill = {.job = job,
                            .is_running = statuses_.at(job).state() == v1::JOB_STATE_RUNNING,
                            .is_held = holds_.contains(job)};

@@ -29,6 +29,12 @@ class JobTable {
     double deadline = 0;
   };
 
+  struct Submitted {
+    JobId job = 0;
+    // If not, it is that of an earlier request with the same id.
+    bool is_new = false;
+  };
+
   // A job that is queued or running, and has its plan.
   struct Active {
     std::unique_ptr<JobWork> work;
@@ -44,17 +50,19 @@ class JobTable {
     // When `done` last rose while it ran, and how long that had taken.
     double moved_at = 0;
     double move_seconds = 0;
+    int64_t failed_candidates = 0;
     // It then gets no more leases.
     std::optional<Stop> stop;
   };
 
   JobTable(const WorkTools& tools, WorkloadFactory factory, LeaseBook& book, Journal& journal,
            Effects& effects);
-  absl::Status Restore(double now);
+  absl::Status Restore();
 
   // `identity` gives the model's name and the owner.
-  absl::StatusOr<JobId> Submit(std::shared_ptr<const Workload> workload, v1::JobStatus identity,
-                               const std::string& request_id, double now);
+  absl::StatusOr<Submitted> Submit(std::shared_ptr<const Workload> workload, v1::JobStatus identity,
+                                   const std::string& request_id, double now);
+  // A job that is at work is cancelled or paused by `WindDown`.
   absl::Status Control(JobId job, v1::JobAction action, const v1::User& user, double now);
   absl::Status Continue(JobId job, std::shared_ptr<const Workload> workload, const v1::User& user,
                         double now);
@@ -62,6 +70,13 @@ class JobTable {
   absl::Status SetPriority(JobId job, const v1::Experiment& experiment, const v1::User& user);
   // Has the workers send the runs that they have finished, and then stops the active job.
   void WindDown(JobId job, Stop stop, double now);
+  // Likewise for every job, but they stay queued for the next coordinator.
+  void WindDownAll(double now);
+  bool IsStopping(JobId job) const;
+  // Whether that is so of any.
+  bool IsStopping() const;
+  // For an active job.
+  bool TakesLeases(JobId job) const;
 
   // Counts running time and stops the jobs that are past their timeout.
   void Tick(double now);
@@ -90,11 +105,15 @@ class JobTable {
 
  private:
   // Plans the job anew from the ledger. Without a `workload`, from its stored experiment. A job
-  // that is neither queued nor running by then only has its counts put right.
-  void Replan(JobId job, std::shared_ptr<const Workload> workload, double now);
+  // that is neither queued nor running by then only has its counts put right. One that is
+  // still active keeps its tasks.
+  void Replan(JobId job, std::shared_ptr<const Workload> workload);
+  // Those of an active job that are out being computed.
+  std::vector<v1::Block> TakenBlocks(JobId job) const;
   void Adopt(JobId job, absl::StatusOr<std::unique_ptr<JobWork>> work, double now);
   absl::Status Start(JobId job, std::shared_ptr<const Workload> workload, double now);
   absl::Status Restart(JobId job, std::shared_ptr<const Workload> workload, double now);
+  void StopAtRequest(JobId job, const Stop& stop, double now);
   void Halt(JobId job, const Stop& stop, double now);
   void DropWork(JobId job, double now);
   // Counts the time since the last tick if the job is running, and gives whether it is.
@@ -123,6 +142,7 @@ class JobTable {
   std::map<JobId, std::shared_ptr<const void>> planning_;
   std::multiset<JobId> holds_;
   double ticked_at_ = 0;
+  bool is_closing_ = false;
 };
 
 }  // namespace deme

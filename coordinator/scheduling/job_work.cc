@@ -28,6 +28,14 @@ absl::Status CheckExtent(const v1::BlockTask& task, const v1::Stretch& stretch) 
   return absl::OkStatus();
 }
 
+v1::Block RunAt(BlockKey key) {
+  v1::Block run;
+  run.set_condition(key.first);
+  run.set_first_replicate(key.second);
+  run.set_runs(1);
+  return run;
+}
+
 absl::Status CheckWork(const v1::TaskResult& result) {
   if (result.work() >= 0 && result.work() < 1e18) return absl::OkStatus();
   return absl::InvalidArgumentError("its amount of work is out of range");
@@ -72,28 +80,42 @@ JobWork::JobWork(JobId job, std::shared_ptr<const Workload> workload, const Work
 
 absl::StatusOr<std::unique_ptr<JobWork>> JobWork::Load(JobId job,
                                                        std::shared_ptr<const Workload> workload,
-                                                       const WorkTools& tools, Watch& watch) {
+                                                       const WorkTools& tools,
+                                                       std::set<int64_t> busy, Watch& watch) {
   std::unique_ptr<JobWork> work(new JobWork(job, std::move(workload), tools));
-  DEME_RETURN_IF_ERROR(work->plan_.Load(watch));
+  DEME_RETURN_IF_ERROR(work->plan_.Load(std::move(busy), watch));
   return work;
 }
 
-absl::StatusOr<std::optional<Assignment>> JobWork::Next(SessionId worker, const Engines& engines,
-                                                        double now) {
+void JobWork::TakePlanOf(JobWork& successor) {
+  plan_ = std::move(successor.plan_);
+  workload_ = successor.workload_;
+  scouts_.clear();
+  failed_scouts_ = 0;
+}
+
+absl::StatusOr<std::optional<Assignment>> JobWork::Next(SessionId worker, double now) {
   for (const auto& [key, driver] : spread_) {
-    if (driver.uncut_items() == 0 || !engines.contains(plan_.engine(key.first))) continue;
+    if (driver.uncut_items() == 0) continue;
     if (std::optional<Assignment> piece = CutPiece(key, worker, now)) return piece;
   }
 
-  DEME_ASSIGN_OR_RETURN(const std::optional<BlockKey> scout, NextScout(engines));
+  DEME_ASSIGN_OR_RETURN(const std::optional<BlockKey> scout, NextScout());
   if (scout) return TakeRun(*scouts_.insert(*scout).first);
 
   while (results_in_hand_ < limits::kLargeResultsInHand) {
-    DEME_ASSIGN_OR_RETURN(const RunPlan::Waiting* waiting, plan_.Front(engines));
+    DEME_ASSIGN_OR_RETURN(const RunPlan::Waiting* waiting, plan_.Front());
     if (waiting == nullptr) break;
     const BlockKey key = KeyOf(waiting->block);
     const bool divisible = waiting->step == 0;
-    if ((divisible || waiting->block.runs() == 1) && RoundThreads(key.first) > 1) {
+    // Only as pieces can a search's candidates be kept, and tried elsewhere, one by one.
+    const bool searches_program =
+        runs_programs() && plan_.condition(key.first).shape.round_items > 0;
+    if (searches_program &&
+        static_cast<double>(spread_.size()) >= limits::kProgramSearchesPerThread * share_.threads)
+      break;
+    if (searches_program ||
+        ((divisible || waiting->block.runs() == 1) && RoundThreads(key.first) > 1)) {
       DEME_RETURN_IF_ERROR(Spread(key, waiting->step, now));
       continue;
     }
@@ -110,19 +132,19 @@ absl::StatusOr<std::optional<Assignment>> JobWork::Next(SessionId worker, const 
   return std::nullopt;
 }
 
-absl::StatusOr<std::optional<BlockKey>> JobWork::NextScout(const Engines& engines) {
+absl::StatusOr<std::optional<BlockKey>> JobWork::NextScout() {
   const int64_t sent = std::ssize(scouts_);
-  if (!workload_->runs_programs() || plan_.failed_runs() == 0 || plan_.done() > 0 ||
-      sent == limits::kScouts || !engines.contains(engine_)) {
+  if (!runs_programs() || plan_.failed_runs() == 0 || plan_.done() > 0 || sent == limits::kScouts) {
     return std::nullopt;
   }
   const int64_t last = std::min(workload_->conditions(), limits::kConditionsAbreast) - 1;
   DEME_ASSIGN_OR_RETURN(const RunPlan::Waiting* waiting,
                         plan_.FrontOf(last - last * sent / limits::kScouts));
   if (waiting == nullptr) {
-    DEME_ASSIGN_OR_RETURN(waiting, plan_.Front(engines));
+    DEME_ASSIGN_OR_RETURN(waiting, plan_.Front());
   }
-  if (waiting == nullptr || waiting->step > 0) return std::nullopt;
+  if (waiting == nullptr || plan_.condition(waiting->block.condition()).shape.round_items > 0)
+    return std::nullopt;
   return KeyOf(waiting->block);
 }
 
@@ -131,17 +153,14 @@ absl::StatusOr<Assignment> JobWork::TakeRun(BlockKey key) {
   return TakeBlock(key, 1, 0);
 }
 
-Assignment JobWork::NewAssignment(int64_t condition) const {
-  return {.engine = plan_.engine(condition),
-          .parcel = workload_->parcel(),
-          .runs_programs = workload_->runs_programs()};
+Assignment JobWork::NewAssignment() const {
+  return {.parcel = workload_->parcel(), .runs_programs = runs_programs()};
 }
 
 absl::StatusOr<Assignment> JobWork::TakeBlock(BlockKey key, int64_t runs, int64_t step) {
   const Condition& condition = plan_.condition(key.first);
-  Assignment assignment = NewAssignment(key.first);
+  Assignment assignment = NewAssignment();
   assignment.block = plan_.Take(key, runs);
-  engine_ = assignment.engine;
   v1::BlockTask& task = *assignment.task.mutable_block();
   *task.mutable_model() = condition.settings;
   task.set_seed(experiment().seed());
@@ -176,7 +195,11 @@ absl::Status JobWork::Spread(BlockKey key, int64_t step, double now) {
     return simulator->Spread(task);
   };
   const auto round_ended = [this, run](double then) { EndRound(run, then); };
-  spread_.try_emplace(key, job_, tools_.chores, open, round_ended, step, now);
+  SpreadDriver& driver =
+      spread_.try_emplace(key, job_, tools_.chores, open, round_ended, step, now).first->second;
+  if (!runs_programs()) return absl::OkStatus();
+  DEME_ASSIGN_OR_RETURN(std::vector<v1::KeptPiece> kept, tools_.ledger.KeptPieces(job_, run));
+  driver.Resume(std::move(kept));
   return absl::OkStatus();
 }
 
@@ -188,12 +211,15 @@ std::optional<Assignment> JobWork::CutPiece(BlockKey key, SessionId worker, doub
                     RoundThreads(key.first), driver.round_items(), driver.uncut_items());
   if (items == 0) return std::nullopt;
 
-  Assignment assignment = NewAssignment(key.first);
+  Assignment assignment = NewAssignment();
   assignment.prepared = false;
-  assignment.piece = driver.Reserve(items);
-  assignment.block.set_condition(key.first);
-  assignment.block.set_first_replicate(key.second);
-  assignment.block.set_runs(1);
+  std::string state;
+  assignment.piece = driver.Reserve(items, state);
+  assignment.block = RunAt(key);
+  if (runs_programs()) {
+    assignment.task.mutable_piece()->mutable_headway()->set_state(std::move(state));
+    assignment.task.mutable_piece()->set_budget_seconds(limits::kBlockBudget);
+  }
   assignment.expected_work = StepWork(key.first) *
                              static_cast<double>(shape.round_steps * assignment.piece.items) /
                              static_cast<double>(driver.round_items());
@@ -231,6 +257,20 @@ void JobWork::Check(TaskId task, const Assignment& assignment,
          .work = [](ChoreWatch&) {},
          .finish = [=](double, double) { return ChoreOutcome{.checked = {{task, status}}}; }});
   }
+}
+
+absl::Status JobWork::KeepHeadway(Assignment& assignment, const std::string& state,
+                                  const std::string& worker) {
+  v1::Headway& headway = *assignment.task.mutable_piece()->mutable_headway();
+  if (headway.failure().empty()) able_workers_.insert(worker);
+  headway.clear_failure();
+  headway.set_state(state);
+  v1::KeptPiece kept;
+  kept.set_step(spread_.at(KeyOf(assignment.block)).next_step());
+  kept.set_first_item(assignment.piece.first);
+  kept.set_items(assignment.piece.items);
+  kept.set_state(state);
+  return tools_.ledger.KeepPiece(job_, assignment.block, kept, worker);
 }
 
 void JobWork::CheckStretch(TaskId task, const v1::BlockTask& asked,
@@ -273,8 +313,10 @@ void JobWork::EndRound(const v1::Block& run, double now) {
   const BlockKey key = KeyOf(run);
   SpreadDriver& driver = spread_.at(key);
   plan_.NoteStepWork(key.first, driver.step_work());
-  const bool goes_on = !driver.finished() && RoundThreads(key.first) > 1;
-  const double interval = SaveInterval(plan_.condition(key.first).shape, TimingOf(key.first));
+  const bool goes_on = !driver.finished() && (runs_programs() || RoundThreads(key.first) > 1);
+  const double interval = runs_programs()
+                              ? limits::kProgramSaveInterval
+                              : SaveInterval(plan_.condition(key.first).shape, TimingOf(key.first));
   if (goes_on && now - driver.saved_at() < interval) return driver.NextRound();
 
   driver.Save(
@@ -283,9 +325,11 @@ void JobWork::EndRound(const v1::Block& run, double now) {
         if (!goes_on) spread_.erase(key);
         DEME_RETURN_IF_ERROR(plan_.Record(run, stretch, workers));
         if (goes_on) plan_.Take(key, 1);
-        return absl::OkStatus();
+        return tools_.ledger.DropPieces(job_, run, stretch.end_step);
       },
       [=, this](const std::string& cause) {
+        // A resume must try its candidates again.
+        DEME_RETURN_IF_ERROR(tools_.ledger.DropPieces(job_, run, INT64_MAX));
         return GiveUp({.block = run}, cause, /*erred=*/true);
       });
 }
@@ -298,8 +342,8 @@ absl::Status JobWork::GiveUp(const Assignment& assignment, const std::string& ca
   const bool is_first_to_blame = erred && assignment.runs_programs;
   DEME_RETURN_IF_ERROR(plan_.GiveUp(
       is_first_to_blame ? plan_.KeepFirst(assignment.block) : assignment.block, step, cause));
-  if (!scouts_.contains(key) || ++failed_scouts_ < limits::kScouts || plan_.done() > 0 ||
-      plan_.settled()) {
+  const bool is_scout = scouts_.contains(key) || assignment.is_program_piece();
+  if (!is_scout || ++failed_scouts_ < limits::kScouts || plan_.done() > 0 || plan_.settled()) {
     return absl::OkStatus();
   }
   return absl::AbortedError(absl::StrCat("stopped early, since ", plan_.failed_runs(),
@@ -316,7 +360,7 @@ double JobWork::ExpectedSeconds(const Assignment& assignment, SessionId worker, 
 int64_t JobWork::Done() const {
   int64_t done = plan_.done();
   for (const auto& [key, driver] : spread_) {
-    if (!plan_.condition(key.first).shape.counts_steps) continue;
+    if (runs_programs() || !plan_.condition(key.first).shape.counts_steps) continue;
     done += std::max<int64_t>(0, driver.next_step() - std::max<int64_t>(1, driver.saved_step()));
   }
   return done;
@@ -327,10 +371,10 @@ bool JobWork::IsBusy() const {
          std::ranges::any_of(spread_, [](const auto& entry) { return entry.second.busy(); });
 }
 
-Engines JobWork::WaitingEngines() const {
-  Engines engines = plan_.WaitingEngines();
-  for (const auto& [key, driver] : spread_) engines.insert(plan_.engine(key.first));
-  return engines;
+std::vector<v1::Block> JobWork::SpreadRuns() const {
+  std::vector<v1::Block> runs;
+  for (const auto& [key, driver] : spread_) runs.push_back(RunAt(key));
+  return runs;
 }
 
 double JobWork::StepWork(int64_t condition) const {

@@ -24,7 +24,6 @@ struct Assignment {
   bool prepared = true;
   // Large states that are still to be read.
   Sealed states;
-  std::string engine;
   // Both as in `Workload`.
   std::shared_ptr<const Parcel> parcel;
   bool runs_programs = false;
@@ -32,6 +31,9 @@ struct Assignment {
   SpreadDriver::Piece piece;
   // 0 if unknown.
   double expected_work = 0;
+
+  // Such a piece may come back unfinished, with its `v1::Headway`.
+  bool is_program_piece() const { return runs_programs && piece.items > 0; }
 };
 
 // What every job's work is done with.
@@ -46,37 +48,42 @@ struct WorkTools {
 // of leases: each assignment comes back exactly once, with a sound result or through `GiveUp`.
 class JobWork {
  public:
-  // May run outside an event. `Begin` must follow in one.
+  // These two are as in `RunPlan`.
   static absl::StatusOr<std::unique_ptr<JobWork>> Load(JobId job,
                                                        std::shared_ptr<const Workload> workload,
-                                                       const WorkTools& tools, Watch& watch);
-  absl::Status Begin() { return plan_.DropUnwanted(); }
+                                                       const WorkTools& tools,
+                                                       std::set<int64_t> busy, Watch& watch);
+  absl::Status Begin(const std::vector<v1::Block>& taken) { return plan_.Begin(taken); }
+  // Goes on with the experiment and plan of `successor`, which has begun with this one's blocks.
+  void TakePlanOf(JobWork& successor);
 
-  // A task for `worker`, which can run `engines`, if there is one.
-  absl::StatusOr<std::optional<Assignment>> Next(SessionId worker, const Engines& engines,
-                                                 double now);
+  // A task for `worker`, if there is one.
+  absl::StatusOr<std::optional<Assignment>> Next(SessionId worker, double now);
   // A task for the one run that waits at `key`, and has not begun.
   absl::StatusOr<Assignment> TakeRun(BlockKey key);
   // These two show in the outcome of a chore, under the name `task`.
   void Prepare(TaskId task, Assignment& assignment);
   void Check(TaskId task, const Assignment& assignment, std::shared_ptr<v1::TaskResult> result,
              const std::string& worker);
+  // Stores how far a program's piece has got, and has its next attempt go on from there.
+  absl::Status KeepHeadway(Assignment& assignment, const std::string& state,
+                           const std::string& worker);
+  // Whether that worker has finished a run of a program's piece.
+  bool HasRunOn(const std::string& worker) const { return able_workers_.contains(worker); }
   // Giving up a piece ends its run: the run's other pieces must not come back. `erred` says that
   // the last attempt gave an error of its own. Fails if the job is not worth going on with.
   absl::Status GiveUp(const Assignment& assignment, const std::string& cause, bool erred);
 
   // How long `worker` would take to finish the assignment, whatever its budget.
   double ExpectedSeconds(const Assignment& assignment, SessionId worker, double now) const;
-  // Includes the rounds of spread runs that are not saved yet.
+  // Includes the unsaved rounds of spread runs, unless those are a program's.
   int64_t Done() const;
   // Whether the coordinator itself is at work on the job.
   bool IsBusy() const;
-  // Of the runs and pieces that it could hand out.
-  Engines WaitingEngines() const;
+  std::vector<v1::Block> SpreadRuns() const;
 
   void set_share(Share share) { share_ = share; }
-  // Of its latest task; empty before the first.
-  const std::string& engine() const { return engine_; }
+  bool runs_programs() const { return workload_->runs_programs(); }
   const std::shared_ptr<const Workload>& workload() const { return workload_; }
   const v1::Experiment& experiment() const { return workload_->experiment(); }
   const RunPlan& plan() const { return plan_; }
@@ -85,9 +92,9 @@ class JobWork {
  private:
   JobWork(JobId job, std::shared_ptr<const Workload> workload, const WorkTools& tools);
 
-  Assignment NewAssignment(int64_t condition) const;
+  Assignment NewAssignment() const;
   // Of the next scout; nothing if none is due.
-  absl::StatusOr<std::optional<BlockKey>> NextScout(const Engines& engines);
+  absl::StatusOr<std::optional<BlockKey>> NextScout();
   absl::StatusOr<Assignment> TakeBlock(BlockKey key, int64_t runs, int64_t step);
   absl::Status Spread(BlockKey key, int64_t step, double now);
   std::optional<Assignment> CutPiece(BlockKey key, SessionId worker, double now);
@@ -105,13 +112,13 @@ class JobWork {
   RunPlan plan_;
   Pace pace_;
   Share share_{.threads = 1};
-  std::string engine_;
   double latest_step_work_ = 0;
   int results_in_hand_ = 0;
   // Once a program has failed before any success, single runs from all over the job go out first.
   // If they all fail too, so does the job.
   std::set<BlockKey> scouts_;
   int failed_scouts_ = 0;
+  std::set<std::string> able_workers_;
   std::map<BlockKey, SpreadDriver> spread_;
   std::shared_ptr<const void> life_ = std::make_shared<char>();
 };

@@ -40,17 +40,16 @@ LeaseBook::Worker& LeaseBook::AddWorker(const v1::Hello& hello, double now) {
   worker.status.set_threads(hello.threads());
   worker.status.set_instruction_set(hello.instruction_set());
   worker.status.set_program_version(hello.program_version());
-  worker.interruptible = hello.interruptible();
-  Engines engines;
+  worker.runs_programs = hello.runs_programs();
   for (const v1::ModelProof& proof : hello.proofs()) {
-    engines.insert(EngineName(proof.model(), proof.version()));
+    worker.status.add_engines(absl::StrCat(proof.model(), "/", proof.version()));
   }
-  worker.status.mutable_engines()->Add(engines.begin(), engines.end());
-  auto& [shared_engines, fleet] = *fleets_.try_emplace(std::move(engines)).first;
-  worker.engines = &shared_engines;
-  ++fleet.workers;
-  fleet.threads += worker.threads();
-  threads_ += worker.threads();
+  std::ranges::sort(*worker.status.mutable_engines());
+  for (Fleet* fleet : {&all_, &consenting_}) {
+    if (fleet == &consenting_ && !worker.runs_programs) continue;
+    ++fleet->workers;
+    fleet->threads += worker.threads();
+  }
   capacity_ += hello.threads();
   idle_.insert(session);
   effects_.orders.try_emplace(session);
@@ -60,23 +59,14 @@ LeaseBook::Worker& LeaseBook::AddWorker(const v1::Hello& hello, double now) {
 void LeaseBook::RemoveWorker(Worker& worker) {
   const SessionId session = worker.session;
   SetSpeed(worker, 0);
-  threads_ -= worker.threads();
-  const auto fleet = fleets_.find(*worker.engines);
-  fleet->second.threads -= worker.threads();
-  if (--fleet->second.workers == 0) fleets_.erase(fleet);
+  for (Fleet* fleet : {&all_, &consenting_}) {
+    if (fleet == &consenting_ && !worker.runs_programs) continue;
+    --fleet->workers;
+    fleet->threads -= worker.threads();
+  }
   idle_.erase(session);
   effects_.orders.erase(session);
   workers_.erase(session);
-}
-
-LeaseBook::Fleet LeaseBook::FleetFor(const std::string& engine) const {
-  Fleet all;
-  for (const auto& [engines, fleet] : fleets_) {
-    if (!engines.contains(engine)) continue;
-    all.workers += fleet.workers;
-    all.threads += fleet.threads;
-  }
-  return all;
 }
 
 void LeaseBook::SetSpeed(Worker& worker, double speed) {
@@ -177,8 +167,15 @@ void LeaseBook::Send(Lease& lease) {
   *order.mutable_task() = task.assignment.task;
 }
 
-void LeaseBook::Hurry(const Lease& lease) {
-  effects_.orders[lease.worker->session].message.add_hurried(lease.id);
+void LeaseBook::Recall(Lease& lease, double now) {
+  if (!lease.task->assignment.prepared) return Release(lease, now);
+  if (std::exchange(lease.recalled, true)) return;
+  effects_.orders[lease.worker->session].message.add_recalled(lease.id);
+}
+
+void LeaseBook::Withdraw(Lease& lease) {
+  if (std::exchange(lease.withdrawn, true)) return;
+  effects_.orders[lease.worker->session].message.add_withdrawn(lease.id);
 }
 
 void LeaseBook::NoteProgress(Lease& lease, const v1::Progress& progress, double now) {

@@ -44,7 +44,6 @@ class LeaseBook {
     std::string next_run_error;
   };
 
-  // The workers that can run the same engines.
   struct Fleet {
     size_t workers = 0;
     size_t threads = 0;
@@ -58,12 +57,10 @@ class LeaseBook {
     std::optional<Opinion> audited;
     // The name of a worker that should not get it.
     std::string avoid;
-    // For a program's task, all those on which it has failed, since they may lack what it needs.
-    std::set<std::string> failed_on;
     uint32_t attempts = 0;
-    // Until then it joins no queue of a worker that cannot be interrupted.
-    double wary_until = 0;
     Retries retries;
+    // The worker that is to finish its programs' runs, so that this task can have it alone.
+    SessionId host = 0;
     std::optional<Answer> answer;
     std::vector<Lease*> leases;
   };
@@ -71,9 +68,9 @@ class LeaseBook {
   struct Worker {
     SessionId session = 0;
     v1::WorkerStatus status;
-    // The same object for all workers of a fleet.
-    const Engines* engines = nullptr;
-    bool interruptible = false;
+    bool runs_programs = false;
+    // The latest task of which it has been made the `host`.
+    TaskId guest = 0;
     // It gets no tasks of these while the coordinator looks into a malformed result.
     std::set<JobId> barred_jobs;
     // The keys of those that it has been sent.
@@ -110,6 +107,9 @@ class LeaseBook {
     // What its job has been charged for it so far.
     double charged_seconds = 0;
     bool interrupts = false;
+    // Its worker has been asked for it, or for what it has finished.
+    bool withdrawn = false;
+    bool recalled = false;
     // When a thread came free for it, as far as the coordinator can tell.
     std::optional<double> started_at;
     // Set once the worker has reported it running.
@@ -144,8 +144,9 @@ class LeaseBook {
   Answer Reopen(Task& task);
 
   Lease& Grant(Task& task, Worker& worker, double expected_seconds, bool interrupts, double now);
-  // Ends its budget.
-  void Hurry(const Lease& lease);
+  // These two are as in `v1::Orders`. The lease lasts until its worker answers, if it was sent.
+  void Recall(Lease& lease, double now);
+  void Withdraw(Lease& lease);
   void NoteProgress(Lease& lease, const v1::Progress& progress, double now);
   // Ends a lease that its worker no longer holds.
   void Release(Lease& lease, double now);
@@ -170,12 +171,11 @@ class LeaseBook {
   const Task& task(TaskId id) const { return tasks_.at(id); }
   // Those with a thread that has no lease.
   const std::set<SessionId>& idle_workers() const { return idle_; }
-  size_t threads() const { return threads_; }
-  size_t fleets() const { return fleets_.size(); }
-  // All that can run `engine`.
-  Fleet FleetFor(const std::string& engine) const;
+  size_t threads() const { return all_.threads; }
+  // The workers that can take a task which does, or does not, run programs.
+  const Fleet& FleetFor(bool programs) const { return programs ? consenting_ : all_; }
   // Threads, with those of slow workers counting for less.
-  double capacity() const { return std::min(capacity_, static_cast<double>(threads_)); }
+  double capacity() const { return std::min(capacity_, static_cast<double>(threads())); }
 
  private:
   void Send(Lease& lease);
@@ -184,14 +184,14 @@ class LeaseBook {
   Effects& effects_;
   uint64_t last_id_ = 0;
   std::map<SessionId, Worker> workers_;
-  std::map<Engines, Fleet> fleets_;
+  Fleet all_;
+  Fleet consenting_;
   std::map<TaskId, Task> tasks_;
   std::map<LeaseId, Lease> leases_;
   std::map<JobId, std::set<TaskId>> tasks_of_job_;
   std::map<JobId, size_t> leases_of_job_;
   std::set<TaskId> waiting_;
   std::set<SessionId> idle_;
-  size_t threads_ = 0;
   double capacity_ = 0;
 };
 

@@ -36,6 +36,10 @@ inline constexpr double kPiecesPerSecond = 10000;
 // The time between two saves of a spread run.
 inline constexpr double kShortestSaveInterval = 1;
 inline constexpr double kLongestSaveInterval = 4;
+// A search over a program shows its generations only once they are saved.
+inline constexpr double kProgramSaveInterval = 0.25;
+// A job has this many such searches under way for each of its threads.
+inline constexpr double kProgramSearchesPerThread = 2;
 
 // Each thread has a next task in hand, and more blocks while they add up to less than this...
 inline constexpr double kPrefetchTime = 0.1;
@@ -71,8 +75,9 @@ inline constexpr size_t kSpareStarts = 16;
 inline constexpr double kNoticeableWait = 2.5;
 // A running job that has finished nothing for this long says so.
 inline constexpr double kStandstill = 5;
-// A job that is stopped waits this long at most for the runs that its workers have finished.
-inline constexpr double kWindDownTime = 0.3;
+// A job that is stopped waits this long at most for the runs that its workers have finished. A
+// program's job waits until they have answered or are lost.
+inline constexpr double kWindDownTime = 1;
 // A chore that has taken less than this is done by the thread that brought it about.
 inline constexpr double kShortChore = 0.02;
 
@@ -83,6 +88,9 @@ inline constexpr size_t kLeasesSearchedFreely = 256;
 inline constexpr double kSearchPausePerLease = 1e-6;
 // A task is overdue after twice its expected time plus this.
 inline constexpr double kOverdueMargin = 0.05;
+
+// Stands in for `task_timeout`, except for a program.
+inline constexpr double kUsualTaskTimeout = 300;
 
 // A worker stops a revoked task within this.
 inline constexpr double kRevocationTime = 1;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
+#include <string>
 
 namespace deme {
 
@@ -31,7 +33,21 @@ class Retries {
     } else {
       stage_ = !has_copy && strikes_ + 1 == max_attempts ? Stage::kAlone : Stage::kRetrying;
     }
+    is_last_ = strikes_ + 1 == max_attempts;
     return strikes_ < max_attempts;
+  }
+
+  // For a program's task, which may fail for what one worker lacks.
+  void NoteWorker(const std::string& worker, double now) {
+    if (failed_on_.empty()) first_failed_at_ = now;
+    failed_on_.insert(latest_ = worker);
+  }
+
+  // The next attempt of a program's task goes to a worker of the least rank that is connected.
+  int RankOf(const std::string& worker, double joined_at) const {
+    if (failed_on_.contains(worker)) return worker == latest_ ? 3 : 2;
+    // A newcomer may be the same bad machine, restarted under another name.
+    return is_last_ && !failed_on_.empty() && joined_at > first_failed_at_ ? 1 : 0;
   }
 
   // For a lost attempt that a task which had just been revoked may have crashed. Gives whether it
@@ -52,6 +68,10 @@ class Retries {
 
   Stage stage_ = Stage::kFresh;
   uint32_t strikes_ = 0;
+  bool is_last_ = false;
+  std::set<std::string> failed_on_;
+  std::string latest_;
+  double first_failed_at_ = 0;
 };
 
 }  // namespace deme

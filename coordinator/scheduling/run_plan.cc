@@ -30,58 +30,61 @@ int64_t Progress(const RunShape& shape, int64_t end_step) {
 
 RunPlan::RunPlan(JobId job, const Workload& workload, Ledger& ledger)
     : job_(job),
-      workload_(workload),
-      ledger_(ledger),
+      workload_(&workload),
+      ledger_(&ledger),
       abreast_(workload.conditions() > 1 && workload.conditions() <= limits::kConditionsAbreast),
       total_(workload.TotalProgress()) {}
 
-absl::Status RunPlan::Load(Watch& watch) {
-  DEME_ASSIGN_OR_RETURN(stored_conditions_, ledger_.EndCondition(job_));
-  while (next_condition_ < stored_conditions_) {
+absl::Status RunPlan::Load(std::set<int64_t> busy, Watch& watch) {
+  DEME_ASSIGN_OR_RETURN(stored_conditions_, ledger_->EndCondition(job_));
+  busy_ = std::move(busy);
+  if (!busy_.empty()) stored_conditions_ = std::max(stored_conditions_, *busy_.rbegin() + 1);
+  for (; next_condition_ < stored_conditions_; ++next_condition_) {
     if (!watch.Pulse()) return absl::CancelledError("the plan is no longer wanted");
-    DEME_RETURN_IF_ERROR(OpenNext());
+    if (busy_.contains(next_condition_)) continue;
+    DEME_RETURN_IF_ERROR(Open(next_condition_, {}));
     // An extension leaves every condition of a sweep open, and settings are most of their size.
-    Park(next_condition_ - 1);
+    Park(next_condition_);
   }
   return OpenDue();
 }
 
-absl::Status RunPlan::DropUnwanted() {
-  for (const v1::Block& block : std::exchange(unwanted_, {})) {
-    DEME_RETURN_IF_ERROR(ledger_.DropBlock(job_, block));
+absl::Status RunPlan::Begin(const std::vector<v1::Block>& taken) {
+  std::map<int64_t, std::vector<v1::Block>> taken_of;
+  for (const v1::Block& block : taken) taken_of[block.condition()].push_back(block);
+  for (const int64_t index : std::exchange(busy_, {})) {
+    DEME_RETURN_IF_ERROR(Open(index, taken_of[index]));
   }
-  return absl::OkStatus();
+  for (const v1::Block& block : taken) {
+    if (!waiting_.contains(PlaceOf(KeyOf(block)))) {
+      return absl::InternalError("a task under way has no place in the extended job");
+    }
+    Take(KeyOf(block), block.runs());
+  }
+  return DropUnwanted();
 }
 
-const RunPlan::Waiting* RunPlan::Earliest(const Engines* engines) const {
-  const std::pair<const Place, Waiting>* earliest = nullptr;
-  for (const auto& [engine, blocks] : waiting_) {
-    if (blocks.empty() || (engines != nullptr && !engines->contains(engine))) continue;
-    if (earliest == nullptr || blocks.begin()->first < earliest->first) earliest = &*blocks.begin();
+absl::Status RunPlan::DropUnwanted() {
+  for (const v1::Block& block : std::exchange(unwanted_, {})) {
+    DEME_RETURN_IF_ERROR(ledger_->DropBlock(job_, block));
   }
-  return earliest == nullptr ? nullptr : &earliest->second;
+  return absl::OkStatus();
 }
 
 absl::Status RunPlan::OpenDue() {
-  while (next_condition_ < workload_.conditions()) {
-    const Waiting* first = Earliest(nullptr);
-    if (first != nullptr && PlaceOf(KeyOf(first->block)) < PlaceOf({next_condition_, 0})) break;
+  while (next_condition_ < workload_->conditions() &&
+         (waiting_.empty() || waiting_.begin()->first >= PlaceOf({next_condition_, 0}))) {
     DEME_RETURN_IF_ERROR(OpenNext());
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<const RunPlan::Waiting*> RunPlan::Front(const Engines& engines) {
+absl::StatusOr<const RunPlan::Waiting*> RunPlan::Front() {
   DEME_RETURN_IF_ERROR(OpenDue());
-  const Waiting* front = Earliest(&engines);
-  // The next condition may have another engine. One is tried at a time, since opening can be slow.
-  if (front == nullptr && abreast_ && next_condition_ < workload_.conditions()) {
-    DEME_RETURN_IF_ERROR(OpenNext());
-    front = Earliest(&engines);
-  }
-  if (front == nullptr) return nullptr;
-  DEME_RETURN_IF_ERROR(Unpark(front->block.condition()));
-  return front;
+  if (waiting_.empty()) return nullptr;
+  const Waiting& front = waiting_.begin()->second;
+  DEME_RETURN_IF_ERROR(Unpark(front.block.condition()));
+  return &front;
 }
 
 absl::StatusOr<const RunPlan::Waiting*> RunPlan::FrontOf(int64_t index) {
@@ -90,7 +93,7 @@ absl::StatusOr<const RunPlan::Waiting*> RunPlan::FrontOf(int64_t index) {
     Park(next_condition_ - 1);
   }
   if (!open_.contains(index)) return nullptr;
-  for (const auto& [place, waiting] : waiting_[engine(index)]) {
+  for (const auto& [place, waiting] : waiting_) {
     if (waiting.block.condition() == index) return &waiting;
   }
   return nullptr;
@@ -99,7 +102,7 @@ absl::StatusOr<const RunPlan::Waiting*> RunPlan::FrontOf(int64_t index) {
 absl::Status RunPlan::Unpark(int64_t index) {
   TurnTo(index);
   if (OpenCondition& open = open_.at(index); std::exchange(open.parked, false)) {
-    DEME_ASSIGN_OR_RETURN(Condition again, workload_.Open(index));
+    DEME_ASSIGN_OR_RETURN(Condition again, workload_->Open(index));
     open.condition.settings = std::move(again.settings);
   }
   return absl::OkStatus();
@@ -118,16 +121,8 @@ void RunPlan::TurnTo(int64_t index) {
   if (last != open_.end() && last->second.bulky) Park(last->first);
 }
 
-Engines RunPlan::WaitingEngines() const {
-  Engines engines;
-  for (const auto& [engine, blocks] : waiting_) {
-    if (!blocks.empty()) engines.insert(engine);
-  }
-  return engines;
-}
-
 v1::Block RunPlan::Take(BlockKey key, int64_t runs) {
-  const Waiting waiting = std::move(waiting_.at(engine(key.first)).extract(PlaceOf(key)).mapped());
+  const Waiting waiting = std::move(waiting_.extract(PlaceOf(key)).mapped());
   waiting_runs_ -= waiting.block.runs();
   Wait(Rest(waiting.block, runs), 0, waiting.singly);
   return MakeBlock(key.first, key.second, runs);
@@ -141,7 +136,7 @@ v1::Block RunPlan::KeepFirst(const v1::Block& taken) {
 absl::Status RunPlan::Record(const v1::Block& taken, const SealedStretch& stretch,
                              const std::set<std::string>& workers) {
   const bool finishes = stretch.end_step > condition(taken.condition()).shape.last_step;
-  DEME_RETURN_IF_ERROR(ledger_.PutStretch(job_, stretch, workers, finishes));
+  DEME_RETURN_IF_ERROR(ledger_->PutStretch(job_, stretch, workers, finishes));
   Wait(Rest(taken, stretch.block.runs()), 0);
   Advance(stretch.block, stretch.first_step, stretch.end_step);
   DEME_RETURN_IF_ERROR(Review(taken.condition()));
@@ -152,15 +147,15 @@ absl::Status RunPlan::GiveUp(const v1::Block& taken, int64_t step, const std::st
   if (taken.runs() > 1) {
     done_ -= taken.runs() * Progress(condition(taken.condition()).shape, step);
     Wait(taken, 0, /*singly=*/true);
-    return ledger_.DropBlock(job_, taken);
+    return ledger_->DropBlock(job_, taken);
   }
   v1::Stretch failure;
   *failure.mutable_block() = taken;
   failure.set_first_step(step);
   failure.set_end_step(step);
   failure.set_failure(cause);
-  DEME_ASSIGN_OR_RETURN(const SealedStretch sealed, ledger_.SealStretch(job_, failure, [] {}));
-  DEME_RETURN_IF_ERROR(ledger_.PutStretch(job_, sealed, {}, /*finishes=*/false));
+  DEME_ASSIGN_OR_RETURN(const SealedStretch sealed, ledger_->SealStretch(job_, failure, [] {}));
+  DEME_RETURN_IF_ERROR(ledger_->PutStretch(job_, sealed, {}, /*finishes=*/false));
   CountFailure(taken, cause);
   return Review(taken.condition());
 }
@@ -170,24 +165,29 @@ void RunPlan::NoteStepWork(int64_t index, double work) {
   mean = mean == 0 ? work : (mean + work) / 2;
 }
 
-absl::Status RunPlan::OpenNext() {
-  const int64_t index = next_condition_++;
-  absl::StatusOr<Condition> opened = workload_.Open(index);
+absl::Status RunPlan::Open(int64_t index, const std::vector<v1::Block>& taken) {
+  absl::StatusOr<Condition> opened = workload_->Open(index);
   if (!opened.ok()) return WithContext(opened.status(), absl::StrCat("condition ", index));
   OpenCondition& open = open_[index];
   open.condition = *std::move(opened);
-  open.engine = EngineName(open.condition.shape.engine, open.condition.settings.version());
-  open.bulky = abreast_ && open.condition.settings.ByteSizeLong() * workload_.conditions() >
+  open.bulky = abreast_ && open.condition.settings.ByteSizeLong() * workload_->conditions() >
                                limits::kKeptSettingsBytes;
   TurnTo(index);
   if (index < stored_conditions_) {
-    DEME_ASSIGN_OR_RETURN(const std::vector<BlockProgress> blocks, ledger_.Blocks(job_, index));
+    DEME_ASSIGN_OR_RETURN(const std::vector<BlockProgress> blocks, ledger_->Blocks(job_, index));
     for (const BlockProgress& block : blocks) open.stored[block.first_replicate] = block;
+  }
+  // Each then waits by itself, where `Begin` finds it.
+  for (const v1::Block& block : taken) {
+    open.stored.try_emplace(
+        block.first_replicate(),
+        BlockProgress{
+            .first_replicate = block.first_replicate(), .runs = block.runs(), .has_states = true});
   }
   typical_runs_ = open.condition.replicates;
   if (open.condition.gauge) {
     typical_runs_ =
-        std::min<int64_t>(typical_runs_, workload_.experiment().stop_when().min_replicates());
+        std::min<int64_t>(typical_runs_, workload_->experiment().stop_when().min_replicates());
   }
   DEME_RETURN_IF_ERROR(Want(index, typical_runs_));
   return Review(index);
@@ -220,7 +220,7 @@ absl::Status RunPlan::Adopt(int64_t index, const BlockProgress& stored) {
     Advance(block, 0, stored.end_step);
     return absl::OkStatus();
   }
-  DEME_ASSIGN_OR_RETURN(const v1::Stretch failure, ledger_.LastStretch(job_, block));
+  DEME_ASSIGN_OR_RETURN(const v1::Stretch failure, ledger_->LastStretch(job_, block));
   done_ += Progress(condition(index).shape, stored.end_step);
   CountFailure(block, failure.failure());
   return absl::OkStatus();
@@ -231,7 +231,7 @@ absl::Status RunPlan::Review(int64_t index) {
   while (open.settled == open.wanted) {
     DEME_ASSIGN_OR_RETURN(const bool needs_more, NeedsMoreRuns(index));
     if (needs_more) {
-      const int64_t next_look = open.wanted + workload_.experiment().stop_when().step();
+      const int64_t next_look = open.wanted + workload_->experiment().stop_when().step();
       DEME_RETURN_IF_ERROR(Want(index, std::min(open.condition.replicates, next_look)));
       continue;
     }
@@ -254,7 +254,7 @@ absl::StatusOr<bool> RunPlan::NeedsMoreRuns(int64_t index) {
   if (open.wanted == open.condition.replicates || open.has_failure) return false;
   for (const int64_t first_replicate : std::exchange(open.ungauged, {})) {
     DEME_ASSIGN_OR_RETURN(const v1::Stretch last,
-                          ledger_.LastStretch(job_, MakeBlock(index, first_replicate, 1)));
+                          ledger_->LastStretch(job_, MakeBlock(index, first_replicate, 1)));
     open.condition.gauge->Add(last);
   }
   return !open.condition.gauge->PreciseEnough();
@@ -262,7 +262,7 @@ absl::StatusOr<bool> RunPlan::NeedsMoreRuns(int64_t index) {
 
 void RunPlan::Wait(const v1::Block& block, int64_t step, bool singly) {
   if (block.runs() == 0) return;
-  waiting_[engine(block.condition())][PlaceOf(KeyOf(block))] = {block, step, singly};
+  waiting_[PlaceOf(KeyOf(block))] = {block, step, singly};
   waiting_runs_ += block.runs();
 }
 

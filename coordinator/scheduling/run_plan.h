@@ -35,13 +35,15 @@ class RunPlan {
   };
 
   RunPlan(JobId job, const Workload& workload, Ledger& ledger);
-  // Only reads the ledger, so it may run outside an event. `DropUnwanted` must follow in one.
-  absl::Status Load(Watch& watch);
-  absl::Status DropUnwanted();
+  // Only reads the ledger, so it may run outside an event. It passes over the `busy` conditions,
+  // whose results still come in. `Begin` must follow in an event.
+  absl::Status Load(std::set<int64_t> busy, Watch& watch);
+  // `taken` are the blocks of busy conditions that are out being computed.
+  absl::Status Begin(const std::vector<v1::Block>& taken);
 
-  // The earliest runs of these engines that are not out being computed; null if there are none for
+  // The earliest runs that are not out being computed; null if there are none for
   // now. Their condition has its settings until the next call.
-  absl::StatusOr<const Waiting*> Front(const Engines& engines);
+  absl::StatusOr<const Waiting*> Front();
   // The earliest waiting runs of one condition, however far ahead; null if there are none.
   absl::StatusOr<const Waiting*> FrontOf(int64_t index);
   // Gives an open condition its settings, as `Front` does.
@@ -57,9 +59,8 @@ class RunPlan {
   // A block that cannot get past `step`. One run fails; several start again, each on its own.
   absl::Status GiveUp(const v1::Block& taken, int64_t step, const std::string& cause);
 
-  // These four are for conditions with runs at the front or taken.
+  // These three are for conditions with runs at the front or taken.
   const Condition& condition(int64_t index) const { return open_.at(index).condition; }
-  const std::string& engine(int64_t index) const { return open_.at(index).engine; }
   // The measured work of one step of one run; 0 if unknown.
   double step_work(int64_t index) const { return open_.at(index).step_work; }
   void NoteStepWork(int64_t index, double work);
@@ -68,11 +69,8 @@ class RunPlan {
   int64_t WaitingRuns() const { return waiting_runs_ + UnopenedRuns(); }
   int64_t UnsettledRuns() const { return unsettled_runs_ + UnopenedRuns(); }
 
-  // Of the runs that wait.
-  Engines WaitingEngines() const;
-
   bool abreast() const { return abreast_; }
-  bool settled() const { return open_.empty() && next_condition_ == workload_.conditions(); }
+  bool settled() const { return open_.empty() && next_condition_ == workload_->conditions(); }
   int64_t done() const { return done_; }
   int64_t total() const { return total_; }
   int64_t failed_runs() const { return failed_runs_; }
@@ -81,7 +79,6 @@ class RunPlan {
  private:
   struct OpenCondition {
     Condition condition;
-    std::string engine;
     // Replicates below this are wanted. A stopping rule raises it look by look.
     int64_t wanted = 0;
     // Of those, the finished and the failed.
@@ -102,10 +99,10 @@ class RunPlan {
   using Place = std::pair<int64_t, int64_t>;
 
   Place PlaceOf(BlockKey key) const { return abreast_ ? Place(key.second, key.first) : key; }
-  // Of any engine if `engines` is null.
-  const Waiting* Earliest(const Engines* engines) const;
+  absl::Status DropUnwanted();
   absl::Status OpenDue();
-  absl::Status OpenNext();
+  absl::Status OpenNext() { return Open(next_condition_++, {}); }
+  absl::Status Open(int64_t index, const std::vector<v1::Block>& taken);
   // If it is open.
   void Park(int64_t index);
   // Parks the condition that was last turned to, if it is bulky.
@@ -121,20 +118,20 @@ class RunPlan {
   void Advance(const v1::Block& block, int64_t first_step, int64_t end_step);
   void CountFailure(const v1::Block& block, const std::string& cause);
   int64_t UnopenedRuns() const {
-    return (workload_.conditions() - next_condition_) * typical_runs_;
+    return (workload_->conditions() - next_condition_) * typical_runs_;
   }
 
   JobId job_;
-  const Workload& workload_;
-  Ledger& ledger_;
+  const Workload* workload_;
+  Ledger* ledger_;
   bool abreast_;
 
   int64_t next_condition_ = 0;
   int64_t stored_conditions_ = 0;
   std::map<int64_t, OpenCondition> open_;
   int64_t current_condition_ = 0;
-  // By engine.
-  std::map<std::string, std::map<Place, Waiting>> waiting_;
+  std::set<int64_t> busy_;
+  std::map<Place, Waiting> waiting_;
   // Blocks in the ledger that are of no use.
   std::vector<v1::Block> unwanted_;
 

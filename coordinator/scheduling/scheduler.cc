@@ -10,6 +10,9 @@
 namespace deme {
 namespace {
 
+constexpr char kEndsItsWorker[] =
+    "the program brought down the machine that ran it, as by using up its memory";
+
 absl::Status CheckHello(const v1::Hello& hello) {
   const auto is_label = [](const std::string& text) {
     const auto is_control = [](unsigned char c) { return c < ' ' || c == 0x7f; };
@@ -61,13 +64,13 @@ absl::Status Scheduler::Restore(double now) {
   DEME_ASSIGN_OR_RETURN(shut_out_, ledger_.ShutOutWorkers());
   std::erase_if(shut_out_, [](const auto& entry) { return entry.second.empty(); });
   DEME_RETURN_IF_ERROR(register_.Restore());
-  return jobs_.Restore(now);
+  return jobs_.Restore();
 }
 
-absl::StatusOr<JobId> Scheduler::Submit(std::shared_ptr<const Workload> workload,
-                                        v1::JobStatus identity, const std::string& request_id,
-                                        double now) {
-  absl::StatusOr<JobId> job =
+absl::StatusOr<Scheduler::Submitted> Scheduler::Submit(std::shared_ptr<const Workload> workload,
+                                                       v1::JobStatus identity,
+                                                       const std::string& request_id, double now) {
+  absl::StatusOr<Submitted> job =
       jobs_.Submit(std::move(workload), std::move(identity), request_id, now);
   DispatchToAll(now);
   return job;
@@ -84,15 +87,6 @@ absl::Status Scheduler::Continue(JobId job, std::shared_ptr<const Workload> work
   absl::Status status = jobs_.Continue(job, std::move(workload), user, now);
   DispatchToAll(now);
   return status;
-}
-
-bool Scheduler::WindDown(JobId job, v1::JobAction action, const v1::User& user, double now) {
-  if (action != v1::JOB_ACTION_CANCEL && action != v1::JOB_ACTION_PAUSE) return false;
-  if (jobs_.FindActive(job) == nullptr) return false;
-  const bool cancels = action == v1::JOB_ACTION_CANCEL;
-  jobs_.WindDown(job, {cancels ? v1::JOB_STATE_CANCELLED : v1::JOB_STATE_PAUSED, "", user}, now);
-  DispatchToAll(now);
-  return true;
 }
 
 void Scheduler::DispatchToAll(double now) {
@@ -189,12 +183,16 @@ void Scheduler::NoteAccess(const std::string& change, const std::string& name,
 void Scheduler::Complete(Lease& lease, v1::Completion& completion, double now) {
   // No honest worker knows of a lease that has not been sent.
   if (!lease.task->assignment.prepared) return;
-  CountUse(lease, completion.run_seconds(), completion.cpu_seconds(), completion.has_result(), now);
-  if (!completion.has_result()) {
-    Strike(lease, Retries::Fault::kErred,
-           absl::StrCat("reported: ", PrintableLine(completion.error())), now);
-    return;
+  const bool has_headway =
+      lease.task->assignment.is_program_piece() && completion.result().has_headway();
+  const bool is_done = has_headway ? completion.result().has_piece() : completion.has_result();
+  CountUse(lease, completion.run_seconds(), completion.cpu_seconds(), is_done, now);
+  if (completion.has_error()) {
+    return strikes_.Against(lease, {.cause = "reported: " + PrintableLine(completion.error())},
+                            now);
   }
+  if (has_headway && !TakeHeadway(lease, completion.result().headway(), now)) return;
+  if (!is_done) return HandBack(lease, now);
   Measure(lease, completion, now);
   Worker& worker = *lease.worker;
   LeaseBook::Task& task = *lease.task;
@@ -216,6 +214,37 @@ void Scheduler::Complete(Lease& lease, v1::Completion& completion, double now) {
   DoInstantChores(now);
 }
 
+bool Scheduler::TakeHeadway(Lease& lease, const v1::Headway& headway, double now) {
+  LeaseBook::Task& task = *lease.task;
+  JobWork& work = *jobs_.FindActive(task.job)->work;
+  const std::string& worker = lease.worker->status.name();
+  if (headway.state() != task.assignment.task.piece().headway().state()) {
+    // Attempts are counted for each run.
+    task.retries = {};
+    const absl::Status kept = work.KeepHeadway(task.assignment, headway.state(), worker);
+    if (!kept.ok()) {
+      jobs_.Fail(task.job, kept, now);
+      return false;
+    }
+  }
+  if (headway.failure().empty()) return true;
+  const std::string cause = PrintableLine(headway.failure());
+  // A program that has never started on that worker says nothing of the candidate.
+  const bool blames_candidate = !headway.could_not_start() || work.HasRunOn(worker);
+  dispatcher_.Charge(lease, lease.counted_busy_seconds);
+  strikes_.Against(
+      lease, {.cause = "reported: " + cause, .candidate_cause = blames_candidate ? cause : ""},
+      now);
+  return false;
+}
+
+void Scheduler::HandBack(Lease& lease, double now) {
+  const JobId job = lease.task->job;
+  dispatcher_.Charge(lease, lease.counted_busy_seconds);
+  book_.Release(lease, now);
+  jobs_.EndIfSettled(job, now);
+}
+
 void Scheduler::DoInstantChores(double now) {
   while (true) {
     const auto found = std::ranges::find(effects_.chores, Chore::Length::kInstant, &Chore::length);
@@ -233,6 +262,12 @@ void Scheduler::Finish(const Chore& chore, double seconds, double now) {
     jobs_.NoteRunning(chore.job, now - seconds, now);
   }
   if (TakeOutcome(chore, seconds, now)) dispatcher_.Dispatch({}, now);
+}
+
+void Scheduler::Abandon(const Chore& chore, const absl::Status& cause, double now) {
+  if (chore.wanted.expired()) return;
+  jobs_.Fail(chore.job, cause, now);
+  DispatchToAll(now);
 }
 
 bool Scheduler::TakeOutcome(const Chore& chore, double seconds, double now) {
@@ -254,7 +289,7 @@ bool Scheduler::TakeOutcome(const Chore& chore, double seconds, double now) {
     } else if (LeaseBook::Task done = book_.RemoveTask(*task, now); done.answer->is_to_be_audited) {
       auditor_.Audit(std::move(done));
     } else if (!done.answer->next_run_error.empty()) {
-      StrikeNextRun(done, now);
+      strikes_.AgainstNextRun(done, now);
     }
   }
   jobs_.EndIfSettled(chore.job, now);
@@ -265,8 +300,8 @@ void Scheduler::Refuse(LeaseBook::Task& task, const absl::Status& flaw, double n
   const LeaseBook::Answer answer = book_.Reopen(task);
   const std::string text = PrintableLine(MessageOf(flaw));
   auditor_.Question(task, answer, text);
-  RetryOrGiveUp(task, Retries::Fault::kRefused, answer.worker, "sent a malformed result: " + text,
-                now);
+  strikes_.Against(task, answer.worker,
+                   {Retries::Fault::kRefused, "sent a malformed result: " + text}, now);
 }
 
 void Scheduler::Measure(Lease& lease, const v1::Completion& completion, double now) {
@@ -314,67 +349,6 @@ void Scheduler::CountUse(Lease& lease, double busy_seconds, double cpu_seconds, 
   jobs_.AddUse(lease.task->job, use);
 }
 
-void Scheduler::StrikeNextRun(const LeaseBook::Task& done, double now) {
-  const v1::Block& asked = done.assignment.block;
-  const int64_t finished = done.answer->result->stretch().block().runs();
-  if (!done.assignment.task.has_block() || finished >= asked.runs()) return;
-  absl::StatusOr<Assignment> next = jobs_.FindActive(done.job)->work->TakeRun(
-      {asked.condition(), asked.first_replicate() + finished});
-  if (!next.ok()) return jobs_.Fail(done.job, next.status(), now);
-  RetryOrGiveUp(book_.AddTask(done.job, *std::move(next)), Retries::Fault::kErred,
-                done.answer->worker, "reported: " + done.answer->next_run_error, now);
-}
-
-void Scheduler::Strike(Lease& lease, Retries::Fault fault, const std::string& cause, double now) {
-  LeaseBook::Task& task = *lease.task;
-  v1::WorkerStatus& worker = lease.worker->status;
-  worker.set_tasks_failed(worker.tasks_failed() + 1);
-  book_.Revoke(lease, now);
-  RetryOrGiveUp(task, fault, worker.name(), cause, now);
-}
-
-void Scheduler::RetryOrGiveUp(LeaseBook::Task& task, Retries::Fault fault,
-                              const std::string& worker, const std::string& cause, double now) {
-  const JobId job = task.job;
-  JobWork& work = *jobs_.FindActive(job)->work;
-  const uint32_t max_attempts = work.experiment().max_attempts();
-  const bool has_copy = !task.leases.empty();
-  if (task.retries.Note(fault, has_copy, max_attempts)) {
-    if (has_copy) return;
-    ++counters_.tasks_retried;
-    jobs_.NoteRetry(
-        {"retry",
-         absl::StrCat("a task of job ", job, " is tried again; worker ", worker, " ", cause), job,
-         worker});
-    if (!task.audited) task.avoid = worker;
-    if (task.assignment.runs_programs) task.failed_on.insert(worker);
-    return;
-  }
-
-  const LeaseBook::Task lost = book_.RemoveTask(task, now);
-  if (!lost.audited) {
-    const std::string reason =
-        absl::StrCat("gave up after ", max_attempts, max_attempts == 1 ? " attempt" : " attempts",
-                     "; worker ", worker, " ", cause);
-    // A program may fail thousands of runs, and the results have each cause.
-    if (!lost.assignment.runs_programs || work.plan().failed_runs() == 0) {
-      journal_.Add({.kind = "gave_up",
-                    .text = absl::StrCat("a task of job ", job, " ", reason),
-                    .job = job,
-                    .worker = worker,
-                    .is_warning = true});
-    }
-    const auto is_of_same_run = [&](const LeaseBook::Task& other) {
-      return !other.audited && KeyOf(other.assignment.block) == KeyOf(lost.assignment.block);
-    };
-    book_.RemoveTasks(job, is_of_same_run, now);
-    const absl::Status status =
-        work.GiveUp(lost.assignment, reason, fault == Retries::Fault::kErred);
-    if (!status.ok()) jobs_.Fail(job, status, now);
-  }
-  jobs_.EndIfSettled(job, now);
-}
-
 void Scheduler::RemoveWorker(Worker& worker, const std::string& cause, double now) {
   if (!cause.empty()) ++counters_.workers_lost;
   const std::string& name = worker.status.name();
@@ -389,7 +363,8 @@ void Scheduler::RemoveWorker(Worker& worker, const std::string& cause, double no
     const bool was_running =
         lease.task->assignment.prepared && (lease.started_at || lease.progressed_at);
     if (!cause.empty() && was_running && !(in_doubt && lease.task->retries.Pardon())) {
-      Strike(lease, Retries::Fault::kLost, absl::StrCat(cause, " while running it"), now);
+      strikes_.Against(lease, {Retries::Fault::kLost, cause + " while running it", kEndsItsWorker},
+                       now);
     } else {
       book_.Release(lease, now);
     }
@@ -445,7 +420,7 @@ void Scheduler::Tick(double now) {
     for (const auto& [session, worker] : book_.workers()) Heard(session, now);
   }
   DropSilentWorkers(now);
-  StrikeStuckTasks(now);
+  strikes_.AgainstStuckTasks(now);
   auditor_.DropHopeless(now);
   jobs_.Tick(now);
   dispatcher_.ChargeLongTasks();
@@ -461,25 +436,6 @@ void Scheduler::DropSilentWorkers(double now) {
     effects_.dropped_workers[worker.session] =
         absl::UnavailableError(absl::StrCat("this worker ", cause));
     RemoveWorker(worker, cause, now);
-  }
-}
-
-void Scheduler::StrikeStuckTasks(double now) {
-  const auto timeout_of = [&](const Lease& lease) {
-    return jobs_.FindActive(lease.task->job)->work->experiment().task_timeout();
-  };
-  std::vector<LeaseId> stuck;
-  for (const auto& [id, lease] : book_.leases()) {
-    // Measured up to the worker's last word: its silence is no sign that the task is stuck.
-    if (lease.progressed_at && lease.worker->heard_at - *lease.progressed_at > timeout_of(lease)) {
-      stuck.push_back(id);
-    }
-  }
-  for (const LeaseId id : stuck) {
-    if (!book_.leases().contains(id)) continue;
-    Lease& lease = book_.leases().at(id);
-    Strike(lease, Retries::Fault::kLost,
-           absl::StrCat("made no progress for ", timeout_of(lease), " s (task_timeout)"), now);
   }
 }
 

@@ -11,6 +11,7 @@
 #include "coordinator/scheduling/job_table.h"
 #include "coordinator/scheduling/lease_book.h"
 #include "coordinator/scheduling/options.h"
+#include "coordinator/scheduling/strikes.h"
 #include "coordinator/scheduling/worker_register.h"
 
 namespace deme {
@@ -20,12 +21,15 @@ namespace deme {
 // must be done, chores included, comes out of `TakeEffects`.
 class Scheduler {
  public:
+  using Submitted = JobTable::Submitted;
+
   Scheduler(Ledger& ledger, WorkloadFactory factory, const CoordinatorOptions& options);
   // Carries on from the ledger. It is the first event.
   absl::Status Restore(double now);
 
-  absl::StatusOr<JobId> Submit(std::shared_ptr<const Workload> workload, v1::JobStatus identity,
-                               const std::string& request_id, double now);
+  absl::StatusOr<Submitted> Submit(std::shared_ptr<const Workload> workload, v1::JobStatus identity,
+                                   const std::string& request_id, double now);
+  // A job that is at work is cancelled or paused only once its finished runs are in.
   absl::Status Control(JobId job, v1::JobAction action, const v1::User& user, double now);
   absl::Status Continue(JobId job, std::shared_ptr<const Workload> workload, const v1::User& user,
                         double now);
@@ -33,9 +37,11 @@ class Scheduler {
   absl::Status SetPriority(JobId job, const v1::Experiment& experiment, const v1::User& user) {
     return jobs_.SetPriority(job, experiment, user);
   }
-  // Cancels or pauses a job that is at work, once the runs that its workers have finished are in or
-  // `limits::kWindDownTime` has passed. Gives false, and does nothing, for other jobs and actions.
-  bool WindDown(JobId job, v1::JobAction action, const v1::User& user, double now);
+  // Calls in every job's finished runs, and hands out no more work. The jobs stay queued.
+  void WindDownAll(double now) { jobs_.WindDownAll(now); }
+  // Whether that job, or any, still waits for such runs.
+  bool IsStopping(JobId job) const { return jobs_.IsStopping(job); }
+  bool IsStopping() const { return jobs_.IsStopping(); }
 
   // Its proofs must have been checked.
   absl::StatusOr<SessionId> Join(const v1::Hello& hello, double now);
@@ -52,6 +58,8 @@ class Scheduler {
 
   // Takes a chore whose work is done, and took `seconds`.
   void Finish(const Chore& chore, double seconds, double now);
+  // Takes one whose work could not be done.
+  void Abandon(const Chore& chore, const absl::Status& cause, double now);
   void SettleDispute(DisputeId dispute, absl::StatusOr<v1::TaskResult> truth, double now);
   // Due about ten times a second.
   void Tick(double now);
@@ -73,6 +81,10 @@ class Scheduler {
   using Lease = LeaseBook::Lease;
 
   void Complete(Lease& lease, v1::Completion& completion, double now);
+  // Gives false if that has ended the lease.
+  bool TakeHeadway(Lease& lease, const v1::Headway& headway, double now);
+  // Lets its task wait again, with no attempt used up.
+  void HandBack(Lease& lease, double now);
   void Measure(Lease& lease, const v1::Completion& completion, double now);
   // Brings the totals of the lease's job and worker up to the times that it has reported.
   void CountUse(Lease& lease, double busy_seconds, double cpu_seconds, bool is_done, double now);
@@ -80,20 +92,12 @@ class Scheduler {
   // Gives whether there may be more to dispatch.
   bool TakeOutcome(const Chore& chore, double seconds, double now);
   void Refuse(LeaseBook::Task& task, const absl::Status& flaw, double now);
-  // Counts the attempt that a block's result says was made at the run after its own.
-  void StrikeNextRun(const LeaseBook::Task& done, double now);
-  // Ends a lease that went wrong.
-  void Strike(Lease& lease, Retries::Fault fault, const std::string& cause, double now);
-  // Lets the task wait for another attempt, or gives up on it.
-  void RetryOrGiveUp(LeaseBook::Task& task, Retries::Fault fault, const std::string& worker,
-                     const std::string& cause, double now);
   void DispatchToAll(double now);
   // With a `cause`, the tasks that it was running each get a strike.
   void RemoveWorker(Worker& worker, const std::string& cause, double now);
   void ShutOut(const std::string& name, const std::string& reason, double now);
   Worker* FindWorker(const std::string& name);
   void DropSilentWorkers(double now);
-  void StrikeStuckTasks(double now);
 
   Ledger& ledger_;
   CoordinatorOptions options_;
@@ -104,6 +108,7 @@ class Scheduler {
   WorkerRegister register_{ledger_, journal_};
   JobTable jobs_;
   Dispatcher dispatcher_{jobs_, book_, counters_};
+  Strikes strikes_{jobs_, book_, journal_, counters_};
   Auditor auditor_;
   // Reasons by worker name.
   std::map<std::string, std::string> shut_out_;

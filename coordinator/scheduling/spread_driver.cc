@@ -87,7 +87,23 @@ void SpreadDriver::NoteRoundBegun(ChoreOutcome& outcome, double seconds) {
   outcome.has_new_work = true;
 }
 
-SpreadDriver::Piece SpreadDriver::Reserve(int64_t items) {
+void SpreadDriver::Resume(std::vector<v1::KeptPiece> kept) {
+  for (v1::KeptPiece& piece : kept) {
+    const std::pair place(piece.step(), piece.first_item());
+    kept_[place] = std::move(piece);
+  }
+}
+
+SpreadDriver::Piece SpreadDriver::Reserve(int64_t items, std::string& state) {
+  const auto kept = kept_.lower_bound({next_step_, cut_items_});
+  if (kept != kept_.end() && kept->second.step() == next_step_) {
+    if (kept->second.first_item() == cut_items_) {
+      items = kept->second.items();
+      state = std::move(*kept_.extract(kept).mapped().mutable_state());
+    } else {
+      items = std::min(items, kept->second.first_item() - cut_items_);
+    }
+  }
   const Piece piece{cut_items_, std::min(items, uncut_items())};
   cut_items_ += piece.items;
   return piece;

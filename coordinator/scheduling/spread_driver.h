@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <set>
 #include <string>
@@ -36,8 +37,10 @@ class SpreadDriver {
   SpreadDriver(const SpreadDriver&) = delete;
   SpreadDriver& operator=(const SpreadDriver&) = delete;
 
-  // Hands out the next items of the round, as many as remain up to `items`.
-  Piece Reserve(int64_t items);
+  // These pieces, of this round and later ones, are cut as they were before.
+  void Resume(std::vector<v1::KeptPiece> kept);
+  // Hands out the next items of the round: a kept piece, with its `state`, or up to `items` others.
+  Piece Reserve(int64_t items, std::string& state);
   // These two show in the outcome of a later chore.
   void Prepare(TaskId task, Piece piece);
   void Check(TaskId task, Piece piece, std::shared_ptr<const v1::TaskResult> result,
@@ -93,6 +96,8 @@ class SpreadDriver {
   std::shared_ptr<const void> life_ = std::make_shared<char>();
   bool busy_ = false;
   std::vector<Request> requests_;
+  // By step and first item.
+  std::map<std::pair<int64_t, int64_t>, v1::KeptPiece> kept_;
   // The longest that a chore has taken, saves apart. Until one round is known, all are taken as
   // long.
   double longest_of_round_ = 0;

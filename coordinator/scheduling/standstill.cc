@@ -12,15 +12,7 @@ constexpr char kNoConsent[] =
 constexpr char kBeingChecked[] = "waiting while the coordinator checks a worker's result";
 
 std::string WhyQueued(const Standstill& standstill, const LeaseBook& book) {
-  Engines needed = standstill.work->WaitingEngines();
-  for (const TaskId id : book.TasksOf(standstill.job))
-    needed.insert(book.task(id).assignment.engine);
-  for (const std::string& engine : needed) {
-    if (book.FleetFor(engine).workers > 0) continue;
-    if (standstill.work->workload()->runs_programs()) return kNoConsent;
-    return absl::StrCat("waiting for a worker that can run ", engine,
-                        ": none of those connected can");
-  }
+  if (book.FleetFor(standstill.work->runs_programs()).workers == 0) return kNoConsent;
   if (standstill.is_held) return kBeingChecked;
   return "waiting for its turn: other jobs hold the workers' threads";
 }
@@ -33,6 +25,15 @@ std::string WorkerWith(const LeaseBook& book, JobId job, const auto& holds) {
     }
   }
   return "";
+}
+
+const LeaseBook::Lease* OldestRunning(const LeaseBook& book, JobId job) {
+  for (const TaskId id : book.TasksOf(job)) {
+    for (const LeaseBook::Lease* lease : book.task(id).leases) {
+      if (lease->progressed_at) return lease;
+    }
+  }
+  return nullptr;
 }
 
 std::string WhyStill(const Standstill& standstill, const LeaseBook& book, double now) {
@@ -60,7 +61,18 @@ std::string WhyStill(const Standstill& standstill, const LeaseBook& book, double
   }
   if (standstill.is_held) return kBeingChecked;
   if (standstill.work->IsBusy()) return "the coordinator is breeding, scoring or saving its runs";
-  return "its tasks are under way, and take long";
+  const LeaseBook::Lease* oldest = OldestRunning(book, standstill.job);
+  if (oldest == nullptr || !standstill.work->runs_programs())
+    return "its tasks are under way, and take long";
+  const v1::Block& block = oldest->task->assignment.block;
+  const bool is_piece = oldest->task->assignment.is_program_piece();
+  return absl::StrCat("waiting for the program on worker ", oldest->worker->status.name(),
+                      is_piece ? ", for a candidate of condition " : ", for condition ",
+                      block.condition(), ", replicate ",
+                      block.first_replicate() + (is_piece ? 0 : oldest->done),
+                      standstill.work->experiment().has_task_timeout()
+                          ? ""
+                          : "; it has no time limit unless task_timeout is set");
 }
 
 }  // namespace
@@ -68,7 +80,7 @@ std::string WhyStill(const Standstill& standstill, const LeaseBook& book, double
 std::string ReasonFor(const Standstill& standstill, const LeaseBook& book, double now) {
   const JobWork* work = standstill.work;
   if (book.workers().empty()) {
-    const bool runs_programs = work != nullptr && work->workload()->runs_programs();
+    const bool runs_programs = work != nullptr && work->runs_programs();
     return runs_programs ? kNoConsent : "waiting for workers: none is connected";
   }
   if (work == nullptr) return "waiting while its earlier results are read";

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <set>
 #include <string>
 
 #include "core/base/status.h"
@@ -13,13 +12,6 @@
 #include "deme/v1/experiment.pb.h"
 
 namespace deme {
-
-// One version of an engine, as in `WorkerStatus.engines`.
-inline std::string EngineName(const std::string& engine, uint32_t version) {
-  return absl::StrCat(engine, "/", version);
-}
-
-using Engines = std::set<std::string>;
 
 struct Condition {
   v1::Model settings;

@@ -34,16 +34,13 @@ class WorkerService::Conversation final
   }
 
   void Send(v1::Orders orders) override {
-    if (!joined_) orders.set_heartbeat(true);
     Write(orders);
     joined_ = spoke_ = true;
   }
 
   void Beat() {
     if (!joined_ || spoke_.exchange(false)) return;
-    v1::Orders beat;
-    beat.set_heartbeat(true);
-    Write(beat);
+    Write({});
   }
 
   void Close(const absl::Status& reason) override {

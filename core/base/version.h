@@ -6,7 +6,7 @@
 namespace deme {
 
 // Of the conversation between workers and the coordinator.
-inline constexpr uint32_t kProtocolVersion = 1;
+inline constexpr uint32_t kProtocolVersion = 2;
 
 std::string ProgramVersion();
 

@@ -13,10 +13,9 @@ namespace deme {
 class ModelSchema;
 class Reporting;
 
-// A few milliseconds of one engine's work. A worker is given that engine's tasks only if it gets
-// the golden hash from one run of seed 1.
+// A few milliseconds of one engine's work. A worker may join only if it gets the golden hash from
+// one run of seed 1.
 struct Proof {
-  // As in `RunShape`.
   std::string engine;
   v1::Model settings;
   std::string golden_hash;
@@ -52,6 +51,8 @@ struct Model {
   std::vector<std::string> (*series_names)(const v1::Model& settings) = nullptr;
   // Whether its settings stand beside another model's, whose runs it uses to make its own.
   bool wraps_another = false;
+  // Unless null, its part of `TidyUpAfterWorkers`.
+  void (*tidy_up)() = nullptr;
 };
 
 }  // namespace deme

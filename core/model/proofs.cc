@@ -4,6 +4,7 @@
 #include <string>
 
 #include "absl/strings/escaping.h"
+#include "core/base/version.h"
 #include "core/math/course_hash.h"
 #include "core/model/permission.h"
 #include "core/model/registry.h"
@@ -37,36 +38,40 @@ absl::StatusOr<std::string> HashOf(const Proof& fixed) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<v1::ModelProof>> ProveModels() {
-  std::vector<v1::ModelProof> proofs;
+absl::Status ProveModels(v1::Hello& hello) {
+  hello.set_protocol_version(kProtocolVersion);
+  hello.set_program_version(ProgramVersion());
+  hello.set_runs_programs(ProgramsAllowed());
   for (const Proof& fixed : AllProofs()) {
-    // Offering that proof is how a worker consents.
-    if (RunsPrograms(fixed) && !ProgramsAllowed()) continue;
-    v1::ModelProof& proof = proofs.emplace_back();
+    if (RunsPrograms(fixed) && !hello.runs_programs()) continue;
+    v1::ModelProof& proof = *hello.add_proofs();
     proof.set_model(fixed.engine);
     proof.set_version(fixed.settings.version());
     DEME_ASSIGN_OR_RETURN(*proof.mutable_hash(), HashOf(fixed));
   }
-  return proofs;
+  return absl::OkStatus();
 }
 
-absl::StatusOr<std::vector<v1::ModelProof>> CheckProofs(
-    const std::vector<v1::ModelProof>& offered) {
-  std::vector<v1::ModelProof> shared;
-  for (const Proof& fixed : AllProofs()) {
-    const auto proof = std::ranges::find_if(offered, [&](const v1::ModelProof& one) {
-      return one.model() == fixed.engine && one.version() == fixed.settings.version();
-    });
-    if (proof == offered.end()) continue;
-    if (Hex(proof->hash()) != fixed.golden_hash) {
-      return absl::PermissionDeniedError(
-          absl::StrCat("it does not reproduce the golden result of version ", proof->version(),
-                       " of the ", fixed.engine, " model"));
-    }
-    shared.push_back(*proof);
+absl::Status CheckProofs(const v1::Hello& hello) {
+  if (hello.protocol_version() != kProtocolVersion || hello.program_version() != ProgramVersion()) {
+    return absl::PermissionDeniedError(
+        absl::StrCat("it is deme ", absl::CHexEscape(hello.program_version().substr(0, 32)),
+                     " with protocol version ", hello.protocol_version(),
+                     ", and the coordinator is deme ", ProgramVersion(), " with ", kProtocolVersion,
+                     ". Install the coordinator's version on the worker"));
   }
-  if (shared.empty()) return absl::PermissionDeniedError("it has none of the coordinator's models");
-  return shared;
+  for (const Proof& fixed : AllProofs()) {
+    if (RunsPrograms(fixed) && !hello.runs_programs()) continue;
+    const auto proves_it = [&](const v1::ModelProof& proof) {
+      return proof.model() == fixed.engine && proof.version() == fixed.settings.version() &&
+             Hex(proof.hash()) == fixed.golden_hash;
+    };
+    if (std::ranges::any_of(hello.proofs(), proves_it)) continue;
+    return absl::PermissionDeniedError(
+        absl::StrCat("it does not reproduce the golden result of version ",
+                     fixed.settings.version(), " of the ", fixed.engine, " model"));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace deme

@@ -1,17 +1,14 @@
 #pragma once
 
-#include <vector>
-
 #include "core/base/status.h"
 #include "deme/v1/worker.pb.h"
 
 namespace deme {
 
-// Computes the `Proof` of every engine.
-absl::StatusOr<std::vector<v1::ModelProof>> ProveModels();
+// Adds this program's versions, whether it runs programs, and the `Proof` of every engine.
+absl::Status ProveModels(v1::Hello& hello);
 
-// Those of `offered` whose engines this program has too. Fails if one of them lacks the golden
-// hash, or if there are none.
-absl::StatusOr<std::vector<v1::ModelProof>> CheckProofs(const std::vector<v1::ModelProof>& offered);
+// Refuses a worker of another version, or one that lacks a golden hash.
+absl::Status CheckProofs(const v1::Hello& hello);
 
 }  // namespace deme

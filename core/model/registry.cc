@@ -79,6 +79,12 @@ absl::StatusOr<v1::TaskResult> Execute(const v1::Task& task, Watch& watch) {
   return absl::OutOfRangeError(stretch.failure());
 }
 
+void TidyUpAfterWorkers() {
+  for (const Model* model : AllModels()) {
+    if (model->tidy_up != nullptr) model->tidy_up();
+  }
+}
+
 absl::StatusOr<Measure> FindMeasure(const v1::Model& settings, const std::string& name) {
   std::vector<std::string> names;
   for (Measure& measure : ModelOf(settings).measures(settings)) {

@@ -25,13 +25,6 @@ const Model& SubjectOf(const v1::Model& settings);
 const Model& ModelOf(const v1::Experiment& experiment);
 const Model& ModelOf(const v1::Model& settings);
 
-// The engine of wrapped runs, so that workers from before wrappers get none. No such worker runs
-// programs, which keep their engine since it stands for a worker's consent.
-inline constexpr char kWrapperEngine[] = "optimize";
-inline std::string WrappedEngine(const RunShape& subject) {
-  return subject.runs_programs ? subject.engine : kWrapperEngine;
-}
-
 // The field or extension of `v1::Experiment` or `v1::Model` that holds the model's settings.
 const google::protobuf::FieldDescriptor* SettingsField(const Model& model,
                                                        const google::protobuf::Descriptor* holder);
@@ -41,6 +34,9 @@ absl::StatusOr<const Simulator*> SimulatorFor(const v1::Model& settings);
 
 // Computes any task on this thread, in the standard floating-point mode.
 absl::StatusOr<v1::TaskResult> Execute(const v1::Task& task, Watch& watch);
+
+// Clears away what a worker that was killed has left on this machine.
+void TidyUpAfterWorkers();
 
 // Ignores letter case. Fails with INVALID_ARGUMENT, naming the measures that exist. Where runs name
 // their own measures, any other name is taken as it is.

@@ -28,6 +28,11 @@ class SpreadRun {
 
   virtual int64_t next_step() const = 0;
   virtual bool finished() const = 0;
+  // Whether the next round, or the one under way, examines the last step's champions. No stretch
+  // can be taken before it has ended, and each of its items is worth a task.
+  virtual bool in_finals() const { return false; }
+  // As in `v1::Stretch`.
+  virtual int64_t spent() const { return 0; }
 
   // Between rounds: the steps since the last call, exactly as `Simulator::Advance` would give them.
   // The last one may take minutes. Gives CANCELLED once `watch.Pulse()` is false.
@@ -36,8 +41,6 @@ class SpreadRun {
 
 // What a scheduler may know about one condition's runs.
 struct RunShape {
-  // What a worker must have proved, in the settings' version, to be given these runs.
-  std::string engine;
   // A run's steps are 0 to `last_step`.
   int64_t last_step = 0;
   // Whether a job's progress counts steps after step 0, rather than finished runs.
@@ -52,6 +55,12 @@ struct RunShape {
   int64_t round_steps = 1;
   // Pieces are best cut in multiples of this many items.
   int64_t granule = 1;
+  // Unless 0, a run also ends with the first step that brings its `v1::Stretch::spent` to this.
+  // `max_runs` is then 1.
+  int64_t budget = 0;
+  // About the most that a spread run holds, and that one of its items adds to a task or result.
+  int64_t state_bytes = 0;
+  int64_t item_bytes = 0;
   // Whether its runs are a user's own code. That needs permission (core/model/permission.h), need
   // not repeat, and may fail in one run and not in the next.
   bool runs_programs = false;
@@ -67,7 +76,8 @@ class Simulator {
   virtual absl::Status Validate(const v1::Model& settings) const = 0;
   virtual RunShape Shape(const v1::Model& settings, const v1::Record& record) const = 0;
 
-  // These two give CANCELLED once `watch.Pulse()` is false.
+  // These two give CANCELLED once `watch.Pulse()` is false. A program's give the runs that it has
+  // finished by then.
   virtual absl::StatusOr<v1::TaskResult> Advance(const v1::BlockTask& task, Watch& watch) const = 0;
   virtual absl::StatusOr<v1::TaskResult> ComputePiece(const v1::PieceTask& /*task*/,
                                                       Watch& /*watch*/) const {

@@ -73,7 +73,6 @@ class TargetSimulator final : public Simulator {
 
   RunShape Shape(const v1::Model& settings, const v1::Record& record) const override {
     RunShape shape = SubjectOf(settings).simulator.Shape(settings, record);
-    shape.engine = WrappedEngine(shape);
     shape.round_items = 0;
     return shape;
   }

@@ -1,1 +1,2 @@
-deme_library(deme_optimize deme_population deme_views)
+deme_model_proto(deme_headway_proto headway)
+deme_library(deme_optimize deme_headway_proto deme_population deme_views)

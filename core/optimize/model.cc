@@ -50,7 +50,7 @@ std::string HashOfSearches() {
 }
 
 std::vector<Proof> Proofs() {
-  Proof proof{.engine = kWrapperEngine,
+  Proof proof{.engine = "optimize",
               .golden_hash = "e7584797be98ef577d6421fa5ac3cb85",
               .compute = HashOfSearches};
   proof.settings.set_version(1);

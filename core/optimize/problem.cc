@@ -31,8 +31,11 @@ std::string CauseOf(const search::Member& failed) {
 
 class KeySearch final : public population::Problem {
  public:
-  explicit KeySearch(v1::Model settings)
-      : settings_(std::move(settings)), study_(settings_.optimize()), trials_(settings_, study_) {
+  KeySearch(v1::Model settings, Headway* headway)
+      : settings_(std::move(settings)),
+        study_(settings_.optimize()),
+        trials_(settings_, study_),
+        headway_(headway) {
     plan_.search.population = study_.search().population;
     plan_.last_generation = settings_.optimize().generations();
     plan_.genome_bytes = study_.row_size() * sizeof(double);
@@ -68,9 +71,8 @@ class KeySearch final : public population::Problem {
   absl::StatusOr<std::vector<Evaluation>> Evaluate(
       std::span<const population::Candidate> candidates, Watch& watch) override {
     std::vector<Evaluation> evaluations;
-    for (const auto& [genome, birth, novel] : candidates) {
-      absl::StatusOr<Row> scores =
-          trials_.Measure(study_.ValuesAt(search::Unpacked(genome)), birth.run, watch);
+    for (const population::Candidate& candidate : candidates) {
+      Headway::Verdict scores = Measure(candidate, watch);
       if (absl::IsOutOfRange(scores.status())) {
         const std::string cause = MessageOf(scores.status());
         evaluations.push_back({.invalid = 1, .note = std::string(StartOf(cause, kMaxCauseBytes))});
@@ -80,7 +82,7 @@ class KeySearch final : public population::Problem {
       for (size_t i = 0; i < scores->size(); ++i) (*scores)[i] = goal(i).Flipped((*scores)[i]);
       Evaluation& evaluation = evaluations.emplace_back(Evaluation{.fitness = scores->front()});
       if (scores->size() > 1)
-        evaluation.changed_genome = std::string(genome) + search::Packed(*scores);
+        evaluation.changed_genome = std::string(candidate.genome) + search::Packed(*scores);
     }
     return evaluations;
   }
@@ -133,6 +135,18 @@ class KeySearch final : public population::Problem {
  private:
   const Goal& goal(size_t index) const { return study_.goals()[index]; }
 
+  Headway::Verdict Measure(const population::Candidate& candidate, Watch& watch) {
+    const auto measure = [&](Tally& tally, const std::function<bool()>& goes_on) {
+      return trials_.Measure(study_.ValuesAt(search::Unpacked(candidate.genome)),
+                             candidate.birth.run, tally, goes_on, watch);
+    };
+    if (headway_ != nullptr) return headway_->Next(measure);
+    Tally tally;
+    Headway::Verdict verdict = measure(tally, [] { return true; });
+    return absl::IsAborted(verdict.status()) ? absl::OutOfRangeError(verdict.status().message())
+                                             : verdict;
+  }
+
   // Every NaN in a record has the same bits.
   double ValueOf(size_t index, double fitness) const {
     return std::isfinite(fitness) ? goal(index).Flipped(fitness) : search::kNoFitness;
@@ -150,14 +164,15 @@ class KeySearch final : public population::Problem {
   v1::Model settings_;
   Study study_;
   Trials trials_;
+  Headway* headway_;
   population::Plan plan_;
   absl::Status hopeless_;
 };
 
 }  // namespace
 
-std::unique_ptr<population::Problem> MakeProblem(const v1::Model& settings) {
-  return std::make_unique<KeySearch>(settings);
+std::unique_ptr<population::Problem> MakeProblem(const v1::Model& settings, Headway* headway) {
+  return std::make_unique<KeySearch>(settings, headway);
 }
 
 }  // namespace deme::optimize

@@ -73,6 +73,8 @@ absl::Status CheckSizes(const Study& study) {
 
 class KeySearches final : public population::SearchSimulator {
  public:
+  explicit KeySearches(Headway* headway = nullptr) : headway_(headway) {}
+
   absl::Status Validate(const v1::Model& settings) const override {
     const v1::Model subject = WithoutSearch(settings);
     DEME_ASSIGN_OR_RETURN(const Simulator* simulator, SimulatorFor(subject));
@@ -93,13 +95,23 @@ class KeySearches final : public population::SearchSimulator {
   }
 
   std::unique_ptr<population::Problem> MakeProblem(const v1::Model& settings) const override {
-    return optimize::MakeProblem(settings);
+    return optimize::MakeProblem(settings, headway_);
+  }
+
+  absl::StatusOr<v1::TaskResult> ComputePiece(const v1::PieceTask& task,
+                                              Watch& watch) const override {
+    if (!task.has_headway()) return SearchSimulator::ComputePiece(task, watch);
+    DEME_ASSIGN_OR_RETURN(Headway headway, Headway::Read(task.headway(), watch));
+    absl::StatusOr<v1::TaskResult> result =
+        KeySearches(&headway).SearchSimulator::ComputePiece(task, watch);
+    if (headway.has_stopped()) result = v1::TaskResult();
+    if (result.ok()) *result->mutable_headway() = headway.Write();
+    return result;
   }
 
   RunShape Shape(const v1::Model& settings, const v1::Record& record) const override {
     const RunShape subject = SubjectOf(settings).simulator.Shape(WithoutSearch(settings), record);
-    return {.engine = WrappedEngine(subject),
-            .last_step = settings.optimize().generations(),
+    return {.last_step = settings.optimize().generations(),
             .counts_steps = true,
             .round_items = Study(settings.optimize()).search().population,
             .runs_programs = subject.runs_programs};
@@ -128,6 +140,9 @@ class KeySearches final : public population::SearchSimulator {
     }
     return absl::OkStatus();
   }
+
+ private:
+  Headway* headway_;
 };
 
 }  // namespace

@@ -75,14 +75,6 @@ absl::StatusOr<Outcome> RunOnce(v1::Task task, Watch& watch) {
   return outcome;
 }
 
-// A program gets a second chance, lest a passing fault of its machine change the search.
-absl::StatusOr<Outcome> Run(const v1::Task& task, Watch& watch) {
-  absl::StatusOr<Outcome> outcome = RunOnce(task, watch);
-  if (absl::IsAborted(outcome.status())) outcome = RunOnce(task, watch);
-  if (absl::IsAborted(outcome.status())) return absl::OutOfRangeError(outcome.status().message());
-  return outcome;
-}
-
 absl::Status Lacks(const std::string& what, const std::string& kind,
                    const google::protobuf::RepeatedPtrField<std::string>& names) {
   std::string cause = "a run has no value of " + what;
@@ -94,11 +86,9 @@ absl::Status Lacks(const std::string& what, const std::string& kind,
 // so draw a search towards settings that vary little, and away from those that fit.
 class MeanCourse {
  public:
-  explicit MeanCourse(const v1::Target& target) : target_(target) {}
+  MeanCourse(const v1::Target& target, std::span<double> sums) : target_(target), sums_(sums) {}
 
   absl::Status Add(const Outcome& outcome) {
-    sums_.resize(outcome.course.size());
-    ++runs_;
     for (size_t i = 0; i < sums_.size(); ++i) {
       sums_[i] += outcome.course[i];
       if (std::isnan(Observed(i)) || !std::isnan(sums_[i])) continue;
@@ -108,12 +98,12 @@ class MeanCourse {
     return absl::OkStatus();
   }
 
-  double Error() const {
+  double Error(double runs) const {
     double squares = 0;
     double count = 0;
     for (size_t i = 0; i < sums_.size(); ++i) {
       if (std::isnan(Observed(i))) continue;
-      const double gap = Observed(i) - sums_[i] / runs_;
+      const double gap = Observed(i) - sums_[i] / runs;
       squares += gap * gap;
       ++count;
     }
@@ -128,8 +118,7 @@ class MeanCourse {
   double Observed(size_t index) const { return SeriesAt(index).values(RowAt(index)); }
 
   const v1::Target& target_;
-  std::vector<double> sums_;
-  double runs_ = 0;
+  std::span<double> sums_;
 };
 
 // For one run, which is yet to be given its replicate.
@@ -176,6 +165,8 @@ absl::StatusOr<v1::Model> Trials::SettingsWith(std::span<const double> values) c
 }
 
 absl::StatusOr<std::vector<double>> Trials::Measure(std::span<const double> values, RunSeed search,
+                                                    Tally& tally,
+                                                    const std::function<bool()>& goes_on,
                                                     Watch& watch) const {
   absl::StatusOr<v1::Model> settings = SettingsWith(values);
   if (!settings.ok()) return absl::OutOfRangeError(settings.status().message());
@@ -187,16 +178,18 @@ absl::StatusOr<std::vector<double>> Trials::Measure(std::span<const double> valu
   v1::Task task = TaskOf(*std::move(settings), search.seed);
   PulseOnly pulse(watch);
   const int64_t runs = settings_.runs_per_candidate();
-  std::vector<double> scores(measures.size());
-  MeanCourse course(base_.target());
+  const v1::Target& target = base_.target();
+  tally.sums.resize(measures.size() +
+                    static_cast<size_t>(target.steps_size()) * target.series_size());
+  MeanCourse course(target, std::span(tally.sums).subspan(measures.size()));
   const auto is_fit = [&](size_t i) {
     return base_.has_target() && measures[i].name == kTargetError;
   };
-  for (int64_t run = 0; run < runs; ++run) {
+  while (tally.runs < runs) {
     if (!watch.Pulse()) return Cancelled();
     task.mutable_block()->mutable_block()->set_first_replicate(
-        static_cast<int64_t>(search.replicate) * runs + run);
-    DEME_ASSIGN_OR_RETURN(const Outcome outcome, Run(task, pulse));
+        static_cast<int64_t>(search.replicate) * runs + tally.runs);
+    DEME_ASSIGN_OR_RETURN(const Outcome outcome, RunOnce(task, pulse));
     for (size_t i = 0; i < measures.size(); ++i) {
       if (is_fit(i)) {
         DEME_RETURN_IF_ERROR(course.Add(outcome));
@@ -207,11 +200,14 @@ absl::StatusOr<std::vector<double>> Trials::Measure(std::span<const double> valu
         return Lacks("`" + measures[i].name + "`", "measures",
                      outcome.last.plain().measure_names());
       }
-      scores[i] += value;
+      tally.sums[i] += value;
     }
+    if (++tally.runs < runs && !goes_on()) return Cancelled();
   }
+  std::vector<double> scores(measures.size());
   for (size_t i = 0; i < measures.size(); ++i) {
-    scores[i] = is_fit(i) ? course.Error() : scores[i] / static_cast<double>(runs);
+    scores[i] = is_fit(i) ? course.Error(static_cast<double>(runs))
+                          : tally.sums[i] / static_cast<double>(runs);
     if (std::isfinite(scores[i])) continue;
     return absl::OutOfRangeError(absl::StrCat("`", measures[i].name, "` is too large"));
   }

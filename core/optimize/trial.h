@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -14,6 +15,13 @@ namespace deme::optimize {
 // The settings of the model that is searched.
 v1::Model WithoutSearch(v1::Model settings);
 
+// What a candidate's runs so far add up to. Plain numbers, so that it can travel.
+struct Tally {
+  int64_t runs = 0;
+  // For each goal, and then for each value of the target.
+  std::vector<double> sums;
+};
+
 // Runs the model that is searched, with one candidate's values at a time.
 class Trials {
  public:
@@ -21,9 +29,11 @@ class Trials {
   Trials(const v1::Model& settings, const Study& study);
 
   // The mean of each goal's measure, but for `target_error` that of the mean course. All candidates
-  // of one search get the same replicates. Gives OUT_OF_RANGE, with the cause, if the candidate has
-  // failed; other errors are not about it.
+  // of one search get the same replicates. It carries on from `tally`, which it brings up to date
+  // after each run, and gives CANCELLED between two runs unless `goes_on()`. OUT_OF_RANGE, with the
+  // cause, means that the candidate has failed, and ABORTED that its program did in the next run.
   absl::StatusOr<std::vector<double>> Measure(std::span<const double> values, RunSeed search,
+                                              Tally& tally, const std::function<bool()>& goes_on,
                                               Watch& watch) const;
 
  private:

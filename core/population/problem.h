@@ -85,8 +85,6 @@ struct Plan {
   size_t structure_bytes = 0;
   // Evaluation is quickest for a multiple of this many candidates.
   int64_t lanes = 1;
-  // The `RunShape::engine` that evaluates them.
-  std::string engine;
   // Whether each generation's summary lists the members. All structures then have one size.
   bool takes_census = false;
 };

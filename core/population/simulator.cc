@@ -32,8 +32,7 @@ RunShape SearchSimulator::Shape(const v1::Model& settings, const v1::Record& rec
                          (record.population() == v1::Record::NONE ? 0 : 1);
   const int64_t max_runs = std::max<int64_t>(1, kBlockBytes / (copies * schedule.StateBytes()));
   const int64_t run_trials = int64_t{schedule.islands} * schedule.later_candidates;
-  return {.engine = schedule.engine,
-          .last_step = schedule.last_generation,
+  return {.last_step = schedule.last_generation,
           .counts_steps = true,
           .efficient_runs = std::min(max_runs, GroupsThatFillLanes(run_trials, schedule.lanes)),
           .max_runs = max_runs,

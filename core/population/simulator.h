@@ -16,7 +16,8 @@ class SearchSimulator : public Simulator {
 
   RunShape Shape(const v1::Model& settings, const v1::Record& record) const override;
   absl::StatusOr<v1::TaskResult> Advance(const v1::BlockTask& task, Watch& watch) const final;
-  absl::StatusOr<v1::TaskResult> ComputePiece(const v1::PieceTask& task, Watch& watch) const final;
+  absl::StatusOr<v1::TaskResult> ComputePiece(const v1::PieceTask& task,
+                                              Watch& watch) const override;
   absl::StatusOr<std::unique_ptr<SpreadRun>> Spread(const v1::BlockTask& task) const final;
 };
 

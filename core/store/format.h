@@ -11,7 +11,7 @@ namespace deme {
 
 // The store's file format. A change of tables or of stored messages' meaning raises the version,
 // and brings a migration.
-inline constexpr int kStoreVersion = 3;
+inline constexpr int kStoreVersion = 4;
 
 // Locks the file, checks it, and brings it to the present version. Reading needs no migration.
 absl::Status PrepareToWrite(Database& database);

@@ -83,6 +83,14 @@ class Ledger {
   // A stretch that holds only the block's latest states.
   virtual absl::StatusOr<Sealed> LastStates(JobId job, const v1::Block& block) = 0;
 
+  // Replaces what was kept of that piece of the run.
+  virtual absl::Status KeepPiece(JobId job, const v1::Block& run, const v1::KeptPiece& piece,
+                                 const std::string& worker) = 0;
+  virtual absl::StatusOr<std::vector<v1::KeptPiece>> KeptPieces(JobId job,
+                                                                const v1::Block& run) = 0;
+  // Those of steps before `end_step`.
+  virtual absl::Status DropPieces(JobId job, const v1::Block& run, int64_t end_step) = 0;
+
   virtual absl::StatusOr<bool> HasContributed(JobId job, const std::string& worker) = 0;
   // Takes every block back to before the worker's first contribution to it.
   virtual absl::Status RollBack(JobId job, const std::string& worker) = 0;

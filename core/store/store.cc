@@ -145,7 +145,7 @@ absl::Status Store::DeleteJob(JobId job) {
   const std::lock_guard lock(mutex_);
   ++retractions_[job];
   for (const char* sql : {"DELETE FROM jobs WHERE id = ?", "DELETE FROM experiments WHERE job = ?",
-                          "INSERT INTO deleted VALUES (?)"}) {
+                          "DELETE FROM pieces WHERE job = ?", "INSERT INTO deleted VALUES (?)"}) {
     DEME_RETURN_IF_ERROR(Write(sql, {job}));
   }
   return absl::OkStatus();

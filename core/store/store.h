@@ -104,6 +104,10 @@ class Store final : public Ledger {
   absl::StatusOr<std::vector<BlockProgress>> Blocks(JobId job, int64_t condition) override;
   absl::StatusOr<v1::Stretch> LastStretch(JobId job, const v1::Block& block) override;
   absl::StatusOr<Sealed> LastStates(JobId job, const v1::Block& block) override;
+  absl::Status KeepPiece(JobId job, const v1::Block& run, const v1::KeptPiece& piece,
+                         const std::string& worker) override;
+  absl::StatusOr<std::vector<v1::KeptPiece>> KeptPieces(JobId job, const v1::Block& run) override;
+  absl::Status DropPieces(JobId job, const v1::Block& run, int64_t end_step) override;
   absl::StatusOr<bool> HasContributed(JobId job, const std::string& worker) override;
   absl::Status RollBack(JobId job, const std::string& worker) override;
 

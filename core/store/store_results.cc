@@ -164,7 +164,7 @@ absl::Status Store::Truncate(JobId job, int64_t condition, int64_t first_replica
     DEME_RETURN_IF_ERROR(Write(sql, {job, condition, first_replicate, step}));
     if (database_.Changes() > 0) ++retractions_[job];
   }
-  return absl::OkStatus();
+  return Write("DELETE FROM pieces WHERE" THE_BLOCK, {job, condition, first_replicate});
 }
 
 absl::Status Store::DropBlock(JobId job, const v1::Block& block) {
@@ -245,7 +245,10 @@ absl::Status Store::RollBack(JobId job, const std::string& worker) {
   for (const auto& [condition, first_replicate, step] : restore_points) {
     DEME_RETURN_IF_ERROR(Truncate(job, condition, first_replicate, step));
   }
-  return absl::OkStatus();
+  return Write(
+      "DELETE FROM pieces WHERE job = ?1 AND (condition, first_replicate) IN ("
+      "SELECT condition, first_replicate FROM pieces WHERE job = ?1 AND worker = ?2)",
+      {job, worker});
 }
 
 }  // namespace deme

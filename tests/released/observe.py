@@ -50,7 +50,10 @@ LATER_VIEW_ROUTES = {
     "task": [
         *JOB_ROUTES,
         RUN,
-        *(f"{RUN}/creatures/best{part}" for part in ("", "/trials/0", "/robot.npz", "/actions.npy")),
+        *(
+            f"{RUN}/creatures/best{part}"
+            for part in ("", "/trials/0", "/robot.npz", "/actions.npy")
+        ),
     ],
     "episode": JOB_ROUTES,
     "program": JOB_ROUTES,

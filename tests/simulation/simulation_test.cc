@@ -17,11 +17,27 @@ TEST(FaultSchedules, CountEveryRunOnceAndEndWhenFaultsStop) {
   for (uint64_t seed = 0; seed < 1000; ++seed) ASSERT_EQ(RunFaultSchedule(seed), absl::OkStatus());
 }
 
-// In these, short tasks could keep a suspended one from its turn, or an old worker's queue could
-// hold a small job.
-TEST(FaultSchedules, RareMixesOfLongTasksStarveNoJob) {
-  for (const uint64_t seed : {16430, 20796, 23578, 27485, 27755, 28297, 40329, 49934}) {
-    EXPECT_EQ(RunFaultSchedule(seed), absl::OkStatus());
+// Short tasks could keep a long one, once it is set aside, from ever having its turn again.
+TEST(LongTasks, NoMixWithShortOnesStarvesAJob) {
+  const std::vector<ToyJob> kinds = {{.last_step = 1000, .step_seconds = 1e4},
+                                     {.last_step = 1000, .items = 4096, .step_seconds = 1e4},
+                                     {.replicates = 10000, .last_step = 1000, .step_seconds = 1e4},
+                                     {.last_step = 1000, .items = 4096, .step_seconds = 0.7},
+                                     {.replicates = 10000, .last_step = 1000, .step_seconds = 0.7}};
+  for (size_t mix = 0; mix < 250; ++mix) {
+    SimulatedCluster cluster({.seed = mix});
+    cluster.AddWorker({.threads = mix < 125 ? 1 : 3});
+    std::vector<JobId> jobs;
+    for (const size_t kind : {mix % 5, mix / 5 % 5, mix / 25 % 5}) {
+      jobs.push_back(cluster.Submit(ToyExperiment(kinds[kind])));
+      cluster.timeline().Run(3);
+    }
+    EXPECT_EQ(cluster.Await(cluster.Submit(ToyExperiment({.last_step = 0})), 5).done(), 1) << mix;
+    for (const JobId job : jobs) {
+      const auto ran = [&] { return cluster.scheduler().Status(job)->running_seconds(); };
+      const double before = ran();
+      EXPECT_TRUE(cluster.timeline().Run(60, [&] { return ran() > before + 1; })) << mix;
+    }
   }
 }
 
@@ -211,7 +227,8 @@ TEST_F(SchedulerTest, AProgramGetsNobodyAuditedRacedOrShutOut) {
   cluster_.AddWorker({.garbles = true});
   cluster_.AddWorker({.speed = 0.01});
   Run(1);
-  const JobId job = cluster_.Submit(ToyExperiment({.replicates = 200, .is_program = true}));
+  const JobId job = cluster_.Submit(
+      ToyExperiment({.replicates = 200, .last_step = 0, .step_seconds = 0.1, .is_program = true}));
   EXPECT_EQ(cluster_.Await(job).state(), v1::JOB_STATE_DONE);
   const CoordinatorCounters& counters = cluster_.scheduler().counters();
   EXPECT_GT(counters.tasks_retried, 0);
@@ -256,30 +273,22 @@ TEST_F(SchedulerTest, AReadmittedWorkerMayJoinWhileItsOldResultsStaySuspect) {
   EXPECT_EQ(cluster_.scheduler().Workers(0).back().shut_out(), "");
 }
 
-// A simulated worker aborts when it is given a task of an engine that it lacks.
-TEST(Engines, AWorkerGetsNoTaskAuditOrCopyOfAnEngineThatItLacks) {
-  for (ToyJob toy : {kManyRuns, kOnePopulation}) {
-    toy.version = 2;
-    const double seconds = SecondsFor(toy, {{}, {}, {.speed = 0.5, .newest_version = 2}},
-                                      {.options = {.audit_share = 1}});
-    EXPECT_LT(seconds, 1.05 * SecondsFor(toy, {{.speed = 0.5, .newest_version = 2}}));
-  }
-}
-
+// A simulated worker aborts when it is given a program that it has not consented to.
 TEST_F(SchedulerTest, AJobThatNoWorkerCanRunSaysWhyAndHoldsUpNoOther) {
-  cluster_.AddWorker({});
-  SimulatedWorker& newer = cluster_.AddWorker({.threads = 8, .newest_version = 2});
-  const v1::Experiment experiment = ToyExperiment({.replicates = 10000, .version = 2});
+  cluster_.AddWorker({.runs_programs = false});
+  SimulatedWorker& willing = cluster_.AddWorker({.threads = 8});
+  const v1::Experiment experiment =
+      ToyExperiment({.replicates = 10000, .last_step = 0, .step_seconds = 0.1, .is_program = true});
   const JobId stranded = cluster_.Submit(experiment);
   Run(5);
-  newer.Leave(100);
+  willing.Leave(100);
   Run(5);
   const double ran = Status(stranded).running_seconds();
   EXPECT_EQ(cluster_.Await(cluster_.Submit(ToyExperiment(kManyRuns)), 25).state(),
             v1::JOB_STATE_DONE);
   EXPECT_EQ(Status(stranded).state(), v1::JOB_STATE_QUEUED);
   EXPECT_EQ(Status(stranded).reason(),
-            "waiting for a worker that can run toy/2: none of those connected can");
+            "waiting for a worker with --allow-programs and --credentials: none is connected");
   EXPECT_EQ(Status(stranded).running_seconds(), ran);
   cluster_.Await(stranded);
   EXPECT_EQ(cluster_.CheckResults(stranded, experiment), absl::OkStatus());
@@ -324,20 +333,6 @@ TEST_F(SchedulerTest, LongTasksTakeTurnsAndOnlyTheirOwnCountAsRunning) {
   EXPECT_EQ(cluster_.scheduler().counters().tasks_retried, 0);
 }
 
-TEST_F(SchedulerTest, AJobBehindAWorkerThatCannotBeInterruptedSaysWhyAndDoesNotTimeOut) {
-  cluster_.AddWorker({.interruptible = false});
-  cluster_.Submit(ToyExperiment({.last_step = 0, .step_seconds = 100}));
-  Run(1);
-  v1::Experiment experiment = ToyExperiment({});
-  experiment.set_timeout(20);
-  const JobId small = cluster_.Submit(experiment);
-  Run(70);
-  EXPECT_EQ(Status(small).state(), v1::JOB_STATE_QUEUED);
-  EXPECT_EQ(Status(small).reason(), "waiting for its turn: other jobs hold the workers' threads");
-  EXPECT_EQ(cluster_.Await(small).state(), v1::JOB_STATE_DONE);
-  EXPECT_NEAR(Status(small).running_seconds(), 0.11, 0.01);
-}
-
 TEST_F(SchedulerTest, AResultThatTakesMinutesToArriveCostsNoAttempt) {
   cluster_.AddWorker({.threads = 2, .result_seconds = 120});
   v1::Experiment experiment = ToyExperiment({.replicates = 3, .last_step = 499});
@@ -368,7 +363,7 @@ TEST_F(SchedulerTest, AStopKeepsTheRunsThatWereFinished) {
   const JobId job =
       cluster_.Submit(ToyExperiment({.replicates = 100000, .last_step = 9, .step_seconds = 1e-3}));
   Run(0.81);
-  cluster_.WindDown(job, v1::JOB_ACTION_CANCEL);
+  ASSERT_EQ(cluster_.Control(job, v1::JOB_ACTION_CANCEL), absl::OkStatus());
   EXPECT_EQ(cluster_.Await(job, 0.1).state(), v1::JOB_STATE_CANCELLED);
   EXPECT_NEAR(cluster_.FinishedRuns(job, 9)[0], 2 * 0.81 / 0.01, 12);
 }
@@ -384,6 +379,7 @@ TEST_F(SchedulerTest, RunningTimeIsWholeAcrossAResumeWhichRenewsTheTimeout) {
   const JobId job = cluster_.Submit(experiment);
   Run(7);
   ASSERT_EQ(cluster_.Control(job, v1::JOB_ACTION_CANCEL), absl::OkStatus());
+  cluster_.Await(job);
   cluster_.CrashCoordinator(0);
   Run(100);
   ASSERT_EQ(cluster_.Control(job, v1::JOB_ACTION_RESUME), absl::OkStatus());

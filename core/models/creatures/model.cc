@@ -10,20 +10,17 @@ namespace deme {
 namespace {
 
 std::vector<Proof> Proofs() {
-  Proof proof{.engine = "evolution", .golden_hash = "1e2b5b768dfad1c82d6e2f6620194a1c"};
+  Proof proof{.engine = "creatures", .golden_hash = "1e2b5b768dfad1c82d6e2f6620194a1c"};
   proof.settings.set_version(1);
   proof.settings.mutable_evolution()->set_population(16);
   proof.settings.mutable_evolution()->set_generations(2);
   proof.settings.mutable_evolution()->add_terrain();
-  // The first release's workers prove only that name, and know no key or column that came later.
-  Proof creatures = proof;
-  creatures.engine = "creatures";
   // A whole search would take too long here.
   Proof tasks{.engine = "gym", .golden_hash = std::string(gym::kProofHash), .compute = [] {
                 return gym::ComputeProof();
               }};
   tasks.settings.set_version(1);
-  return {proof, creatures, tasks};
+  return {proof, tasks};
 }
 
 std::vector<Measure> Measures(const v1::Model& settings) {

@@ -10,9 +10,11 @@
 namespace deme {
 namespace {
 
-Proof EventsProof(Proof proof) {
-  proof.engine = kEventsEngine;
-  proof.golden_hash = "05e19e89e6f53226819381dd80d84b14";
+std::vector<Proof> Proofs() {
+  Proof proof{.engine = "ecosystem", .golden_hash = "05e19e89e6f53226819381dd80d84b14"};
+  proof.settings.set_version(1);
+  *proof.settings.mutable_ecosystem() = DefaultEcosystem();
+  proof.settings.mutable_ecosystem()->set_days(30);
   v1::Ecosystem::Event& event = *proof.settings.mutable_ecosystem()->add_events();
   event.set_day(3);
   event.set_every(4);
@@ -24,15 +26,7 @@ Proof EventsProof(Proof proof) {
   put(*event.add_add(), "titan", 5);
   put(*event.add_remove(), "seeker", 3);
   put(*event.add_remove_share(), "swift", 0.3);
-  return proof;
-}
-
-std::vector<Proof> Proofs() {
-  Proof proof{.engine = kEcosystemEngine, .golden_hash = "2303b9644de304ceb4f5855746b87cd5"};
-  proof.settings.set_version(1);
-  *proof.settings.mutable_ecosystem() = DefaultEcosystem();
-  proof.settings.mutable_ecosystem()->set_days(30);
-  return {proof, EventsProof(proof)};
+  return {proof};
 }
 
 std::vector<Measure> Measures(const v1::Model& settings) {

@@ -15,9 +15,11 @@
 #include <cstring>
 #include <optional>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 #include "core/models/program/launch.h"
+#include "core/models/program/scratch.h"
 #include "program.pb.h"
 
 namespace deme::program {
@@ -99,6 +101,8 @@ std::optional<std::string> Receive(int socket, Keeper::Streams* streams) {
 void Detach(int socket) {
   setsid();
   prctl(PR_SET_NAME, "program-keeper");
+  // When memory runs out, the kernel should end a program and not its worker.
+  std::ignore = write(Descriptor(open("/proc/self/oom_score_adj", O_WRONLY)).get(), "1000", 4);
   // Its memory is a copy of its parent's, secrets included.
   prctl(PR_SET_DUMPABLE, 0);
   // Orphans among its descendants become its children, even those that have left their session.
@@ -130,8 +134,9 @@ absl::Status EndingOf(int status) {
   if (status == 0) return absl::OkStatus();
   if (WIFSIGNALED(status)) {
     const char* name = sigabbrev_np(WTERMSIG(status));
-    return absl::AbortedError(absl::StrCat("was killed by signal ", WTERMSIG(status), " (SIG",
-                                           name != nullptr ? name : "RT", ")"));
+    return absl::AbortedError(absl::StrCat(
+        "was killed by signal ", WTERMSIG(status), " (SIG", name != nullptr ? name : "RT", ")",
+        WTERMSIG(status) == SIGKILL ? ", as when it uses up the memory" : ""));
   }
   // Shells, `env` and the dynamic loader give these for what they cannot find or run.
   const bool lacks_something = WEXITSTATUS(status) == 126 || WEXITSTATUS(status) == 127;
@@ -203,7 +208,9 @@ absl::StatusOr<std::unique_ptr<Keeper>> Keeper::Start() {
 
 Keeper::~Keeper() {
   shutdown(socket(), SHUT_RDWR);
-  TEMP_FAILURE_RETRY(waitpid(id_, nullptr, 0));
+  int status = 0;
+  TEMP_FAILURE_RETRY(waitpid(id_, &status, 0));
+  if (WIFSIGNALED(status)) ClearAbandonedScratch();
 }
 
 absl::Status Keeper::Launch(const std::vector<std::string>& arguments, const Parcel& files,

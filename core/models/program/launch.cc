@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,56 +11,21 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <map>
-#include <string_view>
+#include <set>
 #include <system_error>
+#include <utility>
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "core/models/program/descriptor.h"
-#include "core/models/program/files.h"
 
 namespace deme::program {
 namespace {
 
 namespace fs = std::filesystem;
-
-// `strerror` takes a lock, which a thread that the fork left behind may hold.
-absl::Status Failure(const std::string& what, int error) {
-  return absl::AbortedError(absl::StrCat(what, ": ", strerrordesc_np(error)));
-}
-
-constexpr std::string_view kUniquePart = "XXXXXX";
-
-// A scratch folder's path, but for its unique part.
-fs::path ScratchPrefix() {
-  const char* chosen = std::getenv("TMPDIR");
-  const fs::path root = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
-  std::error_code error;
-  const fs::path real = fs::canonical(root, error);
-  return (error ? root : real) / "deme-program-";
-}
-
-bool WriteFile(const fs::path& path, std::string_view bytes) {
-  // Any of the files may be the program.
-  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700));
-  while (file.get() >= 0 && !bytes.empty()) {
-    const ssize_t written = write(file.get(), bytes.data(), bytes.size());
-    if (written < 0) return false;
-    bytes.remove_prefix(written);
-  }
-  return file.get() >= 0;
-}
-
-void MakeRemovable(const fs::path& folder) {
-  chmod(folder.c_str(), 0700);
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-       entry.increment(error)) {
-    if (fs::is_directory(entry->symlink_status(error))) MakeRemovable(entry->path());
-  }
-}
 
 // This process's, without what is deme's own or its service manager's.
 std::vector<std::string> Environment(const fs::path& folder) {
@@ -88,12 +54,13 @@ std::vector<char*> Pointers(std::vector<std::string>& texts) {
 
 // Among the job's files, and then on the PATH. `execvp` would hand what it cannot run to a shell.
 absl::StatusOr<fs::path> FindProgram(const std::string& name, const fs::path& folder) {
-  if (absl::StrContains(name, '/')) return folder / name;
+  std::error_code ignored;
+  if (absl::StrContains(name, '/') || fs::is_regular_file(folder / name, ignored))
+    return folder / name;
   const char* path = std::getenv("PATH");
-  const std::string places = absl::StrCat(".:", path != nullptr ? path : "/usr/bin:/bin");
+  const std::string places = path != nullptr ? path : "/usr/bin:/bin";
   for (const absl::string_view place : absl::StrSplit(places, ':')) {
     const fs::path candidate = folder / std::string(place) / name;
-    std::error_code ignored;
     if (access(candidate.c_str(), X_OK) == 0 && fs::is_regular_file(candidate, ignored)) {
       return candidate;
     }
@@ -147,44 +114,39 @@ std::array<int64_t, kCount> StatFields(pid_t process, size_t number) {
 }
 
 constexpr size_t kParentField = 4;
+constexpr size_t kTerminalField = 7;
 constexpr size_t kFirstTimeField = 14;
+
+std::vector<pid_t> AllProcesses() {
+  std::vector<pid_t> ids;
+  std::error_code error;
+  for (fs::directory_iterator entry("/proc", error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    if (pid_t id = 0; absl::SimpleAtoi(entry->path().filename().string(), &id)) ids.push_back(id);
+  }
+  return ids;
+}
+
+// A program's descendants keep its TMPDIR, or else mostly its current folder. Somebody who is
+// looking into that folder has a terminal.
+bool CameFrom(pid_t process, const fs::path& folder) {
+  const fs::path facts = absl::StrCat("/proc/", process);
+  std::ifstream environment(facts / "environ");
+  for (std::string entry; std::getline(environment, entry, '\0');) {
+    if (entry == "TMPDIR=" + folder.string()) return true;
+  }
+  std::error_code gone;
+  return (fs::read_symlink(facts / "cwd", gone) / "")
+             .native()
+             .starts_with((folder / "").native()) &&
+         StatFields<1>(process, kTerminalField)[0] == 0;
+}
 
 }  // namespace
 
-Scratch::~Scratch() {
-  if (path_.empty()) return;
-  std::error_code error;
-  fs::remove_all(path_, error);
-  if (!error) return;
-  MakeRemovable(path_);
-  fs::remove_all(path_, error);
-}
-
-absl::Status Scratch::Create(const v1::Program::Files& files) {
-  static const fs::path prefix = ScratchPrefix();
-  std::string name = prefix.string().append(kUniquePart);
-  if (mkdtemp(name.data()) == nullptr) {
-    const int error = errno;
-    return Failure("no folder can be made in " + prefix.parent_path().string(), error);
-  }
-  path_ = name;
-  std::error_code error;
-  for (const v1::Program::File& file : files.files()) {
-    if (!StaysInFolder(file.name())) return Failure(file.name(), EPERM);
-    const fs::path path = path_ / file.name();
-    if (path.parent_path() != path_) fs::create_directories(path.parent_path(), error);
-    if (!WriteFile(path, file.content())) return Failure(file.name(), errno);
-  }
-  return absl::OkStatus();
-}
-
-std::string WithoutScratchPaths(std::string text) {
-  const std::string prefix = ScratchPrefix();
-  for (size_t at = 0; (at = text.find(prefix, at)) != text.npos;) {
-    text.replace(at, prefix.size() + kUniquePart.size(), ".");
-    if (text.compare(at, 2, "./") == 0) text.erase(at, 2);
-  }
-  return text;
+// `strerror` takes a lock, which a thread that the fork left behind may hold.
+absl::Status SystemFailure(const std::string& what, int error) {
+  return absl::AbortedError(absl::StrCat(what, ": ", strerrordesc_np(error)));
 }
 
 absl::StatusOr<pid_t> Spawn(std::vector<std::string> arguments, const fs::path& folder,
@@ -203,7 +165,13 @@ absl::StatusOr<pid_t> Spawn(std::vector<std::string> arguments, const fs::path& 
   if (error == ENOEXEC) {
     return absl::AbortedError(name + " is not a program for this machine, nor starts with #!");
   }
-  return Failure(name, error);
+  struct statvfs disk{};
+  if (error == EACCES && statvfs(file.c_str(), &disk) == 0 && (disk.f_flag & ST_NOEXEC) != 0) {
+    return absl::AbortedError(name +
+                              " is on a disk that is mounted `noexec`; if it is one of the job's "
+                              "files, give the worker another TMPDIR");
+  }
+  return SystemFailure(name, error);
 }
 
 double CpuSecondsOf(pid_t process) {
@@ -218,11 +186,7 @@ void EndDescendants() {
     if (reaped < 0) return;
     if (reaped > 0) continue;
     bool killed = false;
-    std::error_code error;
-    for (fs::directory_iterator entry("/proc", error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-      pid_t id = 0;
-      if (!absl::SimpleAtoi(entry->path().filename().string(), &id)) continue;
+    for (const pid_t id : AllProcesses()) {
       if (StatFields<1>(id, kParentField)[0] != getpid()) continue;
       // Its whole group at once, which is within a session that a program began.
       if (const pid_t group = getpgid(id); group > 1 && group != getpid()) kill(-group, SIGKILL);
@@ -231,6 +195,16 @@ void EndDescendants() {
     // What has become another user's is out of reach.
     if (!killed) return;
     waitpid(-1, nullptr, 0);
+  }
+}
+
+void EndProcessesOf(const fs::path& folder) {
+  // One that is killed may just have started another.
+  std::set<pid_t> killed;
+  for (size_t before = SIZE_MAX; std::exchange(before, killed.size()) != killed.size();) {
+    for (const pid_t id : AllProcesses()) {
+      if (id != getpid() && CameFrom(id, folder) && kill(id, SIGKILL) == 0) killed.insert(id);
+    }
   }
 }
 

@@ -10,27 +10,11 @@
 #include <vector>
 
 #include "core/base/status.h"
-#include "program.pb.h"
 
 namespace deme::program {
 
-// A folder in $TMPDIR that only this user can enter. It is removed with all that is in it.
-class Scratch {
- public:
-  Scratch() = default;
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-  ~Scratch();
-
-  absl::Status Create(const v1::Program::Files& files);
-  const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-};
-
-// `text` with paths in scratch folders made relative, so that it is the same on every worker.
-std::string WithoutScratchPaths(std::string text);
+// ABORTED, for a value of `errno`.
+absl::Status SystemFailure(const std::string& what, int error);
 
 // Starts a program in `folder` and in a session of its own, with `streams` as its only descriptors.
 absl::StatusOr<pid_t> Spawn(std::vector<std::string> arguments, const std::filesystem::path& folder,
@@ -41,5 +25,8 @@ double CpuSecondsOf(pid_t process);
 
 // Kills and reaps this process's children until it has none. A subreaper so ends all descendants.
 void EndDescendants();
+
+// Kills what is left of a program that was started in `folder`, when its keeper is gone.
+void EndProcessesOf(const std::filesystem::path& folder);
 
 }  // namespace deme::program

@@ -12,6 +12,7 @@
 #include "core/models/program/record.h"
 #include "core/models/program/reporting.h"
 #include "core/models/program/schema.h"
+#include "core/models/program/scratch.h"
 #include "core/models/program/serve_function.h"
 #include "core/plain/record.h"
 #include "core/stats/estimate.h"
@@ -20,7 +21,6 @@ namespace deme {
 namespace program {
 namespace {
 
-constexpr char kEngine[] = "program";
 constexpr int64_t kMaxBlockRuns = 4096;
 // A block comes back early once its record has this many values, which is 2 MB.
 constexpr size_t kFullRecord = size_t{1} << 18;
@@ -80,7 +80,7 @@ class ProgramSimulator final : public Simulator {
   }
 
   RunShape Shape(const v1::Model& /*settings*/, const v1::Record& /*record*/) const override {
-    return {.engine = kEngine, .max_runs = kMaxBlockRuns, .runs_programs = true};
+    return {.max_runs = kMaxBlockRuns, .runs_programs = true};
   }
 
   absl::StatusOr<v1::TaskResult> Advance(const v1::BlockTask& task, Watch& watch) const override {
@@ -99,10 +99,9 @@ class ProgramSimulator final : public Simulator {
     while (std::ssize(answers) < task.block().runs()) {
       absl::StatusOr<Answer> answer =
           Run(task, task.block().first_replicate() + std::ssize(answers), *files, watch);
-      if (!answer.ok() && !absl::IsCancelled(answer.status()) && may_return_early &&
-          !answers.empty()) {
-        // The runs before a failure are kept.
-        stretch.set_failure(MessageOf(answer.status()));
+      if (!answer.ok() && may_return_early && !answers.empty()) {
+        // The runs before a failure or a recall are kept.
+        if (!absl::IsCancelled(answer.status())) stretch.set_failure(MessageOf(answer.status()));
         break;
       }
       DEME_RETURN_IF_ERROR(answer.status());
@@ -144,7 +143,7 @@ std::string ComputeProof() {
 }
 
 std::vector<Proof> Proofs() {
-  Proof proof{.engine = kEngine,
+  Proof proof{.engine = "program",
               .golden_hash = "3cb928100c90f46800432d5aed7174f8",
               .compute = ComputeProof};
   proof.settings.set_version(1);
@@ -168,7 +167,8 @@ const Model& ProgramModel() {
       .schema = program::Schema(),
       .reporting = program::ProgramReporting(),
       .open_measure = [](const std::string& name) { return PlainMeasure(name); },
-      .series_value = program::SeriesValue};
+      .series_value = program::SeriesValue,
+      .tidy_up = program::ClearAbandonedScratch};
   return model;
 }
 

@@ -12,8 +12,8 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "core/base/unicode.h"
-#include "core/models/program/launch.h"
 #include "core/models/program/program_limits.h"
+#include "core/models/program/scratch.h"
 
 namespace deme::program {
 namespace {
@@ -91,7 +91,15 @@ absl::Status Process::Converse(const Question& question, Watch& watch) {
   // Time within `Pulse` does not count, since a task may be held there.
   double seconds_left = question.timeout_seconds;
   while (running_ && !(question.reuse && reply_.answer && unsent.empty())) {
-    if (!watch.Pulse()) return absl::CancelledError("the task is no longer wanted");
+    if (!watch.Pulse()) {
+      // A task that was set aside has not looked for a while.
+      for (bool more = true; more && !reply_.answer;) {
+        DEME_ASSIGN_OR_RETURN(more, ReadOutput());
+      }
+      if (!reply_.answer) return absl::CancelledError("the task is no longer wanted");
+      Stop();
+      break;
+    }
     const bool had_answer = reply_.answer.has_value();
     const Clock::time_point start = Clock::now();
     absl::Status exchanged = Exchange(unsent);

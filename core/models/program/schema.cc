@@ -108,7 +108,8 @@ class ProgramSchema final : public ModelSchema {
     std::shared_ptr<const Parcel> parcel = HoldParcel(files.SerializeAsString());
     files = Program::Files();
     files.set_parcel(parcel->key);
-    base.SetExtension(v1::answer_timeout, experiment.task_timeout());
+    if (experiment.has_task_timeout())
+      base.SetExtension(v1::answer_timeout, experiment.task_timeout());
     return parcel;
   }
 

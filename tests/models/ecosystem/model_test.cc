@@ -97,7 +97,6 @@ TEST(EcosystemModelTest, ItsProofsHold) {
     v1::BlockTask task = TaskOf("", static_cast<int>(proof.settings.ecosystem().days()));
     *task.mutable_model() = proof.settings;
     EXPECT_EQ(Hex(StretchOf(task).hashes()), proof.golden_hash);
-    EXPECT_EQ(EcosystemSimulator().Shape(proof.settings, {}).engine, proof.engine);
   }
 }
 
@@ -328,12 +327,6 @@ TEST(EcosystemModelTest, RepeatedEventsKeepTheLimits) {
   EXPECT_EQ(simulation.NextDay(world, watch), ecosystem::DayEnd::kTooManyCreatures);
   EXPECT_EQ(FaultOf(crowds + " events { day: 7 }"),
             "ecosystem.events.5.add: 4500000 creatures are more than the limit of 4000000");
-}
-
-TEST(EcosystemModelTest, OnlyEventsThatRepeatOrRemoveNeedTheirOwnEngine) {
-  EXPECT_EQ(EcosystemSimulator().Shape(TaskOf(kEveryOption, 1).model(), {}).engine, "ecosystem");
-  EXPECT_EQ(EcosystemSimulator().Shape(TaskOf("events { day: 1 every: 2 }", 1).model(), {}).engine,
-            "ecosystem_events");
 }
 
 TEST(EcosystemModelTest, RefusesAStateOfAnotherRunOrDay) {

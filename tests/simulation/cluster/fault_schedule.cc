@@ -6,7 +6,6 @@
 #include <set>
 #include <vector>
 
-#include "coordinator/scheduling/limits.h"
 #include "core/model/job_state.h"
 #include "tests/simulation/cluster/simulated_cluster.h"
 #include "tests/simulation/cluster/toy_model.h"
@@ -31,17 +30,16 @@ class FaultSchedule {
         cluster_(traits_) {}
 
   absl::Status Run() {
-    // The first can do everything. Others may be of an older version, or behind a slow link.
+    // The first can do everything. Others may refuse programs.
     for (int i = 0, workers = Between(1, 4); i < workers; ++i) {
-      const bool is_new = i == 0 || random_.Chance(0.7);
       cluster_.AddWorker({.threads = Between(1, 3),
                           .speed = random_.Chance(0.2) ? 0.1 : 1,
-                          .newest_version = is_new ? 2U : 1U,
-                          .interruptible = is_new,
+                          .runs_programs = i == 0 || random_.Chance(0.7),
                           .result_seconds = random_.Chance(0.1) ? 12 * random_.Uniform() : 0});
     }
     if (has_liar_)
-      cluster_.AddWorker({.name = kLiar, .liar = true, .garbles = random_.Chance(0.3)});
+      cluster_.AddWorker(
+          {.name = kLiar, .liar = true, .garbles = random_.Chance(0.3), .runs_programs = false});
     Submit();
     for (int i = Between(0, 25); i > 0; --i) {
       cluster_.timeline().Run(random_.Chance(0.3) ? 0.01 * random_.Uniform()
@@ -82,10 +80,15 @@ class FaultSchedule {
                .conditions = Between(1, 3),
                .replicates = random_.Chance(0.4) ? 1 : Between(2, 12),
                .last_step = Between(0, 12),
-               .version = random_.Chance(0.2) ? 2U : 1U};
+               .is_program = random_.Chance(0.4)};
     if (random_.Chance(0.5)) {
       toy.items = Between(1, 40);
-      toy.round_steps = random_.Chance(0.3) ? 3 : 1;
+      toy.round_steps = !toy.is_program && random_.Chance(0.3) ? 3 : 1;
+    }
+    if (toy.is_program) {
+      toy.granule = 1;
+      toy.last_step = toy.items > 0 ? toy.last_step / 3 : 0;
+      if (toy.items == 0 && random_.Chance(0.5)) toy.replicates *= 10;
     }
     const int steps = toy.conditions * toy.replicates * (toy.last_step + 1);
     toy.step_seconds = std::min(0.5, (0.1 + 15 * random_.Uniform()) / steps);
@@ -102,9 +105,13 @@ class FaultSchedule {
       experiment.mutable_stop_when()->set_min_replicates(Between(2, 4));
       experiment.mutable_stop_when()->set_step(Between(1, 3));
     } else if (random_.Chance(0.2)) {
-      cluster_.Poison(toy.seed, Between(0, toy.replicates - 1), static_cast<Mishap>(Between(1, 3)));
-      poisoned_.insert(toy.seed);
+      cluster_.SetPoison(toy.seed, Between(0, toy.replicates - 1),
+                         static_cast<Mishap>(Between(1, 3)));
+      if (!SearchesProgram(experiment)) poisoned_.insert(toy.seed);
     }
+
+    if (toy.is_program && (toy.items == 0 || experiment.has_stop_when()))
+      fixed_length_.insert(toy.seed);
 
     const std::string request_id = absl::StrCat("request ", submitted_);
     jobs_[cluster_.Submit(experiment, request_id, person)] = experiment;
@@ -127,7 +134,8 @@ class FaultSchedule {
       case 2:
         return worker.Leave(seconds);
       case 3:
-        return cluster_.CrashCoordinator(seconds);
+        return random_.Chance(0.3) ? cluster_.StopCoordinator(seconds)
+                                   : cluster_.CrashCoordinator(seconds);
       default:
         if (cluster_.up()) ChangeMind();
     }
@@ -138,17 +146,16 @@ class FaultSchedule {
     auto& [job, experiment] = *std::next(jobs_.begin(), random_.Below(jobs_.size()));
     if (random_.Chance(0.25)) {
       experiment.set_replicates(experiment.replicates() + Between(0, 3));
-      experiment.mutable_evolution()->set_generations(experiment.evolution().generations() +
-                                                      Between(0, 3));
+      experiment.mutable_evolution()->set_generations(
+          experiment.evolution().generations() +
+          (fixed_length_.contains(experiment.seed()) ? 0 : Between(0, 3)));
       refusal_.Update(cluster_.Continue(job, experiment));
     } else if (random_.Chance(0.1)) {
       refusal_.Update(cluster_.Control(job, v1::JOB_ACTION_DELETE));
       jobs_.erase(JobId{job});
-    } else if (random_.Chance(0.2)) {
-      cluster_.WindDown(job, static_cast<v1::JobAction>(Between(1, 2)));
     } else {
       const absl::Status status =
-          cluster_.Control(job, random_.Chance(0.6) ? v1::JOB_ACTION_RESUME
+          cluster_.Control(job, random_.Chance(0.5) ? v1::JOB_ACTION_RESUME
                                                     : static_cast<v1::JobAction>(Between(1, 2)));
       if (!absl::IsFailedPrecondition(status)) refusal_.Update(status);
     }
@@ -163,6 +170,7 @@ class FaultSchedule {
   // What must hold at every moment.
   absl::Status CheckSafety() {
     DEME_RETURN_IF_ERROR(refusal_);
+    DEME_RETURN_IF_ERROR(cluster_.executions().CheckNoneRepeats());
     if (!cluster_.up()) return absl::OkStatus();
     const std::vector<v1::JobStatus> statuses = cluster_.scheduler().Jobs();
     if (statuses.size() != jobs_.size()) return absl::InternalError("a job was lost or doubled");
@@ -191,21 +199,6 @@ class FaultSchedule {
     return LiarIsOut() ? CheckSafety() : absl::InternalError("the liar was not caught");
   }
 
-  // Only a second worker can audit, and old ones cannot set their tasks aside for that. So a job
-  // rightly stops once the one other worker has done a backlog of its tasks.
-  bool AwaitsAuditsOfOldWorkers(const v1::JobStatus& job) {
-    if (traits_.options.audit_share == 0) return false;
-    int interruptible = 0;
-    int64_t backlog = 0;
-    for (SimulatedWorker& worker : cluster_.workers()) {
-      interruptible += worker.traits().interruptible && worker.traits().name != kLiar;
-      backlog += static_cast<int64_t>(limits::kWaitingTasksPerThread) * worker.traits().threads;
-    }
-    int64_t tasks = 0;
-    for (const v1::WorkerShare& share : job.workers()) tasks += share.tasks_done();
-    return interruptible == 1 && cluster_.workers().size() > 1 && tasks >= backlog;
-  }
-
   // Jobs of very long steps, and of very many short ones, hold every thread.
   absl::Status CheckThatNoJobStarves() {
     constexpr double kStartSeconds = 5;
@@ -228,8 +221,7 @@ class FaultSchedule {
     for (const JobId job : large) {
       const double before = status(job).running_seconds();
       const auto has_run = [&] { return status(job).running_seconds() > before + 1; };
-      if (!cluster_.timeline().Run(kTurnSeconds, has_run) &&
-          !AwaitsAuditsOfOldWorkers(status(job))) {
+      if (!cluster_.timeline().Run(kTurnSeconds, has_run)) {
         return absl::InternalError("a large job starves: " + status(job).ShortDebugString());
       }
     }
@@ -260,7 +252,9 @@ class FaultSchedule {
   SimulatedCluster cluster_;
   uint64_t submitted_ = 0;
   std::map<JobId, v1::Experiment> jobs_;
+  // By seed.
   std::set<uint64_t> poisoned_;
+  std::set<uint64_t> fixed_length_;
   absl::Status refusal_;
 };
 

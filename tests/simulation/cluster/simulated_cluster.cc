@@ -52,10 +52,24 @@ void SimulatedCluster::CrashCoordinator(double seconds) {
   if (!up()) return;
   scheduler_.reset();
   store_->Discard();
+  executions_.Discard();
   ++life_;
   for (const auto& [session, connection] : std::exchange(connections_, {}))
     HangUp(connection, true);
   timeline_.After(seconds, [this] { StartCoordinator(); });
+}
+
+void SimulatedCluster::StopCoordinator(double seconds) {
+  if (!up()) return;
+  Handle([](Scheduler& scheduler, double now) { scheduler.WindDownAll(now); });
+  timeline_.Run(20, [this] { return !scheduler_->IsStopping(); });
+  Commit();
+  CrashCoordinator(seconds);
+}
+
+void SimulatedCluster::Commit() {
+  Require(store_->Commit());
+  executions_.Commit();
 }
 
 void SimulatedCluster::Tick() {
@@ -64,7 +78,7 @@ void SimulatedCluster::Tick() {
   Handle([](Scheduler& scheduler, double now) { scheduler.Tick(now); });
   if (++ticks_ % kTicksPerCommit == 0) {
     Require(scheduler_->SaveProgress());
-    Require(store_->Commit());
+    Commit();
   }
 }
 
@@ -74,7 +88,7 @@ void SimulatedCluster::Handle(const Event& event) {
   Effects effects = scheduler_->TakeEffects();
   Require(store_->Health());
   if (effects.commit) {
-    Require(store_->Commit());
+    Commit();
     ++commits_;
   }
   for (auto& [session, orders] : effects.orders) {
@@ -163,14 +177,18 @@ void SimulatedCluster::Dial(const std::shared_ptr<Connection>& connection, const
   });
 }
 
-void SimulatedCluster::Report(const std::shared_ptr<Connection>& connection, v1::Report report) {
+void SimulatedCluster::Report(const std::shared_ptr<Connection>& connection, v1::Report report,
+                              std::vector<ProgramRun> finished) {
   double cost = 0;
   for (const v1::Completion& completion : report.completions()) {
     const CoordinatorCosts& costs = traits_.costs;
     cost += costs.task / 2 + costs.block_share * completion.result().work();
   }
-  const double crossing =
-      has_slow_links_ ? connection->worker->traits().result_seconds * report.completions_size() : 0;
+  const double crossing = has_slow_links_
+                              ? connection->worker->traits().result_seconds *
+                                    static_cast<double>(std::ranges::count_if(
+                                        report.completions(), &v1::Completion::has_result))
+                              : 0;
   for (int fragment = 1; fragment * kFragmentSeconds <= crossing; ++fragment) {
     double& last = connection->last_arrival_up;
     last = std::max(last, timeline_.now()) + kFragmentSeconds;
@@ -179,20 +197,27 @@ void SimulatedCluster::Report(const std::shared_ptr<Connection>& connection, v1:
       scheduler.Heard(connection->session, now);
     });
   }
-  const Event receive = [connection, sent = std::make_shared<v1::Report>(std::move(report))](
+  const Event receive = [this, connection, sent = std::make_shared<v1::Report>(std::move(report)),
+                         runs = std::make_shared<std::vector<ProgramRun>>(std::move(finished))](
                             Scheduler& scheduler, double now) {
+    executions_.Add(std::exchange(*runs, {}));
     scheduler.Receive(connection->session, *sent, now);
   };
   SendUp(connection, receive, cost);
   if (random_.Chance(traits_.duplicate_chance)) SendUp(connection, receive, cost);
 }
 
+Poison SimulatedCluster::PoisonOf(const v1::Task& task) const {
+  const TaskIdentity identity = IdentityOf(task);
+  const auto found = poison_.find(identity.seed);
+  return found == poison_.end() || identity.block.condition() != 0 ? Poison() : found->second;
+}
+
 Mishap SimulatedCluster::MishapOf(const v1::Task& task) const {
-  const auto [seed, block, version] = IdentityOf(task);
-  const auto found = poison_.find(seed);
-  if (found == poison_.end() || block.condition() != 0) return Mishap::kNone;
-  const int64_t run = found->second.first - block.first_replicate();
-  return run >= 0 && run < block.runs() ? found->second.second : Mishap::kNone;
+  const auto [replicate, mishap] = PoisonOf(task);
+  const v1::Block block = IdentityOf(task).block;
+  const int64_t run = replicate - block.first_replicate();
+  return run >= 0 && run < block.runs() ? mishap : Mishap::kNone;
 }
 
 JobId SimulatedCluster::Submit(const v1::Experiment& experiment, const std::string& request_id,
@@ -200,12 +225,12 @@ JobId SimulatedCluster::Submit(const v1::Experiment& experiment, const std::stri
   v1::JobStatus identity;
   identity.mutable_owner()->set_name(person);
   identity.mutable_owner()->set_personal(!person.empty());
-  absl::StatusOr<JobId> job;
+  absl::StatusOr<Scheduler::Submitted> submitted;
   Handle([&](Scheduler& scheduler, double now) {
-    job = scheduler.Submit(*ToyWorkload(experiment), identity, request_id, now);
+    submitted = scheduler.Submit(*ToyWorkload(experiment), identity, request_id, now);
   });
-  Require(job.status());
-  return *job;
+  Require(submitted.status());
+  return submitted->job;
 }
 
 absl::Status SimulatedCluster::Control(JobId job, v1::JobAction action) {
@@ -213,10 +238,6 @@ absl::Status SimulatedCluster::Control(JobId job, v1::JobAction action) {
   Handle(
       [&](Scheduler& scheduler, double now) { status = scheduler.Control(job, action, {}, now); });
   return status;
-}
-
-void SimulatedCluster::WindDown(JobId job, v1::JobAction action) {
-  Handle([&](Scheduler& scheduler, double now) { scheduler.WindDown(job, action, {}, now); });
 }
 
 absl::Status SimulatedCluster::Readmit(const std::string& worker) {
@@ -253,7 +274,8 @@ std::map<int64_t, int64_t> SimulatedCluster::FinishedRuns(JobId job, int64_t las
 
 absl::Status SimulatedCluster::CheckResults(JobId job, const v1::Experiment& experiment) {
   const int64_t end_step = experiment.evolution().generations() + 1;
-  const auto poison = poison_.find(experiment.seed());
+  // In a search over a program, only a candidate fails.
+  const auto poison = SearchesProgram(experiment) ? poison_.end() : poison_.find(experiment.seed());
   // Each run's end, or nothing for a failed run.
   using Ends = std::vector<std::optional<uint64_t>>;
   std::vector<Ends> found(experiment.conditions_size());
@@ -276,7 +298,7 @@ absl::Status SimulatedCluster::CheckResults(JobId job, const v1::Experiment& exp
   for (int condition = 0; condition < experiment.conditions_size(); ++condition) {
     const std::vector<uint64_t> plain = ExpectedEnds(experiment, condition);
     Ends expected(plain.begin(), plain.end());
-    if (condition == 0 && poison != poison_.end()) expected.at(poison->second.first).reset();
+    if (condition == 0 && poison != poison_.end()) expected.at(poison->second.replicate).reset();
     if (found[condition] != expected) {
       return absl::InternalError(
           absl::StrCat("condition ", condition, " has wrong or missing runs"));

@@ -52,8 +52,10 @@ class SimulatedCluster {
   SimulatedWorker& AddWorker(WorkerTraits traits);
   // Loses all that was not committed, and starts again after `seconds`.
   void CrashCoordinator(double seconds);
+  // The same in good order, as after SIGTERM.
+  void StopCoordinator(double seconds);
   // Replicate `replicate` of condition 0 of the job with this seed meets `mishap` on every worker.
-  void Poison(uint64_t seed, int64_t replicate, Mishap mishap) {
+  void SetPoison(uint64_t seed, int64_t replicate, Mishap mishap) {
     poison_[seed] = {replicate, mishap};
   }
   void CalmNetwork() {
@@ -64,9 +66,8 @@ class SimulatedCluster {
   // These need the coordinator to be up.
   JobId Submit(const v1::Experiment& experiment, const std::string& request_id = "",
                const std::string& person = "");
+  // Only begins to cancel or pause a job that is at work.
   absl::Status Control(JobId job, v1::JobAction action);
-  // Only begins to cancel or pause the job.
-  void WindDown(JobId job, v1::JobAction action);
   absl::Status Readmit(const std::string& worker);
   absl::Status Continue(JobId job, const v1::Experiment& experiment);
   // Runs for `seconds` at most, until the job is neither queued nor running.
@@ -83,6 +84,7 @@ class SimulatedCluster {
   bool AreLinksClear() const { return timeline_.now() >= links_clear_at_; }
   bool up() const { return scheduler_.has_value(); }
   Scheduler& scheduler() { return *scheduler_; }
+  Executions& executions() { return executions_; }
   Store& store() { return *store_; }
   Timeline& timeline() { return timeline_; }
   std::deque<SimulatedWorker>& workers() { return workers_; }
@@ -90,14 +92,17 @@ class SimulatedCluster {
 
   // For workers.
   void Dial(const std::shared_ptr<Connection>& connection, const v1::Hello& hello);
-  void Report(const std::shared_ptr<Connection>& connection, v1::Report report);
+  void Report(const std::shared_ptr<Connection>& connection, v1::Report report,
+              std::vector<ProgramRun> finished);
   void SendUp(const std::shared_ptr<Connection>& connection, Event event, double cost = 0);
+  Poison PoisonOf(const v1::Task& task) const;
   Mishap MishapOf(const v1::Task& task) const;
   double Jitter() { return 1 + traits_.jitter * (2 * random_.Uniform() - 1); }
 
  private:
   void StartCoordinator();
   void Tick();
+  void Commit();
   void Handle(const Event& event);
   void Do(Chore chore);
   void SendDown(const std::shared_ptr<Connection>& connection, Timeline::Action action);
@@ -122,7 +127,8 @@ class SimulatedCluster {
   double coordinator_seconds_ = 0;
   std::map<SessionId, std::shared_ptr<Connection>> connections_;
   std::deque<SimulatedWorker> workers_;
-  std::map<uint64_t, std::pair<int64_t, Mishap>> poison_;
+  std::map<uint64_t, Poison> poison_;
+  Executions executions_;
 };
 
 }  // namespace deme::simulation

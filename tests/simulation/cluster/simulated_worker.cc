@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
+#include <limits>
 #include <utility>
 
 #include "tests/simulation/cluster/simulated_cluster.h"
@@ -26,6 +27,7 @@ void SimulatedWorker::Crash(double seconds) {
 }
 
 void SimulatedWorker::Leave(double seconds) {
+  while (!running_.empty()) Recall(running_.begin()->first);
   v1::Report report;
   report.set_leaving(true);
   Send(report);
@@ -41,12 +43,7 @@ void SimulatedWorker::Reconnect(double seconds) {
     v1::Hello hello;
     hello.set_name(traits_.name);
     hello.set_threads(traits_.threads);
-    hello.set_interruptible(traits_.interruptible);
-    for (uint32_t version = 1; version <= traits_.newest_version; ++version) {
-      v1::ModelProof& proof = *hello.add_proofs();
-      proof.set_model(kToyEngine);
-      proof.set_version(version);
-    }
+    hello.set_runs_programs(traits_.runs_programs);
     cluster_.Dial(connection_, hello);
     After(0.2, [this] { Beat(); });
   });
@@ -83,23 +80,27 @@ void SimulatedWorker::Beat() {
 
 void SimulatedWorker::Hear(const v1::Orders& orders) {
   for (const uint64_t id : orders.revoked()) {
-    running_.erase(id);
+    if (const auto entry = running_.extract(id); entry && connection_->open) {
+      const Attempt dropped = Compute(entry.mapped(), RunSeconds(entry.mapped()));
+      cluster_.executions().Add(dropped.finished);
+      cluster_.executions().Add(dropped.broken_off);
+    }
     turns_.Remove(id);
     std::erase_if(queue_, [&](const Held& held) { return held.lease.id() == id; });
   }
   const auto rank = [](const v1::Lease& lease) { return lease.interrupts() ? 2 : +lease.urgent(); };
   for (const v1::Lease& lease : orders.leases()) {
-    if (IdentityOf(lease.task()).version > traits_.newest_version ||
-        (lease.interrupts() && !traits_.interruptible)) {
+    if (JobOf(lease.task()).is_program && !traits_.runs_programs) {
       std::cerr << traits_.name << " was given a lease that it cannot take\n";
       std::abort();
     }
     const auto overtaken = [&](const Held& held) { return rank(lease) > rank(held.lease); };
     queue_.insert(std::ranges::find_if(queue_, overtaken), {lease, timeline_.now()});
   }
-  for (const uint64_t id : orders.hurried()) Hurry(id);
+  for (const uint64_t id : orders.withdrawn()) Withdraw(id);
+  for (const uint64_t id : orders.recalled()) Recall(id);
   StartLeases();
-  if (!orders.revoked().empty()) Send({});
+  if (!orders.revoked().empty() || !answers_.empty()) Send({});
 }
 
 void SimulatedWorker::StartLeases() {
@@ -107,35 +108,59 @@ void SimulatedWorker::StartLeases() {
     const uint64_t id = queue_.front().lease.id();
     Held& held = running_[id] = std::move(queue_.front());
     queue_.pop_front();
-    held.hangs = cluster_.MishapOf(held.lease.task()) == Mishap::kHang;
+    held.hangs = cluster_.MishapOf(held.lease.task()) == Mishap::kHang &&
+                 !JobOf(held.lease.task()).is_program;
     held.speed = traits_.speed * cluster_.Jitter();
-    Compute(held);
+    held.attempt = Compute(held, std::numeric_limits<double>::infinity());
     turns_.Add(id);
   }
   ShareTurns();
 }
 
-void SimulatedWorker::Compute(Held& held) {
-  ToyResult computed = ComputeToy(held.lease.task(), held.speed, traits_.liar);
-  v1::Completion& completion = held.completion;
+Attempt SimulatedWorker::Compute(const Held& held, double most_seconds) const {
+  v1::Task task = held.lease.task();
+  Attempt attempt;
+  v1::Completion& completion = attempt.completion;
+  if (JobOf(task).is_program) {
+    attempt = RunToyProgram(task, held.speed, cluster_.PoisonOf(task), traits_.fails_programs,
+                            most_seconds);
+  } else {
+    if (task.has_block() && most_seconds < task.block().budget_seconds()) {
+      task.mutable_block()->set_budget_seconds(most_seconds + 1e-9);
+    }
+    ToyResult computed = ComputeToy(task, held.speed, traits_.liar);
+    completion.set_run_seconds(std::min(computed.seconds, most_seconds));
+    if (computed.seconds <= most_seconds + 1e-6)
+      *completion.mutable_result() = std::move(computed.result);
+    const Mishap mishap = cluster_.MishapOf(task);
+    attempt.crashes = mishap == Mishap::kCrash;
+    if (mishap == Mishap::kError) completion.set_error("out of luck");
+  }
   completion.set_lease(held.lease.id());
-  completion.set_run_seconds(computed.seconds);
-  *completion.mutable_result() = std::move(computed.result);
-  if (traits_.garbles) completion.mutable_result()->clear_kind();
-  if (cluster_.MishapOf(held.lease.task()) == Mishap::kError) completion.set_error("out of luck");
+  if (traits_.garbles && completion.has_result()) completion.mutable_result()->clear_kind();
+  return attempt;
 }
 
 double SimulatedWorker::RunSeconds(const Held& held) const {
   return held.earlier_seconds + timeline_.now() - held.running_since.value_or(timeline_.now());
 }
 
-void SimulatedWorker::Hurry(uint64_t id) {
-  if (!traits_.interruptible || !running_.contains(id)) return;
-  Held& held = running_.at(id);
-  Suspend(held);
-  v1::BlockTask& task = *held.lease.mutable_task()->mutable_block();
-  task.set_budget_seconds(std::min(task.budget_seconds(), held.earlier_seconds + 1e-9));
-  Compute(held);
+void SimulatedWorker::Withdraw(uint64_t id) {
+  if (std::erase_if(queue_, [&](const Held& held) { return held.lease.id() == id; }) > 0) {
+    answers_.emplace_back().completion.set_lease(id);
+  }
+}
+
+void SimulatedWorker::Recall(uint64_t id) {
+  const auto entry = running_.extract(id);
+  if (!entry) return Withdraw(id);
+  turns_.Remove(id);
+  const Held& held = entry.mapped();
+  Attempt& attempt = answers_.emplace_back(Compute(held, RunSeconds(held)));
+  if (held.hangs || attempt.crashes || attempt.completion.has_error()) {
+    attempt.completion.clear_outcome();
+    attempt.finished.clear();
+  }
 }
 
 void SimulatedWorker::Suspend(Held& held) {
@@ -153,7 +178,7 @@ void SimulatedWorker::ShareTurns() {
     if (held.running_since) return;
     held.running_since = timeline_.now();
     if (held.hangs) return;
-    After(std::max(0.0, held.completion.run_seconds() - held.earlier_seconds),
+    After(std::max(0.0, held.attempt.completion.run_seconds() - held.earlier_seconds),
           [this, id, alarm = held.alarm = ++alarms_] {
             if (running_.contains(id) && running_.at(id).alarm == alarm) Finish(id);
           });
@@ -163,13 +188,11 @@ void SimulatedWorker::ShareTurns() {
 void SimulatedWorker::Finish(uint64_t id) {
   Held held = std::move(running_.extract(id).mapped());
   turns_.Remove(id);
-  if (cluster_.MishapOf(held.lease.task()) == Mishap::kCrash) return Crash(0.5);
-  held.completion.set_cpu_seconds(held.completion.run_seconds());
-  held.completion.set_held_seconds(timeline_.now() - held.received_at);
+  if (held.attempt.crashes) return Crash(0.5);
+  held.attempt.completion.set_held_seconds(timeline_.now() - held.received_at);
+  answers_.push_back(std::move(held.attempt));
   StartLeases();
-  v1::Report report;
-  *report.add_completions() = std::move(held.completion);
-  Send(std::move(report));
+  Send({});
 }
 
 void SimulatedWorker::Send(v1::Report report) {
@@ -178,12 +201,17 @@ void SimulatedWorker::Send(v1::Report report) {
     progress.set_lease(id);
     // A suspended task stands still as one that hangs does.
     progress.set_pulses(held.hangs || !held.running_since ? 0 : ++pulses_);
-    if (!traits_.interruptible) continue;
     progress.set_run_seconds(RunSeconds(held));
     progress.set_cpu_seconds(RunSeconds(held));
     progress.set_suspended(!held.running_since);
   }
-  cluster_.Report(connection_, std::move(report));
+  std::vector<ProgramRun> finished;
+  for (Attempt& answer : std::exchange(answers_, {})) {
+    answer.completion.set_cpu_seconds(answer.completion.run_seconds());
+    *report.add_completions() = std::move(answer.completion);
+    finished.insert(finished.end(), answer.finished.begin(), answer.finished.end());
+  }
+  cluster_.Report(connection_, std::move(report), std::move(finished));
 }
 
 }  // namespace deme::simulation

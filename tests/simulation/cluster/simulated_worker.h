@@ -11,6 +11,7 @@
 #include "coordinator/scheduling/pace.h"
 #include "deme/v1/worker.pb.h"
 #include "tests/simulation/cluster/timeline.h"
+#include "tests/simulation/cluster/toy_program.h"
 #include "worker/turns.h"
 
 namespace deme::simulation {
@@ -27,17 +28,15 @@ struct Connection {
   double last_arrival_down = 0;
 };
 
-enum class Mishap : uint8_t { kNone, kCrash, kHang, kError };
-
 struct WorkerTraits {
   std::string name;
   int threads = 1;
   double speed = 1;
   bool liar = false;
   bool garbles = false;
-  // It has the toy engine's versions from 1 to this.
-  uint32_t newest_version = 1;
-  bool interruptible = true;
+  bool runs_programs = true;
+  // As with a full disk.
+  bool fails_programs = false;
   // How long each of its results takes up its link.
   double result_seconds = 0;
 };
@@ -68,7 +67,7 @@ class SimulatedWorker {
     bool hangs = false;
     // The rest are for a lease that has started.
     double speed = 0;
-    v1::Completion completion;
+    Attempt attempt;
     double earlier_seconds = 0;
     std::optional<double> running_since;
     // Names the event at which it is to finish.
@@ -78,9 +77,12 @@ class SimulatedWorker {
   void After(double seconds, Timeline::Action action);
   void Beat();
   void StartLeases();
-  void Compute(Held& held);
+  // What it comes to if it is broken off after `most_seconds`.
+  Attempt Compute(const Held& held, double most_seconds) const;
   double RunSeconds(const Held& held) const;
-  void Hurry(uint64_t id);
+  // These two add its answer to `answers_`.
+  void Withdraw(uint64_t id);
+  void Recall(uint64_t id);
   void ShareTurns();
   void Suspend(Held& held);
   void Finish(uint64_t id);
@@ -95,6 +97,8 @@ class SimulatedWorker {
   std::deque<Timeline::Action> held_up_;
   std::deque<Held> queue_;
   std::map<uint64_t, Held> running_;
+  // For the next report.
+  std::vector<Attempt> answers_;
   Turns<uint64_t> turns_;
   uint64_t pulses_ = 0;
   uint64_t alarms_ = 0;

@@ -16,7 +16,8 @@ ToyJob JobOf(const v1::Evolution& settings) {
           .items = static_cast<int>(settings.population()),
           .round_steps = static_cast<int>(settings.migration().interval()),
           .granule = static_cast<int>(settings.tournament()),
-          .step_seconds = settings.trial_time()};
+          .step_seconds = settings.trial_time(),
+          .is_program = settings.map_elites().has_bins()};
 }
 
 template <typename Plain>
@@ -67,7 +68,7 @@ uint64_t StartOf(const v1::BlockTask& task, int run) {
 
 struct ToyPiece {
   uint64_t seed;
-  int64_t condition, replicate, first, count, steps;
+  int64_t condition, replicate, first, count, steps, step;
 };
 
 class ToySpreadRun final : public SpreadRun {
@@ -85,8 +86,9 @@ class ToySpreadRun final : public SpreadRun {
   v1::PieceTask Cut(int64_t first, int64_t count) override {
     v1::PieceTask piece;
     *piece.mutable_model() = task_.model();
-    piece.set_items(Pack(ToyPiece{task_.seed(), task_.block().condition(),
-                                  task_.block().first_replicate(), first, count, RoundSteps()}));
+    piece.set_items(
+        Pack(ToyPiece{task_.seed(), task_.block().condition(), task_.block().first_replicate(),
+                      first, count, RoundSteps(), step_}));
     return piece;
   }
   absl::Status Accept(int64_t /*first*/, int64_t /*count*/, const std::string& result) override {
@@ -126,11 +128,10 @@ class ToyModel final : public Simulator {
   absl::Status Validate(const v1::Model& /*settings*/) const override { return absl::OkStatus(); }
   RunShape Shape(const v1::Model& settings, const v1::Record& /*record*/) const override {
     const ToyJob job = JobOf(settings.evolution());
-    return {.engine = kToyEngine,
-            .last_step = job.last_step,
+    return {.last_step = job.last_step,
             .counts_steps = job.items > 0,
             .efficient_runs = job.items > 0 && job.items < 16 ? 2 : 1,
-            .max_runs = 10000,
+            .max_runs = job.is_program && job.items > 0 ? 1 : 10000,
             .round_items = job.items,
             .round_steps = job.round_steps,
             .granule = job.round_steps > 1 ? 1 : job.granule};
@@ -168,7 +169,7 @@ class ToyWorkloadOf final : public Workload {
 
   const v1::Experiment& experiment() const override { return experiment_; }
   int64_t conditions() const override { return experiment_.conditions_size(); }
-  bool runs_programs() const override { return experiment_.name() == "program"; }
+  bool runs_programs() const override { return JobOf(experiment_.evolution()).is_program; }
   int64_t TotalProgress() const override {
     const ToyJob job = JobOf(experiment_.evolution());
     return conditions() * experiment_.replicates() * (job.items > 0 ? job.last_step : 1);
@@ -176,7 +177,6 @@ class ToyWorkloadOf final : public Workload {
   absl::StatusOr<Condition> Open(int64_t /*index*/) const override {
     Condition condition{.simulator = &model_, .replicates = experiment_.replicates()};
     *condition.settings.mutable_evolution() = experiment_.evolution();
-    condition.settings.set_version(experiment_.model_version());
     condition.shape = model_.Shape(condition.settings, experiment_.record());
     if (experiment_.has_stop_when()) condition.gauge = std::make_unique<ToyGauge>();
     return condition;
@@ -219,9 +219,13 @@ v1::Experiment ToyExperiment(const ToyJob& job) {
   settings.set_tournament(job.granule);
   settings.set_trial_time(job.step_seconds);
   settings.set_evolve_body(!job.fails_check);
-  experiment.set_model_version(job.version);
-  if (job.is_program) experiment.set_name("program");
+  if (job.is_program) settings.mutable_map_elites()->set_bins(1);
   return experiment;
+}
+
+bool SearchesProgram(const v1::Experiment& experiment) {
+  const ToyJob job = JobOf(experiment.evolution());
+  return job.is_program && job.items > 0;
 }
 
 absl::StatusOr<std::shared_ptr<const Workload>> ToyWorkload(const v1::Experiment& experiment) {
@@ -246,9 +250,12 @@ uint64_t EndOf(const v1::Stretch& stretch, int64_t run) {
   return Unpack<uint64_t>(stretch.hashes(), run * CourseHash::kSize);
 }
 
+ToyJob JobOf(const v1::Task& task) {
+  return JobOf((task.has_block() ? task.block().model() : task.piece().model()).evolution());
+}
+
 ToyResult ComputeToy(const v1::Task& task, double speed, bool liar) {
-  const ToyJob job =
-      JobOf((task.has_block() ? task.block().model() : task.piece().model()).evolution());
+  const ToyJob job = JobOf(task);
   v1::TaskResult result;
   if (task.has_block()) {
     const v1::Stretch& stretch = *result.mutable_stretch() =
@@ -271,10 +278,11 @@ int64_t TrialsBegunBy(const v1::Task& task) {
 
 TaskIdentity IdentityOf(const v1::Task& task) {
   if (task.has_block()) {
-    return {task.block().seed(), task.block().block(), task.block().model().version()};
+    return {task.block().seed(), task.block().block()};
   }
   const auto piece = Unpack<ToyPiece>(task.piece().items());
-  TaskIdentity identity{.seed = piece.seed, .version = task.piece().model().version()};
+  TaskIdentity identity{
+      .seed = piece.seed, .step = piece.step, .first_item = piece.first, .items = piece.count};
   identity.block.set_condition(piece.condition);
   identity.block.set_first_replicate(piece.replicate);
   identity.block.set_runs(1);

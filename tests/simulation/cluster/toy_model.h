@@ -11,8 +11,6 @@
 // step, so a step that is lost, repeated or out of order changes its end.
 namespace deme::simulation {
 
-inline constexpr char kToyEngine[] = "toy";
-
 struct ToyJob {
   uint64_t seed = 1;
   int conditions = 1;
@@ -27,15 +25,14 @@ struct ToyJob {
   int granule = 8;
   // A step cannot be divided, other than by its items.
   double step_seconds = 0.01;
-  // Of the engine.
-  uint32_t version = 1;
   // Every record is taken for malformed, as by a bug in the check.
   bool fails_check = false;
-  // It passes for a user's program.
+  // It passes for a user's program, each of whose runs is a replicate or, with items, an item.
   bool is_program = false;
 };
 
 v1::Experiment ToyExperiment(const ToyJob& job);
+bool SearchesProgram(const v1::Experiment& experiment);
 absl::StatusOr<std::shared_ptr<const Workload>> ToyWorkload(const v1::Experiment& experiment);
 
 // The end of each run of one condition, by a plain loop that also applies the stopping rule.
@@ -57,8 +54,12 @@ int64_t TrialsBegunBy(const v1::Task& task);
 struct TaskIdentity {
   uint64_t seed = 0;
   v1::Block block;
-  uint32_t version = 0;
+  // Of a piece.
+  int64_t step = 0;
+  int64_t first_item = 0;
+  int64_t items = 0;
 };
 TaskIdentity IdentityOf(const v1::Task& task);
+ToyJob JobOf(const v1::Task& task);
 
 }  // namespace deme::simulation

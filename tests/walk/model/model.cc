@@ -70,9 +70,7 @@ class WalkSimulator final : public Simulator {
   absl::Status Validate(const v1::Model& /*settings*/) const override { return absl::OkStatus(); }
 
   RunShape Shape(const v1::Model& settings, const v1::Record& /*record*/) const override {
-    return {.engine = "walk",
-            .last_step = settings.GetExtension(v1::walk_settings).steps(),
-            .max_runs = 1000};
+    return {.last_step = settings.GetExtension(v1::walk_settings).steps(), .max_runs = 1000};
   }
 
   absl::StatusOr<v1::TaskResult> Advance(const v1::BlockTask& task, Watch& watch) const override {

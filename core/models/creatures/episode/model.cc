@@ -16,8 +16,6 @@ namespace deme {
 namespace episode {
 namespace {
 
-constexpr char kEngine[] = "episode";
-
 // In the order in which `Record` gives their values.
 std::vector<Measure> Measures(const v1::Model& /*settings*/) {
   return {PlainMeasure("score"), PlainMeasure("steps", Measure::Kind::kAggregate),
@@ -42,7 +40,7 @@ class EpisodeSimulator final : public Simulator {
   }
 
   RunShape Shape(const v1::Model& /*settings*/, const v1::Record& /*record*/) const override {
-    return {.engine = kEngine, .max_runs = 16};
+    return {.max_runs = 16};
   }
 
   absl::StatusOr<v1::TaskResult> Advance(const v1::BlockTask& task, Watch& watch) const override {
@@ -90,7 +88,7 @@ class EpisodeSchema final : public ModelSchema {
 };
 
 std::vector<Proof> Proofs() {
-  Proof proof{.engine = kEngine, .golden_hash = "1eb36564f8e6189d86d6188f453d5a58"};
+  Proof proof{.engine = "episode", .golden_hash = "1eb36564f8e6189d86d6188f453d5a58"};
   proof.settings.set_version(1);
   v1::Episode& settings = *proof.settings.MutableExtension(v1::episode_settings);
   settings.set_task("Walker-v0");

@@ -59,7 +59,6 @@ population::Plan PlanOf(const v1::Evolution& settings, const Physics::Traits& ph
           .structure_bytes = format.cells(),
           // A learner's own trials fill the lanes.
           .lanes = settings.learning().trials() > 0 ? 1 : physics.lanes,
-          .engine = physics.engine,
           .takes_census = true};
 }
 

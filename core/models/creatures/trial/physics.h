@@ -17,8 +17,6 @@ namespace deme::evolution {
 class Physics {
  public:
   struct Traits {
-    // As in `RunShape`.
-    std::string engine;
     // Trials are quickest in multiples of this many.
     int64_t lanes = 1;
     // What an invalid trial counts as in selection.

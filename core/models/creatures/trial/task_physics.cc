@@ -86,8 +86,7 @@ class Driver {
 class TaskPhysics final : public Physics {
  public:
   explicit TaskPhysics(const TrialSetup& setup)
-      : Physics(setup, {.engine = "gym",
-                        .invalid_merit = -std::numeric_limits<double>::infinity(),
+      : Physics(setup, {.invalid_merit = -std::numeric_limits<double>::infinity(),
                         .weight_owners = setup.layout().Owners()}),
         scene_(*setup.scene),
         give_up_(setup.give_up) {}

@@ -69,8 +69,7 @@ void NoteMoment(const voxel::ReferenceTrial& trial, const voxel::Body& body,
 class VoxelPhysics final : public Physics {
  public:
   explicit VoxelPhysics(const TrialSetup& setup)
-      : Physics(setup, {.engine = "creatures",
-                        .lanes = kLanes,
+      : Physics(setup, {.lanes = kLanes,
                         .invalid_merit = voxel::kInvalidFitness,
                         .weight_owners = WeightOwners(setup.brain())}) {}
 

@@ -32,8 +32,7 @@ class ForagingSimulator final : public Simulator {
 
   RunShape Shape(const v1::Model& settings, const v1::Record& record) const override {
     const v1::Ecosystem& given = settings.ecosystem();
-    RunShape shape = {.engine = RepeatsOrRemoves(given) ? kEventsEngine : kEcosystemEngine,
-                      .last_step = given.days()};
+    RunShape shape = {.last_step = given.days()};
     const absl::StatusOr<ecosystem::Rules> rules = RulesOf(given);
     if (!rules.ok()) return shape;
 
