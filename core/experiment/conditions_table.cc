@@ -116,7 +116,8 @@ absl::StatusOr<Node> ReadRow(const CsvRow& row, const std::vector<Column>& colum
     const Column column = i < columns.size() ? columns[i] : Column();
     if (i >= row.cells.size()) {
       if (column.key.empty()) continue;
-      return row.place.Error(column.key, "the row ends before this column");
+      return row.place.Error(column.key, absl::StrCat("the row ends before this column, with ",
+                                                      Quote(row.cells.back())));
     }
     const std::string& cell = row.cells[i];
     const bool is_empty = cell.empty() || (cell == "NA" && !column.is_free_text);

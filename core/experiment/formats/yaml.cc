@@ -167,6 +167,8 @@ std::string Explain(const std::string& message) {
   if (absl::StrContains(message, "illegal map value")) {
     return "unexpected colon; check the indentation, and put text with a colon in quotes";
   }
+  if (absl::StrContains(message, "unknown token"))
+    return "text cannot start with a backtick, @ or %; put it in quotes, or remove the line";
   if (absl::StrContains(message, "EOF in scalar")) return "a quote is never closed";
   if (absl::StrContains(message, "end of map flow")) return "expected a comma or `}`";
   if (absl::StrContains(message, "end of sequence flow")) return "expected a comma or `]`";
