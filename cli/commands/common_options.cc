@@ -81,7 +81,8 @@ void AccessFlags::AddTo(Command& command) {
                              .target = &credentials_file,
                              .variable = "DEME_CREDENTIALS"});
   command.options.push_back(
-      {"--insecure", "", "Allow addresses beyond loopback without credentials.", &insecure});
+      {"--insecure", "",
+       "Without credentials, allow other accounts, and addresses beyond loopback.", &insecure});
 }
 
 absl::StatusOr<Access> AccessFlags::Read(Role role) const {
