@@ -101,6 +101,11 @@ absl::StatusOr<Node> Binder::ReadAny(const KeyPath& key, const Node& node, Chang
     case Shape::kValue:
       break;
   }
+  if (const auto beside = SchemaOf(key.field()).ImpliedKey(key.field(), node.text);
+      beside && node.is_scalar()) {
+    const std::string section = key.text().substr(0, key.text().rfind('.'));
+    return ReadAny(KeyPath::Known(JoinKey(section, *beside)), node, changes);
+  }
   DEME_ASSIGN_OR_RETURN(Value value, ReadValue(node, key.field(), key.text()));
   Node canonical = ValueNode(value, key.field());
   changes.push_back({key, node.place, std::move(value)});

@@ -133,6 +133,7 @@ class ModelSchema {
   // If not, it may differ in an experiment that continues another.
   virtual bool AffectsResults(const Field* /*field*/) const { return true; }
   // The key within the section `field` that `text` alone stands for, as `flat` for `{kind: flat}`.
+  // If `field` is a plain value, the key beside it that takes `text` in its place.
   virtual std::optional<std::string> ImpliedKey(const Field* /*field*/,
                                                 const std::string& /*text*/) const {
     return std::nullopt;
@@ -151,8 +152,8 @@ class ModelSchema {
   virtual std::string WhyUnused(const input::KeyPath& /*key*/, const Message& /*settings*/) const {
     return "";
   }
-  // Whether it has to be given even where it is unused, so that only varying it is refused.
-  virtual bool IsRequired(const input::KeyPath& /*key*/) const { return false; }
+  // Whether it is part of a definition that is given whole, so that only varying it is refused.
+  virtual bool MayStandUnused(const input::KeyPath& /*key*/) const { return false; }
   // A limit that came after jobs had been stored. The fault has a full key and a cause.
   virtual std::optional<Fault> FaultOfNewJob(const Message& /*settings*/,
                                              const v1::Record& /*record*/) const {

@@ -96,7 +96,7 @@ class Suspects {
       const bool is_new_override = IsOverride(change->place) && !in_file.contains(text);
       const bool is_choice =
           !IsDefault(*change) &&
-          (IsOverride(change->place) || !SchemaOf(change->key.field()).IsRequired(change->key));
+          (IsOverride(change->place) || !SchemaOf(change->key.field()).MayStandUnused(change->key));
       if ((is_new_override || is_choice) && std::ranges::none_of(parts_.column_keys, overlaps))
         Add({is_shared ? every : change->key, change->place}, everywhere_);
     }

@@ -43,7 +43,7 @@ bool MayHave(const Evolution& e) {
 
 // clang-format off
 constexpr input::Need<Evolution> kNeeds[] = {
-    {"brain world give_up", [](const Evolution& e) { return e.has_task(); },
+    {"brain world rules give_up", [](const Evolution& e) { return e.has_task(); },
      "it needs a `task`"},
     {"terrain terrain_score physics objective settle_time trial_time ground_senses",
      [](const Evolution& e) { return !e.has_task(); },
@@ -52,7 +52,7 @@ constexpr input::Need<Evolution> kNeeds[] = {
      "there is only one terrain"},
     {"physics.rigid_stiffness", MayHave<1>, "the body is fixed and has no rigid cell"},
     {"physics.soft_stiffness", MayHave<2>, "the body is fixed and has no soft cell"},
-    {"hidden_units noise.sensors", HasNetwork,
+    {"hidden_units noise.sensors rules.senses rules.sight", HasNetwork,
      "the brain is no network and senses nothing; `central` and `modular` are networks"},
 
     {"elites tournament", Runs<Evolution::GA>, "it is only for `algorithm: ga`"},

@@ -6,9 +6,11 @@
 #include <vector>
 
 #include "absl/strings/match.h"
+#include "core/experiment/key_needs.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/files/file_forms.h"
 #include "core/models/creatures/files/key_use.h"
+#include "core/models/creatures/files/rules_form.h"
 #include "core/models/creatures/files/task_worlds.h"
 #include "core/models/creatures/gym/tasks.h"
 
@@ -89,6 +91,10 @@ class Schema final : public ModelSchema {
   }
 
   bool IsOptional(const Field* field) const override {
+    // Of `endings`, `none` means that there are none.
+    if (field->containing_type() == v1::TaskRules::descriptor())
+      return !field->is_repeated() && field->number() != v1::TaskRules::kEndingsFieldNumber &&
+             field->number() != v1::TaskRules::kSensesFieldNumber;
     return IsKey(field, v1::Evolution::kTaskFieldNumber) ||
            IsKey(field, v1::Evolution::kBrainFieldNumber) || ModelSchema::IsOptional(field);
   }
@@ -101,6 +107,17 @@ class Schema final : public ModelSchema {
 
   std::string WhyUnused(const input::KeyPath& key, const Message& settings) const override {
     return evolution::WhyUnused(key, static_cast<const v1::Evolution&>(settings));
+  }
+
+  // A task's rules may be pasted whole, whatever the brain.
+  bool MayStandUnused(const input::KeyPath& key) const override {
+    return input::IsAmong(key, "rules.senses rules.sight");
+  }
+
+  absl::StatusOr<std::string> ReadName(const Field* mapping,
+                                       const std::string& typed) const override {
+    DEME_RETURN_IF_ERROR(input::CheckNotCutAtComma(typed));
+    return ModelSchema::ReadName(mapping, typed);
   }
 
   // A terrain's kind comes before its file. A complete experiment has `flat` beside each file.
@@ -132,7 +149,7 @@ const input::FileForm* CreatureFileForm(const input::Field* field) {
   if (field->message_type() == v1::World::descriptor()) return &input::WorldForm();
   if (field->message_type() == v1::TaskWorld::descriptor()) return &input::TaskWorldForm();
   if (field->message_type() == v1::TaskWorlds::descriptor()) return &input::TaskWorldsForm();
-  return nullptr;
+  return input::RulesForm(field);
 }
 
 std::vector<std::string> TaskNames() {

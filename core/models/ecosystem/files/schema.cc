@@ -56,7 +56,7 @@ class Schema final : public ModelSchema {
   }
 
   // A new species needs a speed, and a share against every other.
-  bool IsRequired(const input::KeyPath& key) const override {
+  bool MayStandUnused(const input::KeyPath& key) const override {
     const auto is_new = [this](const input::Step& step) {
       return !step.name.empty() && std::ranges::count(by_species_.first_names, step.name) == 0;
     };
