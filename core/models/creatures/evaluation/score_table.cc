@@ -101,11 +101,13 @@ results::Cell CellUnder(const std::string& column, const TrialGroup& group) {
   return found == group.cells.rend() ? results::Cell() : results::CellOf(found->second);
 }
 
-void PutScore(const Score& score, results::Row& row) {
-  const auto& [result, sd, trials, invalid_trials] = score;
+// The row refers to `cause`.
+void PutScore(const Score& score, std::string& cause, results::Row& row) {
+  const TrialResult& result = score.result;
+  cause = result.cause();
   row.Put(result.valid() ? ScoreAsWritten(result.fitness, result) : stats::kMissing,
-          ScoreAsWritten(result.reached, result), ScoreAsWritten(sd, result), trials,
-          invalid_trials, voxel::CauseName(result.invalid), result.steps,
+          ScoreAsWritten(result.reached, result), ScoreAsWritten(score.sd, result), score.trials,
+          score.invalid_trials, cause, result.steps,
           result.episode ? std::string_view(result.episode->ending) : std::string_view());
 }
 
@@ -132,7 +134,8 @@ absl::Status WriteScoreTable(const TrialPlan& plan, const ScoreTableOptions& opt
             group->condition);
     for (const std::string& column : of_conditions) row.Put(CellUnder(column, *group));
     row.Put(terrain);
-    PutScore(examination.score, row);
+    std::string cause;
+    PutScore(examination.score, cause, row);
     const std::string body = results::BodyText(found.creature.body());
     row.Put(body);
     if (const TrialResult& second = examination.checks.second; options.examine) {

@@ -53,6 +53,10 @@ voxel::Physics PhysicsOf(const v1::Physics& message) {
           .max_penetration = message.max_penetration()};
 }
 
+bool HasTaskOfItsOwn(const v1::Creature& creature) {
+  return creature.settings().has_world() || HasRules(creature.settings());
+}
+
 }  // namespace
 
 voxel::TrialSettings TrialSettingsOf(const v1::Evolution& settings) {
@@ -93,11 +97,20 @@ TrialSetup SetupFor(const v1::Creature& creature, std::shared_ptr<const gym::Sce
           static_cast<brains::Kind>(creature.brain())};
 }
 
+void AdoptTask(v1::Evolution& settings) {
+  const v1::Creature& creature = settings.start_from();
+  if (settings.has_task() || !HasTaskOfItsOwn(creature)) return;
+  settings.set_task(creature.task());
+  if (!settings.has_world() && creature.settings().has_world())
+    *settings.mutable_world() = creature.settings().world();
+  if (!HasRules(settings)) *settings.mutable_rules() = creature.settings().rules();
+}
+
 v1::Evolution FittedTo(const v1::Creature& creature, v1::Evolution settings) {
   settings.set_width(creature.body().width());
   settings.set_height(creature.body().height());
   if (creature.has_task()) {
-    if (!settings.has_task()) settings.set_task(creature.task());
+    if (!settings.has_task() && !HasTaskOfItsOwn(creature)) settings.set_task(creature.task());
     settings.set_brain(creature.brain());
     if (creature.has_hidden_units()) settings.set_hidden_units(creature.hidden_units());
     return settings;

@@ -17,9 +17,14 @@ absl::StatusOr<TrialSetup> SetupOf(const v1::Evolution& settings);
 // A setup in this scene for a body and, if the creature has one, its brain.
 TrialSetup SetupFor(const v1::Creature& creature, std::shared_ptr<const gym::Scene> scene);
 
-// `settings` with the grid and brain of a well-formed creature, and with its task unless they have
-// one.
+// A complete experiment has every section, so `has_rules` says nothing.
+inline bool HasRules(const v1::Evolution& settings) { return settings.rules().ByteSizeLong() > 0; }
+
+// `settings` with the grid and brain of a well-formed creature and, unless they have one, its task.
+// A task with a world or rules of its own is left to `AdoptTask`.
 v1::Evolution FittedTo(const v1::Creature& creature, v1::Evolution settings);
+// Gives settings that name no task that of `start_from`, with its world and rules.
+void AdoptTask(v1::Evolution& settings);
 
 // Requires a grid of at most 10 by 10, with a code for each cell.
 voxel::Body BodyOf(const v1::Body& body);

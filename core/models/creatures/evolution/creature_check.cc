@@ -6,9 +6,12 @@
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/cppn.h"
 #include "core/models/creatures/evolution/task_settings.h"
+#include "core/models/creatures/rules/task_rules.h"
 
 namespace deme::evolution {
 namespace {
+
+constexpr char kUseBody[] = "; give the file as evolution.body to use its body alone";
 
 absl::Status CheckFits(const char* key, uint32_t needed, uint32_t given) {
   if (needed == given) return absl::OkStatus();
@@ -31,9 +34,7 @@ absl::Status CheckNetwork(const v1::Creature& creature, const TrialSetup& setup)
 }
 
 absl::Status CheckTaskBrain(const v1::Creature& creature, const TrialSetup& setup) {
-  constexpr char kUseBody[] = "; give the file as evolution.body to use its body alone";
-  const gym::Task* bred_for = gym::FindTask(creature.task());
-  if (bred_for == nullptr) {
+  if (!creature.has_task()) {
     return Refusal("the creature's brain is for deme's own physics, and cannot run a task",
                    kUseBody);
   }
@@ -44,11 +45,6 @@ absl::Status CheckTaskBrain(const v1::Creature& creature, const TrialSetup& setu
                    BrainName(brain));
   }
   if (!IsNetwork(setup.task_brain)) return absl::OkStatus();
-  const gym::Task& task = setup.scene->task();
-  if (!bred_for->SensesLike(task)) {
-    return Refusal("the creature's brain senses the observation of ", creature.task(), ", and ",
-                   std::string(task.name), " has another", kUseBody);
-  }
   return CheckFits("hidden_units", creature.hidden_units(), setup.hidden_units);
 }
 
@@ -81,6 +77,24 @@ absl::Status CheckBody(const v1::Body& body, const Physics& physics) {
 }
 
 absl::Status CheckCreature(const v1::Creature& creature, const Physics& physics) {
+  const TrialSetup& setup = physics.setup();
+  const gym::Task* stock = gym::FindTask(creature.task());
+  if (setup.scene && stock != nullptr && IsNetwork(setup.task_brain) &&
+      static_cast<brains::Kind>(creature.brain()) == setup.task_brain) {
+    DEME_ASSIGN_OR_RETURN(const gym::Task bred_for,
+                          gym::WithRules(*stock, creature.settings().rules()));
+    const gym::Task& task = setup.scene->task();
+    if (!bred_for.SensesLike(task)) {
+      return Refusal(
+          "the creature's brain senses the observation of ", creature.task(), ", and ",
+          task.name == stock->name ? "these rules give" : std::string(task.name) + " has",
+          " another", kUseBody);
+    }
+  }
+  return CheckNative(creature, physics);
+}
+
+absl::Status CheckNative(const v1::Creature& creature, const Physics& physics) {
   DEME_RETURN_IF_ERROR(
       (physics.setup().scene ? CheckTaskBrain : CheckNetwork)(creature, physics.setup()));
   DEME_RETURN_IF_ERROR(CheckBody(creature.body(), physics));

@@ -14,5 +14,7 @@ v1::Creature LabelledCreature(const Trial& trial, const TrialSetup& setup);
 absl::Status CheckBody(const v1::Body& body, const Physics& physics);
 // The same, and whether the brain fits and has finite weights.
 absl::Status CheckCreature(const v1::Creature& creature, const Physics& physics);
+// The same for one that was bred under this setup, and so has its senses.
+absl::Status CheckNative(const v1::Creature& creature, const Physics& physics);
 
 }  // namespace deme::evolution

@@ -22,7 +22,7 @@ constexpr uint32_t kLeastCmaPopulation = 4;
 absl::Status CheckOwnPhysics(const v1::Evolution& settings, const TrialSetup& setup) {
   for (const auto& [key, is_given] :
        {std::pair("brain", settings.has_brain()), std::pair("world", settings.has_world()),
-        std::pair("give_up", GivesUp(settings))}) {
+        std::pair("rules", HasRules(settings)), std::pair("give_up", GivesUp(settings))}) {
     if (is_given)
       return Refusal("evolution.", key, ": this is for a task, so it needs evolution.task");
   }

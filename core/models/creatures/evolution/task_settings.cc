@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "core/base/refusal.h"
 #include "core/models/creatures/gym/checks.h"
+#include "core/models/creatures/rules/task_rules.h"
 
 namespace deme::evolution {
 namespace {
@@ -87,18 +88,24 @@ std::string BrainName(v1::Evolution::Brain brain) {
 }
 
 absl::StatusOr<gym::Scene> SceneOf(const std::string& section, const std::string& name,
-                                   const v1::TaskWorld* own_world, const v1::TaskWorlds& worlds) {
-  const gym::Task* task = gym::FindTask(name);
-  if (task == nullptr) return Refusal(section, ".task: there is no such task; see `deme tasks`");
-  if (task->built_in() && own_world == nullptr) return gym::Scene(*task);
+                                   const v1::TaskWorld* own_world, const v1::TaskWorlds& worlds,
+                                   const v1::TaskRules& rules) {
+  const gym::Task* stock = gym::FindTask(name);
+  if (stock == nullptr) return Refusal(section, ".task: there is no such task; see `deme tasks`");
   const auto stored = std::ranges::find(worlds.worlds(), name, &v1::TaskWorld::task);
-  if (own_world == nullptr && stored == worlds.worlds().end()) {
-    return Refusal(section, ".task: ", name, " needs the file ", task->world_file(), ". ",
+  if (own_world == nullptr && !stock->built_in() && stored == worlds.worlds().end()) {
+    return Refusal(section, ".task: ", name, " needs the file ", stock->world_file(), ". ",
                    HowToGetWorlds(section));
   }
-  gym::World world = WorldOf(own_world != nullptr ? *own_world : *stored);
-  DEME_RETURN_IF_ERROR(WithContext(gym::CheckWorld(*task, world),
+  const absl::StatusOr<gym::Task> task = gym::WithRules(*stock, rules);
+  if (!task.ok()) return Refusal(section, ".", task.status().message());
+  gym::World world = own_world != nullptr ? WorldOf(*own_world)
+                     : stock->built_in()  ? stock->built_in_world()
+                                          : WorldOf(*stored);
+  DEME_RETURN_IF_ERROR(WithContext(gym::CheckWorld(*stock, world),
                                    section + (own_world != nullptr ? ".world" : ".worlds")));
+  const absl::Status sound = gym::CheckRules(*task, world);
+  if (!sound.ok()) return Refusal(section, ".", sound.message());
   return gym::Scene(*task, std::move(world));
 }
 

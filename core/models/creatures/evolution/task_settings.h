@@ -23,16 +23,18 @@ brains::Layout LayoutOf(const v1::Evolution& settings, const gym::Task& task);
 // As in experiment and creature files.
 std::string BrainName(v1::Evolution::Brain brain);
 
-// The task in its world, from the keys of those names in `section`. Errors start with the dotted
-// key at fault.
+// The task in its world and with its rules, from the keys of those names in `section`. Errors start
+// with the dotted key at fault.
 absl::StatusOr<gym::Scene> SceneOf(const std::string& section, const std::string& name,
-                                   const v1::TaskWorld* own_world, const v1::TaskWorlds& worlds);
+                                   const v1::TaskWorld* own_world, const v1::TaskWorlds& worlds,
+                                   const v1::TaskRules& rules);
 template <typename Settings>
 absl::StatusOr<gym::Scene> SceneOf(const Settings& keys, const std::string& section = "evolution") {
-  return SceneOf(section, keys.task(), keys.has_world() ? &keys.world() : nullptr, keys.worlds());
+  return SceneOf(section, keys.task(), keys.has_world() ? &keys.world() : nullptr, keys.worlds(),
+                 keys.rules());
 }
 
-// Refuses keys of deme's own physics, which a task would pass over, and a grid that does not fit.
+// Refuses a grid that does not fit, and keys of deme's own physics.
 absl::Status CheckTaskSettings(const v1::Evolution& settings, const gym::Scene& scene);
 
 }  // namespace deme::evolution

@@ -13,6 +13,7 @@ std::vector<std::string> Doubts::Sentences() const {
     sentences.emplace_back("This creature owes its score to sinking deep into another object.");
   if (start)
     sentences.emplace_back("This creature's score does not survive a tiny change of its start.");
+  if (validity) sentences.emplace_back("Some of this creature's fresh trials were invalid.");
   return sentences;
 }
 
@@ -35,6 +36,11 @@ Doubts Checks::doubts() const {
     return {.integrator = OwesScoreToIntegrator(FitnessOrNan(plain), FitnessOrNan(second))};
   return {.penetration = plain.episode->owes_score_to_penetration,
           .start = OwesScoreToStart(FitnessOrNan(plain), static_cast<float>(second.fitness))};
+}
+
+bool Checks::is_chaotic() const {
+  return plain.episode &&
+         std::abs(second.fitness - plain.fitness) > std::max(std::abs(plain.fitness), 1.0) / 100;
 }
 
 absl::StatusOr<std::vector<Checks>> Check(Physics& physics, std::vector<Trial> trials,

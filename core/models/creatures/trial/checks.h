@@ -14,8 +14,10 @@ struct Doubts {
   bool integrator = false;
   bool penetration = false;
   bool start = false;
+  // Some of its fresh trials were invalid.
+  bool validity = false;
 
-  bool any() const { return integrator || penetration || start; }
+  bool any() const { return integrator || penetration || start || validity; }
   std::vector<std::string> Sentences() const;
 };
 
@@ -34,6 +36,8 @@ struct Checks {
   TrialResult second;
 
   Doubts doubts() const;
+  // Whether a task's nudged starts move the score by over 1%, so that no one trial stands for it.
+  bool is_chaotic() const;
 };
 
 absl::StatusOr<std::vector<Checks>> Check(Physics& physics, std::vector<Trial> trials,

@@ -2,6 +2,7 @@
 
 // A creature's score over several trials.
 
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -27,6 +28,9 @@ struct Score {
   double sd = 0;
   uint32_t trials = 0;
   uint32_t invalid_trials = 0;
+  // The best score of a clean episode, or NaN, and the number of its trial.
+  double best_episode = NAN;
+  uint64_t best_trial = 0;
 };
 
 // Gives each creature `count` trials, numbered from that of its own.

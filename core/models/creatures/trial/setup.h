@@ -25,6 +25,8 @@ struct TrialSetup : voxel::TrialSettings {
   GiveUp give_up;
   // A score is the mean of this many.
   uint32_t trials = 1;
+  // Whether what an episode gains from its first deep penetration on is left out of its fitness.
+  bool discounts_penetration = false;
 
   // Requires a scene.
   brains::Layout layout() const {
@@ -32,6 +34,7 @@ struct TrialSetup : voxel::TrialSettings {
   }
   int terrain_count() const { return terrains.empty() ? 1 : static_cast<int>(terrains.size()); }
   bool has_noise() const { return noise.sensors > 0 || noise.muscles > 0 || noise.start > 0; }
+  bool has_draws() const { return scene && scene->task().draws(); }
   // Whether one trial of a creature may differ from the next.
   bool trials_vary() const { return trials > 1 || has_noise(); }
 

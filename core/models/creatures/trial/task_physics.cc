@@ -103,7 +103,7 @@ class TaskPhysics final : public Physics {
     for (const Trial& trial : trials) {
       if (!trial.draws.empty()) DEME_RETURN_IF_ERROR(gym::CheckDraws(scene_.task(), trial.draws));
       if (!Run(trial, *episode_, watch)) return Cancelled();
-      results.push_back(ResultOf(*episode_));
+      results.push_back(ResultOf(trial, *episode_));
     }
     return results;
   }
@@ -150,20 +150,29 @@ class TaskPhysics final : public Physics {
     return true;
   }
 
-  static TrialResult ResultOf(const gym::Episode& episode) {
+  TrialResult ResultOf(const Trial& trial, const gym::Episode& episode) const {
     const gym::Outcome& outcome = episode.outcome();
-    TrialResult result = {
-        .reached = outcome.score,
-        .steps = outcome.steps,
-        .episode = Episode{outcome.steps, std::string(NameOf(outcome.ending)), outcome.ended(),
-                           outcome.deepest_penetration / gym::kVoxel,
-                           outcome.owes_score_to_penetration(), episode.draws()}};
-    if (outcome.ending == gym::Ending::kDiverged) {
-      result.invalid = voxel::Invalid::kDiverged;
-    } else {
-      result.fitness = outcome.score;
-    }
-    return result;
+    const double ill_gotten = std::max(0.0, outcome.score_after_deep_penetration);
+    const std::string fault = episode.fault();
+    const bool is_valid = outcome.ending != gym::Ending::kDiverged && fault.empty();
+    const bool is_undisturbed = trial.disturbance == Disturbance::kNone ||
+                                (trial.disturbance == Disturbance::kNoise && !setup().has_noise());
+    const double reached = outcome.score - (setup().discounts_penetration ? ill_gotten : 0);
+    return {.fitness = is_valid ? reached : voxel::kInvalidFitness,
+            .invalid = is_valid ? voxel::Invalid::kNo : voxel::Invalid::kDiverged,
+            .reached = reached,
+            .steps = outcome.steps,
+            .episode =
+                Episode{.steps = outcome.steps,
+                        .ending = std::string(NameOf(outcome.ending)),
+                        .ended = outcome.ended(),
+                        .deepest_penetration = outcome.deepest_penetration / gym::kVoxel,
+                        .owes_score_to_penetration = outcome.owes_score_to_penetration(),
+                        .draws = episode.draws(),
+                        .score = outcome.score,
+                        .is_clean = outcome.over() && is_valid && is_undisturbed && ill_gotten == 0,
+                        .measures = episode.measures(),
+                        .fault = fault}};
   }
 
   const gym::Scene& scene_;

@@ -45,11 +45,25 @@ struct Episode {
   bool owes_score_to_penetration = false;
   // The task's random choices, if it makes any.
   std::vector<int> draws;
+  // The sum of its rewards, which is more than the fitness where the penetration flaw is
+  // discounted.
+  double score = 0;
+  // Whether it counts as published records do: whole, valid, undisturbed, and with no gain from
+  // that flaw.
+  bool is_clean = false;
+  // Those of the rules, in order of name.
+  std::vector<double> measures;
+  // Where the rules gave no number, which counts as diverging.
+  std::string fault;
 };
 
 // The one record of a trial, whoever asked for it.
 struct TrialResult {
   bool valid() const { return invalid == voxel::Invalid::kNo; }
+  // Why it is not valid.
+  std::string cause() const {
+    return episode && !episode->fault.empty() ? episode->fault : std::string(CauseName(invalid));
+  }
 
   // `voxel::kInvalidFitness` after an invalid trial.
   double fitness = voxel::kInvalidFitness;
