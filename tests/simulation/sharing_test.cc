@@ -126,6 +126,7 @@ TEST_F(Sharing, AJobThatDoesNotMoveSaysWhy) {
   Run(8);
   EXPECT_EQ(Status(moving).reason(), "");
   ASSERT_TRUE(cluster_.Control(moving, v1::JOB_ACTION_PAUSE).ok());
+  cluster_.Await(moving);
   EXPECT_THAT(Status(moving).reason(), HasSubstr("request"));
 
   const JobId slow = Submit("alice", 1, {.last_step = 0, .step_seconds = 20});
@@ -133,7 +134,7 @@ TEST_F(Sharing, AJobThatDoesNotMoveSaysWhy) {
   EXPECT_THAT(Status(slow).reason(), HasSubstr("take long"));
   cluster_.Await(slow);
 
-  cluster_.Poison(7, 0, Mishap::kHang);
+  cluster_.SetPoison(7, 0, Mishap::kHang);
   const JobId hung = Submit("alice", 1, {.seed = 7});
   Run(10);
   EXPECT_THAT(Status(hung).reason(), HasSubstr("worker w shows no progress"));
@@ -144,7 +145,7 @@ TEST_F(Sharing, AJobThatDoesNotMoveSaysWhy) {
 TEST_F(Sharing, TheHistoryOutlastsACrashAndThinsOutRetries) {
   cluster_.AddWorker({.name = "w"});
   Run(1);
-  cluster_.Poison(7, 0, Mishap::kError);
+  cluster_.SetPoison(7, 0, Mishap::kError);
   v1::Experiment experiment = ToyExperiment({.seed = 7});
   experiment.set_max_attempts(201);
   const JobId job = cluster_.Submit(experiment);

@@ -163,7 +163,7 @@ TEST_F(SchedulerTest, LargeTasksReachAWorkerAFewAtATime) {
 
 TEST_F(SchedulerTest, LeavingUsesUpNoAttempts) {
   SimulatedWorker& worker = cluster_.AddWorker({});
-  v1::Experiment experiment = ToyExperiment({.last_step = 100});
+  v1::Experiment experiment = ToyExperiment({.last_step = 1000});
   experiment.set_max_attempts(1);
   const JobId job = cluster_.Submit(experiment);
   for (int i = 0; i < 10; ++i) {
