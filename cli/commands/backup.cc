@@ -1,3 +1,5 @@
+#include <sys/stat.h>
+
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -8,6 +10,7 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/draft.h"
 #include "cli/terminal/output.h"
+#include "core/folder/private_folder.h"
 #include "core/folder/staging.h"
 #include "core/store/store.h"
 
@@ -38,6 +41,11 @@ absl::StatusOr<size_t> CountJobs(const std::filesystem::path& folder) {
 absl::Status BackUp(const BackupFlags& flags) {
   DEME_ASSIGN_OR_RETURN(const std::unique_ptr<JobClient> client, flags.client.Connect());
   return WithDraft(flags.out, [&](DraftFolder& draft) -> absl::Status {
+    if (std::error_code ignored; std::filesystem::exists(flags.out, ignored)) {
+      DEME_RETURN_IF_ERROR(MakeDataFolderPrivate(flags.out));
+    }
+    DEME_RETURN_IF_ERROR(MakeDataFolderPrivate(draft.path()));
+    umask(S_IRWXG | S_IRWXO);
     DEME_RETURN_IF_ERROR(Download(*client, draft.path()));
     DEME_ASSIGN_OR_RETURN(const size_t jobs, CountJobs(draft.path()));
     DEME_RETURN_IF_ERROR(draft.Publish(kCoordinatorStoreName));

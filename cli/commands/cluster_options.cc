@@ -1,10 +1,12 @@
 #include "cli/commands/cluster_options.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <utility>
 
 #include "cli/terminal/logging.h"
@@ -113,12 +115,16 @@ absl::StatusOr<CoordinatorOptions> CoordinatorFlags::Read() const {
 absl::Status CoordinatorFlags::WriteAddresses(const Address& listening,
                                               const std::string& dashboard_url) const {
   if (address_file.empty()) return absl::OkStatus();
-  const std::string draft = address_file + "." + RandomToken(4);
-  std::ofstream file(draft);
-  file << "DEME_COORDINATOR='" << listening.ToDial().Text() << "'\n";
-  if (!dashboard_url.empty()) file << "DEME_DASHBOARD='" << dashboard_url << "'\n";
-  file.close();
-  if (file && std::rename(draft.c_str(), address_file.c_str()) == 0) return absl::OkStatus();
+  std::string text = absl::StrCat("DEME_COORDINATOR='", listening.ToDial().Text(), "'\n");
+  if (!dashboard_url.empty()) absl::StrAppend(&text, "DEME_DASHBOARD='", dashboard_url, "'\n");
+  // It is for this account alone, since a shell will run it.
+  std::string draft = address_file + ".XXXXXX";
+  const int file = mkstemp(draft.data());
+  const bool whole = file >= 0 && write(file, text.data(), text.size()) == std::ssize(text);
+  if (file >= 0 && close(file) == 0 && whole &&
+      std::rename(draft.c_str(), address_file.c_str()) == 0) {
+    return absl::OkStatus();
+  }
   const std::string cause = std::strerror(errno);
   std::remove(draft.c_str());
   return absl::InvalidArgumentError(absl::StrCat("--address-file: ", address_file, ": ", cause));

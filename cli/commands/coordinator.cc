@@ -1,6 +1,7 @@
 #include "coordinator/runtime/coordinator.h"
 
 #include <spdlog/spdlog.h>
+#include <sys/stat.h>
 
 #include <ctime>
 #include <memory>
@@ -14,6 +15,7 @@
 #include "core/access/tls.h"
 #include "core/base/version.h"
 #include "core/folder/new_folder.h"
+#include "core/folder/private_folder.h"
 
 namespace deme::cli {
 namespace {
@@ -68,6 +70,8 @@ absl::Status Serve(const ServeFlags& flags) {
 
   NewFolders folders;
   DEME_RETURN_IF_ERROR(folders.Create(flags.data));
+  DEME_RETURN_IF_ERROR(MakeDataFolderPrivate(flags.data));
+  umask(S_IRWXG | S_IRWXO);
   DEME_ASSIGN_OR_RETURN(const std::unique_ptr<Store> store,
                         Store::Open(std::filesystem::path(flags.data) / kCoordinatorStoreName));
   {
@@ -91,7 +95,8 @@ Command CoordinatorCommand() {
       .examples = {"deme coordinator --data cluster",
                    "deme coordinator --data cluster --listen :7420 --credentials "
                    "coordinator.credentials"},
-      .options = {{"--data", "DIR", "Where jobs and results are kept.", &flags->data, true},
+      .options = {{"--data", "DIR", "Where jobs and results are kept, for this account alone.",
+                   &flags->data, true},
                   {"--listen", "ADDR",
                    "Where workers and clients connect. Port 0 takes a free one.", &flags->listen}},
       .run = [flags] { return Serve(*flags); }};

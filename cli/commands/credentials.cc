@@ -67,7 +67,8 @@ absl::Status MakeFiles(CredentialsFlags flags) {
   files.push_back({folder / "authority.crt", all.authority, 0644});
 
   std::error_code ignored;  // Creating the first file reports it.
-  fs::create_directories(folder, ignored);
+  if (fs::create_directories(folder, ignored))
+    fs::permissions(folder, fs::perms::owner_all, ignored);
   for (size_t made = 0; made < files.size(); ++made) {
     if (absl::Status status = Create(files[made]); !status.ok()) {
       while (made > 0) fs::remove(files[--made].path, ignored);

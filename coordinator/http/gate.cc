@@ -9,6 +9,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "core/access/account.h"
 #include "core/access/tls.h"
 
 namespace deme::http {
@@ -61,6 +62,10 @@ Gate::Gate(ServerOptions options) : options_(std::move(options)) {
 }
 
 std::optional<Response> Gate::Refusal(const Visitor& visitor) const {
+  if (IsForOneAccount(options_.access)) {
+    const absl::Status own = CheckOwnPeer(visitor.local, visitor.peer);
+    if (!own.ok()) return ErrorResponse(own);
+  }
   if (!ExpectsHost(visitor.host)) {
     return ErrorResponse(403, "unexpected host name; the server's --allow-host NAME allows it");
   }

@@ -10,8 +10,10 @@ namespace deme::http {
 
 inline constexpr char kSignInPath[] = "/sign-in";
 
-// What a request says about its sender, header by header.
+// The ends of a request's connection, and what it says about its sender, header by header.
 struct Visitor {
+  Address local;
+  Address peer;
   std::string method;
   std::string path;
   std::string host;
@@ -31,7 +33,7 @@ class Gate {
   // The answer for a visitor who may not pass.
   std::optional<Response> Refusal(const Visitor& visitor) const;
 
-  // As `HolderOf`. Without credentials, everybody counts as holding the client secret.
+  // As `HolderOf`. Without credentials, whoever passes counts as holding the client secret.
   std::optional<std::string> Identify(const Visitor& visitor) const;
   void Recognise(PersonFinder find_person) { find_person_ = std::move(find_person); }
 

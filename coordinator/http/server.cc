@@ -59,7 +59,9 @@ bool Match(const std::vector<std::string>& pattern, const std::vector<std::strin
 }
 
 Visitor VisitorOf(const httplib::Request& in) {
-  return {.method = in.method,
+  return {.local = {in.local_addr, in.local_port},
+          .peer = {in.remote_addr, in.remote_port},
+          .method = in.method,
           .path = in.path,
           .host = in.get_header_value("Host"),
           .origin = in.get_header_value("Origin"),

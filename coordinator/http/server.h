@@ -55,7 +55,8 @@ struct ServerOptions {
 };
 
 // Owns access for all routes: a handler sees only requests that have an expected Host, come from
-// no other origin and, given credentials, carry a client's secret. Handlers run concurrently.
+// no other origin, and carry a client's secret or, without credentials, are of this account.
+// Handlers run concurrently.
 class Server {
  public:
   // Binds the port. One that is taken gives ALREADY_EXISTS.

@@ -4,15 +4,20 @@
 
 #include <cstring>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
 
+#include "absl/strings/str_replace.h"
+#include "core/access/account.h"
 #include "core/access/people.h"
 #include "core/rpc/channel.h"
 
 namespace deme {
 namespace {
+
+using Metadata = std::multimap<grpc::string_ref, grpc::string_ref>;
 
 std::string ValueOf(const Metadata& metadata, const char* key) {
   const auto found = metadata.find(key);
@@ -34,6 +39,20 @@ std::optional<std::string> ClientOf(const Metadata& metadata, const Credentials&
 absl::Status WrongRole(Role wanted) {
   return absl::PermissionDeniedError(
       absl::StrCat("the coordinator wants the ", RoleName(wanted), " secret for this"));
+}
+
+absl::Status CheckAccount(const RpcServerOptions& port, const grpc::ServerContextBase& call) {
+  if (!IsForOneAccount(port.access)) return absl::OkStatus();
+  DEME_ASSIGN_OR_RETURN(
+      const Address peer,
+      Address::Parse(absl::StrReplaceAll(
+          call.peer(), {{"ipv4:", ""}, {"ipv6:", ""}, {"%5B", "["}, {"%5D", "]"}})));
+  // gRPC does not say which of its addresses was dialled, and spells mapped ones as IPv4.
+  Address local = port.address;
+  if (!IsIpAddress(local.host)) local.host = peer.host == "::1" ? "::1" : "127.0.0.1";
+  DEME_RETURN_IF_ERROR(CheckOwnPeer(local, peer));
+  // The port of a connection that has ended may have passed to this account since.
+  return call.IsCancelled() ? absl::CancelledError("the call has ended") : absl::OkStatus();
 }
 
 class StrangerFilter final : public grpc::AuthMetadataProcessor {
@@ -70,13 +89,18 @@ std::shared_ptr<grpc::ServerCredentials> PortSecurity(const Access& access, cons
   return security;
 }
 
-absl::Status AdmitWorker(const Access& access, const Metadata& metadata) {
-  const bool passes = !access.credentials || Carries(metadata, access.credentials->worker_secret);
-  return passes ? absl::OkStatus() : WrongRole(Role::kWorker);
+absl::Status AdmitWorker(const RpcServerOptions& port, const grpc::ServerContextBase& call) {
+  const std::optional<Credentials>& credentials = port.access.credentials;
+  if (!credentials) return CheckAccount(port, call);
+  return Carries(call.client_metadata(), credentials->worker_secret) ? absl::OkStatus()
+                                                                     : WrongRole(Role::kWorker);
 }
 
-absl::StatusOr<v1::User> AdmitClient(const Access& access, const People& people,
-                                     const Metadata& metadata) {
+absl::StatusOr<v1::User> AdmitClient(const RpcServerOptions& port, const People& people,
+                                     const grpc::ServerContextBase& call) {
+  DEME_RETURN_IF_ERROR(CheckAccount(port, call));
+  const Access& access = port.access;
+  const Metadata& metadata = call.client_metadata();
   const std::optional<std::string> holder =
       access.credentials ? ClientOf(metadata, *access.credentials, people) : "";
   if (!holder) return WrongRole(Role::kClient);

@@ -197,8 +197,7 @@ class JobService final : public v1::JobService::Service {
  private:
   grpc::Status Serve(Context* call,
                      const std::function<absl::Status(const v1::User&)>& answer) const {
-    const absl::StatusOr<v1::User> user =
-        AdmitClient(options_.access, coordinator_.people(), call->client_metadata());
+    const absl::StatusOr<v1::User> user = AdmitClient(options_, coordinator_.people(), *call);
     return rpc::ToGrpc(user.ok() ? answer(*user) : user.status());
   }
 

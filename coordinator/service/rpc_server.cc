@@ -55,7 +55,7 @@ class GrpcServer final : public RpcServer {
   GrpcServer(Coordinator& coordinator, RpcServerOptions options)
       : options_(std::move(options)),
         people_(coordinator.people()),
-        workers_(coordinator, options_.access),
+        workers_(coordinator, options_),
         jobs_(MakeJobService(coordinator, options_)) {}
 
   ~GrpcServer() override {

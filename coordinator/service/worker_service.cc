@@ -153,7 +153,7 @@ class WorkerService::Conversation final
 grpc::ServerBidiReactor<v1::Fragment, v1::Fragment>* WorkerService::Work(
     grpc::CallbackServerContext* context) {
   const auto conversation = std::make_shared<Conversation>(*this, context->peer());
-  const absl::Status admitted = AdmitWorker(access_, context->client_metadata());
+  const absl::Status admitted = AdmitWorker(port_, *context);
   const std::lock_guard lock(mutex_);
   conversations_.emplace(conversation.get(), conversation);
   if (!admitted.ok()) conversation->Close(admitted);
@@ -162,8 +162,8 @@ grpc::ServerBidiReactor<v1::Fragment, v1::Fragment>* WorkerService::Work(
   return conversation.get();
 }
 
-WorkerService::WorkerService(Coordinator& coordinator, const Access& access)
-    : coordinator_(coordinator), access_(access), heart_(kBeatInterval, [this] {
+WorkerService::WorkerService(Coordinator& coordinator, const RpcServerOptions& port)
+    : coordinator_(coordinator), port_(port), heart_(kBeatInterval, [this] {
         const std::lock_guard lock(mutex_);
         for (const auto& [key, conversation] : conversations_) conversation->Beat();
       }) {}

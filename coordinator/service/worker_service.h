@@ -7,8 +7,8 @@
 
 #include "coordinator/runtime/coordinator.h"
 #include "coordinator/runtime/metronome.h"
+#include "coordinator/service/rpc_server.h"
 #include "coordinator/service/serial_queue.h"
-#include "core/access/credentials.h"
 #include "deme/v1/service.grpc.pb.h"
 
 namespace deme {
@@ -16,7 +16,7 @@ namespace deme {
 // Links workers' streams to the coordinator. A stream needs no thread of its own.
 class WorkerService final : public v1::WorkerService::CallbackService {
  public:
-  WorkerService(Coordinator& coordinator, const Access& access);
+  WorkerService(Coordinator& coordinator, const RpcServerOptions& port);
 
   grpc::ServerBidiReactor<v1::Fragment, v1::Fragment>* Work(
       grpc::CallbackServerContext* context) override;
@@ -28,7 +28,7 @@ class WorkerService final : public v1::WorkerService::CallbackService {
   class Conversation;
 
   Coordinator& coordinator_;
-  const Access& access_;
+  const RpcServerOptions& port_;
   std::mutex mutex_;
   std::unordered_map<Conversation*, std::shared_ptr<Conversation>> conversations_;
   std::optional<absl::Status> farewell_;

@@ -16,6 +16,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "core/access/account.h"
 #include "core/access/tls.h"
 
 namespace deme {
@@ -81,7 +82,8 @@ std::string Hex(const unsigned char* bytes, size_t size) {
 }  // namespace
 
 absl::Status CheckExposure(const Address& address, const Access& access) {
-  if (address.IsLoopback() || access.credentials || access.insecure) return absl::OkStatus();
+  if (!IsForOneAccount(access)) return absl::OkStatus();
+  if (address.IsLoopback()) return CheckAccountsAreKnown();
   return absl::InvalidArgumentError(
       absl::StrCat(address.Text(),
                    " is beyond this machine's loopback, so it needs --credentials FILE (see `deme "

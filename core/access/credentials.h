@@ -34,11 +34,12 @@ struct Credentials {
 struct Access {
   // With them, everything uses TLS and secrets, on loopback too.
   std::optional<Credentials> credentials;
-  // Allows plain connections beyond loopback.
+  // Allows plain connections beyond loopback, and with other accounts.
   bool insecure = false;
 };
 
-// Refuses an address beyond loopback, unless `access` has credentials or is insecure.
+// Unless `access` has credentials or is insecure, refuses an address beyond loopback, and a machine
+// whose accounts cannot be told apart.
 absl::Status CheckExposure(const Address& address, const Access& access);
 
 // What `role` may know of the coordinator's credentials.

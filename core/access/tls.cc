@@ -1,18 +1,16 @@
 #include "core/access/tls.h"
 
-#include <netdb.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <memory>
 #include <utility>
 
 #include "absl/time/time.h"
+#include "core/access/socket.h"
 
 namespace deme {
 namespace {
@@ -112,27 +110,6 @@ Certificate Issue(const Subject& subject, X509* issuer, EVP_PKEY* issuer_key, in
   }
   if (X509_sign(made, issuer_key, EVP_sha256()) == 0) return nullptr;
   return certificate;
-}
-
-// A connected socket whose calls give up soon, or null.
-Bio Connect(const Address& address) {
-  const addrinfo hints = {.ai_socktype = SOCK_STREAM};
-  addrinfo* found = nullptr;
-  if (getaddrinfo(address.host.c_str(), std::to_string(address.port).c_str(), &hints, &found) !=
-      0) {
-    return nullptr;
-  }
-  const Owned<addrinfo, freeaddrinfo> candidates(found);
-  for (const addrinfo* at = found; at != nullptr; at = at->ai_next) {
-    const int descriptor = socket(at->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (descriptor < 0) continue;
-    Bio connection(BIO_new_socket(descriptor, BIO_CLOSE));
-    const timeval limit = {.tv_usec = 500000};
-    setsockopt(descriptor, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof(limit));
-    setsockopt(descriptor, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof(limit));
-    if (connect(descriptor, at->ai_addr, at->ai_addrlen) == 0) return connection;
-  }
-  return nullptr;
 }
 
 }  // namespace
@@ -255,15 +232,15 @@ bool UseCertificate(const Credentials& coordinator, SSL_CTX& context) {
 }
 
 absl::Status DiagnoseHandshake(const Address& address, const Access& access) {
-  Bio connection = Connect(address);
-  if (!connection) return absl::OkStatus();
+  const absl::StatusOr<int> descriptor = ConnectSocket(address, std::chrono::milliseconds(500));
+  if (!descriptor.ok()) return absl::OkStatus();
   const Owned<SSL_CTX, SSL_CTX_free> context(SSL_CTX_new(TLS_client_method()));
   if (access.credentials) {
     X509_STORE_add_cert(SSL_CTX_get_cert_store(context.get()),
                         ParseCertificate(access.credentials->authority).get());
   }
   const Owned<SSL, SSL_free> session(SSL_new(context.get()));
-  BIO* transport = connection.release();
+  BIO* transport = BIO_new_socket(*descriptor, BIO_CLOSE);
   SSL_set_bio(session.get(), transport, transport);
   ERR_clear_error();
   const bool speaks_tls = SSL_connect(session.get()) == 1;

@@ -35,7 +35,8 @@ std::vector<fs::path> Entries(const fs::path& folder) {
 }
 
 bool IsLeftOver(const fs::path& draft) {
-  const int lock = open((draft / kLockName).c_str(), O_RDWR | O_CLOEXEC);
+  if (std::error_code ignored; fs::is_symlink(draft, ignored)) return false;
+  const int lock = open((draft / kLockName).c_str(), O_RDWR | O_CLOEXEC | O_NOFOLLOW);
   if (lock < 0) {
     if (errno != ENOENT) return false;
     std::error_code error;

@@ -45,9 +45,18 @@ absl::Status SyncWith(int (*sync)(int), const fs::path& path) {
   return error ? FileError("write", path, error) : absl::OkStatus();
 }
 
+// Removes any link on the way from `root` down `subfolders`, which would lead out of it.
+std::error_code CutLinks(fs::path root, const fs::path& subfolders) {
+  for (const fs::path& name : subfolders) {
+    std::error_code ignored;
+    if (fs::is_symlink(root /= name, ignored) && unlink(root.c_str()) != 0) return LastError();
+  }
+  return {};
+}
+
 // Unlike `create_directories`, never brings back a `root` that was removed to stop the writing.
 std::error_code MakeSubfolders(fs::path root, const fs::path& subfolders) {
-  std::error_code error;
+  std::error_code error = CutLinks(root, subfolders);
   for (const fs::path& name : subfolders) {
     if (!error) fs::create_directory(root /= name, error);
   }
@@ -109,7 +118,8 @@ absl::Status Staging::Publish(const std::string& seal, const std::vector<std::st
   }
 
   for (const std::string& path : stale) {
-    fs::remove(folder_ / path, error);
+    error = CutLinks(folder_, fs::path(path).parent_path());
+    if (!error) fs::remove(folder_ / path, error);
     if (error) return FileError("remove", folder_ / path, error);
   }
   for (const std::string& path : paths_) {

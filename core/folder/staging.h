@@ -16,7 +16,8 @@ absl::Status FileError(const char* verb, const std::filesystem::path& path, std:
 // Puts a file, or a folder's list of files, on disk.
 absl::Status Sync(const std::filesystem::path& path);
 
-// Gathers files in a hidden subfolder, so that they reach their places whole or not at all.
+// Gathers files in a hidden subfolder, so that they reach their places whole or not at all. A
+// link in the place of a file or subfolder is replaced, and what it leads to stays as it is.
 class Staging {
  public:
   // Clears away what a crash has left there.

@@ -1,36 +1,44 @@
 #include "core/rpc/channel.h"
 
 #include <grpcpp/create_channel.h>
+#include <grpcpp/create_channel_posix.h>
 #include <grpcpp/security/credentials.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <cstdlib>
 
 #include "absl/strings/match.h"
+#include "core/access/account.h"
 #include "core/access/tls.h"
 #include "core/rpc/fragments.h"
 
 namespace deme::rpc {
 namespace {
 
-constexpr int kShortAttemptMs = 3000;
-constexpr int kLongAttemptMs = 10000;
+using std::chrono::milliseconds;
+
+constexpr milliseconds kGlance{250};
 constexpr int kPingIntervalMs = 3000;
 
 // gRPC's own resolver skips the system's name services, such as mDNS and LDAP. The environment is
 // the only place to choose another, and it is read when gRPC starts.
 [[maybe_unused]] const int kSystemResolver = setenv("GRPC_DNS_RESOLVER", "native", /*replace=*/0);
 
-}  // namespace
+milliseconds LimitOf(Attempt attempt) {
+  return milliseconds(attempt == Attempt::kShort ? 3000 : 10000);
+}
 
-std::shared_ptr<grpc::Channel> Dial(const Address& address, const Access& access, Attempt attempt,
-                                    double ping_seconds) {
+grpc::ChannelArguments ArgumentsFor(Attempt attempt, double ping_seconds) {
   const int ping_timeout_ms = static_cast<int>(1000 * ping_seconds);
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   // Despite its name, this is how long one attempt to connect may take.
-  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS,
-                   attempt == Attempt::kShort ? kShortAttemptMs : kLongAttemptMs);
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, static_cast<int>(LimitOf(attempt).count()));
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kPingIntervalMs);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, ping_timeout_ms);
   // Newer gRPC waits for a ping's answer by this setting instead.
@@ -41,7 +49,70 @@ std::shared_ptr<grpc::Channel> Dial(const Address& address, const Access& access
   arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
   arguments.SetInt(GRPC_ARG_SERVICE_CONFIG_DISABLE_RESOLUTION, 1);
   arguments.SetMaxReceiveMessageSize(kMaxRequestBytes);
+  return arguments;
+}
 
+// Calls on it fail at once, and `Explain` then finds out why there was no other.
+std::shared_ptr<grpc::Channel> DeadEnd() {
+  return grpc::CreateCustomChannel("unix:/dev/null", grpc::InsecureChannelCredentials(),
+                                   ArgumentsFor(Attempt::kShort, kPingSeconds));
+}
+
+// A gRPC server speaks first, unless it is secured.
+bool Greets(int descriptor, milliseconds limit) {
+  pollfd watched = {descriptor, POLLIN};
+  char first = 0;
+  return poll(&watched, 1, static_cast<int>(limit.count())) == 1 &&
+         recv(descriptor, &first, 1, MSG_PEEK) == 1;
+}
+
+// A channel that gRPC opens could connect again by itself, to whoever has the port by then. This
+// one takes over a socket whose far end has been checked, and ends with it. Unless `must_greet`, a
+// coordinator that is slow to answer is left to the channel's pings.
+Line DialOwnAccount(const Address& address, Attempt attempt, double ping_seconds, bool must_greet) {
+  const absl::StatusOr<int> descriptor = ConnectToOwnAccount(address, LimitOf(attempt));
+  if (!descriptor.ok()) return {DeadEnd()};
+  if (!Greets(*descriptor, kGlance) && (!DiagnoseHandshake(address, {}).ok() ||
+                                        (must_greet && !Greets(*descriptor, LimitOf(attempt))))) {
+    close(*descriptor);
+    return {DeadEnd()};
+  }
+  const int yes = 1;
+  setsockopt(*descriptor, IPPROTO_TCP, TCP_NODELAY, &yes, sizeof(yes));
+  return {grpc::CreateCustomInsecureChannelFromFd(address.Text(), *descriptor,
+                                                  ArgumentsFor(attempt, ping_seconds)),
+          true};
+}
+
+absl::Status Unreachable(const Address& address, const std::string& cause) {
+  return absl::UnavailableError(
+      absl::StrCat("cannot reach the coordinator at ", address.Text(), ": ", cause));
+}
+
+absl::Status TooSlow(const Address& address) {
+  return absl::DeadlineExceededError(
+      absl::StrCat("the coordinator at ", address.Text(), " does not answer in time"));
+}
+
+absl::Status ExplainDeadEnd(const Address& address) {
+  const absl::StatusOr<int> descriptor = ConnectToOwnAccount(address, kGlance);
+  if (absl::IsPermissionDenied(descriptor.status())) return descriptor.status();
+  if (!descriptor.ok()) return Unreachable(address, MessageOf(descriptor.status()));
+  const bool greets = Greets(*descriptor, kGlance);
+  close(*descriptor);
+  if (greets) return Unreachable(address, "it was not ready");
+  DEME_RETURN_IF_ERROR(DiagnoseHandshake(address, {}));
+  return TooSlow(address);
+}
+
+}  // namespace
+
+std::shared_ptr<grpc::Channel> Dial(const Address& address, const Access& access, Attempt attempt,
+                                    double ping_seconds) {
+  if (IsForOneAccount(access)) {
+    return DialOwnAccount(address, attempt, ping_seconds, /*must_greet=*/false).channel;
+  }
+  grpc::ChannelArguments arguments = ArgumentsFor(attempt, ping_seconds);
   std::shared_ptr<grpc::ChannelCredentials> security = grpc::InsecureChannelCredentials();
   if (access.credentials) {
     security = grpc::SslCredentials({.pem_root_certs = access.credentials->authority});
@@ -51,6 +122,9 @@ std::shared_ptr<grpc::Channel> Dial(const Address& address, const Access& access
 }
 
 Line DialAndWait(const Address& address, const Access& access, double ping_seconds) {
+  if (IsForOneAccount(access)) {
+    return DialOwnAccount(address, Attempt::kLong, ping_seconds, /*must_greet=*/true);
+  }
   const std::shared_ptr<grpc::Channel> channel =
       Dial(address, access, Attempt::kLong, ping_seconds);
   const auto deadline = std::chrono::system_clock::now() + std::chrono::seconds(30);
@@ -82,19 +156,20 @@ absl::Status Explain(const grpc::Status& status, const Address& address, const A
     default:
       return {static_cast<absl::StatusCode>(status.error_code()), cause};
   }
+  if (IsForOneAccount(access) && absl::StrContains(cause, "failed to connect")) {
+    return ExplainDeadEnd(address);
+  }
   if (absl::StrContains(cause, "Connection refused")) {
     cause = "nothing listens there";
   } else if (absl::StrContains(cause, "DNS") || absl::StrContains(cause, "resolving")) {
     cause = "the name is unknown";
   } else if (absl::StrContains(cause, "timed out before") ||
              absl::StrContains(cause, "Handshake timed out")) {
-    return absl::DeadlineExceededError(
-        absl::StrCat("the coordinator at ", address.Text(), " does not answer in time"));
+    return TooSlow(address);
   } else if (absl::StrContains(cause, "failed to connect")) {
     DEME_RETURN_IF_ERROR(DiagnoseHandshake(address, access));
   }
-  return absl::UnavailableError(
-      absl::StrCat("cannot reach the coordinator at ", address.Text(), ": ", cause));
+  return Unreachable(address, cause);
 }
 
 grpc::Status ToGrpc(const absl::Status& status) {

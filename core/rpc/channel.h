@@ -23,7 +23,8 @@ enum class Attempt { kShort, kLong };
 inline constexpr double kPingSeconds = 7;
 
 // A channel that shares nothing with earlier ones. Each attempt to reach a coordinator takes a new
-// one, so that neither gRPC's back-off nor its memory of DNS answers delays it.
+// one, so that neither gRPC's back-off nor its memory of DNS answers delays it. Without credentials
+// or `insecure`, it leads only to this account.
 std::shared_ptr<grpc::Channel> Dial(const Address& address, const Access& access,
                                     Attempt attempt = Attempt::kLong,
                                     double ping_seconds = kPingSeconds);

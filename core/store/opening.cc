@@ -1,5 +1,7 @@
 #include "core/store/opening.h"
 
+#include <sys/stat.h>
+
 #include <cstdint>
 #include <fstream>
 #include <system_error>
@@ -14,10 +16,11 @@ namespace fs = std::filesystem;
 
 // SQLite's smallest page.
 constexpr uintmax_t kLeastBytes = 512;
+constexpr char kCreationSuffix[] = "-new";
 
 // SQLite takes an empty file for a new database. This one stands beside a store until it has its
 // tables, and so tells a creation that was cut off from a store that has lost its contents.
-fs::path CreationMark(fs::path file) { return file += "-new"; }
+fs::path CreationMark(fs::path file) { return file += kCreationSuffix; }
 
 absl::Status CheckNotEmptied(const fs::path& file) {
   std::error_code ignored;
@@ -29,9 +32,24 @@ absl::Status CheckNotEmptied(const fs::path& file) {
   return absl::OkStatus();
 }
 
+// Writing through a link would change a file elsewhere, such as another folder's or a snapshot's.
+absl::Status CheckNoLinks(const fs::path& store) {
+  for (const char* suffix : {"", "-journal", "-wal", "-shm", kCreationSuffix}) {
+    const std::string file = store.string() + suffix;
+    struct stat facts = {};
+    if (lstat(file.c_str(), &facts) != 0) continue;
+    if (!S_ISLNK(facts.st_mode) && !(S_ISREG(facts.st_mode) && facts.st_nlink > 1)) continue;
+    return absl::FailedPreconditionError(absl::StrCat(
+        file, " is a ", S_ISLNK(facts.st_mode) ? "symbolic" : "hard",
+        " link, so writing it would change a file elsewhere too. Put a copy in its place"));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<Database> OpenStoreToWrite(const fs::path& file) {
+  DEME_RETURN_IF_ERROR(CheckNoLinks(file));
   DEME_RETURN_IF_ERROR(CheckLocksAreShared(file));
   DEME_RETURN_IF_ERROR(CheckNotEmptied(file));
   std::error_code ignored;

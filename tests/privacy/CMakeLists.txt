@@ -1,0 +1,1 @@
+deme_python_tests(Privacy)
