@@ -12,6 +12,7 @@
 #include "core/views/job_views.h"
 #include "core/views/json.h"
 #include "core/views/limits.h"
+#include "core/views/redaction.h"
 #include "core/views/result_views.h"
 
 namespace deme::views {
@@ -26,8 +27,11 @@ constexpr int64_t kMaxEstimates = 20'000;
 // Gathers answers under the paths by which the page asks for them.
 class ReportRecorder final : public Recorder {
  public:
-  ReportRecorder(const Design& design, const StretchSource& results)
-      : design_(design), results_(results), views_(JobViews::Of(design, results)) {}
+  ReportRecorder(const Design& design, const StretchSource& results, const Redaction& redaction)
+      : design_(design),
+        results_(results),
+        redaction_(redaction),
+        views_(JobViews::Of(design, results)) {}
 
   absl::Status RecordJob() {
     DEME_RETURN_IF_ERROR(Record("experiment"));
@@ -69,7 +73,8 @@ class ReportRecorder final : public Recorder {
       answer = FaultView(answer.status());
     }
     DEME_RETURN_IF_ERROR(answer.status());
-    Keep(path, *std::move(answer));
+    Keep(path, path == "experiment" ? redaction_.Experiment(*std::move(answer))
+                                    : redaction_.View(*std::move(answer)));
     return absl::OkStatus();
   }
 
@@ -103,6 +108,7 @@ class ReportRecorder final : public Recorder {
 
   const Design& design_;
   const StretchSource& results_;
+  const Redaction& redaction_;
   std::unique_ptr<JobViews> views_;
   std::map<std::string, std::string> answers_;
   size_t bytes_ = 0;
@@ -110,32 +116,57 @@ class ReportRecorder final : public Recorder {
   size_t measures_left_out_ = 0;
 };
 
-// Without what differs between two runs of one experiment.
-v1::JobStatus Timeless(const Design& design, v1::JobStatus status) {
-  status.set_id(1);
-  status.set_name(design.experiment().name());
-  status.set_model(design.model().name);
-  status.clear_running_seconds();
-  status.clear_rate();
-  // A report is for publishing, and these name people and machines.
-  status.clear_owner();
-  status.clear_workers();
-  status.clear_cpu_seconds();
-  status.clear_finished_unix_seconds();
-  status.clear_retries();
-  status.clear_audits();
-  return status;
+// In the order of the tables, since which run failed first in time is a matter of chance.
+absl::StatusOr<std::string> FirstFailure(const StretchSource& results) {
+  std::string first;
+  const absl::Status scan = results.Scan({}, [&](const v1::Stretch& stretch) {
+    if (stretch.failure().empty()) return absl::OkStatus();
+    first = absl::StrCat("condition ", stretch.block().condition(), ", replicate ",
+                         stretch.block().first_replicate(), ": ", stretch.failure());
+    return absl::CancelledError();
+  });
+  if (first.empty()) DEME_RETURN_IF_ERROR(scan);
+  return first;
+}
+
+// Only what is the same for equal results, and names no person or machine.
+absl::StatusOr<v1::JobStatus> StatusToSend(const Design& design, const v1::JobStatus& status,
+                                           const StretchSource& results,
+                                           const Redaction& redaction) {
+  v1::JobStatus sent;
+  sent.set_id(1);
+  sent.set_name(design.experiment().name());
+  sent.set_model(design.model().name);
+  sent.set_priority(design.experiment().priority());
+  sent.set_state(status.state());
+  sent.set_done(status.done());
+  sent.set_total(status.total());
+  sent.set_progress_unit(design.progress_unit());
+  sent.set_failed_runs(status.failed_runs());
+  sent.set_suspect(redaction.Cause(status.suspect()));
+  if (status.state() == v1::JOB_STATE_FAILED && status.failed_runs() > 0) {
+    DEME_ASSIGN_OR_RETURN(const std::string first, FirstFailure(results));
+    sent.set_reason(absl::StrCat(
+        status.failed_runs(),
+        status.failed_runs() == 1 ? " run failed: " : " runs failed, among them ", first));
+  } else if (status.state() == v1::JOB_STATE_FAILED || status.state() == v1::JOB_STATE_TIMED_OUT) {
+    sent.set_reason(redaction.Cause(status.reason()));
+  }
+  return sent;
 }
 
 }  // namespace
 
 absl::StatusOr<std::string> ReportHtml(std::string_view page, const Design& design,
                                        const v1::JobStatus& status, const StretchSource& results) {
-  ReportRecorder recorder(design, results);
+  const Redaction redaction(design, status);
+  const std::unique_ptr<StretchSource> shown = redaction.Results(results);
+  ReportRecorder recorder(design, *shown, redaction);
   DEME_RETURN_IF_ERROR(recorder.RecordJob());
+  DEME_ASSIGN_OR_RETURN(const v1::JobStatus sent, StatusToSend(design, status, *shown, redaction));
   const std::string answers =
-      absl::StrCat("{\"server\":", ServerView("report"),
-                   ",\"jobs/1\":", StatusView(Timeless(design, status)), recorder.Members(), "}");
+      absl::StrCat("{\"server\":", ServerView("report"), ",\"jobs/1\":", StatusView(sent),
+                   recorder.Members(), "}");
   return absl::StrReplaceAll(std::string(page), {{"@ANSWERS@", answers}});
 }
 

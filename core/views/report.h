@@ -11,8 +11,7 @@
 namespace deme::views {
 
 // The text of report.html: the dashboard's front end, `page`, with a job's results in place of its
-// "@ANSWERS@". It uses only the state, counts and reasons of `status`, so equal results give equal
-// bytes.
+// "@ANSWERS@". Equal results give equal bytes, and it holds nothing that redaction.h takes out.
 absl::StatusOr<std::string> ReportHtml(std::string_view page, const Design& design,
                                        const v1::JobStatus& status, const StretchSource& results);
 

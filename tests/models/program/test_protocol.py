@@ -239,7 +239,7 @@ class Permission(Lab):
         self.assertIn("--allow-programs", refused.stderr)
         deme.run("compare", out)
         with deme.viewing(out) as server:
-            for path in ["experiment", "conditions/1", "conditions/1/runs", "measures/x"]:
+            for path in ["conditions", "conditions/1", "conditions/1/runs", "measures/x"]:
                 answer = deme.request(f"{server}/api/v1/jobs/1/{path}").body.decode()
                 self.assertTrue(f'"jobs/1/{path}":{answer}' in (out / "report.html").read_text())
         self.assertFalse(mark.exists())

@@ -84,6 +84,8 @@ export interface Experiment {
   tables: string[];
   yaml: string;
   json: string;
+  /** In a report, if these two lack the contents of files or the folders of paths. */
+  is_redacted?: boolean;
   /** Unless its runs are searches, which keep no series of their candidates. */
   target?: Target;
 }

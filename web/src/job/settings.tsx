@@ -33,7 +33,11 @@ export function Settings({ experiment }: { experiment: Experiment }) {
   return (
     <Card
       title="Settings"
-      note="Every key as the job has it, defaults included. The file runs the experiment again."
+      note={`Every key as the job has it, defaults included. ${
+        experiment.is_redacted
+          ? "A report leaves out the contents of a program's files and the folders of local paths, which you need to run it again."
+          : "The file runs the experiment again."
+      }`}
       tools={<button onClick={once(save)}>↓ experiment.yaml</button>}
     >
       <pre tabIndex={0}>{text}</pre>
