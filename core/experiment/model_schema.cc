@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <ranges>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
@@ -36,9 +37,10 @@ class GeneralSchema final : public ModelSchema {
   }
 
   bool IsOptional(const Field* field) const override {
-    return IsOneOf(field, {Keys::kTimeoutFieldNumber, Keys::kStopWhenFieldNumber,
-                           Keys::kSampleFieldNumber, Keys::kOptimizeFieldNumber,
-                           Keys::kTargetFieldNumber, Keys::kMaxThreadsFieldNumber});
+    return IsOneOf(
+        field, {Keys::kTimeoutFieldNumber, Keys::kTaskTimeoutFieldNumber,
+                Keys::kStopWhenFieldNumber, Keys::kSampleFieldNumber, Keys::kOptimizeFieldNumber,
+                Keys::kTargetFieldNumber, Keys::kMaxThreadsFieldNumber});
   }
 
   const FileForm* FormOf(const Field* field) const override {
@@ -101,7 +103,9 @@ const Types& AllTypes() {
   static const GeneralSchema general;
   static const Types all = [] {
     Types types;
-    for (const Model* model : AllModels()) types.Add(model->settings_type, model->schema);
+    // A section that two models have, even within a file, goes by the later one's schema.
+    for (const Model* model : std::views::reverse(AllModels()))
+      types.Add(model->settings_type, model->schema);
     types.Add(v1::Experiment::descriptor(), general);
     return types;
   }();
