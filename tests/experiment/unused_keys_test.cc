@@ -93,6 +93,60 @@ TEST(UnusedKeys, SpareStoredJobs) {
       StartsWith("--set: replicates: has no effect"));
 }
 
+TEST(UnusedKeys, AreFoundInATasksRules) {
+  const std::string task =
+      "evolution: {task: Walker-v0, rules: {reward: a, constants.a: 1, senses: [floor]}}\n";
+  Read(task + "sweep.rules.constants.a: [1, 2]");
+  ExpectRefusals(
+      {{task + "sweep.rules.constants.b: [1, 2]",
+        "e.yaml:2: evolution.rules.constants.b: has no effect"},
+       {task + "sweep.rules.sight: [1, 2]", "e.yaml:2: evolution.rules.sight: has no effect"}});
+}
+
+TEST(Algorithms, AreComparedOnlyOnOneProblem) {
+  const std::string text = "evolution.body: 33|44\nsweep.algorithm: [ga, cma_es]";
+  EXPECT_THAT(Refusal(text), StartsWith("e.yaml:2: evolution.algorithm: `cma_es` keeps a given"));
+  Read(text, {}, {"evolve_body=false"});
+  Read("evolution: {algorithm: cma_es, body: 33|44, evolve_body: false}");
+}
+
+TEST(Archives, TakeAMeasureAsAnAxis) {
+  const Design design = Read(
+      "evolution: {task: Walker-v0, algorithm: map_elites, rules.measures.peak: highest(robot.y),"
+      " map_elites: {x: peak, x_max: 2}}\nsweep.map_elites.x: [rigid_share, peak]");
+  EXPECT_FALSE(design.Settings(0)->evolution().map_elites().has_x_measure());
+  EXPECT_EQ(design.Settings(1)->evolution().map_elites().x_measure(), "peak");
+  EXPECT_THAT(design.Cells(1), ElementsAre("peak"));
+}
+
+TEST(FormerDefaults, HoldForWhatWasStoredAndForNothingElse) {
+  const auto checks = [](const absl::StatusOr<Design>& design) {
+    return design.value().experiment().evolution().checks();
+  };
+  const v1::Experiment today = Read("evolution:").experiment();
+  v1::Experiment released = today;
+  released.mutable_evolution()->clear_checks();
+  EXPECT_TRUE(checks(TryRead("evolution:")));
+  EXPECT_TRUE(checks(ReadNewExperiment(released)));
+  EXPECT_FALSE(checks(Design::Create(released)));
+  EXPECT_FALSE(checks(TryRead(ManifestOf(released))));
+  EXPECT_TRUE(checks(TryRead(ManifestOf(released), {}, {"checks=true"})));
+  EXPECT_FALSE(checks(TryRead(ExperimentYaml(Design::Create(released)->experiment()))));
+  // Once it has been extended, it is stored with the key.
+  for (const v1::Experiment& stored : {today, released, *Extended(released, {.replicates = 2})}) {
+    const absl::StatusOr<Design> resumed =
+        ReadExperiment("evolution:\nreplicates: 3", {.purpose = {.continues = stored}});
+    EXPECT_EQ(checks(resumed), checks(Design::Create(stored)));
+    EXPECT_EQ(CheckContinues(stored, resumed->experiment()), absl::OkStatus());
+  }
+  // Any other key that a file has lost is a change.
+  const v1::Experiment larger = Read("evolution.population: 80").experiment();
+  EXPECT_FALSE(
+      CheckContinues(larger,
+                     ReadExperiment("evolution:", {.purpose = {.continues = larger}})->experiment())
+          .ok());
+}
+
 TEST(Parameters, ThoseThatAreListedAreAllThatThereAre) {
   const std::string listed = "program: {command: [sim], parameters: {beta: 1, gamma: 2}}\n";
   const std::string refusal = "program.parameters.bta: unknown name; did you mean `beta`?";

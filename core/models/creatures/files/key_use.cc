@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/experiment/key_needs.h"
+#include "core/models/creatures/gym/tasks.h"
+#include "core/models/creatures/rules/task_rules.h"
 
 namespace deme::evolution {
 namespace {
@@ -21,10 +23,18 @@ bool HasNetwork(const Evolution& e) {
 
 bool Learns(const Evolution& e) { return e.learning().trials() > 0; }
 
+// Requires a task.
+gym::Task TaskOf(const Evolution& e) {
+  const gym::Task& stock = *gym::FindTask(e.task());
+  return gym::WithRules(stock, e.rules()).value_or(stock);
+}
+
 bool HasLuck(const Evolution& e) {
   return e.trials() > 1 || e.noise().sensors() > 0 || e.noise().muscles() > 0 ||
-         e.noise().start() > 0;
+         e.noise().start() > 0 || (e.checks() && e.has_task() && TaskOf(e).draws());
 }
+
+bool HasGivenBody(const Evolution& e) { return e.has_body() || e.has_start_from(); }
 
 bool HoldsFinal(const Evolution& e) {
   return HasLuck(e) || e.give_up().after() > 0 || e.give_up().on_penetration();
@@ -36,8 +46,7 @@ bool MayHave(const Evolution& e) {
   const auto has = [](const v1::Body& body) {
     return std::ranges::count(body.cells(), kMaterial) > 0;
   };
-  return e.evolve_body() || (!e.has_body() && !e.has_start_from()) || has(e.body()) ||
-         has(e.start_from().body()) ||
+  return e.evolve_body() || !HasGivenBody(e) || has(e.body()) || has(e.start_from().body()) ||
          std::ranges::any_of(e.start_from().others(), has, &v1::Creature::body);
 }
 
@@ -54,16 +63,31 @@ constexpr input::Need<Evolution> kNeeds[] = {
     {"physics.soft_stiffness", MayHave<2>, "the body is fixed and has no soft cell"},
     {"hidden_units noise.sensors rules.senses rules.sight", HasNetwork,
      "the brain is no network and senses nothing; `central` and `modular` are networks"},
+    {"rules.sight", [](const Evolution& e) { return TaskOf(e).sees(); },
+     "the senses have neither `floor` nor `ceiling`"},
 
     {"elites tournament", Runs<Evolution::GA>, "it is only for `algorithm: ga`"},
     {"afpo", Runs<Evolution::AFPO>, "it is only for `algorithm: afpo`"},
     {"map_elites", Runs<Evolution::MAP_ELITES>, "it is only for `algorithm: map_elites`"},
     {"cma_es", Runs<Evolution::CMA_ES>, "it is only for `algorithm: cma_es`"},
+    {"map_elites.x", [](const Evolution& e) { return !e.map_elites().has_x_measure(); },
+     "`x_measure` takes its place"},
+    {"map_elites.y", [](const Evolution& e) { return !e.map_elites().has_y_measure(); },
+     "`y_measure` takes its place"},
+    {"map_elites.x_min map_elites.x_max",
+     [](const Evolution& e) { return e.map_elites().has_x_measure(); },
+     "only the axis of a measure has ends to choose"},
+    {"map_elites.y_min map_elites.y_max",
+     [](const Evolution& e) { return e.map_elites().has_y_measure(); },
+     "only the axis of a measure has ends to choose"},
     {"migration", [](const Evolution& e) { return e.islands() > 1; },
      "there is only one island"},
     {"migration.interval", [](const Evolution& e) { return e.migration().migrants() > 0; },
      "there are no `migrants`"},
 
+    {"evolve_body",
+     [](const Evolution& e) { return !Runs<Evolution::CMA_ES>(e) || !HasGivenBody(e); },
+     "`cma_es` keeps a body that it is given"},
     {"mutation.weight_rate mutation.weight_sd mutation.weight_octaves",
      [](const Evolution& e) { return !Runs<Evolution::CMA_ES>(e) || e.has_start_from(); },
      "`cma_es` takes its own steps; see `cma_es.step_size`"},
@@ -84,10 +108,10 @@ constexpr input::Need<Evolution> kNeeds[] = {
 
     {"give_up.gain", [](const Evolution& e) { return e.give_up().after() > 0; },
      "`give_up.after` is 0"},
-    {"champion_trials", [](const Evolution& e) { return HasLuck(e) || e.has_task(); },
-     "without a `task`, `noise` or several `trials`, a creature has only one score"},
-    {"noiseless_final", HasLuck, "there is no `noise`, and only one of `trials`"},
-    {"finalists", HoldsFinal, "there is no final without `noise`, several `trials` or `give_up`"},
+    {"champion_trials", [](const Evolution& e) { return HasLuck(e) || (e.checks() && e.has_task()); },
+     "a creature has only one score without `noise`, several `trials` or a `task` with `checks`"},
+    {"noiseless_final", HasLuck, "no trial is left to chance"},
+    {"finalists", HoldsFinal, "there is a final only where trials are left to chance or given up"},
 };
 
 template <Terrain::Kind... kKinds>
@@ -112,6 +136,9 @@ constexpr input::Need<Terrain> kNeedsOfTerrain[] = {
 
 std::string WhyUnused(const input::KeyPath& key, const Evolution& settings) {
   std::string why = input::UnmetNeed<Evolution>(kNeeds, key, settings);
+  if (why.empty() && input::IsAmong(key, "rules.constants") &&
+      !TaskOf(settings).Reads(key.steps()[2].name))
+    return "no formula has it";
   if (!why.empty() || !input::IsAmong(key, "terrain")) return why;
   // Without an index, the key is that of every terrain.
   const int index = key.steps()[1].index;
@@ -121,6 +148,22 @@ std::string WhyUnused(const input::KeyPath& key, const Evolution& settings) {
     if (why.empty()) break;
   }
   return why;
+}
+
+absl::Status CheckOneProblem(input::Draft& draft) {
+  const auto& base = static_cast<const Evolution&>(draft.settings());
+  const auto has = [](const std::vector<input::Draft::Given>& values, uint64_t value) {
+    return std::ranges::count(values, input::Value(value), &input::Draft::Given::value) > 0;
+  };
+  const std::vector<input::Draft::Given> algorithms = draft.ValuesOf("algorithm");
+  if (!base.checks() || !HasGivenBody(base) || algorithms.size() < 2 ||
+      !has(algorithms, Evolution::CMA_ES) || has(draft.ValuesOf("evolve_body"), 0)) {
+    return absl::OkStatus();
+  }
+  return algorithms.front().place.Error(
+      "evolution.algorithm",
+      "`cma_es` keeps a given body and the other algorithms change it, so these conditions would "
+      "solve different problems; set evolution.evolve_body to false");
 }
 
 }  // namespace deme::evolution

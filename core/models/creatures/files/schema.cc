@@ -1,11 +1,13 @@
 #include "core/models/creatures/files/schema.h"
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/match.h"
+#include "core/experiment/formats/wording.h"
 #include "core/experiment/key_needs.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/files/file_forms.h"
@@ -18,6 +20,7 @@ namespace deme {
 namespace {
 
 using input::Change;
+using MapElites = v1::Evolution::MapElites;
 
 bool IsKey(const input::Field* field, int number) {
   return field == v1::Evolution::descriptor()->FindFieldByNumber(number);
@@ -29,6 +32,12 @@ void FollowInTerrain(int changed, v1::Terrain& terrain) {
   if (changed == v1::Terrain::kFileFieldNumber && terrain.has_file()) {
     terrain.set_kind(v1::Terrain::FLAT);
   }
+}
+
+// An axis has a descriptor or a measure.
+void FollowInArchive(int changed, MapElites& archive) {
+  if (changed == MapElites::kXFieldNumber) archive.clear_x_measure();
+  if (changed == MapElites::kYFieldNumber) archive.clear_y_measure();
 }
 
 void FitTo(const v1::Body& body, v1::Evolution& evolution) {
@@ -62,6 +71,8 @@ class Schema final : public ModelSchema {
   void Follow(const Field* field, Message& section) const override {
     if (section.GetDescriptor() == v1::Terrain::descriptor()) {
       FollowInTerrain(field->number(), static_cast<v1::Terrain&>(section));
+    } else if (section.GetDescriptor() == MapElites::descriptor()) {
+      FollowInArchive(field->number(), static_cast<MapElites&>(section));
     } else if (section.GetDescriptor() == v1::Evolution::descriptor()) {
       FollowInEvolution(field->number(), static_cast<v1::Evolution&>(section));
     }
@@ -82,7 +93,12 @@ class Schema final : public ModelSchema {
     return CreatureFileForm(field);
   }
 
+  void Complete(Message& settings) const override {
+    evolution::AdoptTask(static_cast<v1::Evolution&>(settings));
+  }
+
   absl::Status LoadFiles(input::Draft& draft) const override {
+    DEME_RETURN_IF_ERROR(evolution::CheckOneProblem(draft));
     return input::LoadTaskWorlds<v1::Evolution>(draft);
   }
 
@@ -95,12 +111,18 @@ class Schema final : public ModelSchema {
     if (field->containing_type() == v1::TaskRules::descriptor())
       return !field->is_repeated() && field->number() != v1::TaskRules::kEndingsFieldNumber &&
              field->number() != v1::TaskRules::kSensesFieldNumber;
-    return IsKey(field, v1::Evolution::kTaskFieldNumber) ||
+    if (field->containing_type() == MapElites::descriptor()) return !field->has_default_value();
+    return IsKey(field, v1::Evolution::kMaxStepsFieldNumber) ||
+           IsKey(field, v1::Evolution::kTaskFieldNumber) ||
            IsKey(field, v1::Evolution::kBrainFieldNumber) || ModelSchema::IsOptional(field);
   }
 
   std::optional<std::string> ImpliedKey(const Field* field,
                                         const std::string& text) const override {
+    if (field->enum_type() == MapElites::Descriptor_descriptor() &&
+        std::ranges::count(input::ChoicesOf(field), input::PlainName(text)) == 0) {
+      return input::NameOf(field) + "_measure";
+    }
     if (field->message_type() != v1::Terrain::descriptor()) return std::nullopt;
     return absl::StrContains(text, '.') ? "file" : "kind";
   }
@@ -109,9 +131,10 @@ class Schema final : public ModelSchema {
     return evolution::WhyUnused(key, static_cast<const v1::Evolution&>(settings));
   }
 
-  // A task's rules may be pasted whole, whatever the brain.
+  // A task's rules may be pasted whole, whatever the brain. It is true of `cma_es` that it keeps
+  // a given body.
   bool MayStandUnused(const input::KeyPath& key) const override {
-    return input::IsAmong(key, "rules.senses rules.sight");
+    return input::IsAmong(key, "rules.senses rules.sight evolve_body");
   }
 
   absl::StatusOr<std::string> ReadName(const Field* mapping,
