@@ -65,7 +65,7 @@ class FaultSchedule {
   ClusterTraits Traits(uint64_t seed) {
     return {.seed = seed,
             .options = {.audit_share = has_liar_ ? 0.5 : 0.2 * random_.Below(3),
-                        .large_bytes = random_.Chance(0.3) ? 0 : CoordinatorOptions().large_bytes},
+                        .large_bytes = random_.Chance(0.3) ? 1 : CoordinatorOptions().large_bytes},
             .latency = random_.Chance(0.3) ? 0.02 : 1e-4,
             .jitter = 0.3,
             .delay_chance = 0.01 * random_.Below(3),
