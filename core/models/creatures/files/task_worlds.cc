@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <memory>
 #include <system_error>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -111,6 +112,15 @@ absl::StatusOr<v1::TaskWorld> ReadWorldBytes(const std::string& bytes, const std
   return ReadWorld(document, "");
 }
 
+// Evolution Gym's files have other names for some grounds.
+bool IsBuiltInto(const gym::Task& task, const v1::TaskWorld& world) {
+  const auto figures = [](const gym::Object& object) {
+    return std::tie(object.x, object.y, object.grid);
+  };
+  return std::ranges::equal(evolution::WorldOf(world).objects, task.built_in_world().objects, {},
+                            figures, figures);
+}
+
 std::string UseWorldKey(const gym::Task& task) {
   return absl::StrCat("differs from the world that is built into ", std::string(task.name),
                       "; to use it, give it as `world`");
@@ -131,7 +141,7 @@ absl::Status CheckUnedited(const gym::Task& task, const std::filesystem::path& f
     const absl::StatusOr<std::string> bytes = load(folder / name);
     if (!bytes.ok()) continue;
     DEME_ASSIGN_OR_RETURN(const v1::TaskWorld world, ReadWorldBytes(*bytes, folder / name));
-    if (evolution::WorldOf(world) != task.built_in_world()) {
+    if (!IsBuiltInto(task, world)) {
       return Place::In(folder / name).Error("", UseWorldKey(task));
     }
   }
@@ -192,7 +202,7 @@ absl::StatusOr<v1::TaskWorlds> NeededWorlds(const Draft& draft, v1::TaskWorlds w
     if (held == worlds.worlds().end()) {
       // Without a folder, the check of the settings says what is missing.
       if (!folder.empty()) DEME_RETURN_IF_ERROR(AddWorldFrom(folder, load, *task, worlds));
-    } else if (task->built_in() && evolution::WorldOf(*held) != task->built_in_world()) {
+    } else if (task->built_in() && !IsBuiltInto(*task, *held)) {
       return refuse("its world of that name " + UseWorldKey(*task));
     }
   }
