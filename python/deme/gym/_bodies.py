@@ -1,5 +1,7 @@
 """Evolution Gym's two helpers for bodies, under its names."""
 
+import random
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -35,7 +37,8 @@ def sample_robot(
         robot_shape: Its rows and columns.
         pd: The relative chances of the five materials. By default an empty cell is three times as
             likely as each other kind.
-        rng: A generator or a seed. By default it draws from `numpy.random`, as Evolution Gym does.
+        rng: A generator or a seed. By default it draws from Python's `random`, and gives the bodies
+            that Evolution Gym gives after the same `random.seed`.
     """
     if np.shape(robot_shape) != (2,):
         raise InputError("expected the numbers of rows and columns, such as (5, 5)", "robot_shape")
@@ -43,9 +46,14 @@ def sample_robot(
     chances = shaped([3, 1, 1, 1, 1] if pd is None else pd, "pd", (_MATERIALS,))
     if (chances < 0).any() or not chances[_FIRST_MUSCLE:].any():
         raise InputError("no chance may be negative, and a muscle must have one", "pd")
-    choose = np.random.choice if rng is None else np.random.default_rng(rng).choice
+    generator = None if rng is None else np.random.default_rng(rng)
     for _ in range(_MOST_TRIES):
-        body = np.asarray(choose(_MATERIALS, shape, p=chances / chances.sum()), dtype=np.int64)
+        cells = (
+            random.choices(range(_MATERIALS), chances.tolist(), k=shape[0] * shape[1])
+            if generator is None
+            else generator.choice(_MATERIALS, shape, p=chances / chances.sum())
+        )
+        body = np.array(cells, dtype=np.int64).reshape(shape)
         if (body >= _FIRST_MUSCLE).any() and _native.is_joined(body.astype(np.float64)):
             return body, get_full_connectivity(body)
     raise InputError(f"none of {_MOST_TRIES:,} bodies was joined; make empty cells rarer", "pd")
