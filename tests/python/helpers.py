@@ -10,8 +10,6 @@ from pathlib import Path
 import numpy as np
 import program
 
-import deme.gym
-
 ROOT = Path(__file__).resolve().parents[2]
 # Episodes that were measured on Evolution Gym.
 REFERENCE = json.loads((ROOT / "tests/models/gym/reference.json").read_text())["cases"]
@@ -59,7 +57,7 @@ def write_worlds(folder):
         "beam": {"indices": [80 * 30 + 75], "types": [1]},
     }
     folder.mkdir(parents=True, exist_ok=True)
-    for task in deme.gym.TASKS:
+    for task in (task["name"] for task in program.run_json("tasks") if not task["built_in"]):
         world = {"grid_width": 80, "grid_height": 31, "objects": objects}
         (folder / f"{task}.json").write_text(json.dumps(world))
     return folder

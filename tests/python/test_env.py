@@ -1,6 +1,7 @@
 import copy
 import json
 import pickle
+import random
 import shutil
 
 import gymnasium
@@ -119,6 +120,61 @@ def test_worlds_are_found_in_an_installed_evogym(tmp_path, monkeypatch):
         make("UpStepper-v0")
 
 
+def test_worlds_that_would_have_no_effect_are_refused():
+    floor = {"new_object_1": {"indices": list(range(100)), "types": [5] * 100}}
+    write("stock/Walker-v0.json", json.dumps({"grid_width": 100, "objects": floor}))
+    make(worlds="stock")
+    write("edited/Walker-v0.json", json.dumps({"grid_width": 50, "objects": floor}))
+    for task, worlds, message in [
+        ("Walker-v0", "edited", "edited/Walker-v0.json: differs .* give it as `world`"),
+        ("Catcher-v0", "edited", "edited/Walker-v0.json: differs .* give it as `world`"),
+        ("Walker-v0", "edited/Walker-v0.json", "is a file.* give it as `world`"),
+        ("Hurdler-v0", "edited/Walker-v0.json", "is a file.* give it as `world`"),
+        ("Walker-v0", "nowhere", "worlds: there is no folder `nowhere`"),
+    ]:
+        with pytest.raises(deme.InputError, match=message):
+            make(task, worlds=worlds)
+        with pytest.raises(deme.InputError, match=message):
+            deme.run({"evolution": {"task": task, "worlds": worlds, "generations": 0}})
+
+
+def test_a_generator_that_is_set_after_a_reset_decides_the_next_episodes():
+    def first_observations(env):
+        return [env.reset()[0] for _ in range(4)]
+
+    fresh, used = make("Catcher-v0"), make("Catcher-v0")
+    used.reset(seed=3)
+    fresh.unwrapped.np_random = np.random.default_rng(8)
+    used.unwrapped.np_random = np.random.default_rng(8)
+    expected = first_observations(fresh)
+    np.testing.assert_equal(first_observations(used), expected)
+    used.np_random.bit_generator.state = np.random.default_rng(8).bit_generator.state
+    np.testing.assert_equal(first_observations(used), expected)
+    assert len({observation.tobytes() for observation in expected}) > 1
+
+
+@pytest.mark.parametrize("shape", [(1, 4), (4, 1), (1, 1, 4)])
+def test_an_action_may_have_the_axes_of_a_batch_of_one(shape):
+    env, other = make(), make()
+    env.reset()
+    other.reset()
+    for action in waves(BODY, 3):
+        np.testing.assert_equal(env.step(action.reshape(shape)), other.step(action))
+
+
+def test_pythons_seed_gives_the_bodies_that_evolution_gym_samples():
+    def digits(*arguments):
+        return "|".join("".join(map(str, row)) for row in deme.gym.sample_robot(*arguments)[0])
+
+    # Measured on Evolution Gym 2.0.0.
+    random.seed(0)
+    assert [digits((5, 5)), digits((5, 5)), digits((2, 4), [1, 0, 2, 3, 1])] == [
+        "33001|03012|41032|04434|03421",
+        "31001|40121|31422|12020|00221",
+        "0344|3443",
+    ]
+
+
 def test_connections_must_join_all_neighbours():
     joints = deme.gym.get_full_connectivity([[3, 3, 3], [3, 0, 4]])
     assert joints.tolist() == [[0, 0, 1, 2], [1, 3, 2, 5]]  # As Evolution Gym gives them.
@@ -159,7 +215,9 @@ def test_sampled_robots_are_valid_and_follow_their_seed():
         ({"task": "Climber-v0", "body": np.full((9, 9), 3)}, "^body: .*does not fit"),
         ({"connections": 5}, "^connections: "),
         ({"connections": np.zeros((3, 3))}, "^connections: expected two rows"),
-        ({"render_options": {"width": 10**6}}, "^render_options.width: "),
+        ({"render_mode": "img", "render_options": {"width": 10**6}}, "^render_options.width: "),
+        ({"render_options": {"width": 100}}, "^render_options: .*`render_mode`"),
+        ({"render_mode": "img", "render_options": {"hide_edges": True}}, "^render_options.hide_e"),
         ({"render_options": {"colour": 1}}, "^render_options.colour: "),
     ],
 )
@@ -172,7 +230,7 @@ def test_a_wrong_action_is_refused_and_changes_nothing():
     env, other = make(), make()
     env.reset()
     other.reset()
-    for action in (None, "1111", [1] * 3, [1] * 5, [[1] * 4], [1, 1, 1, np.nan], [1j] * 4, {}):
+    for action in (None, "1111", [1] * 3, [1] * 5, [[1] * 2] * 2, [1, 1, 1, np.nan], [1j] * 4, {}):
         with pytest.raises(deme.InputError, match="^action: "):
             env.unwrapped.step(action)
     with pytest.raises(deme.InputError, match="^options.draws: "):

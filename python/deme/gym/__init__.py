@@ -10,6 +10,7 @@ from deme.gym._bodies import get_full_connectivity, sample_robot
 from deme.gym._env import TaskEnv
 from deme.gym._evaluate import count_weights, evaluate
 from deme.gym._scene import TASKS
+from deme.gym._step_limit import RegisteredLimit
 from deme.gym._vector import TaskVectorEnv
 
 __all__ = [
@@ -27,6 +28,6 @@ for _task, _steps in TASKS.items():
         f"deme/{_task}",
         entry_point="deme.gym:TaskEnv",
         vector_entry_point="deme.gym:TaskVectorEnv",
-        max_episode_steps=_steps,
+        max_episode_steps=RegisteredLimit(_steps),
         kwargs={"task": _task},
     )

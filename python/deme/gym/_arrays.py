@@ -1,5 +1,6 @@
 """Checks arrays before they reach the native module."""
 
+import contextlib
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,16 @@ def shaped(value: Any, key: str, shape: tuple[int, ...]) -> Numbers:
     if array.shape != shape:
         raise InputError(f"expected the shape {shape}, but found {array.shape}", key)
     return array
+
+
+def actions_shaped(value: Any, key: str, shape: tuple[int, ...]) -> Numbers:
+    """As `shaped`, but axes of length 1 do not count, since a policy's batch of one adds them."""
+    if isinstance(value, np.ndarray) and value.shape == shape:
+        return shaped(value, key, shape)
+    with contextlib.suppress(ValueError):  # Rows of different lengths.
+        if np.squeeze(value).shape == tuple(side for side in shape if side != 1):
+            value = np.reshape(value, shape)
+    return shaped(value, key, shape)
 
 
 def several(value: Any, key: str) -> list[Any]:

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from deme._arguments import AnyPath, whole
-from deme.gym._arrays import Numbers, shaped
+from deme.gym._arrays import Numbers, actions_shaped
 from deme.gym._robots import METADATA, Camera, Robots, chosen_draws
-from deme.gym._scene import LARGEST_SEED, find_scene
+from deme.gym._scene import LARGEST_SEED, Content, find_scene
+from deme.gym._step_limit import note_step
 
 _NOT_RESTING = np.zeros(1, dtype=bool)
 
@@ -25,6 +26,9 @@ class TaskEnv(gymnasium.Env[Numbers, Numbers]):
         render_options: The picture's `width` and `height`.
         task: One of `TASKS`.
         worlds: The folder of Evolution Gym's world files, if it is not found by itself.
+        world: A world file, or its content, in place of the task's own.
+        rules: What an experiment has at `evolution.rules`, or a file with that. A step's `info`
+            then has the `measures` so far and, once the episode has terminated, its `ending`.
     """
 
     metadata = METADATA
@@ -38,8 +42,11 @@ class TaskEnv(gymnasium.Env[Numbers, Numbers]):
         *,
         task: str,
         worlds: AnyPath | None = None,
+        world: Content | None = None,
+        rules: Content | None = None,
     ) -> None:
-        self._robots = Robots(find_scene(task, worlds), {"body": body}, threads=1)
+        self._robots = Robots(find_scene(task, worlds, world, rules), {"body": body}, threads=1)
+        self._steps = 0
         self._robots.check_connections(0, connections, "connections")
         self._camera = Camera(render_mode, render_options)
         self.render_mode = render_mode
@@ -51,13 +58,23 @@ class TaskEnv(gymnasium.Env[Numbers, Numbers]):
     ) -> tuple[Numbers, dict[str, Any]]:
         seed = None if seed is None else whole(seed, "seed", 0, LARGEST_SEED)
         super().reset(seed=seed)
-        self._robots.reset(0, seed, self.np_random, chosen_draws(options))
+        self._robots.reset({0: seed}, self.np_random, chosen_draws(options))
+        self._steps = 0
         return self._robots.observe()[0], {}
 
     def step(self, action: ArrayLike) -> tuple[Numbers, float, bool, bool, dict[str, Any]]:
-        row = shaped(action, "action", self._robots.action_shape[1:])
+        row = actions_shaped(action, "action", self._robots.action_shape[1:])
         observations, rewards, ended = self._robots.episodes.step(row[np.newaxis], _NOT_RESTING)
-        return observations[0], float(rewards[0]), bool(ended[0]), False, {}
+        self._steps += 1
+        rules = self._robots.rules
+        info: dict[str, Any] = {}
+        if rules["given"] and ended[0]:
+            info["ending"] = self._robots.episodes.ending(0)
+        if rules["measures"]:
+            info["measures"] = {name: float(of[0]) for name, of in self._robots.measures().items()}
+        note_step(has_own_limit=rules["steps"] is not None)
+        truncated = rules["steps"] is not None and self._steps >= rules["steps"]
+        return observations[0], float(rewards[0]), bool(ended[0]), truncated, info
 
     def render(self) -> Any:
         return self._camera.draw(self._robots, 0) if self.render_mode else None

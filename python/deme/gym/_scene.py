@@ -1,47 +1,64 @@
-"""A task in its world."""
+"""A task under its rules, in its world."""
 
 import functools
+import json
+import os
 import types
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from deme import _native
-from deme._arguments import AnyPath, path, text
-from deme._errors import InputError
+from deme._arguments import AnyPath, path, text, wrong_type
+from deme._experiment import _plain
+from deme._functions import Sources
 from deme._worlds import worlds_folder
 
 # Each task's step limit.
-TASKS = types.MappingProxyType({name: steps for name, (steps, _) in _native.tasks().items()})
-_BUILT_IN = {name for name, (_, built_in) in _native.tasks().items() if built_in}
+TASKS = types.MappingProxyType(_native.tasks())
 
 LARGEST_SEED = 2**64 - 1
+
+# What an experiment has at a key, or a file that holds that.
+Content = Mapping[str, Any] | AnyPath
 
 
 @dataclass(frozen=True)
 class Scene:
-    """It holds the world file's content, so that a pickle needs no files."""
+    """It holds the content of every file, so that a pickle needs none."""
 
     task: str
-    world: bytes | None = None
-    world_file: str = ""
+    settings: bytes
 
     def native(self) -> _native.Scene:
-        return _prepared(self)
+        return _prepared(self.settings)
 
 
 @functools.lru_cache(maxsize=64)
-def _prepared(scene: Scene) -> _native.Scene:
-    return _native.Scene(scene.task, scene.world, scene.world_file)
+def _prepared(settings: bytes) -> _native.Scene:
+    return _native.Scene(settings)
 
 
-def find_scene(task: str, worlds: AnyPath | None) -> Scene:
+def find_scene(
+    task: str, worlds: AnyPath | None, world: Content | None = None, rules: Content | None = None
+) -> Scene:
     name = _native.task_name(text(task, "task").removeprefix("deme/"))
-    if name in _BUILT_IN:
-        return Scene(name)
     folder = worlds_folder() if worlds is None else path(worlds, "worlds")
-    if folder is None:
-        return Scene(name)  # Preparing it says how to get the files.
-    file = folder / f"{name}.json"
-    try:
-        return Scene(name, file.read_bytes(), text(str(file), "worlds"))
-    except OSError as error:
-        raise InputError(f"{name} needs {file}: {error.strerror}", "worlds") from None
+    settings = _native.task_settings(
+        name,
+        b"" if folder is None else os.fsencode(folder),
+        worlds is not None,
+        _json_or_path(world, "world"),
+        _json_or_path(rules, "rules"),
+    )
+    return Scene(name, settings)
+
+
+def _json_or_path(value: object, key: str) -> str | bytes | None:
+    if value is None:
+        return None
+    if isinstance(value, Mapping):
+        return json.dumps(_plain(value, key, Sources()))
+    if isinstance(value, str | os.PathLike):
+        return os.fsencode(path(value, key))
+    raise wrong_type(value, key, "a dict or a path")

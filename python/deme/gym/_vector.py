@@ -11,9 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from deme._arguments import AnyPath, thread_count, whole
 from deme._errors import InputError
-from deme.gym._arrays import Numbers, several, shaped
+from deme.gym._arrays import Numbers, actions_shaped, several
 from deme.gym._robots import METADATA, Camera, Robots, chosen_draws
-from deme.gym._scene import LARGEST_SEED, TASKS, find_scene
+from deme.gym._scene import LARGEST_SEED, TASKS, Content, find_scene
+from deme.gym._step_limit import RegisteredLimit
 
 Flags = NDArray[np.bool_]
 
@@ -31,7 +32,7 @@ class TaskVectorEnv(VectorEnv[Numbers, Numbers, NDArray[Any]]):
         connections: That body's, or a list with those of each of `bodies`.
         bodies: In place of `body`, one for each environment.
         threads: By default as many as this process may use.
-        max_episode_steps: By default the task's limit.
+        max_episode_steps: By default the task's limit. With `rules.steps`, the lower holds.
 
     The rest are as for `TaskEnv`.
 
@@ -54,8 +55,10 @@ class TaskVectorEnv(VectorEnv[Numbers, Numbers, NDArray[Any]]):
         threads: int | None = None,
         max_episode_steps: int | None = None,
         worlds: AnyPath | None = None,
+        world: Content | None = None,
+        rules: Content | None = None,
     ) -> None:
-        scene = find_scene(task, worlds)
+        scene = find_scene(task, worlds, world, rules)
         named = _named_bodies(body, bodies, whole(num_envs, "num_envs", most=_MOST_ENVS))
         self._robots = Robots(scene, named, thread_count(threads))
         self.num_envs = len(named)
@@ -66,8 +69,10 @@ class TaskVectorEnv(VectorEnv[Numbers, Numbers, NDArray[Any]]):
                 self._robots.check_connections(i, each, f"connections[{i}]")
         self._camera = Camera(render_mode, render_options)
         self.render_mode = render_mode
-        limit = TASKS[scene.task] if max_episode_steps is None else max_episode_steps
-        self._step_limit = whole(limit, "max_episode_steps")
+        self._step_limit: int = self._robots.rules["steps"] or TASKS[scene.task]
+        if not isinstance(max_episode_steps, RegisteredLimit | None):
+            limit = whole(max_episode_steps, "max_episode_steps")
+            self._step_limit = min(limit, self._robots.rules["steps"] or limit)
 
         self.action_sizes = np.array(self._robots.episodes.action_sizes)
         self.observation_sizes = np.array(self._robots.episodes.observation_sizes)
@@ -94,9 +99,7 @@ class TaskVectorEnv(VectorEnv[Numbers, Numbers, NDArray[Any]]):
             first = whole(seed, "seed", 0, LARGEST_SEED)
             super().reset(seed=first)
             seeds = [first + i for i in range(self.num_envs)]
-        draws = chosen_draws(options)
-        for i, one in enumerate(seeds):
-            self._robots.reset(i, one, self.np_random, draws)
+        self._robots.reset(dict(enumerate(seeds)), self.np_random, chosen_draws(options))
         self._steps[:] = 0
         self._over = np.zeros(self.num_envs, dtype=bool)
         return self._robots.observe(), {}
@@ -104,19 +107,34 @@ class TaskVectorEnv(VectorEnv[Numbers, Numbers, NDArray[Any]]):
     def step(self, actions: ArrayLike) -> tuple[Numbers, Numbers, Flags, Flags, dict[str, Any]]:
         if self._over is None:
             raise ResetNeeded("call reset() before step()")
-        rows = shaped(actions, "actions", self._robots.action_shape)
-        for i in np.flatnonzero(self._over).tolist():
-            self._robots.reset(i, None, self.np_random)
+        rows = actions_shaped(actions, "actions", self._robots.action_shape)
+        if self._over.any():
+            self._robots.reset(dict.fromkeys(np.flatnonzero(self._over).tolist()), self.np_random)
         observations, rewards, ended = self._robots.episodes.step(rows, self._over)
         self._steps = np.where(self._over, 0, self._steps + 1)
         terminated, truncated = ended.astype(bool), self._steps >= self._step_limit
         self._over = terminated | truncated
-        return observations, rewards, terminated, truncated, {}
+        return observations, rewards, terminated, truncated, self._info(terminated)
 
     def render(self) -> Any:
         if self.render_mode is None:
             return None
         return tuple(self._camera.draw(self._robots, i) for i in range(self.num_envs))
+
+    def _info(self, terminated: Flags) -> dict[str, Any]:
+        """As Gymnasium gathers those of single environments, with a mask beside each key."""
+        info: dict[str, Any] = {}
+        if self._robots.rules["given"]:
+            for i in np.flatnonzero(terminated).tolist():
+                self._add_info(info, {"ending": self._robots.episodes.ending(i)}, i)
+        if self._robots.rules["measures"]:
+            stepped = self._steps > 0
+            measures = {
+                name: np.where(stepped, of, 0) for name, of in self._robots.measures().items()
+            }
+            info["measures"] = measures | {f"_{name}": stepped for name in measures}
+            info["_measures"] = stepped
+        return info
 
     def _one_each(self, value: object, key: str) -> list[Any]:
         items = several(value, key)

@@ -1,1 +1,1 @@
-deme_library(deme_creature_files deme_evolution deme_experiment)
+deme_library(deme_creature_files deme_evolution deme_experiment deme_task_rules)

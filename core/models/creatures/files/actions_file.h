@@ -4,7 +4,7 @@
 
 #include "core/base/status.h"
 #include "core/experiment/formats/numpy.h"
-#include "core/models/creatures/evolution/trial.h"
+#include "core/models/creatures/trial/trial.h"
 
 namespace deme {
 

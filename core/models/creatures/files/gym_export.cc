@@ -8,6 +8,11 @@
 #include <type_traits>
 #include <vector>
 
+#include "core/experiment/formats/node_text.h"
+#include "core/models/creatures/files/rules_form.h"
+#include "core/models/creatures/gym/world_file.h"
+#include "core/models/creatures/rules/task_rules.h"
+
 namespace deme {
 namespace {
 
@@ -73,6 +78,13 @@ std::string ActionsNpy(const evolution::Actions& actions) {
   for (const std::vector<double>& step : actions)
     values.insert(values.end(), step.begin(), step.end());
   return Npy(values, actions.size());
+}
+
+std::map<std::string, std::string> TaskFiles(const gym::Scene& scene) {
+  const std::string rules = input::IndentedYaml(input::RulesNode(gym::RulesOf(scene.task())));
+  return {
+      {"world.json", gym::WorldFile(scene.world())},
+      {"rules.yaml", absl::StrCat("# For the task ", std::string(scene.task().name), "\n", rules)}};
 }
 
 }  // namespace deme

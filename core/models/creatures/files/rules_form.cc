@@ -11,6 +11,7 @@
 #include "core/experiment/formats/decimal.h"
 #include "core/experiment/formats/wording.h"
 #include "core/models/creatures/gym/task.h"
+#include "deme/v1/evolution.pb.h"
 
 namespace deme::input {
 namespace {
@@ -149,10 +150,7 @@ absl::Status CheckNotCutAtComma(const std::string& name) {
 absl::StatusOr<TaskRules> ReadRules(const Node& node) {
   v1::Evolution settings;
   const absl::Status status = ApplyRules(node, settings);
-  if (status.ok()) {
-    const Field* field = KeyPath::Known("evolution.rules").field();
-    return static_cast<const TaskRules&>(settings.GetReflection()->GetMessage(settings, field));
-  }
+  if (status.ok()) return settings.rules();
   Fault fault = FaultOf(status);
   fault.key = std::string(absl::StripPrefix(fault.key, "evolution."));
   return ToStatus(fault);

@@ -181,11 +181,10 @@ class RulebookWriter {
     }
     const auto constant = std::ranges::find(task_.constants, name.word, &Constant::name);
     if (constant != task_.constants.end()) return {book_.program.AddNumber(constant->value)};
-    return {.error = "unknown name " + Quoted(name.text) +
-                     "; there are `step`, `effort`, `pi`, such as `robot.x`, and " +
-                     (task_.constants.empty()
-                          ? "no `constants`"
-                          : "the constants " + Listed(task_.constants, &Constant::name))};
+    return {.error =
+                "unknown name " + Quoted(name.text) + "; there are " +
+                (task_.constants.empty() ? "" : Listed(task_.constants, &Constant::name) + ", ") +
+                "`step`, `effort`, `pi`, and such as `robot.x`"};
   }
 
   Compiled QuantityOfObject(const Token& name) {

@@ -11,7 +11,7 @@
 #include "core/models/creatures/files/file_forms.h"
 #include "python/native/bindings.h"
 #include "python/native/experiments.h"
-#include "python/native/gym/scene.h"
+#include "python/native/models/creatures/scene.h"
 #include "python/native/unlocked.h"
 
 namespace deme::python {

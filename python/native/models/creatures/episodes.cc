@@ -1,19 +1,22 @@
+#include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
 #include <atomic>
 #include <deque>
+#include <iterator>
 #include <memory>
+#include <string>
 
 #include "core/base/refusal.h"
+#include "core/base/thread_pool.h"
 #include "core/models/creatures/evolution/conversions.h"
-#include "core/models/creatures/evolution/task_recorder.h"
 #include "core/models/creatures/evolution/task_settings.h"
 #include "core/models/creatures/film/trial_film.h"
 #include "core/models/creatures/gym/checks.h"
+#include "core/models/creatures/trial/task_recorder.h"
 #include "python/native/bindings.h"
-#include "python/native/gym/scene.h"
-#include "python/native/team.h"
+#include "python/native/models/creatures/scene.h"
 #include "python/native/unlocked.h"
 
 namespace deme::python {
@@ -25,7 +28,7 @@ class Episodes {
  public:
   // The scene must outlive this, and have checked the bodies.
   Episodes(const TaskScene& scene, const std::vector<v1::Body>& bodies, int threads)
-      : scene_(scene.scene()), team_(threads) {
+      : scene_(scene.scene()), pool_(threads) {
     for (const v1::Body& body : bodies) {
       Slot& slot = slots_.emplace_back();
       slot.body = evolution::BodyOf(body);
@@ -75,10 +78,27 @@ class Episodes {
     };
     {
       const Unlocked unlocked;
-      team_.Run(count, step);
+      pool_.Run(count, step);
     }
     return nb::make_tuple(ToArray(std::move(observations), {count, observation_width_}),
                           ToArray(std::move(rewards)), ToArray(std::move(ended)));
+  }
+
+  // Why its episode is over, or nothing. It is an error if a formula has given no number.
+  std::string Ending(size_t index) {
+    const auto turn = TakeTurn();
+    const gym::Episode& episode = slots_.at(index).episode;
+    if (episode.outcome().ending == gym::Ending::kNoNumber) Take(Refusal(episode.fault()));
+    return episode.outcome().ending.name;
+  }
+
+  // A row for each robot.
+  nb::object Measures() {
+    const auto turn = TakeTurn();
+    std::vector<double> values;
+    for (const Slot& slot : slots_)
+      std::ranges::copy(slot.episode.measures(), std::back_inserter(values));
+    return ToArray(std::move(values), {slots_.size(), scene_.task().measures.size()});
   }
 
   // The actions since the last reset.
@@ -128,7 +148,7 @@ class Episodes {
   size_t action_width_ = 0;
   size_t observation_width_ = 0;
   std::atomic<bool> busy_ = false;
-  Team team_;
+  ThreadPool pool_;
 };
 
 }  // namespace
@@ -140,6 +160,8 @@ void BindEpisodes(nb::module_& module) {
       .def_prop_ro("observation_sizes", &Episodes::observation_sizes)
       .def("reset", &Episodes::Reset)
       .def("step", &Episodes::Step)
+      .def("ending", &Episodes::Ending)
+      .def("measures", &Episodes::Measures)
       .def("history", &Episodes::History)
       .def("picture", &Episodes::Picture);
 }

@@ -2,7 +2,6 @@
 
 #include <nanobind/nanobind.h>
 
-#include <optional>
 #include <string>
 
 #include "core/models/creatures/gym/scene.h"
@@ -11,13 +10,13 @@
 
 namespace deme::python {
 
-// A task in its world. Errors name the Python argument at fault.
+// A task under its rules, in its world. Errors name the Python argument at fault.
 class TaskScene {
  public:
-  // `world` is the content of the file `world_file`.
-  TaskScene(const std::string& task, const std::optional<nb::bytes>& world,
-            const std::string& world_file);
+  // As `task_settings` gives them.
+  explicit TaskScene(const nb::bytes& settings);
 
+  // They have the task, and any world and rules.
   const v1::Evolution& settings() const { return settings_; }
   const gym::Scene& scene() const { return scene_; }
 
