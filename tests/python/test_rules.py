@@ -117,6 +117,8 @@ def test_a_reward_without_a_number_raises_and_says_where():
         ({"rules": {"start": [1, 0]}}, "^body: .*does not fit"),
         ({"rules": {"start": 3}}, "^rules.start: expected two whole numbers"),
         ({"rules": {"endings": [{"name": "end"}]}}, "^rules.endings.0: needs the key `when`"),
+        ({"rules": {"reward": abs}}, "^rules: expected numbers, texts"),
+        ({"rules": {"steps": np.int64(-1)}}, "^rules.steps: "),
         ({"rules": 3}, "^rules: expected a dict or a path"),
         ({"world": "none.json"}, "none.json: cannot be read"),
         ({"task": "Pusher-v0", "world": WORLD}, '^world: .*needs an object named "package"'),

@@ -10,8 +10,7 @@ from typing import Any
 
 from deme import _native
 from deme._arguments import AnyPath, path, text, wrong_type
-from deme._experiment import _plain
-from deme._functions import Sources
+from deme._errors import InputError
 from deme._worlds import worlds_folder
 
 # Each task's step limit.
@@ -58,7 +57,18 @@ def _json_or_path(value: object, key: str) -> str | bytes | None:
     if value is None:
         return None
     if isinstance(value, Mapping):
-        return json.dumps(_plain(value, key, Sources()))
+        try:
+            return json.dumps(value, allow_nan=False, default=_as_json)
+        except (TypeError, ValueError) as error:
+            raise InputError(str(error), key) from None
     if isinstance(value, str | os.PathLike):
         return os.fsencode(path(value, key))
     raise wrong_type(value, key, "a dict or a path")
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if hasattr(value, "tolist"):  # NumPy's values.
+        return value.tolist()
+    raise TypeError(f"expected numbers, texts, lists and dicts, but found a {type(value).__name__}")
