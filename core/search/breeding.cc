@@ -59,9 +59,13 @@ class Breeding final : public RealSearch {
       : RealSearch(settings, std::move(members)) {}
 
  private:
-  std::vector<Point> Propose(Random& random) override {
+  void Propose(Random& random, const PointTaker& take) override {
     // Failed members are nothing to breed from.
-    if (members_.empty() || !members_.front().valid()) return Scattered(random);
+    const bool has_parents = !members_.empty() && members_.front().valid();
+    std::ranges::for_each(has_parents ? Children(random) : Scattered(random), take);
+  }
+
+  std::vector<Point> Children(Random& random) const {
     std::vector<Point> parents;
     for (const Member& member : members_) parents.push_back(PointOf(member));
     std::set<Point> known(parents.begin(), parents.end());

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 #include <utility>
+#include <variant>
 
 #include "core/math/elementary.h"
 #include "core/math/exponential.h"
@@ -24,6 +25,9 @@ constexpr double kConvergedDeviation = 1e-14;
 constexpr double kMostElongation = 1e7;
 // Of a fitness.
 constexpr double kRounding = 1e-14;
+// The draws of a generation with more coordinates are made again when needed, instead of being
+// kept.
+constexpr size_t kMostKeptCoordinates = size_t{1} << 18;
 
 double SquaredLength(std::span<const double> vector) {
   return std::inner_product(vector.begin(), vector.end(), vector.begin(), 0.0);
@@ -155,6 +159,9 @@ class CmaEs final : public RealSearch {
     Point shaped;
   };
 
+  // A draw that was kept, or the generator that gives it again.
+  using Sample = std::variant<Draw, Random>;
+
   void Forget() {
     now_ = {.mean = Point(n_), .step_path = Point(n_), .shape_path = Point(n_)};
     now_.lengths = now_.covariance = Point(n_, 1);
@@ -193,7 +200,24 @@ class CmaEs final : public RealSearch {
     return sum;
   }
 
-  std::vector<Point> Propose(Random& random) override {
+  Draw NextDraw(Random& random) const {
+    Draw draw{Point(n_), Point(n_)};
+    for (size_t i = 0; i < n_; ++i) {
+      draw.normal[i] = random.Normal();
+      draw.shaped[i] = draw.normal[i] * now_.lengths[i];
+    }
+    if (!real_.separable) draw.shaped = Turned(draw.shaped);
+    return draw;
+  }
+
+  // Until the axes change. The answer may lie in `room`.
+  const Draw& DrawOf(const Sample& sample, Draw& room) const {
+    if (const Draw* kept = std::get_if<Draw>(&sample)) return *kept;
+    Random random = std::get<Random>(sample);
+    return room = NextDraw(random);
+  }
+
+  void Propose(Random& random, const PointTaker& take) override {
     if (now_.step_size == 0) {
       Forget();
       now_.step_size = real_.step_size;
@@ -202,28 +226,26 @@ class CmaEs final : public RealSearch {
       }
     }
     const Point strides = Strides();
-    std::vector<Point> points;
-    draws_.assign(real_.population, {Point(n_), Point(n_)});
-    for (Draw& draw : draws_) {
-      for (size_t i = 0; i < n_; ++i) {
-        draw.normal[i] = random.Normal();
-        draw.shaped[i] = draw.normal[i] * now_.lengths[i];
-      }
-      draw.shaped = Turned(draw.shaped);
-      Point& point = points.emplace_back(n_);
+    const bool keeps_draws = real_.population * n_ <= kMostKeptCoordinates;
+    samples_.clear();
+    Point point(n_);
+    while (samples_.size() < real_.population) {
+      Sample& sample = samples_.emplace_back(random);
+      Draw draw = NextDraw(random);
       for (size_t i = 0; i < n_; ++i) point[i] = now_.mean[i] + strides[i] * draw.shaped[i];
       if (is_bounded()) std::ranges::transform(point, point.begin(), Folded);
+      take(point);
+      if (keeps_draws) sample = std::move(draw);
     }
-    return points;
   }
 
   void Learn(const std::vector<Member>& candidates) override {
-    std::vector<Draw> ranked;
+    std::vector<Sample> ranked;
     members_.clear();
     for (const uint32_t index :
          Ranking(candidates, settings_.invalid_merit).BestFirst(candidates.size())) {
       members_.push_back(candidates[index]);
-      ranked.push_back(std::move(draws_[index]));
+      ranked.push_back(std::move(samples_[index]));
     }
     // Where all have failed, or differ only by rounding, there is nothing to learn.
     const double best = members_.front().fitness;
@@ -235,12 +257,14 @@ class CmaEs final : public RealSearch {
     if (!IsSound()) Forget();
   }
 
-  void Adapt(const std::vector<Draw>& ranked) {
+  void Adapt(const std::vector<Sample>& ranked) {
     Draw mean{Point(n_), Point(n_)};
+    Draw room;
     for (size_t rank = 0; rank < constants_.parents; ++rank) {
+      const Draw& draw = DrawOf(ranked[rank], room);
       for (size_t i = 0; i < n_; ++i) {
-        mean.normal[i] += constants_.weights[rank] * ranked[rank].normal[i];
-        mean.shaped[i] += constants_.weights[rank] * ranked[rank].shaped[i];
+        mean.normal[i] += constants_.weights[rank] * draw.normal[i];
+        mean.shaped[i] += constants_.weights[rank] * draw.shaped[i];
       }
     }
     const Point strides = Strides();
@@ -265,17 +289,19 @@ class CmaEs final : public RealSearch {
     for (size_t i = 0; i < n_; ++i) path[i] = (1 - rate) * path[i] + share * step[i];
   }
 
-  void Reshape(const std::vector<Draw>& ranked, bool stalls) {
+  void Reshape(const std::vector<Sample>& ranked, bool stalls) {
     const double lost = stalls ? constants_.shape_path_rate * (2 - constants_.shape_path_rate) : 0;
     const double kept =
         1 - constants_.rank_one_rate * (1 - lost) - constants_.rank_mu_rate * constants_.weight_sum;
     for (double& entry : now_.covariance) entry *= kept;
     AddSquare(constants_.rank_one_rate, now_.shape_path);
+    Draw room;
     for (size_t rank = 0; rank < ranked.size(); ++rank) {
+      const Draw& draw = DrawOf(ranked[rank], room);
       double weight = constants_.rank_mu_rate * constants_.weights[rank];
       // However long a bad step was, it cannot take away more variance than there is.
-      if (weight < 0) weight *= static_cast<double>(n_) / SquaredLength(ranked[rank].normal);
-      AddSquare(weight, ranked[rank].shaped);
+      if (weight < 0) weight *= static_cast<double>(n_) / SquaredLength(draw.normal);
+      AddSquare(weight, draw.shaped);
     }
   }
 
@@ -315,7 +341,7 @@ class CmaEs final : public RealSearch {
   Constants constants_;
   Distribution now_;
   // From `Propose` until `Learn`.
-  std::vector<Draw> draws_;
+  std::vector<Sample> samples_;
 };
 
 }  // namespace

@@ -17,6 +17,12 @@ class Ga final : public Search {
     return settings_.population - (generation == 0 ? 0 : settings_.elites);
   }
 
+  // The elites are chosen now, so that none gives way after its retrial to one who has had none.
+  std::vector<Request> Ask(int64_t generation, Random& random) override {
+    elites_ = Ranking(members_, settings_.invalid_merit).BestFirst(settings_.elites);
+    return Search::Ask(generation, random);
+  }
+
   // They take the places of the worst.
   void Admit(std::vector<Member> migrants) override {
     const std::vector<uint32_t> order =
@@ -34,13 +40,12 @@ class Ga final : public Search {
   void Select(std::vector<Member> offspring) override {
     std::vector<Member> next;
     next.reserve(settings_.population);
-    for (const uint32_t elite :
-         Ranking(members_, settings_.invalid_merit).BestFirst(settings_.elites)) {
-      next.push_back(std::move(members_[elite]));
-    }
+    for (const uint32_t elite : elites_) next.push_back(std::move(members_[elite]));
     std::move(offspring.begin(), offspring.end(), std::back_inserter(next));
     members_ = std::move(next);
   }
+
+  std::vector<uint32_t> elites_;
 };
 
 }  // namespace

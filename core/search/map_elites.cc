@@ -27,6 +27,14 @@ class MapElites final : public Search {
     return true;
   }
 
+  // Any of them may last for ever, so they take turns.
+  std::vector<uint32_t> Retrials(int64_t generation) const override {
+    std::vector<uint32_t> turns(std::min<size_t>(settings_.retrials, members_.size()));
+    for (size_t i = 0; i < turns.size(); ++i)
+      turns[i] = (generation * turns.size() + i) % members_.size();
+    return turns;
+  }
+
  private:
   std::vector<uint32_t> ChooseParents(int64_t generation, Random& random) const override {
     const double size = 1 + settings_.tournament_growth * static_cast<double>(generation);
@@ -36,6 +44,8 @@ class MapElites final : public Search {
   }
 
   void Select(std::vector<Member> offspring) override {
+    // Those whose retrial has failed.
+    std::erase_if(members_, [](const Member& member) { return !member.valid(); });
     for (Member& child : offspring) {
       if (!child.valid()) continue;
       const auto place = std::ranges::lower_bound(members_, child.niche, {}, &Member::niche);

@@ -37,9 +37,14 @@ RealSearch::RealSearch(RealSettings settings, std::vector<Member> members)
 
 std::vector<Request> RealSearch::Ask(int64_t generation, Random& random) {
   std::vector<Request> requests = Search::Ask(generation, random);
-  const std::vector<Point> points = Propose(random);
-  for (Request& request : requests) request.proposal = Packed(points[request.ticket]);
+  auto next = requests.begin();
+  Propose(random, [&](const Point& point) { next++->proposal = Packed(point); });
   return requests;
+}
+
+void RealSearch::AskEach(Random& random, const PointTaker& take) {
+  Search::Ask(0, random);
+  Propose(random, take);
 }
 
 void RealSearch::Select(std::vector<Member> offspring) {

@@ -5,6 +5,7 @@
 // its fitness is the first. Larger values are better.
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -50,7 +51,11 @@ class RealSearch : public Search {
   static std::unique_ptr<RealSearch> Create(const RealSettings& settings,
                                             std::vector<Member> members = {});
 
+  using PointTaker = std::function<void(const Point&)>;
+
   std::vector<Request> Ask(int64_t generation, Random& random) final;
+  // The same one point at a time, in order of ticket, since a generation of them can be large.
+  void AskEach(Random& random, const PointTaker& take);
 
   // The candidates of the last `Tell` to this object, in order of ticket.
   const std::vector<Member>& newest() const { return newest_; }
@@ -65,7 +70,7 @@ class RealSearch : public Search {
   RealSearch(RealSettings settings, std::vector<Member> members);
 
   // One point for each of the population.
-  virtual std::vector<Point> Propose(Random& random) = 0;
+  virtual void Propose(Random& random, const PointTaker& take) = 0;
   // Sets the members, given the candidates of those points.
   virtual void Learn(const std::vector<Member>& candidates) = 0;
 

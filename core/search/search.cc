@@ -62,6 +62,11 @@ void Search::Tell(std::vector<Result> results) {
   Select(std::move(offspring));
 }
 
+std::vector<uint32_t> Search::Retrials(int64_t /*generation*/) const {
+  if (settings_.retrials == 0) return {};
+  return Ranking(members_, settings_.invalid_merit).BestFirst(settings_.retrials);
+}
+
 std::vector<Member> Search::Best(uint32_t count) const {
   std::vector<Member> best;
   for (const uint32_t index : Ranking(members_, Settings().invalid_merit).BestFirst(count)) {

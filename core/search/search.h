@@ -69,6 +69,8 @@ struct Settings {
   double invalid_merit = -std::numeric_limits<double>::infinity();
   // The chance that a child has a mate, who is chosen as parents are.
   double crossover = 0;
+  // Members who are tried again in each generation, so that a lucky score does not last.
+  uint32_t retrials = 0;
   // GA. There are fewer elites than the population.
   uint32_t elites = 2;
   uint32_t tournament = 3;
@@ -95,6 +97,10 @@ class Search {
   virtual std::vector<Request> Ask(int64_t generation, Random& random);
   // Takes one result for each request, in any order.
   void Tell(std::vector<Result> results);
+  // The indexes of the members to try again beside a generation's requests: by default, the best.
+  virtual std::vector<uint32_t> Retrials(int64_t generation) const;
+  // Gives one of those its new fitness, between `Ask` and `Tell`.
+  void Rescore(uint32_t member, double fitness) { members_[member].fitness = fitness; }
   // Takes in members of another search, fewer than the population.
   virtual void Admit(std::vector<Member> migrants) { Select(std::move(migrants)); }
 

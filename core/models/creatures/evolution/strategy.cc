@@ -54,9 +54,12 @@ class CreatureCmaEs final : public search::Search {
   std::vector<search::Request> Ask(int64_t generation, Random& random) override {
     std::vector<search::Request> requests = Search::Ask(generation, random);
     if (members_.empty() || (state_.empty() && !members_.front().valid())) return requests;
-    const std::vector<voxel::Genome> genomes = Resume().Ask(random);
-    for (search::Request& request : requests)
-      request.proposal = GenomeBytes(genomes[request.ticket]);
+    Strategy& strategy = Resume();
+    // The new generation replaces all of them, and may need their room.
+    members_.clear();
+    auto next = requests.begin();
+    strategy.Ask(random,
+                 [&](const voxel::Genome& genome) { next++->proposal = GenomeBytes(genome); });
     return requests;
   }
 
@@ -135,17 +138,21 @@ Strategy::Strategy(voxel::Genome start, const Physics& physics, const Options& o
 
 std::vector<voxel::Genome> Strategy::Ask(Random& random) {
   std::vector<voxel::Genome> genomes;
-  for (const search::Request& request : search_->Ask(0, random)) {
-    const search::Point point = search::Unpacked(request.proposal);
-    voxel::Genome& genome = genomes.emplace_back(start_);
+  Ask(random, [&](voxel::Genome genome) { genomes.push_back(std::move(genome)); });
+  return genomes;
+}
+
+void Strategy::Ask(Random& random, const std::function<void(voxel::Genome)>& take) {
+  search_->AskEach(random, [&](const search::Point& point) {
+    voxel::Genome genome = start_;
     for (size_t i = 0; i < searched_.size(); ++i) {
       genome.weights[searched_[i]] =
           static_cast<float>(std::clamp(point[i], -kLargestWeight, kLargestWeight));
     }
     if (point.size() > searched_.size())
       genome.body = BodyAt(std::span(point).subspan(searched_.size()));
-  }
-  return genomes;
+    take(std::move(genome));
+  });
 }
 
 voxel::Body Strategy::BodyAt(std::span<const double> votes) const {

@@ -1,14 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "core/models/creatures/evolution/physics.h"
+#include "core/models/creatures/trial/physics.h"
 #include "core/search/real_search.h"
+#include "deme/v1/evolution.pb.h"
 
 namespace deme::evolution {
 
@@ -27,8 +29,9 @@ class Strategy {
   // The physics must outlive this.
   Strategy(voxel::Genome start, const Physics& physics, const Options& options);
 
-  // A generation. These two alternate.
+  // A generation, whole or one genome at a time. Asking and telling alternate.
   std::vector<voxel::Genome> Ask(Random& random);
+  void Ask(Random& random, const std::function<void(voxel::Genome)>& take);
   // Takes a fitness for each, in order, which is NaN after an invalid trial.
   void Tell(std::span<const double> fitness);
 
