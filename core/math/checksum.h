@@ -1,8 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <string_view>
 
 #include "core/math/course_hash.h"
+
+struct XXH3_state_s;
 
 namespace deme {
 
@@ -12,5 +15,17 @@ inline CourseHash Checksum(std::string_view bytes) {
   checksum.Add(bytes);
   return checksum;
 }
+
+// The same, of bytes that come in parts.
+class RunningChecksum {
+ public:
+  RunningChecksum();
+
+  void Add(std::string_view bytes);
+  CourseHash Finish() const;
+
+ private:
+  std::shared_ptr<XXH3_state_s> state_;
+};
 
 }  // namespace deme

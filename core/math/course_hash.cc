@@ -3,24 +3,43 @@
 #include <xxhash.h>
 
 #include <cstring>
+#include <new>
+
+#include "core/math/checksum.h"
 
 namespace deme {
 namespace {
 
-void HashInto(const void* data, size_t size, char* out) {
-  XXH128_canonical_t hash;
-  XXH128_canonicalFromHash(&hash, XXH3_128bits(data, size));
-  std::memcpy(out, hash.digest, CourseHash::kSize);
+void WriteHash(XXH128_hash_t hash, char* out) {
+  XXH128_canonical_t canonical;
+  XXH128_canonicalFromHash(&canonical, hash);
+  std::memcpy(out, canonical.digest, CourseHash::kSize);
+}
+
+CourseHash Linked(const CourseHash& earlier, XXH128_hash_t of_data) {
+  std::array<char, 2 * CourseHash::kSize> link{};
+  earlier.bytes().copy(link.data(), CourseHash::kSize);
+  WriteHash(of_data, &link[CourseHash::kSize]);
+  WriteHash(XXH3_128bits(link.data(), link.size()), link.data());
+  return CourseHash({link.data(), CourseHash::kSize});
 }
 
 }  // namespace
 
 void CourseHash::AddBytes(std::span<const std::byte> data) {
-  std::array<char, 2 * kSize> link{};
-  std::memcpy(link.data(), state_.data(), kSize);
-  HashInto(data.data(), data.size(), &link[kSize]);
-  HashInto(link.data(), link.size(), state_.data());
+  *this = Linked(*this, XXH3_128bits(data.data(), data.size()));
 }
+
+RunningChecksum::RunningChecksum() : state_(XXH3_createState(), XXH3_freeState) {
+  if (!state_) throw std::bad_alloc();
+  XXH3_128bits_reset(state_.get());
+}
+
+void RunningChecksum::Add(std::string_view bytes) {
+  XXH3_128bits_update(state_.get(), bytes.data(), bytes.size());
+}
+
+CourseHash RunningChecksum::Finish() const { return Linked({}, XXH3_128bits_digest(state_.get())); }
 
 std::string Hex(std::string_view bytes) {
   constexpr std::string_view kDigits = "0123456789abcdef";

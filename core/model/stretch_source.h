@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <string_view>
 
 #include "core/base/status.h"
 #include "deme/v1/task.pb.h"
@@ -33,6 +34,16 @@ class StretchSource {
   // Blocks never overlap, but an unfinished job has gaps between them. A block's stretches follow
   // each other from step 0 without a gap; a failure, if any, comes last.
   virtual absl::Status Scan(const ScanOptions& options, const Visitor& visit) const = 0;
+
+  // Some bytes of a serialised stretch, where they begin, and the size of all of it.
+  using BytesVisitor =
+      std::function<absl::Status(std::string_view bytes, size_t first_byte, size_t size)>;
+  // All that a scan with states gives, in parts. A store holds no large stretch whole for it.
+  virtual absl::Status Export(const BytesVisitor& visit) const {
+    return Scan({.with_states = true}, [&](const v1::Stretch& stretch) {
+      return visit(stretch.SerializeAsString(), 0, stretch.ByteSizeLong());
+    });
+  }
 };
 
 }  // namespace deme

@@ -39,6 +39,7 @@ struct SealedStretch {
   v1::Block block;
   int64_t first_step = 0;
   int64_t end_step = 0;
+  int64_t spent = 0;
   bool failed = false;
   Sealed body;
   // Of size 0 if it has none.

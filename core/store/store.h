@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/base/status.h"
@@ -125,6 +126,11 @@ class Store final : public Ledger {
   // Drops one part that nothing refers to, and says whether there was one.
   absl::StatusOr<bool> DropLoosePart();
   std::shared_ptr<const int64_t> HoldParts(int64_t record);
+  // These two take the lock themselves. The first gives a large record's bytes as they are stored,
+  // and the second any message's without its checksum, which it checks before the last of them.
+  using PartVisitor = std::function<absl::Status(std::string_view)>;
+  absl::Status ReadParts(const Sealed& sealed, const PartVisitor& visit);
+  absl::Status ReadMessageBytes(const Sealed& sealed, const PartVisitor& visit);
   Sealed SealedIn(const Row& row, int column);
 
   absl::Status CopyTo(Database& target, const std::function<bool()>& is_wanted);
@@ -144,8 +150,10 @@ class Store final : public Ledger {
   }
   // The sealed message in the first column of the query's first row.
   absl::StatusOr<Sealed> FindSealed(const char* sql, Database::Values values);
-  // Writes a large message of the stretch `owner` in parts.
-  absl::StatusOr<Sealed> SealInParts(JobId job, const SealedStretch& owner, std::string bytes,
+  // Seals a message of the stretch `owner`. A large one is written in parts, and never copied
+  // whole.
+  absl::StatusOr<Sealed> SealInParts(JobId job, const SealedStretch& owner,
+                                     const google::protobuf::MessageLite& message,
                                      const std::function<void()>& between_parts);
 
   std::mutex mutex_;

@@ -3,6 +3,8 @@
 #include <array>
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
+#include "core/math/course_hash.h"
 #include "core/store/format.h"
 #include "core/store/store.h"
 
@@ -31,18 +33,27 @@ class Store::JobResults final : public StretchSource {
   JobResults(Store& store, JobId job) : store_(store), job_(job) {}
 
   absl::Status Scan(const ScanOptions& options, const Visitor& visit) const override {
-    DEME_ASSIGN_OR_RETURN(const int64_t first_block, FirstBlock(options));
-    Cursor cursor{.after = {options.first_condition, first_block, -1}};
-    while (true) {
-      DEME_ASSIGN_OR_RETURN(const std::vector<SealedStretch> page, NextPage(options, cursor));
-      if (page.empty()) return absl::OkStatus();
-      for (const SealedStretch& sealed : page) {
-        v1::Stretch stretch;
-        DEME_RETURN_IF_ERROR(store_.Read(sealed.body, stretch));
-        if (sealed.states.size > 0) DEME_RETURN_IF_ERROR(store_.Read(sealed.states, stretch));
-        DEME_RETURN_IF_ERROR(visit(stretch));
-      }
-    }
+    return ScanSealed(options, [&](const SealedStretch& sealed) -> absl::Status {
+      v1::Stretch stretch;
+      DEME_RETURN_IF_ERROR(store_.Read(sealed.body, stretch));
+      if (sealed.states.size > 0) DEME_RETURN_IF_ERROR(store_.Read(sealed.states, stretch));
+      return visit(stretch);
+    });
+  }
+
+  // Messages that follow each other read as one.
+  absl::Status Export(const BytesVisitor& visit) const override {
+    return ScanSealed({.with_states = true}, [&](const SealedStretch& sealed) -> absl::Status {
+      const bool has_states = sealed.states.size > 0;
+      const size_t size =
+          sealed.body.size + sealed.states.size - (has_states ? 2 : 1) * CourseHash::kSize;
+      size_t sent = 0;
+      const auto send = [&](std::string_view bytes) {
+        return visit(bytes, std::exchange(sent, sent + bytes.size()), size);
+      };
+      DEME_RETURN_IF_ERROR(store_.ReadMessageBytes(sealed.body, send));
+      return has_states ? store_.ReadMessageBytes(sealed.states, send) : absl::OkStatus();
+    });
   }
 
  private:
@@ -51,6 +62,17 @@ class Store::JobResults final : public StretchSource {
     std::array<int64_t, 3> after;
     std::optional<int64_t> retractions;
   };
+
+  absl::Status ScanSealed(const ScanOptions& options,
+                          const std::function<absl::Status(const SealedStretch&)>& visit) const {
+    DEME_ASSIGN_OR_RETURN(const int64_t first_block, FirstBlock(options));
+    Cursor cursor{.after = {options.first_condition, first_block, -1}};
+    while (true) {
+      DEME_ASSIGN_OR_RETURN(const std::vector<SealedStretch> page, NextPage(options, cursor));
+      if (page.empty()) return absl::OkStatus();
+      for (const SealedStretch& sealed : page) DEME_RETURN_IF_ERROR(visit(sealed));
+    }
+  }
 
   // Where to start, so that reading one block of many does not pass over those before it.
   absl::StatusOr<int64_t> FirstBlock(const ScanOptions& options) const {
@@ -112,16 +134,14 @@ absl::StatusOr<SealedStretch> Store::SealStretch(JobId job, v1::Stretch& stretch
   SealedStretch sealed{.block = stretch.block(),
                        .first_step = stretch.first_step(),
                        .end_step = stretch.end_step(),
+                       .spent = stretch.spent(),
                        .failed = !stretch.failure().empty()};
   v1::Stretch states;
   states.mutable_states()->Swap(stretch.mutable_states());
-  std::string body_bytes = Seal(stretch);
-  std::string states_bytes = states.states().empty() ? "" : Seal(states);
-  states.mutable_states()->Swap(stretch.mutable_states());
-  DEME_ASSIGN_OR_RETURN(sealed.body,
-                        SealInParts(job, sealed, std::move(body_bytes), between_parts));
-  DEME_ASSIGN_OR_RETURN(sealed.states,
-                        SealInParts(job, sealed, std::move(states_bytes), between_parts));
+  const absl::Cleanup put_back = [&] { states.mutable_states()->Swap(stretch.mutable_states()); };
+  DEME_ASSIGN_OR_RETURN(sealed.body, SealInParts(job, sealed, stretch, between_parts));
+  if (states.states().empty()) return sealed;
+  DEME_ASSIGN_OR_RETURN(sealed.states, SealInParts(job, sealed, states, between_parts));
   return sealed;
 }
 
