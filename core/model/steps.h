@@ -5,6 +5,22 @@
 
 namespace deme {
 
+// Where a run ends: with `last_step`, or with the first step that uses up its budget. In both
+// methods it has done the steps before `end_step`, and has `spent` as in `v1::Stretch`.
+struct RunLength {
+  int64_t last_step = 0;
+  // 0 stands for none.
+  int64_t budget = 0;
+
+  bool IsReached(int64_t end_step, int64_t spent) const {
+    return end_step > last_step || (budget > 0 && spent >= budget);
+  }
+
+  // Its steps after step 0 or, under a budget, a part of that by whichever limit is nearer.
+  int64_t Progress(int64_t end_step, int64_t spent) const;
+  int64_t WholeProgress() const { return budget > 0 ? budget : last_step; }
+};
+
 // The steps of [first_step, end_step) for which a stretch has rows: every `every`th, and its last.
 // So a stretch's rows do not depend on the planned length of its run.
 std::vector<int64_t> RecordedSteps(int64_t first_step, int64_t end_step, int64_t every);

@@ -19,7 +19,8 @@ constexpr int kNumbersPerDescent = 3;
 // The parents of a piece, and those of their ancestors that it needs.
 class FamilyTree {
  public:
-  FamilyTree(int64_t generation, size_t parents) : generation_(generation) {
+  FamilyTree(int64_t generation, uint32_t island, size_t parents)
+      : generation_(generation), island_(island) {
     places_.reserve(3 * parents);
   }
 
@@ -27,6 +28,7 @@ class FamilyTree {
   int32_t PlaceOf(Individual& one) {
     if (const auto known = places_.find(&one); known != places_.end()) return known->second;
     if (one.has_genome() || one.parent() == nullptr || one.mate() != nullptr ||
+        one.birth().island != island_ ||
         generation_ - one.birth().generation >= kGenerationsBredAgain) {
       one.lineage();
       sent_.push_back(&one);
@@ -64,6 +66,7 @@ class FamilyTree {
   };
 
   int64_t generation_;
+  uint32_t island_;
   absl::flat_hash_map<Individual*, int32_t> places_;
   std::vector<Individual*> sent_;
   std::vector<Descent> bred_;
@@ -75,7 +78,7 @@ absl::Status Unfit() { return Refusal("the piece's parents do not fit the settin
 
 void WriteParents(std::span<Individual* const> parents, int64_t generation, const Problem& problem,
                   v1::PopulationPiece::Trials& trials) {
-  FamilyTree tree(generation, parents.size());
+  FamilyTree tree(generation, trials.island(), parents.size());
   std::vector<int32_t> places;
   places.reserve(parents.size());
   for (Individual* parent : parents) places.push_back(tree.PlaceOf(*parent));
@@ -83,8 +86,8 @@ void WriteParents(std::span<Individual* const> parents, int64_t generation, cons
   tree.Write(problem.plan().genome_bytes, trials);
 }
 
-absl::StatusOr<Brood> ReadParents(const v1::PopulationPiece& piece, const Problem& problem) {
-  const v1::PopulationPiece::Trials& trials = piece.trials();
+absl::StatusOr<Brood> ReadParents(const v1::PopulationPiece::Trials& trials, const Birth& first,
+                                  const Problem& problem) {
   Brood known;
   for (std::string_view rest = trials.parents(); !rest.empty();) {
     const auto sent = static_cast<int>(known.size());
@@ -98,14 +101,13 @@ absl::StatusOr<Brood> ReadParents(const v1::PopulationPiece& piece, const Proble
 
   for (int i = 0; i + kNumbersPerDescent <= trials.descents_size(); i += kNumbersPerDescent) {
     const uint32_t source = trials.descents(i);
-    const int64_t generation = piece.generation() - trials.descents(i + 1);
+    const int64_t generation = int64_t{first.generation} - trials.descents(i + 1);
     if (source >= known.size() || generation <= known[source]->birth().generation ||
         trials.descents(i + 1) > kMostGenerationsBack) {
       return Unfit();
     }
-    const Birth birth = {.run = {piece.seed(), piece.replicate()},
-                         .generation = static_cast<uint32_t>(generation),
-                         .index = trials.descents(i + 2)};
+    const Birth birth = {first.run, static_cast<uint32_t>(generation), first.island,
+                         trials.descents(i + 2)};
     known.push_back(std::make_shared<Individual>(problem, known[source], nullptr, birth));
   }
 

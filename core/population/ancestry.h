@@ -11,11 +11,13 @@
 
 namespace deme::population {
 
-// Fills in all that says who these are, the parents of children of `generation`.
+// Fills in all that says who these are, the parents of children of `generation` on the island of
+// `trials`.
 void WriteParents(std::span<Individual* const> parents, int64_t generation, const Problem& problem,
                   v1::PopulationPiece::Trials& trials);
 
-// One for each entry of the piece's `children`.
-absl::StatusOr<Brood> ReadParents(const v1::PopulationPiece& piece, const Problem& problem);
+// One for each entry of `children`, who are born as `first` is but for their index.
+absl::StatusOr<Brood> ReadParents(const v1::PopulationPiece::Trials& trials, const Birth& first,
+                                  const Problem& problem);
 
 }  // namespace deme::population

@@ -1,5 +1,7 @@
 #include "core/population/block.h"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "core/base/refusal.h"
@@ -18,7 +20,7 @@ absl::StatusOr<std::unique_ptr<Block>> Block::Open(std::unique_ptr<Problem> prob
   const Schedule& schedule = block->schedule_;
   const int64_t runs = task.block().runs();
   if (runs < 1 || runs > kMaxBlockBytes / schedule.StateBytes() ||
-      task.block().first_replicate() < 0) {
+      (schedule.max_steps > 0 && runs > 1) || task.block().first_replicate() < 0) {
     return Refusal("a block cannot have ", runs, " runs from replicate ",
                    task.block().first_replicate());
   }
@@ -38,6 +40,7 @@ absl::StatusOr<std::unique_ptr<Block>> Block::Open(std::unique_ptr<Problem> prob
     DEME_RETURN_IF_ERROR(WithContext(run.Load(task.states(i), task.first_step()),
                                      absl::StrCat("the state of replicate ", replicate)));
   }
+  if (block->finished()) return Refusal("the run has used up its steps already");
   block->newest_.resize(runs);
   block->StartStretch();
   return block;
@@ -62,11 +65,32 @@ void Block::CloseGeneration(std::span<const GenerationSummary> summaries) {
   if (generation % record_every_ == 0) AddRows();
 }
 
+absl::Status Block::HoldFinals(Watch& watch) {
+  while (runs_.front().ended()) {
+    // The runs' exams are held together, to fill the lanes.
+    std::vector<Exam*> exams;
+    std::vector<Examinee> examinees;
+    for (Run& run : runs_) {
+      const size_t held = run.exams().size();
+      std::ranges::move(problem_->NextExams(run), std::back_inserter(run.exams()));
+      for (Exam& exam : std::span(run.exams()).subspan(held)) {
+        exams.push_back(&exam);
+        examinees.push_back({exam.entrant.individual->genome(), run.seed(), exam.kind});
+      }
+    }
+    if (exams.empty()) break;
+    DEME_ASSIGN_OR_RETURN(std::vector<std::string> verdicts, problem_->Examine(examinees, watch));
+    for (size_t i = 0; i < exams.size(); ++i) exams[i]->verdict = std::move(verdicts[i]);
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<v1::Stretch> Block::TakeStretch(Watch& watch) {
   const int64_t newest = next_generation() - 1;
   if (newest >= stretch_.first_step() && newest % record_every_ != 0) AddRows();
   v1::Stretch stretch = std::move(stretch_);
   stretch.set_end_step(next_generation());
+  stretch.set_spent(runs_.front().spent());
   StartStretch();
 
   for (const Run& run : runs_) {

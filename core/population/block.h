@@ -25,13 +25,20 @@ class Block {
   std::vector<Run>& runs() { return runs_; }
   int64_t next_generation() const { return runs_.front().next_generation(); }
   int64_t end_generation() const { return end_generation_; }
-  bool finished() const { return next_generation() == end_generation_; }
+  // Whether it has no more generations to breed.
+  bool finished() const { return next_generation() == end_generation_ || runs_.front().ended(); }
+  // Of one run, as in `RunLength`.
+  int64_t Progress() const {
+    return schedule_.length().Progress(next_generation(), runs_.front().spent());
+  }
 
   // Takes the summaries of `next_generation()`, by run and then by island.
   void CloseGeneration(std::span<const GenerationSummary> summaries);
 
-  // The generations since the last call. At a run's end the problem may try its champions again,
-  // so this can take long, and gives CANCELLED if the watch says so.
+  // Holds here whatever finals its runs are due.
+  absl::Status HoldFinals(Watch& watch);
+
+  // The generations since the last call. Gives CANCELLED if the watch says so.
   absl::StatusOr<v1::Stretch> TakeStretch(Watch& watch);
 
  private:

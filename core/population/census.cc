@@ -26,6 +26,7 @@ v1::Census TakeCensus(std::span<const search::Member> members, uint32_t island,
     census.add_ages(member.age);
     census.add_fitness(static_cast<float>(member.fitness));
     structures.append(individual.Structure(problem));
+    census.mutable_measures()->Add(individual.measures().begin(), individual.measures().end());
   }
   return census;
 }
@@ -37,11 +38,13 @@ void AddToCensus(const v1::Census& more, v1::Census& census) {
   census.set_structures(std::move(structures.append(more.structures())));
 }
 
-bool IsWellFormed(const v1::Census& census, int64_t most_members, size_t structure_bytes) {
+bool IsWellFormed(const v1::Census& census, int64_t most_members, size_t structure_bytes,
+                  int64_t measures) {
   const int members = census.ids_size();
   const auto sizes = {census.parents_size(), census.mates_size(), census.islands_size(),
                       census.ages_size(), census.fitness_size()};
   return members <= most_members && census.structures().size() == members * structure_bytes &&
+         census.measures_size() == members * measures &&
          std::ranges::count(sizes, members) == std::ssize(sizes) &&
          std::ranges::none_of(census.fitness(), [](float fitness) { return std::isinf(fitness); });
 }

@@ -10,7 +10,7 @@
 
 namespace deme::population {
 
-// Of population.proto's formats.
+// Of a run's state.
 inline constexpr uint32_t kFormatVersion = 1;
 
 inline bool FitsFloat(double fitness) {

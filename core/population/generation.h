@@ -53,6 +53,8 @@ struct GenerationSummary {
   double fitness_sum = 0;
   double best = search::kNoFitness;
   double best_so_far = search::kNoFitness;
+  // Of a whole run, from generation 0.
+  std::optional<uint64_t> steps_so_far;
   // Of every evaluation, and of the genome of a new champion.
   CourseHash hash;
   // Empty unless the plan takes one.

@@ -35,9 +35,10 @@ std::string_view Individual::Structure(const Problem& problem) {
   return problem.Structure(genome());
 }
 
-void Individual::Learn(const Evaluation& evaluation) {
+void Individual::Learn(Evaluation& evaluation) {
   fitness_ = evaluation.valid() ? evaluation.fitness : search::kNoFitness;
-  if (!evaluation.changed_genome.empty()) genome_ = evaluation.changed_genome;
+  if (!evaluation.changed_genome.empty()) genome_ = std::move(evaluation.changed_genome);
+  measures_ = std::move(evaluation.measures);
   if (genome_.empty() && problem_->plan().takes_census) {
     std::string_view structure(evaluation.new_structure.data(), evaluation.new_structure.size());
     if (structure.empty() && parent_) structure = parent_->Structure(*problem_);
@@ -80,6 +81,7 @@ absl::StatusOr<std::vector<Evaluation>> Evaluate(const Brood& brood, Problem& pr
     evaluation.innovative = changed.empty() ? candidates[i].novel && brood[i]->parent() != nullptr
                                             : brood[i]->IsInnovation(changed);
     if (!evaluation.valid()) evaluation.fitness = problem.plan().search.invalid_merit;
+    evaluation.measures.resize(problem.plan().measures, search::kNoFitness);
   }
   return evaluations;
 }

@@ -29,8 +29,12 @@ class Individual final : public search::Genotype {
   Individual(const Problem& problem, std::shared_ptr<Individual> parent,
              std::shared_ptr<Individual> mate, const Birth& birth, std::string proposal = {});
   // One that was stored or sent.
-  Individual(std::string genome, Lineage lineage, const Pedigree& pedigree = {})
-      : pedigree_(pedigree), genome_(std::move(genome)), lineage_(std::move(lineage)) {}
+  Individual(std::string genome, Lineage lineage, const Pedigree& pedigree = {},
+             std::vector<float> measures = {})
+      : pedigree_(pedigree),
+        genome_(std::move(genome)),
+        measures_(std::move(measures)),
+        lineage_(std::move(lineage)) {}
 
   static Individual& Of(const search::Member& member) {
     return static_cast<Individual&>(*member.genotype);
@@ -41,8 +45,10 @@ class Individual final : public search::Genotype {
   // Requires its evaluation and, where a census is taken, then needs no genome.
   std::string_view Structure(const Problem& problem);
   const Pedigree& pedigree() const { return pedigree_; }
-  // Takes its fitness, and what it has become.
-  void Learn(const Evaluation& evaluation);
+  // Takes its fitness, and moves its measures and what it has become out of `evaluation`.
+  void Learn(Evaluation& evaluation);
+  // Those of its first evaluation.
+  const std::vector<float>& measures() const { return measures_; }
   // That of its evaluation, unless it has since been stored or sent.
   const std::string& note() const { return note_; }
   // Requires its fitness. It also lets go of the parents.
@@ -70,6 +76,7 @@ class Individual final : public search::Genotype {
   // Stands in until then, where a census is taken.
   StructureBytes structure_;
   std::string note_;
+  std::vector<float> measures_;
   Lineage lineage_;
 };
 

@@ -5,24 +5,12 @@
 #include <span>
 #include <vector>
 
+#include "core/population/champions.h"
 #include "core/population/generation.h"
 #include "core/population/individual.h"
 #include "core/search/search.h"
 
 namespace deme::population {
-
-struct Champion {
-  // Null if there is none.
-  std::shared_ptr<Individual> individual;
-  double fitness = search::kNoFitness;
-  uint32_t generation = 0;
-};
-
-// Of those born on one island. Among equals, the earliest born keeps the title.
-struct Champions {
-  Champion first;
-  Champion best;
-};
 
 // One population with its search. A run without migration has a single island.
 class Island {
@@ -31,16 +19,18 @@ class Island {
   Island(const Problem& problem, RunSeed seed, uint32_t number,
          std::vector<search::Member> members = {}, Champions champions = {});
 
-  // Gives the individuals to try, in the order of `Search::Ask`.
+  // Gives the individuals to try, in the order of `Search::Ask`, and then copies of any members who
+  // are tried again.
   const Brood& Ask(uint32_t generation);
-  // Takes their evaluations, in that order.
-  GenerationSummary Tell(std::span<const Evaluation> evaluations);
+  // Uses up their evaluations, which are in that order.
+  GenerationSummary Tell(std::span<Evaluation> evaluations);
 
   search::Search& search() const { return *search_; }
   const Champions& champions() const { return champions_; }
 
  private:
   void CrownChampions(std::span<const Evaluation> evaluations, CourseHash& hash);
+  void UpdateShortlist(std::span<const Evaluation> evaluations);
 
   const Problem* problem_;
   RunSeed seed_;
@@ -50,6 +40,7 @@ class Island {
   // From `Ask` until `Tell`.
   uint32_t generation_ = 0;
   Brood brood_;
+  std::vector<uint32_t> retrials_;
 };
 
 // Takes islands through one generation together, and gives the summary of each.

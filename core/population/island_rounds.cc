@@ -3,7 +3,6 @@
 #include <optional>
 
 #include "core/base/refusal.h"
-#include "core/math/float_mode.h"
 #include "core/population/census.h"
 #include "core/population/encoding.h"
 #include "core/population/island_state.h"
@@ -21,7 +20,9 @@ int64_t EndOfRound(const Schedule& schedule, int64_t generation) {
 // A round is cut short rather than hold more than this of censuses.
 int64_t MostGenerations(const Schedule& schedule) {
   constexpr int64_t kMostBytes = int64_t{16} << 20;
-  const int64_t member_bytes = kCensusBytes + static_cast<int64_t>(schedule.structure_bytes);
+  const int64_t member_bytes =
+      kCensusBytes +
+      static_cast<int64_t>(schedule.structure_bytes + schedule.measures * sizeof(float));
   return std::max<int64_t>(1, kMostBytes / (member_bytes * schedule.islands * schedule.capacity));
 }
 
@@ -29,95 +30,93 @@ void WriteSummary(const GenerationSummary& summary, v1::IslandsResult::Summary& 
   WriteCounts(summary.counts, *message.mutable_trials());
   message.set_valid_members(summary.valid_members);
   message.set_fitness_sum(summary.fitness_sum);
-  message.set_best(static_cast<float>(summary.best));
-  if (!FitsFloat(summary.best)) message.set_exact_best(summary.best);
-  message.set_best_so_far(static_cast<float>(summary.best_so_far));
-  if (!FitsFloat(summary.best_so_far)) message.set_exact_best_so_far(summary.best_so_far);
+  message.set_best(summary.best);
+  message.set_best_so_far(summary.best_so_far);
   message.set_hash(std::string(summary.hash.bytes()));
   *message.mutable_census() = summary.census;
 }
 
 absl::StatusOr<GenerationSummary> ReadSummary(const v1::IslandsResult::Summary& message,
                                               const Schedule& schedule, int64_t generation) {
-  const GenerationSummary summary{
-      .counts = CountsIn(message.trials()),
-      .valid_members = message.valid_members(),
-      .fitness_sum = message.fitness_sum(),
-      .best = message.has_exact_best() ? message.exact_best() : message.best(),
-      .best_so_far =
-          message.has_exact_best_so_far() ? message.exact_best_so_far() : message.best_so_far(),
-      .hash = CourseHash(message.hash()),
-      .census = message.census()};
+  const GenerationSummary summary{.counts = CountsIn(message.trials()),
+                                  .valid_members = message.valid_members(),
+                                  .fitness_sum = message.fitness_sum(),
+                                  .best = message.best(),
+                                  .best_so_far = message.best_so_far(),
+                                  .hash = CourseHash(message.hash()),
+                                  .census = message.census()};
   const bool best_fits =
       summary.valid_members > 0 ? std::isfinite(summary.best) : std::isnan(summary.best);
   if (!summary.counts.AddUpTo(schedule.Candidates(generation)) ||
       summary.valid_members > schedule.capacity || !best_fits ||
       !std::isfinite(summary.fitness_sum) || std::isinf(summary.best_so_far) ||
       !summary.counts.steps ||
-      !IsWellFormed(summary.census, schedule.capacity, schedule.structure_bytes) ||
+      !IsWellFormed(summary.census, schedule.capacity, schedule.structure_bytes,
+                    schedule.measures) ||
       message.hash().size() != CourseHash::kSize) {
     return Refusal("the summary of generation ", generation, " is impossible");
   }
   return summary;
 }
 
-class IslandRounds final : public Rounds {
+absl::StatusOr<Island> ReadIsland(const std::string& bytes, const Problem& problem, RunSeed seed,
+                                  uint32_t number, int64_t next_generation) {
+  v1::IslandState state;
+  if (!state.ParseFromString(bytes)) return Refusal("an island is unreadable");
+  return LoadIsland(std::move(state), problem, seed, number, next_generation);
+}
+
+class IslandRound final : public Round {
  public:
-  using Rounds::Rounds;
+  explicit IslandRound(Block& block)
+      : block_(block),
+        run_(block.runs().front()),
+        first_generation_(block.next_generation()),
+        end_generation_(
+            std::min({EndOfRound(block.schedule(), first_generation_), block.end_generation(),
+                      first_generation_ + MostGenerations(block.schedule())})),
+        returns_(block.schedule().islands) {}
 
-  int64_t BeginRound() override {
-    end_generation_ =
-        std::min({EndOfRound(block().schedule(), next_step()), block().end_generation(),
-                  next_step() + MostGenerations(block().schedule())});
-    returns_.resize(block().schedule().islands);
-    return std::ssize(returns_);
-  }
+  int64_t items() const override { return std::ssize(returns_); }
 
-  v1::PieceTask Cut(int64_t first, int64_t count) override {
-    v1::PopulationPiece piece;
+  void Cut(int64_t first, int64_t count, v1::PopulationPiece& piece) override {
     v1::PopulationPiece::Islands& islands = *piece.mutable_islands();
     islands.set_first_island(first);
     islands.set_end_generation(end_generation_);
-    for (const Island& island : std::span(run().islands()).subspan(first, count)) {
+    for (const Island& island : std::span(run_.islands()).subspan(first, count)) {
       SaveIsland(island, *islands.add_states());
     }
-    return TaskOf(piece);
   }
 
   absl::Status Accept(int64_t first, int64_t count, const std::string& result) override {
-    DEME_RETURN_IF_ERROR(CheckItems(first, count, std::ssize(returns_)));
-    const int64_t generations = end_generation_ - next_step();
     v1::IslandsResult message;
     if (!message.ParseFromString(result) || message.states_size() != count ||
-        message.summaries_size() != count * generations) {
+        message.summaries_size() != count * (end_generation_ - first_generation_)) {
       return Refusal("the result is not that of ", count, " islands");
     }
     std::vector<Return> returns(count);
     for (int i = 0; i < count; ++i) {
-      DEME_ASSIGN_OR_RETURN(returns[i].island,
-                            LoadIsland(message.states(i), block().problem(), run().seed(),
-                                       first + i, end_generation_));
+      DEME_ASSIGN_OR_RETURN(returns[i].island, ReadIsland(message.states(i), block_.problem(),
+                                                          run_.seed(), first + i, end_generation_));
     }
     for (int i = 0; i < message.summaries_size(); ++i) {
       DEME_ASSIGN_OR_RETURN(
           returns[i % count].summaries.emplace_back(),
-          ReadSummary(message.summaries(i), block().schedule(), next_step() + i / count));
+          ReadSummary(message.summaries(i), block_.schedule(), first_generation_ + i / count));
     }
     std::ranges::move(returns, returns_.begin() + first);
     return absl::OkStatus();
   }
 
-  void EndRound() override {
-    const StandardFloatMode float_mode;
-    for (size_t i = 0; i < returns_.size(); ++i)
-      run().islands()[i] = *std::move(returns_[i].island);
+  void End() override {
+    for (size_t i = 0; i < returns_.size(); ++i) run_.islands()[i] = *std::move(returns_[i].island);
     // Only the round's last generation can end in a migration, and the islands are now there.
     std::vector<GenerationSummary> summaries(returns_.size());
-    for (size_t step = 0; next_step() < end_generation_; ++step) {
-      for (size_t i = 0; i < returns_.size(); ++i) summaries[i] = returns_[i].summaries[step];
-      block().CloseGeneration(summaries);
+    for (int64_t step = 0; step < end_generation_ - first_generation_; ++step) {
+      for (size_t i = 0; i < returns_.size(); ++i)
+        summaries[i] = std::move(returns_[i].summaries[step]);
+      block_.CloseGeneration(summaries);
     }
-    returns_.clear();
   }
 
  private:
@@ -127,15 +126,16 @@ class IslandRounds final : public Rounds {
     std::vector<GenerationSummary> summaries;
   };
 
-  int64_t end_generation_ = 0;
+  Block& block_;
+  Run& run_;
+  int64_t first_generation_;
+  int64_t end_generation_;
   std::vector<Return> returns_;
 };
 
 }  // namespace
 
-std::unique_ptr<SpreadRun> SpreadIslands(v1::Model model, std::unique_ptr<Block> block) {
-  return std::make_unique<IslandRounds>(std::move(model), std::move(block));
-}
+std::unique_ptr<Round> BeginIslands(Block& block) { return std::make_unique<IslandRound>(block); }
 
 absl::StatusOr<v1::TaskResult> ComputeIslands(const v1::PopulationPiece& piece, Problem& problem,
                                               Watch& watch) {
@@ -149,10 +149,10 @@ absl::StatusOr<v1::TaskResult> ComputeIslands(const v1::PopulationPiece& piece, 
     return Refusal("the piece's islands do not fit the settings");
   }
   std::vector<Island> islands;
-  for (const v1::IslandState& state : wanted.states()) {
+  for (const std::string& state : wanted.states()) {
     const uint32_t number = wanted.first_island() + islands.size();
     DEME_ASSIGN_OR_RETURN(Island island,
-                          LoadIsland(state, problem, seed, number, piece.generation()));
+                          ReadIsland(state, problem, seed, number, piece.generation()));
     islands.push_back(std::move(island));
   }
   std::vector<Island*> together;

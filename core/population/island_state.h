@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 #include "core/base/status.h"
 #include "core/population/island.h"
@@ -8,11 +9,12 @@
 
 namespace deme::population {
 
-// Between generations. Equal islands give equal messages, however they came about.
-void SaveIsland(const Island& island, v1::IslandState& state);
+// Appends a `v1::IslandState`, between generations. Equal islands give equal bytes, however they
+// came about.
+void SaveIsland(const Island& island, std::string& bytes);
 
 // Checks that `state` could be that of an island before `next_generation`.
-absl::StatusOr<Island> LoadIsland(const v1::IslandState& state, const Problem& problem,
-                                  RunSeed seed, uint32_t number, int64_t next_generation);
+absl::StatusOr<Island> LoadIsland(v1::IslandState state, const Problem& problem, RunSeed seed,
+                                  uint32_t number, int64_t next_generation);
 
 }  // namespace deme::population

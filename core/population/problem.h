@@ -16,6 +16,7 @@
 #include "core/base/status.h"
 #include "core/math/random.h"
 #include "core/math/watch.h"
+#include "core/population/champions.h"
 #include "core/population/generation.h"
 #include "core/search/search.h"
 #include "deme/v1/task.pb.h"
@@ -49,6 +50,12 @@ using StructureBytes = absl::InlinedVector<char, 32>;
 
 // All that a search needs to know of a candidate's trials.
 struct Evaluation {
+  // Its best single trial, by the problem's own score and numbering.
+  struct Peak {
+    double score = search::kNoFitness;
+    uint64_t trial = 0;
+  };
+
   // Any finite number; it is not used if the candidate is invalid.
   double fitness = 0;
   // 0 for a valid candidate, or else one of the problem's causes, from 1 to `kInvalidCauses`.
@@ -67,8 +74,27 @@ struct Evaluation {
   uint64_t steps = 0;
   // Where a census is taken far from the trial: its structure, unless that is its parent's.
   StructureBytes new_structure;
+  // States have these two, and no hash does. An invalid candidate may have a peak too.
+  Peak peak;
+  // `Plan::measures` numbers, of which any may be NaN. None at all stands for that many NaN.
+  std::vector<float> measures;
 
   bool valid() const { return invalid == 0; }
+};
+
+// A part of the finals of a run that has ended. No hash or state has it.
+struct Exam {
+  Champion entrant;
+  // These two are in the problem's own terms: what is asked, and what came of it.
+  uint64_t kind = 0;
+  std::string verdict;
+};
+
+// The same, where it is held.
+struct Examinee {
+  std::string_view genome;
+  RunSeed run;
+  uint64_t kind = 0;
 };
 
 // One condition's search, in numbers.
@@ -77,8 +103,14 @@ struct Plan {
   uint32_t islands = 1;
   uint32_t migration_interval = 1;
   uint32_t migrants = 0;
-  // Decides only what a record holds, and never the course of a run.
+  // These two decide where a run ends, and never its course. Unless `max_steps` is 0, it ends with
+  // the first generation that brings its steps to that, if that comes sooner.
   int64_t last_generation = 0;
+  uint64_t max_steps = 0;
+  // How many of its fittest candidates a run keeps for its finals: see `Run::Shortlist`.
+  uint32_t shortlist = 0;
+  // Of each `Evaluation`.
+  uint32_t measures = 0;
 
   // The usual sizes of a genome and of its structure.
   size_t genome_bytes = 0;
@@ -87,6 +119,9 @@ struct Plan {
   int64_t lanes = 1;
   // Whether each generation's summary lists the members. All structures then have one size.
   bool takes_census = false;
+
+  // Each island's share of the shortlist.
+  uint32_t leaders() const { return (shortlist + islands - 1) / islands; }
 };
 
 // One condition's search. Genomes are bytes, never empty, that only the problem looks into. For one
@@ -123,13 +158,26 @@ class Problem {
   virtual absl::StatusOr<std::vector<Evaluation>> Evaluate(std::span<const Candidate> candidates,
                                                            Watch& watch) = 0;
 
+  // The next round of the finals of a run that has ended, or none once they are over. It may go by
+  // `run.exams()`, and is quick, since a coordinator calls it.
+  virtual std::vector<Exam> NextExams(const Run& /*run*/) const { return {}; }
+  // A verdict for each, which depends on its examinee alone. Otherwise like `Evaluate`.
+  virtual absl::StatusOr<std::vector<std::string>> Examine(std::span<const Examinee> /*examinees*/,
+                                                           Watch& /*watch*/) {
+    return absl::InvalidArgumentError("this search has no finals");
+  }
+  // Refuses a verdict from outside that the two calls that read it could not use.
+  virtual absl::Status CheckVerdict(uint64_t /*kind*/, std::string_view /*verdict*/) const {
+    return absl::OkStatus();
+  }
+
   // Comes before the three below.
   virtual void SetRecord(const v1::Record& /*record*/) {}
   // Sees each generation of each run, recorded or not, once it is closed.
   virtual void AddGeneration(const Run& /*run*/, v1::Stretch& /*stretch*/) {}
   // Adds a recorded generation of the block's `run`th run to the stretch's record.
   virtual void AddRow(int run, const GenerationSummary& summary, v1::Stretch& stretch) const = 0;
-  // Adds the rest, such as champions, once the stretch has its `end_step`.
+  // Adds the rest, such as champions, once the stretch has its `end_step` and any finals are over.
   virtual absl::Status FinishRecord(std::span<const Run> runs, v1::Stretch& stretch,
                                     Watch& watch) = 0;
 

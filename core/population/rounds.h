@@ -2,46 +2,43 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "core/model/simulator.h"
 #include "core/population/block.h"
 #include "deme/v1/population.pb.h"
 
-// The two ways to spread a run. Each has the coordinator's side, and the worker's.
+// The rounds of a spread run. Each kind has the coordinator's side, and the worker's.
 namespace deme::population {
 
-// What both have in common.
-class Rounds : public SpreadRun {
+// Takes over a block of one run.
+std::unique_ptr<SpreadRun> SpreadBlock(v1::Model model, std::unique_ptr<Block> block);
+
+// As in `SpreadRun`, which has checked the range of items. The block must outlive it.
+class Round {
  public:
-  // `block` has one run.
-  Rounds(v1::Model model, std::unique_ptr<Block> block)
-      : model_(std::move(model)), block_(std::move(block)) {}
+  virtual ~Round() = default;
 
-  int64_t next_step() const override { return block_->next_generation(); }
-  bool finished() const override { return block_->finished(); }
-  absl::StatusOr<v1::Stretch> TakeStretch(Watch& watch) override;
-
- protected:
-  Block& block() const { return *block_; }
-  Run& run() const { return block_->runs().front(); }
-
-  // Says which run and generation `piece` belongs to, and wraps it.
-  v1::PieceTask TaskOf(v1::PopulationPiece& piece) const;
-  static absl::Status CheckItems(int64_t first, int64_t count, int64_t items);
-
- private:
-  v1::Model model_;
-  std::unique_ptr<Block> block_;
+  virtual int64_t items() const = 0;
+  virtual void Cut(int64_t first, int64_t count, v1::PopulationPiece& piece) = 0;
+  virtual absl::Status Accept(int64_t first, int64_t count, const std::string& result) = 0;
+  virtual void End() = 0;
 };
 
-// With one island, a round is one generation and an item is a candidate.
-std::unique_ptr<SpreadRun> SpreadTrials(v1::Model model, std::unique_ptr<Block> block);
+// One generation, in which an item is a candidate.
+std::unique_ptr<Round> BeginTrials(Block& block);
 absl::StatusOr<v1::TaskResult> ComputeTrials(const v1::PopulationPiece& piece, Problem& problem,
                                              Watch& watch);
 
-// With more, a round lasts until the next migration and an item is an island.
-std::unique_ptr<SpreadRun> SpreadIslands(v1::Model model, std::unique_ptr<Block> block);
+// The generations until the next migration, in which an item is an island.
+std::unique_ptr<Round> BeginIslands(Block& block);
 absl::StatusOr<v1::TaskResult> ComputeIslands(const v1::PopulationPiece& piece, Problem& problem,
                                               Watch& watch);
+
+// One round of the finals, in which an item is one of `exams`.
+std::unique_ptr<Round> BeginExams(Block& block, std::vector<Exam> exams);
+absl::StatusOr<v1::TaskResult> ComputeExams(const v1::PopulationPiece& piece, Problem& problem,
+                                            Watch& watch);
 
 }  // namespace deme::population

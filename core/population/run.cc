@@ -1,11 +1,13 @@
 #include "core/population/run.h"
 
-#include <tuple>
+#include <algorithm>
+#include <set>
 
 #include "core/base/refusal.h"
 #include "core/math/checksum.h"
 #include "core/population/census.h"
 #include "core/population/encoding.h"
+#include "core/population/freed_memory.h"
 #include "core/population/island_state.h"
 
 namespace deme::population {
@@ -26,10 +28,18 @@ absl::StatusOr<v1::PopulationState> ParseState(std::string_view bytes) {
   return state;
 }
 
-void KeepBetter(const Champion& rival, Champion& holder) {
-  if (!holder.individual || rival.fitness > holder.fitness ||
-      (rival.fitness == holder.fitness && rival.generation < holder.generation)) {
-    holder = rival;
+// Its length is known only afterwards, and so is written at the greatest width.
+void AppendIsland(const Island& island, std::string& bytes) {
+  constexpr char kTag = v1::PopulationState::kIslandsFieldNumber << 3 | 2;
+  constexpr size_t kLengthBytes = 5;
+  bytes += kTag;
+  const size_t place = bytes.size();
+  bytes.resize(place + kLengthBytes);
+  SaveIsland(island, bytes);
+  const size_t length = bytes.size() - place - kLengthBytes;
+  for (size_t i = 0; i < kLengthBytes; ++i) {
+    bytes[place + i] =
+        static_cast<char>((length >> 7 * i & 0x7f) | (i + 1 < kLengthBytes ? 0x80 : 0));
   }
 }
 
@@ -41,7 +51,7 @@ Run::Run(const Problem& problem, const Schedule& schedule, RunSeed seed)
 }
 
 absl::Status Run::Load(std::string_view state, int64_t next_generation) {
-  DEME_ASSIGN_OR_RETURN(const v1::PopulationState stored, ParseState(state));
+  DEME_ASSIGN_OR_RETURN(v1::PopulationState stored, ParseState(state));
   if (stored.seed() != seed_.seed || stored.replicate() != seed_.replicate ||
       stored.next_generation() != next_generation) {
     return Refusal("it is that of seed ", stored.seed(), ", replicate ", stored.replicate(),
@@ -53,8 +63,8 @@ absl::Status Run::Load(std::string_view state, int64_t next_generation) {
     return Refusal("it does not fit the settings");
   }
   for (int i = 0; i < stored.islands_size(); ++i) {
-    DEME_ASSIGN_OR_RETURN(islands_[i],
-                          LoadIsland(stored.islands(i), *problem_, seed_, i, next_generation));
+    DEME_ASSIGN_OR_RETURN(islands_[i], LoadIsland(std::move(*stored.mutable_islands(i)), *problem_,
+                                                  seed_, i, next_generation));
   }
   next_generation_ = next_generation;
   hash_ = CourseHash(stored.hash());
@@ -69,11 +79,16 @@ std::string Run::Save() const {
   state.set_next_generation(next_generation_);
   state.set_hash(std::string(hash_.bytes()));
   WriteCounts(counts_, *state.mutable_trials());
-  for (const Island& island : islands_) SaveIsland(island, *state.add_islands());
 
-  std::string bytes;
-  bytes.reserve(state.ByteSizeLong() + CourseHash::kSize);
-  std::ignore = state.AppendToString(&bytes);  // It fails only far past the limit on a run.
+  for (const Island& island : islands_) {
+    // Genomes are made first, which lets go of their ancestors.
+    for (const search::Member& member : island.search().members()) Individual::Of(member).lineage();
+  }
+  ReturnFreedMemory(*schedule_);
+  std::string bytes = state.SerializeAsString();
+  // Growing would hold a large state twice, and room that stays unused costs nothing.
+  bytes.reserve(schedule_->StateBytes() * 5 / 4);
+  for (const Island& island : islands_) AppendIsland(island, bytes);
   bytes.append(Checksum(bytes).bytes());
   return bytes;
 }
@@ -90,6 +105,7 @@ GenerationSummary Run::CloseGeneration(std::span<const GenerationSummary> summar
     if (schedule_->takes_census) AddToCensus(summary.census, whole.census);
   }
   counts_.Add(whole.counts);
+  whole.steps_so_far = counts_.steps;
   hash_.Add(whole.hash.bytes());
   before_migration_.clear();
   if (schedule_->MigratesAfter(next_generation_)) Migrate();
@@ -120,13 +136,31 @@ void Run::Migrate() {
   }
 }
 
-Champions Run::champions() const {
-  Champions champions;
+int64_t Run::spent() const {
+  return schedule_->max_steps > 0 ? static_cast<int64_t>(counts_.steps.value_or(0)) : 0;
+}
+
+Champion Run::BestOf(Champion Champions::* title) const {
+  Champion holder;
   for (const Island& island : islands_) {
-    KeepBetter(island.champions().first, champions.first);
-    KeepBetter(island.champions().best, champions.best);
+    if ((island.champions().*title).Beats(holder)) holder = island.champions().*title;
   }
-  return champions;
+  return holder;
+}
+
+std::vector<Champion> Run::Shortlist() const {
+  std::vector<Champion> all;
+  for (const Island& island : islands_) {
+    for (const auto* list : {&island.champions().leaders, &island.champions().ladder})
+      all.insert(all.end(), list->begin(), list->end());
+  }
+  std::ranges::stable_sort(all, &Champion::Beats);
+  std::set<int64_t> seen;
+  std::vector<Champion> shortlist;
+  for (Champion& one : all) {
+    if (seen.insert(one.individual->pedigree().id).second) shortlist.push_back(std::move(one));
+  }
+  return shortlist;
 }
 
 std::vector<search::Member> Run::Archive() const {

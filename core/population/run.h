@@ -35,8 +35,24 @@ class Run {
   const CourseHash& hash() const { return hash_; }
   const TrialCounts& counts() const { return counts_; }
 
+  // Under a budget, its steps; otherwise 0.
+  int64_t spent() const;
+  // Whether it has had its last generation.
+  bool ended() const { return schedule_->length().IsReached(next_generation_, spent()); }
+  // Its finals so far, round by round. Whoever holds the run adds them, with their verdicts.
+  std::vector<Exam>& exams() { return exams_; }
+  const std::vector<Exam>& exams() const { return exams_; }
+
   // Among equals the earlier generation wins, and then the lower island.
-  Champions champions() const;
+  struct Titles {
+    Champion first;
+    Champion best;
+  };
+  Titles champions() const { return {BestOf(&Champions::first), BestOf(&Champions::best)}; }
+  Champion peak() const { return BestOf(&Champions::peak); }
+  // The islands' leaders and ladders in that order, the fittest first, and nobody twice. The
+  // ladders are there to fall back on, where the leaders share a flaw.
+  std::vector<Champion> Shortlist() const;
   // Those of the census of the generation that this object last closed, so before any migration.
   std::vector<search::Member> Members() const;
   // Under MAP-Elites, each niche's best on any island, in order of niche.
@@ -44,6 +60,7 @@ class Run {
 
  private:
   void Migrate();
+  Champion BestOf(Champion Champions::* title) const;
 
   const Problem* problem_;
   const Schedule* schedule_;
@@ -52,6 +69,7 @@ class Run {
   int64_t next_generation_ = 0;
   CourseHash hash_;
   TrialCounts counts_;
+  std::vector<Exam> exams_;
   // Empty unless the last generation ended in a migration.
   std::vector<search::Member> before_migration_;
 };

@@ -26,11 +26,20 @@ int64_t Schedule::StateBytes() const {
   constexpr size_t kOwnAncestors = 4;
   constexpr size_t kFraming = 20;
   constexpr int64_t kChampions = 2;
+  constexpr int64_t kUsualRungs = 8;
   constexpr int64_t kSummaryBytes = 64;
   const auto member_bytes =
-      static_cast<int64_t>(genome_bytes + kFraming + kOwnAncestors * (structure_bytes + kFraming));
-  const int64_t members = std::max(capacity, first_candidates) + kChampions;
+      static_cast<int64_t>(genome_bytes + measures * sizeof(float) + kFraming +
+                           kOwnAncestors * (structure_bytes + kFraming));
+  const int64_t members = std::max(capacity, first_candidates) + kChampions +
+                          (shortlist > 0 ? leaders() + kUsualRungs : 0);
   return islands * (members * member_bytes + migration_interval * kSummaryBytes);
+}
+
+bool Schedule::SpreadsIslands() const {
+  constexpr int64_t kLargestIsland = int64_t{8} << 20;
+  // No island can tell on its own in which generation the budget runs out.
+  return islands > 1 && max_steps == 0 && StateBytes() / islands <= kLargestIsland;
 }
 
 }  // namespace deme::population

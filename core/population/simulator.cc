@@ -6,7 +6,6 @@
 #include "core/base/refusal.h"
 #include "core/math/float_mode.h"
 #include "core/population/block.h"
-#include "core/population/encoding.h"
 #include "core/population/rounds.h"
 
 namespace deme::population {
@@ -26,19 +25,27 @@ int64_t GroupsThatFillLanes(int64_t trials, int64_t lanes) {
 
 RunShape SearchSimulator::Shape(const v1::Model& settings, const v1::Record& record) const {
   const Schedule schedule(*MakeProblem(settings));
-  const bool has_islands = schedule.islands > 1;
+  const bool by_island = schedule.SpreadsIslands();
   // A record's archive and its last population are each as large again as the state.
   const int64_t copies = 1 + (schedule.search.algorithm == search::Algorithm::kMapElites ? 1 : 0) +
                          (record.population() == v1::Record::NONE ? 0 : 1);
-  const int64_t max_runs = std::max<int64_t>(1, kBlockBytes / (copies * schedule.StateBytes()));
+  const int64_t fitting = std::max<int64_t>(1, kBlockBytes / (copies * schedule.StateBytes()));
+  // Runs go in lockstep, but use up their budgets in different generations.
+  const int64_t max_runs = schedule.max_steps > 0 ? 1 : fitting;
+  // A trial may need a parent and a mate.
+  const auto trial_bytes =
+      static_cast<int64_t>(schedule.genome_bytes) * (schedule.search.crossover > 0 ? 2 : 1);
   const int64_t run_trials = int64_t{schedule.islands} * schedule.later_candidates;
   return {.last_step = schedule.last_generation,
           .counts_steps = true,
           .efficient_runs = std::min(max_runs, GroupsThatFillLanes(run_trials, schedule.lanes)),
           .max_runs = max_runs,
-          .round_items = has_islands ? schedule.islands : schedule.later_candidates,
-          .round_steps = has_islands ? schedule.migration_interval : 1,
-          .granule = has_islands ? 1 : schedule.lanes};
+          .round_items = by_island ? schedule.islands : run_trials,
+          .round_steps = by_island ? schedule.migration_interval : 1,
+          .granule = by_island ? 1 : schedule.lanes,
+          .budget = schedule.length().budget,
+          .state_bytes = copies * schedule.StateBytes(),
+          .item_bytes = by_island ? schedule.StateBytes() / schedule.islands : trial_bytes};
 }
 
 absl::StatusOr<v1::TaskResult> SearchSimulator::Advance(const v1::BlockTask& task,
@@ -54,13 +61,14 @@ absl::StatusOr<v1::TaskResult> SearchSimulator::Advance(const v1::BlockTask& tas
 
   uint64_t trials = 0;
   do {
-    const int64_t generation = block->next_generation();
-    DEME_ASSIGN_OR_RETURN(const auto summaries,
-                          BreedTogether(islands, generation, block->problem(), watch));
+    const int64_t progress = block->Progress();
+    DEME_ASSIGN_OR_RETURN(const auto summaries, BreedTogether(islands, block->next_generation(),
+                                                              block->problem(), watch));
     block->CloseGeneration(summaries);
     for (const GenerationSummary& summary : summaries) trials += summary.counts.trials();
-    if (generation > 0) watch.AddDone(task.block().runs());
+    watch.AddDone(task.block().runs() * (block->Progress() - progress));
   } while (!block->finished() && !watch.BudgetSpent());
+  DEME_RETURN_IF_ERROR(block->HoldFinals(watch));
 
   v1::TaskResult result;
   result.set_work(static_cast<double>(trials));
@@ -73,13 +81,13 @@ absl::StatusOr<v1::TaskResult> SearchSimulator::ComputePiece(const v1::PieceTask
   const StandardFloatMode float_mode;
   DEME_RETURN_IF_ERROR(Validate(task.model()));
   const std::unique_ptr<Problem> problem = MakeProblem(task.model());
-  const Plan& plan = problem->plan();
   v1::PopulationPiece piece;
-  if (!piece.ParseFromString(task.items()) || piece.version() != kFormatVersion ||
-      piece.generation() < 0 || piece.generation() > plan.last_generation ||
-      !(plan.islands > 1 ? piece.has_islands() : piece.has_trials())) {
+  if (!piece.ParseFromString(task.items()) || piece.generation() < 0 ||
+      piece.generation() > problem->plan().last_generation ||
+      piece.kind_case() == piece.KIND_NOT_SET) {
     return Refusal("the piece is not one of this run");
   }
+  if (piece.has_exams()) return ComputeExams(piece, *problem, watch);
   return (piece.has_islands() ? ComputeIslands : ComputeTrials)(piece, *problem, watch);
 }
 
@@ -88,8 +96,7 @@ absl::StatusOr<std::unique_ptr<SpreadRun>> SearchSimulator::Spread(
   if (task.block().runs() != 1) return Refusal("only a block of one run can be spread");
   DEME_RETURN_IF_ERROR(Validate(task.model()));
   DEME_ASSIGN_OR_RETURN(std::unique_ptr<Block> block, Block::Open(MakeProblem(task.model()), task));
-  const auto spread = block->schedule().islands > 1 ? SpreadIslands : SpreadTrials;
-  return spread(task.model(), std::move(block));
+  return SpreadBlock(task.model(), std::move(block));
 }
 
 }  // namespace deme::population

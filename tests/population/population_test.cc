@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 #include <numeric>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -69,12 +70,41 @@ struct Variant {
   bool own_algorithm = false;
   bool learns = false;
   uint32_t islands = 1;
+  // Then it has noise, retrials, a shortlist, a peak, measures and finals.
+  bool is_checked = false;
+  uint64_t max_steps = 0;
+  search::Algorithm algorithm = search::Algorithm::kGa;
+};
+
+// What a problem was asked to do, and what its last record was made from.
+struct Log {
+  struct Trial {
+    Birth birth;
+    std::string genome;
+    Evaluation evaluation;
+  };
+
+  std::vector<Trial> trials;
+  int examinees = 0;
+  std::vector<double> shortlist;
+  std::vector<double> members;
+  double peak = 0;
+  uint64_t peak_trial = 0;
 };
 
 // The numbers should add up to 3. Every fitness is far below -100, and needs more than 32 bits.
 class SumProblem final : public Problem {
  public:
-  explicit SumProblem(Variant variant) : variant_(variant) { plan_.islands = variant.islands; }
+  SumProblem(Variant variant, Log& log) : variant_(variant), log_(log) {
+    plan_.islands = variant.islands;
+    plan_.max_steps = variant.max_steps;
+    plan_.search.algorithm = variant.algorithm;
+    plan_.search.niches = 5;
+    if (!variant.is_checked) return;
+    plan_.search.retrials = 2;
+    plan_.shortlist = 5;
+    plan_.measures = 1;
+  }
 
   static double FitnessOf(const Numbers& numbers) { return -1000 - std::abs(Sum(numbers) - 3); }
 
@@ -113,17 +143,60 @@ class SumProblem final : public Problem {
       }
       evaluation.fitness = FitnessOf(numbers);
       evaluation.invalid = birth.Stream(2).Chance(0.3) ? 2 : 0;
+      evaluation.steps = 1 + birth.Stream(3).Below(20);
+      if (evaluation.valid()) evaluation.niche = numbers.size() % plan_.search.niches;
+      if (variant_.is_checked) {
+        evaluation.fitness += birth.Stream(4).Normal();
+        evaluation.peak = {birth.Stream(5).Normal(), birth.Stream(6).Bits()};
+        evaluation.measures = {static_cast<float>(numbers.size())};
+      }
+      log_.trials.push_back({birth, std::string(genome), evaluation});
     }
     return evaluations;
   }
 
-  // The record is each row's best, then the champion's fitness from its genome, then the trials.
+  // The shortlist is scored without noise, and then the winner is scored twice over.
+  std::vector<Exam> NextExams(const Run& run) const override {
+    std::vector<Exam> exams;
+    if (run.exams().empty()) {
+      for (const Champion& entrant : run.Shortlist()) exams.push_back({entrant, 1});
+    } else if (run.exams().back().kind == 1) {
+      const auto score = [](const Exam& exam) { return NumbersIn(exam.verdict)[0]; };
+      exams.push_back({std::ranges::max_element(run.exams(), {}, score)->entrant, 2});
+    }
+    return exams;
+  }
+  absl::StatusOr<std::vector<std::string>> Examine(std::span<const Examinee> examinees,
+                                                   Watch&) override {
+    std::vector<std::string> verdicts;
+    for (const Examinee& one : examinees)
+      verdicts.push_back(
+          BytesOf({static_cast<double>(one.kind) * FitnessOf(NumbersIn(one.genome))}));
+    log_.examinees += static_cast<int>(examinees.size());
+    return verdicts;
+  }
+  absl::Status CheckVerdict(uint64_t, std::string_view verdict) const override {
+    return verdict.size() == sizeof(double) ? absl::OkStatus() : Refusal("not a number");
+  }
+
+  // The record is each row's best, then the champion's fitness from its genome, then the trials,
+  // and then any verdicts.
   void AddRow(int, const GenerationSummary& summary, v1::Stretch& stretch) const override {
     Add(summary.best, stretch);
   }
   absl::Status FinishRecord(std::span<const Run> runs, v1::Stretch& stretch, Watch&) override {
     Add(FitnessOf(NumbersIn(runs[0].champions().best.individual->genome())), stretch);
     Add(static_cast<double>(runs[0].counts().trials()), stretch);
+    for (const Exam& exam : runs[0].exams()) Add(NumbersIn(exam.verdict)[0], stretch);
+    log_.shortlist = log_.members = {};
+    for (const Champion& one : runs[0].Shortlist()) log_.shortlist.push_back(one.fitness);
+    for (const search::Member& member : runs[0].Members()) {
+      log_.members.push_back(member.fitness);
+      const auto size = static_cast<float>(NumbersIn(member.genotype->genome()).size());
+      EXPECT_EQ(Individual::Of(member).measures(), std::vector<float>(plan_.measures, size));
+    }
+    log_.peak = runs[0].peak().fitness;
+    log_.peak_trial = runs[0].peak().trial;
     return absl::OkStatus();
   }
 
@@ -134,6 +207,7 @@ class SumProblem final : public Problem {
   }
 
   Variant variant_;
+  Log& log_;
   Plan plan_ = {.search = {.population = 16},
                 .migration_interval = 4,
                 .migrants = 1,
@@ -146,12 +220,14 @@ class SumSimulator final : public SearchSimulator {
   explicit SumSimulator(Variant variant) : variant_(variant) {}
 
   std::unique_ptr<Problem> MakeProblem(const v1::Model&) const override {
-    return std::make_unique<SumProblem>(variant_);
+    return std::make_unique<SumProblem>(variant_, log);
   }
   absl::Status Validate(const v1::Model&) const override { return absl::OkStatus(); }
   absl::Status CheckRecord(const v1::Model&, const v1::Record&, const v1::Stretch&) const override {
     return absl::OkStatus();
   }
+
+  mutable Log log;
 
  private:
   Variant variant_;
@@ -170,6 +246,23 @@ class AnyGenome : public testing::TestWithParam<Variant> {
 
   v1::TaskResult Advance(const v1::BlockTask& task) {
     return simulator_.Advance(task, watch_).value();
+  }
+
+  // In pieces of random sizes, which another simulator computes.
+  v1::Stretch Spread(const v1::BlockTask& task) {
+    const SumSimulator worker(GetParam());
+    const std::unique_ptr<SpreadRun> run = simulator_.Spread(task).value();
+    Random random({}, 0);
+    while (!run->finished()) {
+      const int64_t items = run->BeginRound();
+      for (int64_t first = 0, count = 0; first < items; first += count) {
+        count = 1 + random.Below(items - first);
+        const v1::TaskResult result = worker.ComputePiece(run->Cut(first, count), watch_).value();
+        EXPECT_EQ(run->Accept(first, count, result.piece()), absl::OkStatus());
+      }
+      run->EndRound();
+    }
+    return run->TakeStretch(watch_).value();
   }
 
   SumSimulator simulator_{GetParam()};
@@ -205,19 +298,101 @@ TEST_P(AnyGenome, CarriesOnFromACheckpoint) {
 }
 
 TEST_P(AnyGenome, IsTheSameWhenSpread) {
-  const std::unique_ptr<SpreadRun> run = simulator_.Spread(Task(20)).value();
-  Random random({}, 0);
-  while (!run->finished()) {
-    const int64_t items = run->BeginRound();
-    for (int64_t first = 0, count = 0; first < items; first += count) {
-      count = 1 + random.Below(items - first);
-      const v1::TaskResult result = simulator_.ComputePiece(run->Cut(first, count), watch_).value();
-      ASSERT_EQ(run->Accept(first, count, result.piece()), absl::OkStatus());
-    }
-    run->EndRound();
-  }
-  EXPECT_TRUE(run->TakeStretch(watch_)->SerializeAsString() ==
+  EXPECT_TRUE(Spread(Task(20)).SerializeAsString() ==
               Advance(Task(20)).stretch().SerializeAsString());
+}
+
+class Checked : public AnyGenome {};
+
+INSTANTIATE_TEST_SUITE_P(
+    Searches, Checked,
+    testing::Values(Variant{.is_checked = true}, Variant{.islands = 3, .is_checked = true},
+                    Variant{.is_checked = true, .max_steps = 3000},
+                    Variant{.learns = true, .islands = 3, .is_checked = true, .max_steps = 9000},
+                    Variant{.islands = 4,
+                            .is_checked = true,
+                            .max_steps = 9000,
+                            .algorithm = search::Algorithm::kAfpo},
+                    Variant{.islands = 2,
+                            .is_checked = true,
+                            .max_steps = 1,
+                            .algorithm = search::Algorithm::kMapElites},
+                    Variant{.is_checked = true, .algorithm = search::Algorithm::kMapElites}),
+    [](const auto& test) { return std::to_string(test.index); });
+
+TEST_P(Checked, HasTheSameFinalsOnWorkersAndLeavesNoneToTheCoordinator) {
+  const v1::Stretch spread = Spread(Task(41));
+  EXPECT_EQ(simulator_.log.examinees, 0);
+  EXPECT_TRUE(spread.SerializeAsString() == Advance(Task(41)).stretch().SerializeAsString());
+  EXPECT_EQ(simulator_.log.examinees, simulator_.log.shortlist.size() + 1);
+}
+
+TEST_P(Checked, EndsWithTheFirstGenerationThatUsesUpItsBudget) {
+  const v1::Stretch stretch = Advance(Task(41)).stretch();
+  uint64_t all = 0;
+  uint64_t before_last = 0;
+  for (const Log::Trial& trial : simulator_.log.trials) {
+    all += trial.evaluation.steps;
+    if (trial.birth.generation + 1 < stretch.end_step()) before_last += trial.evaluation.steps;
+  }
+  const uint64_t budget = GetParam().max_steps;
+  EXPECT_EQ(stretch.spent(), budget > 0 ? all : 0);
+  EXPECT_EQ(stretch.end_step() == 41, budget == 0);
+  EXPECT_TRUE(budget == 0 || (before_last < budget && budget <= all));
+  EXPECT_FALSE(simulator_.Advance(Task(41, stretch), watch_).ok());
+}
+
+TEST_P(Checked, ARaisedBudgetGivesWhatAFreshRunDoes) {
+  Variant variant = GetParam();
+  variant.max_steps += 1000;
+  const v1::Stretch start = SumSimulator(variant).Advance(Task(41), watch_)->stretch();
+  variant.max_steps += 2000;
+  const v1::Stretch rest = SumSimulator(variant).Advance(Task(41, start), watch_)->stretch();
+  const v1::Stretch fresh = SumSimulator(variant).Advance(Task(41), watch_)->stretch();
+  EXPECT_EQ(rest.end_step(), fresh.end_step());
+  EXPECT_EQ(rest.spent(), fresh.spent());
+  EXPECT_TRUE(rest.states(0) == fresh.states(0));
+}
+
+TEST_P(Checked, KeepsThePeakAndTheFittestOfAllTrials) {
+  Advance(Task(41));
+  const Log& log = simulator_.log;
+  const auto peak_of = [](const Log::Trial& trial) { return trial.evaluation.peak.score; };
+  const Evaluation::Peak peak = std::ranges::max(log.trials, {}, peak_of).evaluation.peak;
+  EXPECT_EQ(log.peak, peak.score);
+  EXPECT_EQ(log.peak_trial, peak.trial);
+
+  std::multiset<double, std::greater<>> firsts;
+  for (const auto& [birth, genome, evaluation] : log.trials) {
+    const bool has_elites = GetParam().algorithm == search::Algorithm::kGa && birth.generation > 0;
+    if (evaluation.valid() && birth.index < (has_elites ? 14 : 16))
+      firsts.insert(evaluation.fitness);
+  }
+  // A retrial may have bettered a score, and islands share the places.
+  EXPECT_TRUE(std::ranges::is_sorted(log.shortlist, std::greater()));
+  auto first = firsts.begin();
+  for (int place = 0; place < (GetParam().islands == 1 ? 5 : 2); ++place)
+    EXPECT_GE(log.shortlist.at(place), *first++);
+}
+
+TEST(Retrials, LeaveNoEliteWithAnOldScore) {
+  const SumSimulator simulator({.is_checked = true});
+  v1::BlockTask task;
+  task.mutable_block()->set_runs(1);
+  task.set_end_step(30);
+  Watch watch;
+  ASSERT_TRUE(simulator.Advance(task, watch).ok());
+  std::set<double> latest;
+  std::set<std::string> earlier_genomes;
+  int tried_again = 0;
+  for (const auto& [birth, genome, evaluation] : simulator.log.trials) {
+    if (birth.generation == 29) latest.insert(evaluation.fitness);
+    if (birth.generation == 28) earlier_genomes.insert(genome);
+    if (birth.generation == 29 && earlier_genomes.contains(genome)) ++tried_again;
+  }
+  EXPECT_EQ(tried_again, 2);
+  for (const double fitness : simulator.log.members)
+    EXPECT_TRUE(std::isnan(fitness) || latest.contains(fitness));
 }
 
 }  // namespace
