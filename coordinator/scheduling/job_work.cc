@@ -97,6 +97,10 @@ void JobWork::TakePlanOf(JobWork& successor) {
 absl::StatusOr<std::optional<Assignment>> JobWork::Next(SessionId worker, double now) {
   for (const auto& [key, driver] : spread_) {
     if (driver.uncut_items() == 0) continue;
+    if (!HasRoomForPiece()) {
+      for (auto& [other, its_driver] : spread_) its_driver.ReportRoom();
+      return std::nullopt;
+    }
     if (std::optional<Assignment> piece = CutPiece(key, worker, now)) return piece;
   }
 
@@ -114,8 +118,13 @@ absl::StatusOr<std::optional<Assignment>> JobWork::Next(SessionId worker, double
     if (searches_program &&
         static_cast<double>(spread_.size()) >= limits::kProgramSearchesPerThread * share_.threads)
       break;
-    if (searches_program ||
-        ((divisible || waiting->block.runs() == 1) && RoundThreads(key.first) > 1)) {
+    const bool is_alone = divisible || waiting->block.runs() == 1;
+    const bool must_spread = is_alone && MustSpread(plan_.condition(key.first).shape);
+    if (must_spread &&
+        (static_cast<double>(spread_.size()) >= share_.threads + 1 || !HasRoomForRun()))
+      break;
+    if (searches_program || must_spread ||
+        (is_alone && RoundThreads(key.first) > 1 && HasRoomForRun())) {
       DEME_RETURN_IF_ERROR(Spread(key, waiting->step, now));
       continue;
     }
@@ -203,12 +212,28 @@ absl::Status JobWork::Spread(BlockKey key, int64_t step, double now) {
   return absl::OkStatus();
 }
 
+bool JobWork::HasRoomForRun() const {
+  int64_t bytes = 0;
+  for (const auto& [key, driver] : spread_) bytes += plan_.condition(key.first).shape.state_bytes;
+  return bytes < limits::kSpreadBytesPerJob;
+}
+
+bool JobWork::HasRoomForPiece() const {
+  int64_t bytes = 0;
+  for (const auto& [key, driver] : spread_)
+    bytes += driver.items_out() * plan_.condition(key.first).shape.item_bytes;
+  return bytes < std::max(limits::kPieceBytesPerJob,
+                          limits::kPieceBytesPerThread * static_cast<int64_t>(share_.threads));
+}
+
 std::optional<Assignment> JobWork::CutPiece(BlockKey key, SessionId worker, double now) {
   SpreadDriver& driver = spread_.at(key);
   const RunShape& shape = plan_.condition(key.first).shape;
   const int64_t items =
-      ItemsPerPiece(shape, TimingOf(key.first, pace_.RelativeRate(worker, now)),
-                    RoundThreads(key.first), driver.round_items(), driver.uncut_items());
+      driver.in_finals()
+          ? 1
+          : ItemsPerPiece(shape, TimingOf(key.first, pace_.RelativeRate(worker, now)),
+                          RoundThreads(key.first), driver.round_items(), driver.uncut_items());
   if (items == 0) return std::nullopt;
 
   Assignment assignment = NewAssignment();
@@ -220,6 +245,7 @@ std::optional<Assignment> JobWork::CutPiece(BlockKey key, SessionId worker, doub
     assignment.task.mutable_piece()->mutable_headway()->set_state(std::move(state));
     assignment.task.mutable_piece()->set_budget_seconds(limits::kBlockBudget);
   }
+  if (driver.in_finals()) return assignment;
   assignment.expected_work = StepWork(key.first) *
                              static_cast<double>(shape.round_steps * assignment.piece.items) /
                              static_cast<double>(driver.round_items());
@@ -313,10 +339,11 @@ void JobWork::EndRound(const v1::Block& run, double now) {
   const BlockKey key = KeyOf(run);
   SpreadDriver& driver = spread_.at(key);
   plan_.NoteStepWork(key.first, driver.step_work());
-  const bool goes_on = !driver.finished() && (runs_programs() || RoundThreads(key.first) > 1);
-  const double interval = runs_programs()
-                              ? limits::kProgramSaveInterval
-                              : SaveInterval(plan_.condition(key.first).shape, TimingOf(key.first));
+  const RunShape& shape = plan_.condition(key.first).shape;
+  const bool goes_on =
+      !driver.finished() && (runs_programs() || MustSpread(shape) || RoundThreads(key.first) > 1);
+  const double interval =
+      runs_programs() ? limits::kProgramSaveInterval : SaveInterval(shape, TimingOf(key.first));
   if (goes_on && now - driver.saved_at() < interval) return driver.NextRound();
 
   driver.Save(
@@ -360,8 +387,11 @@ double JobWork::ExpectedSeconds(const Assignment& assignment, SessionId worker, 
 int64_t JobWork::Done() const {
   int64_t done = plan_.done();
   for (const auto& [key, driver] : spread_) {
-    if (runs_programs() || !plan_.condition(key.first).shape.counts_steps) continue;
-    done += std::max<int64_t>(0, driver.next_step() - std::max<int64_t>(1, driver.saved_step()));
+    const RunShape& shape = plan_.condition(key.first).shape;
+    if (runs_programs() || !shape.counts_steps || driver.next_step() == driver.saved_step())
+      continue;
+    done += Progress(shape, driver.next_step(), driver.spent()) -
+            Progress(shape, driver.saved_step(), plan_.Spent(key));
   }
   return done;
 }

@@ -97,6 +97,8 @@ class JobWork {
   absl::StatusOr<std::optional<BlockKey>> NextScout();
   absl::StatusOr<Assignment> TakeBlock(BlockKey key, int64_t runs, int64_t step);
   absl::Status Spread(BlockKey key, int64_t step, double now);
+  bool HasRoomForRun() const;
+  bool HasRoomForPiece() const;
   std::optional<Assignment> CutPiece(BlockKey key, SessionId worker, double now);
   void EndRound(const v1::Block& run, double now);
   void CheckStretch(TaskId task, const v1::BlockTask& asked, std::shared_ptr<v1::TaskResult> result,

@@ -53,6 +53,16 @@ inline constexpr size_t kWaitingTasksPerThread = 4;
 // ...or while this many of its large results wait to be written.
 inline constexpr int kLargeResultsInHand = 8;
 
+// A larger run would be copied too often on its way to a worker and back, so it is always spread.
+inline constexpr int64_t kLargestTravellingRun = int64_t{32} << 20;
+// A job spreads no further run while those that it has spread are this large.
+inline constexpr int64_t kSpreadBytesPerJob = int64_t{512} << 20;
+// A piece has at most this much, unless that is less than a granule...
+inline constexpr int64_t kPieceBytes = int64_t{4} << 20;
+// ...and a job cuts no more while those under way have this much, in all and for each thread.
+inline constexpr int64_t kPieceBytesPerJob = int64_t{64} << 20;
+inline constexpr int64_t kPieceBytesPerThread = int64_t{256} << 10;
+
 // The conditions of a job advance together if there are at most this many.
 inline constexpr int64_t kConditionsAbreast = 10000;
 // Their settings are kept between their turns if that takes at most this much in all.

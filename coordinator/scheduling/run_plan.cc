@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "coordinator/scheduling/limits.h"
+#include "core/model/steps.h"
 
 namespace deme {
 namespace {
@@ -20,13 +21,14 @@ v1::Block Rest(const v1::Block& block, int64_t runs) {
   return MakeBlock(block.condition(), block.first_replicate() + runs, block.runs() - runs);
 }
 
-// What one run that has reached `end_step` adds to a job's `done`.
-int64_t Progress(const RunShape& shape, int64_t end_step) {
-  if (shape.counts_steps) return std::max<int64_t>(0, end_step - 1);
-  return end_step > shape.last_step ? 1 : 0;
-}
+RunLength LengthOf(const RunShape& shape) { return {shape.last_step, shape.budget}; }
 
 }  // namespace
+
+int64_t Progress(const RunShape& shape, int64_t end_step, int64_t spent) {
+  if (shape.counts_steps) return LengthOf(shape).Progress(end_step, spent);
+  return LengthOf(shape).IsReached(end_step, spent) ? 1 : 0;
+}
 
 RunPlan::RunPlan(JobId job, const Workload& workload, Ledger& ledger)
     : job_(job),
@@ -135,17 +137,18 @@ v1::Block RunPlan::KeepFirst(const v1::Block& taken) {
 
 absl::Status RunPlan::Record(const v1::Block& taken, const SealedStretch& stretch,
                              const std::set<std::string>& workers) {
-  const bool finishes = stretch.end_step > condition(taken.condition()).shape.last_step;
+  const bool finishes =
+      LengthOf(condition(taken.condition()).shape).IsReached(stretch.end_step, stretch.spent);
   DEME_RETURN_IF_ERROR(ledger_->PutStretch(job_, stretch, workers, finishes));
   Wait(Rest(taken, stretch.block.runs()), 0);
-  Advance(stretch.block, stretch.first_step, stretch.end_step);
+  Advance(stretch.block, stretch.first_step, stretch.end_step, stretch.spent);
   DEME_RETURN_IF_ERROR(Review(taken.condition()));
   return DropUnwanted();
 }
 
 absl::Status RunPlan::GiveUp(const v1::Block& taken, int64_t step, const std::string& cause) {
   if (taken.runs() > 1) {
-    done_ -= taken.runs() * Progress(condition(taken.condition()).shape, step);
+    done_ -= taken.runs() * Progress(condition(taken.condition()).shape, step, 0);
     Wait(taken, 0, /*singly=*/true);
     return ledger_->DropBlock(job_, taken);
   }
@@ -153,6 +156,7 @@ absl::Status RunPlan::GiveUp(const v1::Block& taken, int64_t step, const std::st
   *failure.mutable_block() = taken;
   failure.set_first_step(step);
   failure.set_end_step(step);
+  failure.set_spent(Spent(KeyOf(taken)));
   failure.set_failure(cause);
   DEME_ASSIGN_OR_RETURN(const SealedStretch sealed, ledger_->SealStretch(job_, failure, [] {}));
   DEME_RETURN_IF_ERROR(ledger_->PutStretch(job_, sealed, {}, /*finishes=*/false));
@@ -163,6 +167,11 @@ absl::Status RunPlan::GiveUp(const v1::Block& taken, int64_t step, const std::st
 void RunPlan::NoteStepWork(int64_t index, double work) {
   double& mean = open_.at(index).step_work;
   mean = mean == 0 ? work : (mean + work) / 2;
+}
+
+int64_t RunPlan::Spent(BlockKey key) const {
+  const std::map<int64_t, int64_t>& spent = open_.at(key.first).spent;
+  return spent.contains(key.second) ? spent.at(key.second) : 0;
 }
 
 absl::Status RunPlan::Open(int64_t index, const std::vector<v1::Block>& taken) {
@@ -200,28 +209,36 @@ absl::Status RunPlan::Want(int64_t index, int64_t replicates) {
   while (!open.stored.empty() && open.stored.begin()->first < replicates) {
     const BlockProgress stored = open.stored.extract(open.stored.begin()).mapped();
     const bool crosses_look = stored.first_replicate + stored.runs > replicates;
-    const bool cannot_go_on =
-        stored.end_step <= open.condition.shape.last_step && !stored.has_states && !stored.failed;
+    DEME_ASSIGN_OR_RETURN(const int64_t spent, StoredSpent(index, stored));
+    const bool cannot_go_on = !LengthOf(open.condition.shape).IsReached(stored.end_step, spent) &&
+                              !stored.has_states && !stored.failed;
     if (crosses_look || cannot_go_on) {
       unwanted_.push_back(MakeBlock(index, stored.first_replicate, 1));
       continue;
     }
     Wait(MakeBlock(index, next, stored.first_replicate - next), 0);
-    DEME_RETURN_IF_ERROR(Adopt(index, stored));
+    DEME_RETURN_IF_ERROR(Adopt(index, stored, spent));
     next = stored.first_replicate + stored.runs;
   }
   Wait(MakeBlock(index, next, replicates - next), 0);
   return absl::OkStatus();
 }
 
-absl::Status RunPlan::Adopt(int64_t index, const BlockProgress& stored) {
+absl::StatusOr<int64_t> RunPlan::StoredSpent(int64_t index, const BlockProgress& stored) const {
+  if (condition(index).shape.budget == 0 || stored.end_step == 0) return 0;
+  DEME_ASSIGN_OR_RETURN(const v1::Stretch last,
+                        ledger_->LastStretch(job_, MakeBlock(index, stored.first_replicate, 1)));
+  return last.spent();
+}
+
+absl::Status RunPlan::Adopt(int64_t index, const BlockProgress& stored, int64_t spent) {
   const v1::Block block = MakeBlock(index, stored.first_replicate, stored.runs);
   if (!stored.failed) {
-    Advance(block, 0, stored.end_step);
+    Advance(block, 0, stored.end_step, spent);
     return absl::OkStatus();
   }
   DEME_ASSIGN_OR_RETURN(const v1::Stretch failure, ledger_->LastStretch(job_, block));
-  done_ += Progress(condition(index).shape, stored.end_step);
+  done_ += Progress(condition(index).shape, stored.end_step, spent);
   CountFailure(block, failure.failure());
   return absl::OkStatus();
 }
@@ -237,7 +254,7 @@ absl::Status RunPlan::Review(int64_t index) {
     }
     if (!open.has_failure) {
       const RunShape& shape = open.condition.shape;
-      total_ -= (open.condition.replicates - open.wanted) * Progress(shape, shape.last_step + 1);
+      total_ -= (open.condition.replicates - open.wanted) * Progress(shape, shape.last_step + 1, 0);
       // Longer runs can make the rule stop sooner than it did before an extension.
       for (const auto& [first_replicate, surplus] : open.stored) {
         unwanted_.push_back(MakeBlock(index, first_replicate, 1));
@@ -266,14 +283,17 @@ void RunPlan::Wait(const v1::Block& block, int64_t step, bool singly) {
   waiting_runs_ += block.runs();
 }
 
-void RunPlan::Advance(const v1::Block& block, int64_t first_step, int64_t end_step) {
+void RunPlan::Advance(const v1::Block& block, int64_t first_step, int64_t end_step, int64_t spent) {
   OpenCondition& open = open_.at(block.condition());
   const RunShape& shape = open.condition.shape;
-  done_ += block.runs() * (Progress(shape, end_step) - Progress(shape, first_step));
-  if (end_step <= shape.last_step) {
+  done_ += block.runs() *
+           (Progress(shape, end_step, spent) - Progress(shape, first_step, Spent(KeyOf(block))));
+  if (!LengthOf(shape).IsReached(end_step, spent)) {
+    if (spent > 0) open.spent[block.first_replicate()] = spent;
     Wait(block, end_step);
     return;
   }
+  open.spent.erase(block.first_replicate());
   open.settled += block.runs();
   unsettled_runs_ -= block.runs();
   if (open.condition.gauge) open.ungauged.insert(block.first_replicate());

@@ -20,6 +20,9 @@ inline BlockKey KeyOf(const v1::Block& block) {
   return {block.condition(), block.first_replicate()};
 }
 
+// What one run that has reached `end_step` adds to a job's `done`. `spent` is as in `v1::Stretch`.
+int64_t Progress(const RunShape& shape, int64_t end_step, int64_t spent);
+
 // Which of a job's runs remain, and from which step. It follows from the workload and the ledger
 // alone, so a restart, a resume, an extension and a rollback are all one thing: `Load` a new plan.
 // Conditions are opened as they are reached, and forgotten when they are settled. They advance
@@ -59,11 +62,13 @@ class RunPlan {
   // A block that cannot get past `step`. One run fails; several start again, each on its own.
   absl::Status GiveUp(const v1::Block& taken, int64_t step, const std::string& cause);
 
-  // These three are for conditions with runs at the front or taken.
+  // These four are for conditions with runs at the front or taken.
   const Condition& condition(int64_t index) const { return open_.at(index).condition; }
   // The measured work of one step of one run; 0 if unknown.
   double step_work(int64_t index) const { return open_.at(index).step_work; }
   void NoteStepWork(int64_t index, double work);
+  // What the run at `key` had spent when it was last recorded.
+  int64_t Spent(BlockKey key) const;
 
   // Both guess at the conditions that are not open yet.
   int64_t WaitingRuns() const { return waiting_runs_ + UnopenedRuns(); }
@@ -93,6 +98,8 @@ class RunPlan {
     std::map<int64_t, BlockProgress> stored;
     // First replicates of finished blocks that the gauge has not seen.
     std::set<int64_t> ungauged;
+    // Under a budget, by replicate: what the runs that have begun and not ended have spent.
+    std::map<int64_t, int64_t> spent;
   };
 
   // A block's place in the order of work.
@@ -109,13 +116,14 @@ class RunPlan {
   void TurnTo(int64_t index);
   // Raises `wanted`, and accounts for the replicates that this adds.
   absl::Status Want(int64_t index, int64_t replicates);
-  absl::Status Adopt(int64_t index, const BlockProgress& stored);
+  absl::Status Adopt(int64_t index, const BlockProgress& stored, int64_t spent);
+  absl::StatusOr<int64_t> StoredSpent(int64_t index, const BlockProgress& stored) const;
   // Once all wanted runs are settled: asks for more, or closes the condition.
   absl::Status Review(int64_t index);
   absl::StatusOr<bool> NeedsMoreRuns(int64_t index);
 
   void Wait(const v1::Block& block, int64_t step, bool singly = false);
-  void Advance(const v1::Block& block, int64_t first_step, int64_t end_step);
+  void Advance(const v1::Block& block, int64_t first_step, int64_t end_step, int64_t spent);
   void CountFailure(const v1::Block& block, const std::string& cause);
   int64_t UnopenedRuns() const {
     return (workload_->conditions() - next_condition_) * typical_runs_;

@@ -60,12 +60,19 @@ int64_t RunsAbreast(const RunShape& shape, const Timing& timing, const v1::Block
   return std::max<int64_t>(1, runs / shape.efficient_runs) * shape.efficient_runs;
 }
 
+bool MustSpread(const RunShape& shape) {
+  return shape.round_items > 0 && shape.state_bytes > limits::kLargestTravellingRun;
+}
+
 double ThreadsPerRound(const RunShape& shape, const Timing& timing, const Share& share,
                        int64_t unsettled_runs) {
+  if (MustSpread(shape))
+    unsettled_runs = std::min(unsettled_runs, limits::kSpreadBytesPerJob / shape.state_bytes + 1);
   const auto runs = static_cast<double>(unsettled_runs);
   const int64_t granules = (shape.round_items + shape.granule - 1) / shape.granule;
   double threads = std::min(share.threads / runs, static_cast<double>(granules));
   const double round = RoundSeconds(shape, timing);
+  if (MustSpread(shape)) return std::max(1.0, threads);
   if (round == 0) return share.contended ? 1 : std::max(1.0, threads);
 
   // With n threads a run makes n pieces in a round that lasts 1/n as long.
@@ -88,6 +95,10 @@ int64_t ItemsPerPiece(const RunShape& shape, const Timing& timing, double thread
         std::floor(seconds / round * timing.relative_rate * static_cast<double>(shape.round_items));
     items = std::min(
         items, std::max(shortest, static_cast<double>(uncut_items) * part * kPieceShareOfRest));
+  }
+  if (shape.item_bytes > 0) {
+    const int64_t fitting = std::max(shape.granule, limits::kPieceBytes / shape.item_bytes);
+    items = std::min(items, static_cast<double>(fitting));
   }
   const double granules = items / static_cast<double>(shape.granule);
   if (granules < 1 && timing.relative_rate < kSlowWorker) return 0;

@@ -29,6 +29,9 @@ int64_t RunsPerBlock(const RunShape& shape, const Timing& timing, const Share& s
 // The most runs to take from `waiting` if its condition is to keep abreast of the others.
 int64_t RunsAbreast(const RunShape& shape, const Timing& timing, const v1::Block& waiting);
 
+// Whether its runs are too large to leave the coordinator, and so are spread even over one thread.
+bool MustSpread(const RunShape& shape);
+
 // How many threads should share each round of a run; 1 means that one worker should take whole
 // stretches instead.
 double ThreadsPerRound(const RunShape& shape, const Timing& timing, const Share& share,

@@ -10,7 +10,7 @@ namespace deme {
 void SpreadDriver::Bench::BeginRound() {
   round_items = run->BeginRound();
   accepted_items = 0;
-  round_work = 0;
+  if (!run->in_finals()) round_work = 0;
 }
 
 void SpreadDriver::Bench::Serve(const Request& request) {
@@ -81,9 +81,9 @@ Chore::Length SpreadDriver::UsualLength() const {
 
 void SpreadDriver::NoteRoundBegun(ChoreOutcome& outcome, double seconds) {
   longest_of_round_ = seconds;
-  round_first_step_ = next_step_;
+  if (!in_finals_) round_first_step_ = next_step_;
   round_items_ = bench_->round_items;
-  cut_items_ = 0;
+  cut_items_ = accepted_items_ = 0;
   outcome.has_new_work = true;
 }
 
@@ -127,13 +127,18 @@ void SpreadDriver::ServeRequests() {
       [requests = std::exchange(requests_, {})](Bench& bench, ChoreWatch&) {
         for (const Request& request : requests) bench.Serve(request);
       },
-      [this](ChoreOutcome&, double seconds, double now) {
+      [this](ChoreOutcome& outcome, double seconds, double now) {
         longest_of_round_ = std::max(longest_of_round_, seconds);
-        if (bench_->accepted_items < round_items_) return ServeRequests();
+        if (bench_->accepted_items > accepted_items_)
+          outcome.has_new_work |= std::exchange(reports_room_, false);
+        accepted_items_ = bench_->accepted_items;
+        if (accepted_items_ < round_items_) return ServeRequests();
         next_step_ = bench_->run->next_step();
+        spent_ = bench_->run->spent();
+        in_finals_ = bench_->run->in_finals();
         finished_ = bench_->run->finished();
         longest_of_last_round_ = std::exchange(longest_of_round_, 0);
-        round_ended_(now);
+        in_finals_ ? NextRound() : round_ended_(now);
       });
 }
 

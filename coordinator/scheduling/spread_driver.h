@@ -23,7 +23,7 @@ class SpreadDriver {
   };
 
   using Opener = std::function<absl::StatusOr<std::unique_ptr<SpreadRun>>()>;
-  // Must call `NextRound` or `Save`.
+  // Must call `NextRound` or `Save`. A run's finals count as part of its last round.
   using RoundEnded = std::function<void(double now)>;
   // These two may destroy the driver.
   using Saved = std::function<absl::Status(const SealedStretch&, const std::set<std::string>&)>;
@@ -46,6 +46,9 @@ class SpreadDriver {
   void Check(TaskId task, Piece piece, std::shared_ptr<const v1::TaskResult> result,
              const std::string& worker);
 
+  // Makes its next result count as new work, which has been held back for lack of room.
+  void ReportRoom() { reports_room_ = true; }
+
   // Between rounds.
   void NextRound();
   void Save(Ledger& ledger, bool then_next_round, Saved saved, Failed failed);
@@ -53,7 +56,11 @@ class SpreadDriver {
   bool busy() const { return busy_; }
   int64_t round_items() const { return round_items_; }
   int64_t uncut_items() const { return round_items_ - cut_items_; }
+  // Handed out, and not yet back.
+  int64_t items_out() const { return cut_items_ - accepted_items_; }
+  bool in_finals() const { return in_finals_; }
   bool finished() const { return finished_; }
+  int64_t spent() const { return spent_; }
   int64_t next_step() const { return next_step_; }
   int64_t saved_step() const { return saved_step_; }
   double saved_at() const { return saved_at_; }
@@ -105,8 +112,12 @@ class SpreadDriver {
 
   int64_t round_items_ = 0;
   int64_t cut_items_ = 0;
+  int64_t accepted_items_ = 0;
+  bool reports_room_ = false;
   int64_t round_first_step_ = 0;
   int64_t next_step_;
+  int64_t spent_ = 0;
+  bool in_finals_ = false;
   bool finished_ = false;
   int64_t saved_step_;
   double saved_at_;

@@ -40,6 +40,7 @@ std::vector<v1::WorkerShare> SharesByCpu(const v1::JobStatus& job) {
 }
 
 std::string ProgressUnit(const v1::JobStatus& job) {
+  if (!job.progress_unit().empty()) return job.progress_unit();
   for (const Model* model : AllModels()) {
     if (model->name == job.model()) return model->progress_unit;
   }
