@@ -104,7 +104,8 @@ Command CompareCommand() {
       .summary = "Show differences between conditions or result folders",
       .examples = {"deme compare results",
                    "deme compare results --baseline food=100 --measure extinct_raider",
-                   "deme compare before after --json", "deme compare results --out table.tex"},
+                   "deme compare results --at-steps 2000000", "deme compare before after --json",
+                   "deme compare results --out table.tex"},
       .options =
           {{"DIR", "DIR", "A result folder, which holds the baseline", &flags->folder, true},
            {"OTHER", "DIR", "A second result folder, to compare with the first",
@@ -118,6 +119,8 @@ Command CompareCommand() {
            {"--all-pairs", "", "Compare each condition with each other one", &request.all_pairs},
            {"--unpaired", "", "Do not pair runs, even though they share their seeds",
             &request.unpaired},
+           {"--at-steps", "N", "Compare what searches had reached with this many steps",
+            &request.at_steps},
            {"--format", "FORMAT",
             "One of text, json, csv and latex; by default text, or as the name of --out ends",
             &flags->format},

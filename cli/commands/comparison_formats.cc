@@ -38,6 +38,18 @@ Json SideJson(const ResultFolder& folder, int64_t condition, const stats::Compar
           {"undefined", side.missing}};
 }
 
+// Empty if there is nothing to say.
+std::string NotesOf(const ComparisonRow& row) {
+  const std::string cost = row.CostNote();
+  const std::string dropped = row.Note();
+  return absl::StrCat(cost, cost.empty() || dropped.empty() ? "" : "; ", dropped);
+}
+
+std::string MeasureText(const ComparisonRow& row) {
+  if (row.at_steps) return absl::StrCat(row.measure, " at ", *row.at_steps, " steps");
+  return row.costs_differ ? row.measure + " at the end" : row.measure;
+}
+
 Json RowJson(const ResultFolder& first, const ResultFolder& second, const ComparisonRow& row) {
   const stats::Comparison& result = row.comparison;
   return {{"measure", row.measure},
@@ -57,7 +69,10 @@ Json RowJson(const ResultFolder& first, const ResultFolder& second, const Compar
           {"median_ratio_ci_high", result.median_ratio_interval.high},
           {"undefined_pairs", row.undefined_pairs()},
           {"unmatched_runs", row.unmatched_runs()},
-          {"note", views::TextOrNull(row.Note())}};
+          {"note", views::TextOrNull(NotesOf(row))},
+          {"at_steps", row.at_steps ? Json(*row.at_steps) : Json()},
+          {"baseline_steps", row.baseline_steps},
+          {"other_steps", row.other_steps}};
 }
 
 std::string TwoDigits(double value) {
@@ -104,15 +119,15 @@ std::vector<RoundedTable> RoundedTables(const Comparisons& comparisons) {
     const std::string baseline = SideName(first, row.baseline, two_folders);
     const std::string other = SideName(second, row.condition, two_folders);
     means.push_back(table_row(
-        baseline, {other, row.measure, CountsText(result), RoundedText(result.baseline.mean),
+        baseline, {other, MeasureText(row), CountsText(result), RoundedText(result.baseline.mean),
                    RoundedText(result.other.mean), RoundedText(result.difference),
                    IntervalText(result.interval), TwoDigits(result.effect_size),
                    TwoDigits(result.p_value), TwoDigits(row.holm_p_value)}));
     if (row.method.chances) continue;
-    medians.push_back(table_row(
-        baseline,
-        {other, row.measure, RoundedText(result.baseline.median), RoundedText(result.other.median),
-         RoundedText(result.median_ratio), IntervalText(result.median_ratio_interval)}));
+    medians.push_back(
+        table_row(baseline, {other, MeasureText(row), RoundedText(result.baseline.median),
+                             RoundedText(result.other.median), RoundedText(result.median_ratio),
+                             IntervalText(result.median_ratio_interval)}));
   }
 
   const size_t text_columns = one_baseline ? 2 : 3;
@@ -137,25 +152,33 @@ std::vector<std::string> Preamble(const Comparisons& comparisons) {
   }
   lines.emplace_back(rows.front().method.paired ? "Runs are paired by replicate."
                                                 : "Runs are not paired.");
+  const auto equalised = std::ranges::find_if(rows, [](const ComparisonRow& row) {
+    return row.at_steps && row.costs_differ && row.ended_sooner == 0;
+  });
+  if (equalised != rows.end()) {
+    lines.push_back(absl::StrCat(
+        "Costs differ, so runs are compared at equal cost: by what they had reached with ",
+        *equalised->at_steps, " steps."));
+  }
   return lines;
 }
 
 // Those below them.
-std::vector<std::string> DroppedRuns(const Comparisons& comparisons) {
+std::vector<std::string> Footnotes(const Comparisons& comparisons) {
   constexpr int64_t kMostNotes = 20;
   const auto& [first, second, rows] = comparisons;
   const bool two_folders = &first != &second;
   std::vector<std::string> lines;
   int64_t count = 0;
   for (const ComparisonRow& row : rows) {
-    if (row.Note().empty() || ++count > kMostNotes) continue;
+    if (NotesOf(row).empty() || ++count > kMostNotes) continue;
     lines.push_back(Harmless(
         absl::StrCat(row.measure, " of ", SideName(second, row.condition, two_folders), " against ",
-                     SideName(first, row.baseline, two_folders), ": ", row.Note(), ".")));
+                     SideName(first, row.baseline, two_folders), ": ", NotesOf(row), ".")));
   }
   if (count > kMostNotes) {
     lines.push_back(
-        absl::StrCat("More comparisons that dropped runs, in --json: ", count - kMostNotes));
+        absl::StrCat("More comparisons with such notes, in --json: ", count - kMostNotes));
   }
   return lines;
 }
@@ -191,7 +214,7 @@ std::string ComparisonsText(const Comparisons& comparisons, bool styled) {
   for (const RoundedTable& table : RoundedTables(comparisons)) {
     text += "\n" + TableText(table.header, table.rows, styled);
   }
-  for (const std::string& line : DroppedRuns(comparisons)) text += "\n" + line;
+  for (const std::string& line : Footnotes(comparisons)) text += "\n" + line;
   return text.ends_with('\n') ? text : text + "\n";
 }
 
@@ -206,7 +229,7 @@ std::string ComparisonsJson(const Comparisons& comparisons) {
 std::string ComparisonsLatex(const Comparisons& comparisons) {
   std::string latex;
   for (const std::string& line : Preamble(comparisons)) latex += "% " + line + "\n";
-  for (const std::string& line : DroppedRuns(comparisons)) latex += "% " + line + "\n";
+  for (const std::string& line : Footnotes(comparisons)) latex += "% " + line + "\n";
   const char* gap = "";
   for (const RoundedTable& table : RoundedTables(comparisons)) {
     absl::StrAppend(&latex, gap, LatexTable(table.header, table.rows, table.text_columns));

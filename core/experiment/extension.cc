@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "core/experiment/budget.h"
 #include "core/experiment/canonical.h"
 #include "core/experiment/design.h"
 #include "core/experiment/experiment_node.h"
@@ -20,11 +21,11 @@ namespace {
 
 using input::Node;
 
-absl::StatusOr<uint32_t> WithinBounds(int64_t count, const std::string& key) {
+absl::StatusOr<int64_t> WithinBounds(int64_t count, const std::string& key) {
   DEME_ASSIGN_OR_RETURN(const input::Value value,
                         input::ReadValue(Node::Literal(std::to_string(count)),
                                          input::KeyPath::Known(key).field(), key));
-  return static_cast<uint32_t>(std::get<uint64_t>(value));
+  return static_cast<int64_t>(std::get<uint64_t>(value));
 }
 
 absl::Status Shrinks(const std::string& key, const std::string& subject, int64_t from, int64_t to) {
@@ -67,6 +68,12 @@ absl::Status RaiseReplicates(const Design& design, const Extension& extension,
   return absl::OkStatus();
 }
 
+// A new value for a key that all conditions share.
+absl::StatusOr<int64_t> SharedCount(const Design& design, const std::string& key, int64_t count) {
+  if (!design.Varies(key)) return WithinBounds(count, key);
+  return ToStatus({.key = key, .cause = "differs between conditions, so it cannot be extended"});
+}
+
 absl::Status RaiseLength(const Design& design, const Extension& extension,
                          v1::Experiment& experiment) {
   const Model& model = design.model();
@@ -77,11 +84,16 @@ absl::Status RaiseLength(const Design& design, const Extension& extension,
     return absl::InvalidArgumentError(
         absl::StrCat("this ", model.name, " has ", model.schema.length_key(), ", not ", name));
   }
-  if (design.Varies(key)) {
-    return ToStatus({.key = key, .cause = "differs between conditions, so it cannot be extended"});
-  }
-  DEME_ASSIGN_OR_RETURN(const uint32_t step, WithinBounds(*extension.last_step, key));
+  DEME_ASSIGN_OR_RETURN(const int64_t step, SharedCount(design, key, *extension.last_step));
   SetLength(step, experiment);
+  return absl::OkStatus();
+}
+
+absl::Status RaiseBudget(const Design& design, int64_t wanted, v1::Experiment& experiment) {
+  const std::string key = BudgetKey(design.model());
+  if (key.empty()) return ToStatus({.key = design.model().name, .cause = "has no max_steps"});
+  DEME_ASSIGN_OR_RETURN(const int64_t budget, SharedCount(design, key, wanted));
+  SetBudget(budget, experiment);
   return absl::OkStatus();
 }
 
@@ -96,6 +108,7 @@ Node FixedKeys(const Design& design) {
   experiment.clear_replicates();
   experiment.clear_condition_replicates();
   SetLength(0, experiment);
+  SetBudget(0, experiment);
   for (v1::NamedCondition& condition : *experiment.mutable_conditions()) {
     condition.clear_name();
     condition.clear_replicates();
@@ -110,10 +123,13 @@ Node FixedKeys(const Design& design) {
 
 std::vector<std::string> KeysThatCanGrow(const Design& design) {
   std::vector<std::string> keys = {"replicates", "condition_replicates"};
+  const v1::Experiment& experiment = design.experiment();
+  if (experiment.has_stop_when()) return keys;
   const std::string length = LengthKey(design.model());
-  if (!length.empty() && !design.Varies(length) && !design.experiment().has_stop_when()) {
+  if (!length.empty() && !design.Varies(length) && !IsLengthOpen(experiment))
     keys.push_back(length);
-  }
+  const std::string budget = BudgetKey(design.model());
+  if (BudgetOf(BaseSettings(experiment)) > 0 && !design.Varies(budget)) keys.push_back(budget);
   return keys;
 }
 
@@ -168,6 +184,40 @@ absl::Status CheckReplicates(const Design& stored, const Design& wanted) {
   return absl::OkStatus();
 }
 
+absl::Status CheckGrows(const Design& stored, const std::string& key, int64_t from, int64_t to) {
+  if (to < from) return Shrinks(key, "the experiment", from, to);
+  if (to == from || !stored.experiment().has_stop_when()) return absl::OkStatus();
+  return ToStatus(
+      {.key = key,
+       .cause = "cannot grow under `stop_when`, whose decisions were about the old last step"});
+}
+
+absl::Status CheckBudget(const Design& stored, const Design& wanted) {
+  const std::string key = BudgetKey(stored.model());
+  const int64_t from = BudgetOf(BaseSettings(stored.experiment()));
+  const int64_t to = BudgetOf(BaseSettings(wanted.experiment()));
+  if ((from == 0) == (to == 0)) return CheckGrows(stored, key, from, to);
+  return ToStatus({.key = key,
+                   .cause = from == 0 ? "the experiment has none, so it cannot continue with one"
+                                      : absl::StrCat("the experiment has ", from,
+                                                     ", so it cannot continue without")});
+}
+
+absl::Status CheckLength(const Design& stored, const Design& wanted) {
+  const std::string key = LengthKey(stored.model());
+  if (key.empty()) return absl::OkStatus();
+  if (IsLengthOpen(stored.experiment())) {
+    if (IsLengthOpen(wanted.experiment())) return absl::OkStatus();
+    return ToStatus(
+        {.key = key, .cause = "has no limit in this experiment; raise max_steps instead"});
+  }
+  v1::Model longer = BaseSettings(wanted.experiment());
+  // Conditions without a budget have the default.
+  if (IsLengthOpen(wanted.experiment()) && !wanted.Varies(BudgetKey(wanted.model())))
+    input::FillOpenLength(longer);
+  return CheckGrows(stored, key, LengthOf(BaseSettings(stored.experiment())), LengthOf(longer));
+}
+
 }  // namespace
 
 absl::StatusOr<v1::Experiment> Extended(const v1::Experiment& experiment,
@@ -179,11 +229,12 @@ absl::StatusOr<v1::Experiment> Extended(const v1::Experiment& experiment,
   } else if (!extension.conditions.empty()) {
     return absl::InvalidArgumentError(
         "single conditions can only get more replicates; say how many");
-  } else if (!extension.last_step) {
+  } else if (!extension.last_step && !extension.budget) {
     return absl::InvalidArgumentError("say how far to extend " +
                                       input::ListOf(KeysThatCanGrow(design), "or"));
   }
   if (extension.last_step) DEME_RETURN_IF_ERROR(RaiseLength(design, extension, larger));
+  if (extension.budget) DEME_RETURN_IF_ERROR(RaiseBudget(design, *extension.budget, larger));
   DEME_ASSIGN_OR_RETURN(const Design extended, Design::Create(larger));
   DEME_RETURN_IF_ERROR(CheckContinues(design.experiment(), extended.experiment()));
   return extended.experiment();
@@ -198,16 +249,8 @@ absl::Status CheckContinues(const v1::Experiment& stored, const v1::Experiment& 
                     input::ListOf(KeysThatCanGrow(before)), " can grow");
     return ToStatus(fault);
   }
-  const std::string key = LengthKey(before.model());
-  if (key.empty()) return CheckReplicates(before, after);
-  const int64_t from = LengthOf(BaseSettings(before.experiment()));
-  const int64_t to = LengthOf(BaseSettings(after.experiment()));
-  if (to < from) return Shrinks(key, "the experiment", from, to);
-  if (to > from && stored.has_stop_when()) {
-    return ToStatus(
-        {.key = key,
-         .cause = "cannot grow under `stop_when`, whose decisions were about the old last step"});
-  }
+  DEME_RETURN_IF_ERROR(CheckBudget(before, after));
+  DEME_RETURN_IF_ERROR(CheckLength(before, after));
   return CheckReplicates(before, after);
 }
 

@@ -18,6 +18,8 @@ struct Extension {
   std::optional<int64_t> last_step;
   // What the user called that key, such as "days". Any other than the model's own is refused.
   std::vector<std::string> length_names;
+  // The new value of its budget key.
+  std::optional<int64_t> budget;
 };
 
 // `experiment` with larger counts.

@@ -8,6 +8,7 @@
 
 #include "core/experiment/settings.h"
 #include "core/model/registry.h"
+#include "core/model/steps.h"
 #include "core/results/csv.h"
 #include "core/results/reporting.h"
 #include "core/results/tables.h"
@@ -64,6 +65,17 @@ double ReportedSteps(int64_t last_step, int64_t every) {
   return static_cast<double>(steps);
 }
 
+// Where a whole run would end, if it went on as in `stretch`.
+int64_t LikelyLastStep(const RunShape& shape, const v1::Stretch& stretch) {
+  if (RunLength{shape.last_step, shape.budget}.IsReached(stretch.end_step(), stretch.spent()))
+    return stretch.end_step() - 1;
+  if (stretch.spent() == 0) return shape.last_step;
+  const double steps =
+      std::ceil(static_cast<double>(stretch.end_step()) * static_cast<double>(shape.budget) /
+                static_cast<double>(stretch.spent()));
+  return static_cast<int64_t>(std::min(steps - 1, static_cast<double>(shape.last_step)));
+}
+
 // The first runs of one condition, perhaps cut short, and how much larger the real thing is.
 struct Probe {
   v1::BlockTask task;
@@ -99,13 +111,14 @@ absl::StatusOr<Probe> TryCondition(const Design& design, int64_t condition, Time
   probe.seconds = watch.seconds();
 
   const int64_t last_step = probe.stretch.end_step() - 1;
+  const int64_t whole_last_step = LikelyLastStep(shape, probe.stretch);
   *task.mutable_block() = probe.stretch.block();
   probe.times_runs =
       static_cast<double>(design.Replicates(condition)) / static_cast<double>(task.block().runs());
-  probe.times_steps = static_cast<double>(task.end_step()) / static_cast<double>(last_step + 1);
-  probe.times_rows = ReportedSteps(shape.last_step, task.record().every()) /
+  probe.times_steps = static_cast<double>(whole_last_step + 1) / static_cast<double>(last_step + 1);
+  probe.times_rows = ReportedSteps(whole_last_step, task.record().every()) /
                      ReportedSteps(last_step, task.record().every());
-  if (last_step == shape.last_step) return probe;
+  if (last_step == whole_last_step) return probe;
 
   // Tables are made of finished runs, so take these as the whole of a shorter experiment.
   SetLength(last_step, *task.mutable_model());

@@ -1,17 +1,18 @@
 #include "core/results/compare.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <map>
 #include <numeric>
 #include <set>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
-#include "core/model/measure.h"
-#include "core/model/registry.h"
+#include "core/base/refusal.h"
+#include "core/results/compared_values.h"
 #include "core/results/measure_choice.h"
-#include "core/results/reader.h"
 #include "core/results/reporting.h"
 #include "core/results/selector.h"
 #include "core/stats/estimate.h"
@@ -20,6 +21,8 @@ namespace deme::results {
 namespace {
 
 constexpr int64_t kMaxPairs = 100000;
+// Mean costs within this ratio count as equal.
+constexpr double kFairCostRatio = 1.1;
 
 // A baseline and a condition.
 using Pairs = std::vector<std::pair<int64_t, int64_t>>;
@@ -95,56 +98,6 @@ absl::StatusOr<Pairs> PairsBetween(const Design& first, const Design& second,
       "the folders have no conditions in common; choose one of the first with --baseline");
 }
 
-// One measure's value in each counted run, by replicate.
-struct Column {
-  Measure measure;
-  std::vector<double> values;
-};
-
-class ColumnReader final : public Reader {
- public:
-  explicit ColumnReader(std::vector<Column>& columns) : columns_(columns) {}
-
-  absl::Status AddBlock(const Condition& /*condition*/, const StoredBlock& block) override {
-    for (Column& column : columns_) {
-      // A failed run keeps its place, so that pairs stay together.
-      if (block.counted) column.values.resize(block.block.first_replicate(), stats::kMissing);
-      for (int64_t run = 0; block.counted && run < block.block.runs(); ++run) {
-        column.values.push_back(column.measure.value(*block.last, run));
-      }
-    }
-    return absl::OkStatus();
-  }
-
- private:
-  std::vector<Column>& columns_;
-};
-
-// Reads each condition of a job once.
-class MeasureValues {
- public:
-  MeasureValues(const JobResults& job, const std::vector<std::string>& measures)
-      : job_(job), measures_(measures) {}
-
-  // In the order of the measures.
-  absl::StatusOr<const std::vector<Column>*> Of(int64_t condition) {
-    const auto [entry, is_new] = by_condition_.try_emplace(condition);
-    if (!is_new) return &entry->second;
-    DEME_ASSIGN_OR_RETURN(const auto settings, job_.design.SharedSettings(condition));
-    for (const std::string& name : measures_) {
-      DEME_ASSIGN_OR_RETURN(entry->second.emplace_back().measure, FindMeasure(*settings, name));
-    }
-    ColumnReader reader(entry->second);
-    DEME_RETURN_IF_ERROR(ReadResults(job_.design, job_.source, {&reader}, OneCondition(condition)));
-    return &entry->second;
-  }
-
- private:
-  const JobResults& job_;
-  const std::vector<std::string>& measures_;
-  std::map<int64_t, std::vector<Column>> by_condition_;
-};
-
 absl::StatusOr<std::vector<std::string>> DefaultMeasures(const JobResults& first,
                                                          const JobResults& second,
                                                          const Pairs& pairs) {
@@ -180,12 +133,122 @@ absl::Status CheckOpenMeasures(const JobResults& job, const std::vector<std::str
   return absl::OkStatus();
 }
 
-void CorrectForMany(std::vector<ComparisonRow>& rows) {
-  std::vector<double> p_values;
-  for (const ComparisonRow& row : rows) p_values.push_back(row.comparison.p_value);
-  p_values = stats::HolmAdjusted(p_values);
-  for (size_t i = 0; i < rows.size(); ++i) rows[i].holm_p_value = p_values[i];
+// The curves that stand for `measures` part of the way through a run.
+absl::StatusOr<std::vector<size_t>> CurvesNamed(const Model& model,
+                                                const std::vector<std::string>& measures) {
+  const CostCourse* course = model.reporting.Costs();
+  if (course == nullptr)
+    return Refusal("--at-steps: the runs of `", model.name, "` count no steps");
+  std::vector<std::string> names;
+  for (const CostCourse::Curve& curve : course->curves) names.push_back(curve.measure);
+  std::vector<size_t> curves;
+  for (const std::string& measure : measures) {
+    const std::string name = absl::AsciiStrToLower(measure);
+    const size_t curve =
+        name == course->final_measure ? 0 : std::ranges::find(names, name) - names.begin();
+    if (curve == names.size()) {
+      return Refusal("--at-steps: runs have no `", measure, "` before their end; choose one of ",
+                     absl::StrJoin(names, ", "));
+    }
+    if (std::ranges::count(curves, curve) == 0) curves.push_back(curve);
+  }
+  if (curves.empty()) curves.push_back(0);
+  return curves;
 }
+
+// Where the length alone differs, it is what the comparison is about. Equal budgets are as fair as
+// whole generations can be.
+bool CostsDiffer(const ComparedValues::AtEnd& a, const ComparedValues::AtEnd& b) {
+  const double ratio = a.mean_steps / b.mean_steps;
+  if (!(ratio > kFairCostRatio || ratio < 1 / kFairCostRatio)) return false;
+  const bool have_one_budget =
+      a.budget > 0 && a.budget == b.budget &&
+      std::min(a.least_steps, b.least_steps) >= static_cast<double>(a.budget);
+  return !have_one_budget && a.apart_from_length != b.apart_from_length;
+}
+
+// Gathers the rows of one request, and what their statistics are of.
+class RowMaker {
+ public:
+  // The two may be the same.
+  RowMaker(ComparedValues& first, ComparedValues& second, bool paired)
+      : first_(first), second_(second), paired_(paired) {}
+
+  // The cost of the cheapest run of the pairs whose costs differ, if there are any.
+  absl::StatusOr<std::optional<int64_t>> EqualCost(const Pairs& pairs) {
+    double least = stats::kMissing;
+    for (const auto& pair : pairs) {
+      DEME_ASSIGN_OR_RETURN(const Sides sides, SidesOf(pair));
+      if (sides.row.costs_differ)
+        least = std::fmin(least, std::min(sides.a->least_steps, sides.b->least_steps));
+    }
+    return std::isnan(least) ? std::nullopt : std::optional(static_cast<int64_t>(least));
+  }
+
+  absl::Status AddAtEnds(Pairs::value_type pair) {
+    DEME_ASSIGN_OR_RETURN(const Sides sides, SidesOf(pair));
+    for (size_t i = 0; i < sides.a->columns.size(); ++i)
+      Add(sides.row, sides.a->columns[i], sides.b->columns[i]);
+    return absl::OkStatus();
+  }
+
+  absl::Status AddAtCost(Pairs::value_type pair, int64_t steps, const std::vector<size_t>& curves,
+                         bool only_if_costs_differ) {
+    DEME_ASSIGN_OR_RETURN(Sides sides, SidesOf(pair));
+    if (only_if_costs_differ && !sides.row.costs_differ) return absl::OkStatus();
+    DEME_ASSIGN_OR_RETURN(const ComparedValues::AtCost* a, first_.Reached(pair.first, steps));
+    DEME_ASSIGN_OR_RETURN(const ComparedValues::AtCost* b, second_.Reached(pair.second, steps));
+    sides.row.at_steps = steps;
+    sides.row.ended_sooner = a->ended_sooner + b->ended_sooner;
+    for (const size_t curve : curves) Add(sides.row, a->columns[curve], b->columns[curve]);
+    return absl::OkStatus();
+  }
+
+  std::vector<ComparisonRow> Finish() && {
+    const std::vector<stats::Comparison> comparisons = stats::CompareEach(inputs_);
+    std::vector<double> p_values;
+    for (const stats::Comparison& comparison : comparisons) p_values.push_back(comparison.p_value);
+    p_values = stats::HolmAdjusted(p_values);
+    for (size_t i = 0; i < rows_.size(); ++i) {
+      rows_[i].comparison = comparisons[i];
+      rows_[i].holm_p_value = p_values[i];
+    }
+    return std::move(rows_);
+  }
+
+ private:
+  struct Sides {
+    const ComparedValues::AtEnd* a;
+    const ComparedValues::AtEnd* b;
+    // What all rows of the pair have.
+    ComparisonRow row;
+  };
+
+  absl::StatusOr<Sides> SidesOf(Pairs::value_type pair) {
+    DEME_ASSIGN_OR_RETURN(const ComparedValues::AtEnd* a, first_.Final(pair.first));
+    DEME_ASSIGN_OR_RETURN(const ComparedValues::AtEnd* b, second_.Final(pair.second));
+    return Sides{a,
+                 b,
+                 {.baseline = pair.first,
+                  .condition = pair.second,
+                  .baseline_steps = a->mean_steps,
+                  .other_steps = b->mean_steps,
+                  .costs_differ = CostsDiffer(*a, *b)}};
+  }
+
+  void Add(ComparisonRow row, const ComparedValues::Column& a, const ComparedValues::Column& b) {
+    row.measure = a.measure.name;
+    row.method = {paired_, a.measure.kind == Measure::Kind::kChance};
+    inputs_.push_back({a.values, b.values, row.method});
+    rows_.push_back(std::move(row));
+  }
+
+  ComparedValues& first_;
+  ComparedValues& second_;
+  bool paired_;
+  std::vector<ComparisonRow> rows_;
+  std::vector<stats::ComparisonInput> inputs_;
+};
 
 }  // namespace
 
@@ -218,6 +281,19 @@ std::string ComparisonRow::Note() const {
   return parts.empty() ? "" : absl::StrCat("dropped ", absl::StrJoin(parts, ", and "));
 }
 
+std::string ComparisonRow::CostNote() const {
+  if (at_steps) {
+    if (ended_sooner == 0) return "";
+    return absl::StrCat(ended_sooner, " of ", comparison.baseline.given + comparison.other.given,
+                        " runs had ended with fewer steps, and count as they ended");
+  }
+  if (!costs_differ) return "";
+  const double ratio = other_steps / baseline_steps;
+  return absl::StrCat("at unequal cost, since its runs took ",
+                      std::llround(100 * std::abs(ratio - 1)), ratio > 1 ? "% more" : "% fewer",
+                      " steps than the baseline's");
+}
+
 absl::StatusOr<std::vector<ComparisonRow>> CompareConditions(const JobResults& first,
                                                              const JobResults* second,
                                                              const CompareRequest& request) {
@@ -235,7 +311,11 @@ absl::StatusOr<std::vector<ComparisonRow>> CompareConditions(const JobResults& f
                                                ? PairsBetween(first.design, other.design, request)
                                                : PairsWithin(first.design, request));
   std::vector<std::string> measures = request.measures;
-  if (measures.empty()) {
+  std::vector<size_t> curves = {0};
+  if (request.at_steps) {
+    if (*request.at_steps < 1) return Refusal("--at-steps must be at least 1");
+    DEME_ASSIGN_OR_RETURN(curves, CurvesNamed(model, std::exchange(measures, {})));
+  } else if (measures.empty()) {
     DEME_ASSIGN_OR_RETURN(measures, DefaultMeasures(first, other, pairs));
   } else {
     DEME_RETURN_IF_ERROR(CheckOpenMeasures(first, measures));
@@ -243,25 +323,18 @@ absl::StatusOr<std::vector<ComparisonRow>> CompareConditions(const JobResults& f
   const bool paired =
       !request.unpaired && first.design.experiment().seed() == other.design.experiment().seed();
 
-  MeasureValues of_first(first, measures);
-  MeasureValues of_second(other, measures);
-  std::vector<ComparisonRow> rows;
-  std::vector<stats::ComparisonInput> inputs;
-  for (const auto& [baseline, condition] : pairs) {
-    DEME_ASSIGN_OR_RETURN(const std::vector<Column>* a, of_first.Of(baseline));
-    DEME_ASSIGN_OR_RETURN(const std::vector<Column>* b,
-                          (second != nullptr ? of_second : of_first).Of(condition));
-    for (size_t i = 0; i < measures.size(); ++i) {
-      const Measure& measure = (*a)[i].measure;
-      const stats::ComparisonMethod method{paired, measure.kind == Measure::Kind::kChance};
-      rows.push_back({baseline, condition, measure.name, method});
-      inputs.push_back({(*a)[i].values, (*b)[i].values, method});
-    }
+  ComparedValues of_first(first.design, first.source, measures);
+  ComparedValues of_second(other.design, other.source, measures);
+  RowMaker maker(of_first, second != nullptr ? of_second : of_first, paired);
+  std::optional<int64_t> steps = request.at_steps;
+  if (!steps && request.measures.empty()) {
+    DEME_ASSIGN_OR_RETURN(steps, maker.EqualCost(pairs));
   }
-  const std::vector<stats::Comparison> comparisons = stats::CompareEach(inputs);
-  for (size_t i = 0; i < rows.size(); ++i) rows[i].comparison = comparisons[i];
-  CorrectForMany(rows);
-  return rows;
+  for (const auto& pair : pairs) {
+    if (steps) DEME_RETURN_IF_ERROR(maker.AddAtCost(pair, *steps, curves, !request.at_steps));
+    DEME_RETURN_IF_ERROR(maker.AddAtEnds(pair));
+  }
+  return std::move(maker).Finish();
 }
 
 }  // namespace deme::results

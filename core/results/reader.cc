@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/experiment/budget.h"
 #include "core/experiment/settings.h"
 #include "core/math/course_hash.h"
 #include "core/model/registry.h"
@@ -52,10 +53,11 @@ class Gatherer {
       block_->failure = stretch.failure();
       return absl::OkStatus();
     }
-    if (stretch.first_step() != (block_->last ? block_->last->end_step() : 0)) {
+    if (stretch.first_step() != (block_->last ? block_->last->end_step() : 0) ||
+        block_->status == RunStatus::kDone) {
       return Damaged(block, "steps are missing or out of range");
     }
-    if (stretch.end_step() > condition_->last_step) block_->status = RunStatus::kDone;
+    if (condition_->IsEndedBy(stretch)) block_->status = RunStatus::kDone;
     if (block_->last) {
       reporting_.Update(*block_->last, stretch);
     } else {
@@ -88,7 +90,7 @@ class Gatherer {
                             PrecisionGauge::Create(design_.experiment().stop_when(), settings));
     }
     condition_.emplace(Condition{index, settings, design_.Cells(index), LengthOf(settings),
-                                 std::bind_front(&Gatherer::Rescan, this)});
+                                 std::bind_front(&Gatherer::Rescan, this), BudgetOf(settings)});
     replicates_ = design_.Replicates(index);
     counts_ = {};
     next_counted_ = 0;

@@ -11,6 +11,7 @@
 #include "core/base/status.h"
 #include "core/experiment/design.h"
 #include "core/math/course_hash.h"
+#include "core/model/steps.h"
 #include "core/model/stretch_source.h"
 #include "deme/v1/task.pb.h"
 
@@ -21,11 +22,17 @@ struct Condition {
   const v1::Model& settings;
   // Under `Design::columns`.
   std::vector<std::string> cells;
-  // Of a finished run.
+  // Of a finished run, unless a budget ends it sooner.
   int64_t last_step = 0;
   // Visits the condition's stretches in a range of replicates and steps once more, each checked as
   // before. Readers that need every step use this, since a long run does not fit in memory.
   std::function<absl::Status(ScanOptions, const StretchSource::Visitor&)> rescan;
+  // As in `RunShape`.
+  int64_t budget = 0;
+
+  bool IsEndedBy(const v1::Stretch& stretch) const {
+    return RunLength{last_step, budget}.IsReached(stretch.end_step(), stretch.spent());
+  }
 };
 
 enum class RunStatus : uint8_t { kDone, kPartial, kFailed };

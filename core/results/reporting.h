@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/base/status.h"
+#include "core/results/cost_course.h"
 #include "core/results/outcomes.h"
 #include "core/results/reader.h"
 #include "core/results/tables.h"
@@ -75,6 +76,10 @@ class Reporting {
   // page opens on the first. If no condition has any, both take the fallback.
   virtual Texts MainMeasures(const v1::Model& settings) const = 0;
   virtual std::string FallbackMeasure() const { return ""; }
+
+  // Null unless its runs count their cost in steps. They can then be summed up and compared by
+  // that.
+  virtual const results::CostCourse* Costs() const { return nullptr; }
 
   // For estimating a checkpoint's size.
   virtual RowBytes BytesOfRows(const v1::Stretch& stretch) const = 0;

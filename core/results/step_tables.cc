@@ -21,13 +21,15 @@ absl::Status Changed() {
 
 }  // namespace
 
-absl::Status SeriesTable::AddRun(const v1::Stretch& stretch, int run, int64_t last_step) {
+absl::Status SeriesTable::AddRun(const v1::Stretch& stretch, int run, const StoredBlock& block) {
+  const int64_t last_step = block.last->end_step() - 1;
   const int64_t every = experiment().record().every();
   const std::vector<int64_t> steps = RecordedSteps(stretch.first_step(), stretch.end_step(), every);
   const int rows = static_cast<int>(steps.size());
   for (int row = 0; row < rows; ++row) {
     if (!IsReportedStep(steps[row], last_step, every)) continue;
-    DEME_RETURN_IF_ERROR(AddRows({steps[row], &stretch, row, rows}, run));
+    const bool ends_run = block.status == RunStatus::kDone && steps[row] == last_step;
+    DEME_RETURN_IF_ERROR(AddRows({steps[row], &stretch, row, rows, ends_run}, run));
   }
   return absl::OkStatus();
 }
@@ -36,7 +38,6 @@ absl::Status SeriesTable::AddBlock(const Condition& condition, const StoredBlock
   if (!block.last) return absl::OkStatus();
   const v1::Stretch& last = *block.last;
   const int runs = static_cast<int>(block.block.runs());
-  const int64_t last_step = last.end_step() - 1;
 
   // A stretch has a part of every run, so all but the first run wait their turn on a shelf.
   RowShelf shelf(runs, context().options.held_rows);
@@ -44,10 +45,10 @@ absl::Status SeriesTable::AddBlock(const Condition& condition, const StoredBlock
   const auto add_earlier = [&](const v1::Stretch& stretch) {
     if (stretch.first_step() != next_step || stretch.block().runs() != runs) return Changed();
     next_step = stretch.end_step();
-    absl::Status status = AddRun(stretch, 0, last_step);
+    absl::Status status = AddRun(stretch, 0, block);
     SendTo(shelf);
     for (int run = 1; run < runs && status.ok(); ++run) {
-      status = AddRun(stretch, run, last_step);
+      status = AddRun(stretch, run, block);
       if (status.ok()) status = shelf.PutAway(run);
     }
     SendTo(context().sink);
@@ -62,7 +63,7 @@ absl::Status SeriesTable::AddBlock(const Condition& condition, const StoredBlock
   }
   for (int run = 0; run < runs; ++run) {
     DEME_RETURN_IF_ERROR(shelf.TakeOut(run, context().sink));
-    DEME_RETURN_IF_ERROR(AddRun(last, run, last_step));
+    DEME_RETURN_IF_ERROR(AddRun(last, run, block));
   }
   return absl::OkStatus();
 }
@@ -70,7 +71,9 @@ absl::Status SeriesTable::AddBlock(const Condition& condition, const StoredBlock
 absl::Status WindowedTable::AddBlock(const Condition& /*condition*/, const StoredBlock& block) {
   if (block.counted || (context().options.live && block.last)) {
     end_replicate_ = block.block.first_replicate() + block.block.runs();
-    end_step_ = std::max(end_step_, block.last->end_step());
+    runs_by_end_[block.last->end_step()] += block.block.runs();
+    if (block.status == RunStatus::kDone)
+      end_of_finished_ = std::max(end_of_finished_, block.last->end_step());
   }
   return absl::OkStatus();
 }
@@ -78,10 +81,11 @@ absl::Status WindowedTable::AddBlock(const Condition& /*condition*/, const Store
 absl::Status WindowedTable::EndCondition(const Condition& condition, const RunCounts& /*counts*/) {
   const TableOptions& options = context().options;
   const int64_t every = experiment().record().every();
-  const auto step_at = [&](int64_t index) { return std::min(index * every, condition.last_step); };
-  const int64_t count = end_step_ > condition.last_step
-                            ? MultiplesBelow(condition.last_step, every) + 1
-                            : MultiplesBelow(end_step_, every);
+  const int64_t end_step = runs_by_end_.empty() ? 0 : runs_by_end_.rbegin()->first;
+  const auto step_at = [&](int64_t index) { return std::min(index * every, end_step - 1); };
+  const int64_t count = end_step > 0 && end_step == end_of_finished_
+                            ? MultiplesBelow(end_step - 1, every) + 1
+                            : MultiplesBelow(end_step, every);
   int64_t stride = 1;
   while (options.most_steps > 0 && count > stride * options.most_steps) stride *= 2;
   int64_t index = 0;
@@ -98,7 +102,8 @@ absl::Status WindowedTable::EndCondition(const Condition& condition, const RunCo
     DEME_RETURN_IF_ERROR(AddWindow(condition, steps));
     steps.clear();
   }
-  end_replicate_ = end_step_ = 0;
+  end_replicate_ = end_of_finished_ = 0;
+  runs_by_end_.clear();
   return absl::OkStatus();
 }
 
@@ -117,8 +122,11 @@ absl::Status WindowedTable::AddWindow(const Condition& condition, std::span<cons
         }
         return absl::OkStatus();
       }));
+  int64_t expected = end_replicate_;
+  auto next_to_end = runs_by_end_.begin();
   for (size_t place = 0; place < steps.size(); ++place) {
-    if (context().options.live ? runs[place] == 0 : runs[place] != end_replicate_) return Changed();
+    for (; next_to_end->first <= steps[place]; ++next_to_end) expected -= next_to_end->second;
+    if (context().options.live ? runs[place] == 0 : runs[place] != expected) return Changed();
     DEME_RETURN_IF_ERROR(AddRowsAt(place, steps[place]));
   }
   return absl::OkStatus();

@@ -4,6 +4,7 @@
 // length, and their bytes do not depend on where blocks and stretches happen to end.
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct StepRow {
   // An index into that stretch's `RecordedSteps`, and their number.
   int row;
   int rows;
+  // In a `SeriesTable`: whether it is the last step of a finished run.
+  bool ends_run = false;
 };
 
 // Writes series.csv: each run's course in turn.
@@ -32,10 +35,11 @@ class SeriesTable : public ConditionTable {
   virtual absl::Status AddRows(const StepRow& row, int run) = 0;
 
  private:
-  absl::Status AddRun(const v1::Stretch& stretch, int run, int64_t last_step);
+  absl::Status AddRun(const v1::Stretch& stretch, int run, const StoredBlock& block);
 };
 
-// Writes summary.csv. It takes a window of steps at a time, and reads that part of every block.
+// Writes summary.csv, in which a step has the runs that reach it. It takes a window of steps at a
+// time, and reads that part of every block.
 class WindowedTable : public ConditionTable {
  public:
   WindowedTable(const TableContext& context, const Columns& columns, int64_t rows_per_step)
@@ -52,9 +56,11 @@ class WindowedTable : public ConditionTable {
   absl::Status AddWindow(const Condition& condition, std::span<const int64_t> steps);
 
   int64_t rows_per_step_;
-  // How far the condition's blocks that take part reach.
+  // Of the condition's blocks that take part: where they end, how many runs stop before each step,
+  // and the furthest step that a finished one stops before.
   int64_t end_replicate_ = 0;
-  int64_t end_step_ = 0;
+  std::map<int64_t, int64_t> runs_by_end_;
+  int64_t end_of_finished_ = 0;
 };
 
 // The same, given what a model sums over the runs of one step.

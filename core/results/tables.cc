@@ -1,5 +1,6 @@
 #include "core/results/tables.h"
 
+#include "core/results/cost_table.h"
 #include "core/results/reporting.h"
 #include "core/results/sensitivity_table.h"
 
@@ -7,15 +8,18 @@ namespace deme::results {
 
 std::vector<Table> PossibleTables(const Design& design) {
   std::vector<Table> tables = design.model().reporting.Tables(design.experiment());
+  if (design.model().reporting.Costs() != nullptr)
+    tables.push_back({.name = kCostTableName, .writer = MakeWriter<CostTable>, .since_version = 3});
   tables.push_back({.name = "sensitivity",
                     .writer = MakeWriter<SensitivityTable>,
                     .present = HasSensitivity(design)});
   return tables;
 }
 
-std::vector<Table> TablesOf(const Design& design) {
+std::vector<Table> TablesOf(const Design& design, int version) {
   std::vector<Table> tables = PossibleTables(design);
-  std::erase_if(tables, [](const Table& table) { return !table.present; });
+  std::erase_if(
+      tables, [&](const Table& table) { return !table.present || table.since_version > version; });
   return tables;
 }
 

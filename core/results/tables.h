@@ -20,7 +20,8 @@ namespace deme::results {
 // be written, to verify their folders.
 //   2  conditions.csv also lists the conditions that have no results yet. Evolution's runs.csv
 //      and series.csv have steps, diversity and the champion's body.
-inline constexpr int kTablesVersion = 2;
+//   3  Evolution has summary_by_steps.csv, and further columns.
+inline constexpr int kTablesVersion = 3;
 
 struct TableOptions {
   // For watching a job: `summary` takes each step from all runs that have reached it, finished or
@@ -50,6 +51,8 @@ struct Table {
   bool by_step = false;
   // Whether this job has it.
   bool present = true;
+  // The first layout that has it.
+  int since_version = 1;
 };
 
 template <typename Writer>
@@ -58,7 +61,7 @@ std::unique_ptr<Reader> MakeWriter(const TableContext& context) {
 }
 
 // The tables that a job of this design has, and those that any job of its model can have.
-std::vector<Table> TablesOf(const Design& design);
+std::vector<Table> TablesOf(const Design& design, int version = kTablesVersion);
 std::vector<Table> PossibleTables(const Design& design);
 
 // A reader that writes the table `name` to `sink`. It keeps a reference to both `design` and

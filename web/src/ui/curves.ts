@@ -9,6 +9,8 @@ export interface CurvePoint {
   y: number;
   low?: number;
   high?: number;
+  /** The runs that it is the mean of. */
+  n?: number;
 }
 
 export interface Curve {
@@ -28,6 +30,8 @@ export interface CurveOptions {
   height?: number;
   steps?: boolean;
   share?: boolean;
+  /** Says along the axis how many runs the first curve has, if that changes. */
+  counts?: boolean;
   /** Said in place of a chart with no points. */
   empty?: string;
 }
@@ -38,6 +42,7 @@ export const pointOf = (row: Row, x: string, y: string, interval = ""): CurvePoi
   y: numberIn(row, y),
   low: numberIn(row, `${interval}ci_low`),
   high: numberIn(row, `${interval}ci_high`),
+  n: numberIn(row, `${interval}n`),
 });
 
 /** From 0, and with the bands as far as they do not dwarf the curves. */
@@ -70,6 +75,18 @@ function endLabels(curves: Curve[], bottom: number, top: number, gap: number) {
   return labels;
 }
 
+/** The points at which `n` changes, at least `gap` apart. None if it is the same throughout. */
+function countChanges(points: CurvePoint[], gap: number): CurvePoint[] {
+  const counted = points.filter(({ n }) => n);
+  if (new Set(counted.map(({ n }) => n)).size < 2) return [];
+  const changes: CurvePoint[] = [];
+  for (const point of counted) {
+    const last = changes.at(-1);
+    if (!last || (point.n !== last.n && point.x >= last.x + gap)) changes.push(point);
+  }
+  return changes;
+}
+
 /** Lines with bands, named at their ends so that colour is not needed to tell them apart. */
 export function curvesPlot(curves: Curve[], options: CurveOptions, width: number): Figure | string {
   const { steps, share } = options;
@@ -85,11 +102,15 @@ export function curvesPlot(curves: Curve[], options: CurveOptions, width: number
   const labels = endLabels(curves, bottom, top, ((top - bottom) * LINE) / room);
   const nameOf = ({ name }: Curve) => fit(name, Math.min(160, 0.28 * width));
   const marginRight = 24 + widestOf(curves.map(nameOf));
-  const x = numbersAcross(
-    extentOf([...all.map((point) => point.x), options.xEnd]),
-    width - up.marginLeft - marginRight,
-    { label: options.x, whole: true },
-  );
+  const across = width - up.marginLeft - marginRight;
+  const x = numbersAcross(extentOf([...all.map((point) => point.x), options.xEnd]), across, {
+    label: options.x,
+    whole: true,
+  });
+  const countOf = ({ n }: CurvePoint) => `n = ${number(n ?? NaN)}`;
+  const counted = (options.counts && curves[0]?.points) || [];
+  const countWidth = 14 + widestOf(counted.map(countOf));
+  const counts = countChanges(counted, ((x.domain[1] - x.domain[0]) * countWidth) / across);
   const curve = steps ? "step-after" : "linear";
   const atEnd = { x: x.domain[1], y: "y" };
   const isAlone = (points: CurvePoint[], i: number) =>
@@ -129,6 +150,8 @@ export function curvesPlot(curves: Curve[], options: CurveOptions, width: number
           { x: "x", y: "y", fill: colour, r: 2.5 },
         ),
       ),
+      Plot.ruleX(counts, { x: "x", y1: bottom, y2: bottom + ((top - bottom) * LINE) / room }),
+      Plot.text(counts, { x: "x", y: bottom, dx: 4, dy: -8, text: countOf, textAnchor: "start" }),
       Plot.dot(labels, { ...atEnd, dx: 11, r: 3.5, fill: (label) => label.curve.colour }),
       Plot.text(labels, {
         ...atEnd,
@@ -144,7 +167,8 @@ export function curvesPlot(curves: Curve[], options: CurveOptions, width: number
           y: "y",
           title: (point: (typeof all)[number]) =>
             `${point.name}: ${number(point.y)}\n${options.x} ${number(point.x)}` +
-            (Number.isFinite(point.low) ? `\n${number(point.low)} to ${number(point.high)}` : ""),
+            (Number.isFinite(point.low) ? `\n${number(point.low)} to ${number(point.high)}` : "") +
+            (options.counts && point.n ? `\n${countOf(point)}` : ""),
         }),
       ),
     ],
