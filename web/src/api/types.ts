@@ -92,8 +92,14 @@ export interface Experiment {
 
 /** Observed series, each with a value for every step. */
 export interface Target {
+  /** In the model's time. */
   steps: number[];
   series: Record<string, (number | null)[]>;
+  /** What the data calls its times. */
+  heading?: string;
+  /** The data's time at which the model's is 0. With dates it is in milliseconds since 1970. */
+  start: number;
+  has_dates: boolean;
 }
 
 export interface Conditions {
@@ -109,6 +115,8 @@ export interface Condition {
   runs: { counted: number; done: number; partial: number; failed: number };
   summary: Table;
   outcomes: Table;
+  /** Where runs have times of their own: the mean course of each series that a target has. */
+  fit?: Record<string, Table>;
 }
 
 export interface RunsPage extends Table {
