@@ -84,7 +84,8 @@ class Report(Workplace):
 
     def test_swept_files_are_still_told_apart(self):
         bodies = [str(self.write(f"{name}/body.txt", f"{name} 3\n3 3\n")) for name in "12"]
-        experiment = {"evolution": {"population": 4, "generations": 1}, "sweep": {"body": bodies}}
+        evolution = {"population": 4, "generations": 1, "width": 2, "height": 2}
+        experiment = {"evolution": evolution, "sweep": {"body": bodies}}
         report = self.report(self.write("study.json", json.dumps(experiment)))
         self.assert_discreet(report)
         rows = answers(report)["jobs/1/conditions"]["rows"]
