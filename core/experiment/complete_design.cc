@@ -3,6 +3,7 @@
 #include <numeric>
 #include <optional>
 
+#include "core/experiment/budget.h"
 #include "core/experiment/design_parts.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/input_limits.h"
@@ -132,46 +133,6 @@ absl::Status CountRuns(Parts& parts) {
   return absl::OkStatus();
 }
 
-int64_t LengthIn(const Parts& parts, const KeyPath& key, const std::vector<Setting>& settings) {
-  const auto setting = std::ranges::find(settings, key, &Setting::key);
-  if (setting == settings.end()) return LengthOf(parts.base);
-  return static_cast<int64_t>(std::get<uint64_t>(std::get<Value>(setting->changes[0].edit)));
-}
-
-// Summed over the combinations of one listed condition. Nothing if the sweep leaves it alone.
-std::optional<int64_t> SumOfSweptLengths(const Parts& parts, const KeyPath& key) {
-  const auto axis = std::ranges::find(parts.axes, key, &Axis::key);
-  if (axis == parts.axes.end()) return std::nullopt;
-  const auto at = [&](int64_t index) { return LengthIn(parts, key, {axis->At(index)}); };
-  int64_t sum = axis->range ? (at(0) + at(axis->size() - 1)) * axis->size() / 2 : 0;
-  for (int64_t i = 0; i < std::ssize(axis->values); ++i) sum += at(i);
-  return sum * (parts.combinations / axis->size());
-}
-
-absl::Status CountSteps(Parts& parts) {
-  const KeyPath key = KeyPath::Known(LengthKey(*parts.model));
-  // The sum would take a visit to every point.
-  if (const auto factor = std::ranges::find(parts.factors, key, &Factor::key);
-      factor != parts.factors.end()) {
-    return factor->place.Error(key.text(), "cannot be sampled; sweep it instead");
-  }
-  const std::optional<int64_t> swept = SumOfSweptLengths(parts, key);
-  parts.progress_unit = parts.model->schema.length_key();
-  parts.total_progress = 0;
-  for (int64_t first = 0; first < parts.conditions; first += parts.combinations) {
-    const int64_t length = parts.listed.empty()
-                               ? LengthOf(parts.base)
-                               : LengthIn(parts, key, parts.listed[first / parts.combinations]);
-    parts.total_progress +=
-        parts.ListedReplicates(first) * swept.value_or(parts.combinations * length);
-  }
-  for (const auto& [condition, replicates] : parts.replicates_by_condition) {
-    parts.total_progress += (replicates - parts.ListedReplicates(condition)) *
-                            LengthIn(parts, key, parts.SettingsOf(condition));
-  }
-  return absl::OkStatus();
-}
-
 absl::Status NameColumns(Parts& parts) {
   std::map<std::string, KeyPath> listed;
   for (const std::vector<Setting>& settings : parts.listed) {
@@ -248,6 +209,7 @@ absl::StatusOr<std::shared_ptr<Parts>> CompleteDesign(Parts parts) {
     parts.plan.emplace(experiment.sample(), experiment.seed());
   }
   DEME_RETURN_IF_ERROR(NameColumns(parts));
+  OpenLength(parts);
   DEME_RETURN_IF_ERROR(CheckSearchedKeys(parts));
   if (experiment.has_target()) DEME_RETURN_IF_ERROR(CheckTargetIsRecorded(parts));
   if (experiment.record().population() != v1::Record::NONE &&
@@ -268,7 +230,7 @@ absl::StatusOr<std::shared_ptr<Parts>> CompleteDesign(Parts parts) {
   DEME_ASSIGN_OR_RETURN(const auto first, design.SharedSettings(0));
   const RunShape shape = design.model().simulator.Shape(*first, design.experiment().record());
   whole->runs_programs = shape.runs_programs;
-  if (shape.counts_steps) DEME_RETURN_IF_ERROR(CountSteps(*whole));
+  if (shape.counts_steps) DEME_RETURN_IF_ERROR(CountProgress(*whole));
   return whole;
 }
 

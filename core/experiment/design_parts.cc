@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "absl/strings/match.h"
+#include "core/experiment/budget.h"
 #include "core/experiment/canonical.h"
 #include "core/experiment/factor_scale.h"
 #include "core/experiment/settings.h"
@@ -113,7 +114,9 @@ absl::StatusOr<std::shared_ptr<const v1::Model>> Design::Parts::Built(int64_t co
     } else {
       settings = base;
     }
-    return input::ApplyAll(SettingsOf(condition), settings);
+    DEME_RETURN_IF_ERROR(input::ApplyAll(SettingsOf(condition), settings));
+    input::FillOpenLength(settings);
+    return absl::OkStatus();
   });
 }
 

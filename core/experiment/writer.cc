@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/experiment/budget.h"
 #include "core/experiment/change.h"
 #include "core/experiment/experiment_node.h"
 #include "core/experiment/formats/document.h"
@@ -150,7 +151,8 @@ std::string ExperimentJson(const v1::Experiment& experiment) {
 }
 
 std::string ExperimentYaml(const v1::Experiment& experiment) {
-  const input::Node node = input::ExperimentNode(experiment, input::Defaults::kLeaveOut);
+  input::Node node = input::ExperimentNode(experiment, input::Defaults::kLeaveOut);
+  input::KeepGivenLength(experiment, node);
   std::string yaml = input::IndentedYaml(node);
   // JSON is YAML too, and may be far larger.
   return yaml.size() <= input::kMaxYamlBytes ? std::move(yaml) : input::IndentedJson(node);

@@ -12,6 +12,7 @@
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/files/file_forms.h"
 #include "core/models/creatures/files/key_use.h"
+#include "core/models/creatures/files/record_size.h"
 #include "core/models/creatures/files/rules_form.h"
 #include "core/models/creatures/files/task_worlds.h"
 #include "core/models/creatures/gym/tasks.h"
@@ -141,6 +142,11 @@ class Schema final : public ModelSchema {
                                        const std::string& typed) const override {
     DEME_RETURN_IF_ERROR(input::CheckNotCutAtComma(typed));
     return ModelSchema::ReadName(mapping, typed);
+  }
+
+  std::optional<Fault> FaultOfNewJob(const Message& settings,
+                                     const v1::Record& record) const override {
+    return evolution::FaultOfRecordSize(static_cast<const v1::Evolution&>(settings), record);
   }
 
   // A terrain's kind comes before its file. A complete experiment has `flat` beside each file.
