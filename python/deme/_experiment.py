@@ -5,7 +5,9 @@ import math
 import numbers
 import os
 import re
+import tempfile
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from deme import _native
@@ -18,28 +20,40 @@ Keys = Mapping[str, Any]
 Experiment = Keys | AnyPath
 
 # Wherever `program.function` can stand, without the indexes of lists.
-_FUNCTION_KEY = re.compile(r"(sweep\.|conditions\.([^.]+\.)?)?(program\.)?function")
+_FUNCTION_KEY = re.compile(
+    r"(sweep\.|conditions\.([^.]+\.)?|(sample|optimize)\.factors\.)?(program\.)?function(\.choices)?"
+)
 # Beyond what the reader takes, and within Python's stack.
 _MOST_DEPTH = 64
+_SECONDS_IN_DAY = 86400
 
 
-def read(experiment: Experiment, overrides: Keys | None) -> _native.Experiment:
+def read(
+    experiment: Experiment, overrides: Keys | None, resumed: Path | None = None
+) -> _native.Experiment:
+    """`resumed` is the folder whose job it is to carry on."""
     refuse_while_loading()
     offer_installed_worlds()
     if not isinstance(experiment, Mapping | str | os.PathLike):
         raise wrong_type(experiment, "experiment", "a dict or a path")
     if not isinstance(overrides, Mapping | None):
         raise wrong_type(overrides, "overrides", "a dict of dotted keys")
-    sources = Sources()
+    with tempfile.TemporaryDirectory(prefix="deme-") as scratch:
+        return _read(experiment, overrides, resumed, Sources(Path(scratch)))
+
+
+def _read(
+    experiment: Experiment, overrides: Keys | None, resumed: Path | None, sources: Sources
+) -> _native.Experiment:
     changes = _plain(overrides or {}, "", sources)
     assignments = [_assignment(key, value) for key, value in changes.items()]
     text = json.dumps(_plain(experiment, "", sources)) if isinstance(experiment, Mapping) else None
 
     def attempt() -> _native.Experiment:
         if text is not None:
-            return _native.Experiment.from_text(text, assignments, sources.files)
+            return _native.Experiment.from_text(text, assignments, sources.files, resumed)
         file = path(experiment, "experiment")
-        return _native.Experiment.from_file(file, assignments, sources.files)
+        return _native.Experiment.from_file(file, assignments, sources.files, resumed)
 
     complete = attempt()
     if sources.files:
@@ -55,6 +69,19 @@ def _assignment(key: str, value: object) -> str:
     return f"{key.encode(errors='replace').decode()}={json.dumps(value)}"
 
 
+def _table_text(table: Any) -> str:
+    """A DataFrame or a Series as CSV, whose reader finds the times as in any file."""
+    frame = table.to_frame(table.name or "value") if table.ndim == 1 else table.copy()
+    if frame.index.dtype.kind == "m":
+        frame.index = frame.index.total_seconds() / _SECONDS_IN_DAY
+    for name, column in frame.items():
+        if column.dtype.kind == "m":
+            frame[name] = column.dt.total_seconds() / _SECONDS_IN_DAY
+        elif column.dtype.kind == "b":
+            frame[name] = column.astype("Int8")
+    return str(frame.to_csv())
+
+
 def _plain(value: Any, key: str, sources: Sources, depth: int = 0) -> Any:
     """What JSON can hold of `value`."""
     if depth > _MOST_DEPTH:
@@ -65,6 +92,10 @@ def _plain(value: Any, key: str, sources: Sources, depth: int = 0) -> Any:
         return sources.complete(value, key) if _FUNCTION_KEY.fullmatch(key) else value
     if callable(value) and _FUNCTION_KEY.fullmatch(key):
         return sources.name_function(value, key)
+    if key == "target" and hasattr(value, "iloc"):
+        return _table_text(value)
+    if key == "target_start" and not isinstance(value, numbers.Real):  # Dates of any type.
+        return str(value)
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
     if isinstance(value, Mapping):
@@ -77,6 +108,8 @@ def _plain(value: Any, key: str, sources: Sources, depth: int = 0) -> Any:
     if isinstance(value, numbers.Integral):
         return int(value)
     if isinstance(value, numbers.Real):
+        if math.isnan(value) and key.startswith("target."):
+            return None
         if not math.isfinite(value):
             raise InputError(f"must be finite, but is {value}", key)
         return float(value)

@@ -2,18 +2,19 @@
 
 import ast
 import importlib.util
+import itertools
 import os
-import site
+import re
 import sys
-import sysconfig
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from deme._errors import Error, InputError
+from deme._pickling import is_installed, is_library, pickled
 
 
 def refuse_while_loading() -> None:
-    """A worker runs the top level of a function's file, which must not start the job again."""
+    """A worker runs the top level of a named function's file, which must not start a job."""
     if source := os.environ.get("DEME_LOADING"):
         raise Error(
             f"{source} starts an experiment when it is imported, as a worker does to find its "
@@ -24,34 +25,33 @@ def refuse_while_loading() -> None:
 class Sources:
     """The files that go with a job, by the names that they have on a worker."""
 
-    def __init__(self) -> None:
+    def __init__(self, scratch: Path) -> None:
         self.files: dict[str, Path] = {}
+        self._scratch = scratch
 
-    def name_function(self, function: object, key: str) -> str:
+    def name_function(self, function: Callable[..., object], key: str) -> str:
+        """An installed function goes by its name, and any other by value."""
+        inner = getattr(function, "func", function)  # Of a partial.
+        name = getattr(inner, "__name__", type(inner).__name__)
         module = sys.modules.get(getattr(function, "__module__", ""))
-        name = getattr(function, "__name__", "")
-        if getattr(module, name, None) is not function:
+        if module is not None and getattr(module, name, None) is function and is_library(module):
+            return f"{module.__name__}:{name}"
+        try:
+            content = pickled(function)
+        except Exception as error:
             raise InputError(
-                f"a worker cannot import {function!r}; define a function with `def` at the top "
-                "level of a file, and pass what it needs in `program.parameters`",
+                f"`{name}` uses something that cannot be sent to a worker ({error}); make that "
+                'within the function, or give the function as "module:name", which workers import',
                 key,
-            )
-        assert module is not None
-        origin = getattr(module, "__file__", None)
-        if origin is None or not Path(origin).is_file():
-            raise InputError(
-                f"`{name}` was defined in a notebook or at a prompt, where a worker cannot find "
-                "it; move it to a .py file, and import it from there",
-                key,
-            )
-        file = Path(origin).absolute()
-        module_name = module.__spec__.name if module.__spec__ else None
-        if module_name in (None, "__main__") or not (module.__package__ or _is_installed(file)):
-            if file.suffix != ".py":
-                raise InputError(f"`{name}` is in {file}, whose name must end in .py", key)
-            self._add(file.parent, file, key)
-            return f"{file.name}:{name}"
-        return self.complete(f"{module_name}:{name}", key)
+            ) from error
+        name = re.sub(r"\W", "", name)[:40] or "function"
+        for count in itertools.count(1):
+            file = self._scratch / f"{name}{f'_{count}' if count > 1 else ''}.cloudpickle"
+            if not file.exists() or file.read_bytes() == content:
+                break
+        file.write_bytes(content)
+        self.files[file.name] = file
+        return f"{file.name}:{name}"
 
     def complete(self, reference: str, key: str) -> str:
         """Adds the files of "package.module:name", if it is here and is not installed."""
@@ -66,7 +66,7 @@ class Sources:
         for place in (
             Path(name).absolute() for name in spec.submodule_search_locations or own_file
         ):
-            if not _is_installed(place):
+            if not is_installed(place):
                 self._add(place.parent, place, key)
         return reference
 
@@ -83,11 +83,6 @@ class Sources:
                     self._add(root, root / imported, key)
                 elif (root / f"{imported}.py").is_file():
                     self._add(root, root / f"{imported}.py", key)
-
-
-def _is_installed(place: Path) -> bool:
-    folders = [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
-    return any(place.resolve().is_relative_to(Path(folder).resolve()) for folder in folders)
 
 
 def _imports(file: Path) -> Iterator[str]:

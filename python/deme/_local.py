@@ -1,7 +1,7 @@
 """Runs an experiment in this process."""
 
 from deme import _native
-from deme._arguments import AnyPath, thread_count
+from deme._arguments import AnyPath, path, thread_count
 from deme._errors import Error, InputError, Interrupted, JobError
 from deme._experiment import Experiment, Keys, read
 from deme._progress import Progress
@@ -34,7 +34,7 @@ def run(
     """
     if resume and out is None:
         raise InputError("needs `out`, the folder to carry on from", "resume")
-    complete = read(experiment, overrides)
+    complete = read(experiment, overrides, path(out, "out").absolute() if resume and out else None)
     folder = Folder(out)
     try:
         with Progress(progress) as bar:

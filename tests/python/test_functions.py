@@ -1,8 +1,12 @@
+import compileall
 import functools
 import importlib
+import shutil
 import sys
+import threading
 from pathlib import Path
 
+import numpy as np
 import program
 import pytest
 from helpers import digest_by_command, python, write
@@ -85,24 +89,124 @@ def test_functions_can_be_swept_and_overridden(load):
     assert list(deme.run("study.yaml", overrides={"program.function": pair.high}).runs.y) == [2]
 
 
-def test_what_a_worker_cannot_import_is_refused():
-    def nested(parameters, seed):
-        return {}
+def test_closures_partials_and_objects_are_sent():
+    class Scaled:
+        def __call__(self, parameters, seed):
+            return {"y": self.factor * parameters["x"]}
 
-    for function in (lambda parameters, seed: {}, nested, functools.partial(study), {}.get):
-        with pytest.raises(deme.InputError, match="^program.function: a worker cannot import"):
-            deme.run(study(function))
-    prompt = python("-c", "import deme\ndef f(p, s): ...\ndeme.run({'program': {'function': f}})")
-    assert "defined in a notebook or at a prompt" in prompt.stderr
+    def shifted(parameters, seed, by):
+        return {"y": parameters["x"] + by + scaled.factor}
+
+    scaled = Scaled()
+    scaled.factor = 3
+    functions = [
+        scaled,
+        *(functools.partial(shifted, by=by) for by in (1, 2)),
+        lambda p, s: {"y": 0},
+    ]
+    results = deme.run(study(scaled) | {"replicates": 1, "sweep": {"program.function": functions}})
+    assert list(results.runs.y) == [12, 8, 9, 0]
 
 
-def test_a_script_needs_its_guard():
-    start = "import deme\ndef f(p, seed): return {'y': 7}\n"
-    call = "print(deme.run({'program': {'function': f}}).runs.y[0])"
-    guarded = python(write("01 my-script.py", f"{start}if __name__ == '__main__': {call}"))
-    assert guarded.stdout == "7.0\n", guarded.stderr
-    bare = python(write("bare.py", start + call))
-    assert bare.returncode == 1
+def test_what_cannot_be_sent_is_refused_with_the_remedy():
+    lock = threading.Lock()
+    with pytest.raises(deme.InputError, match=r"^program.function: .*lock.*module:name"):
+        deme.run(study(lambda parameters, seed: {"y": lock.locked()}))
+
+
+LAB = {
+    "lab/__init__.py": "",
+    "lab/late.py": "EXTRA = 100",
+    "lab/units.py": "import threading\nUNUSED = threading.Lock()\nFACTOR = 3",
+    "lab/core.py": """
+        import dataclasses, enum, functools, typing
+        import numpy as np
+        from . import units
+
+        RATE = 1
+        UNSET = object()
+        Kind = enum.Enum("Kind", "LOW HIGH")
+
+        @dataclasses.dataclass
+        class Box(typing.Generic[typing.TypeVar("T")]):
+            tags: frozenset = frozenset({"a", "b", "c"})
+            size = 2
+
+        @functools.cache
+        def fibonacci(n):
+            return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
+
+        def grow(seed, given=UNSET):
+            from .late import EXTRA
+            parts = [Box().size * RATE * units.FACTOR, given is UNSET, Kind.HIGH.value, EXTRA]
+            return sum(parts) + fibonacci(10) + int(np.random.default_rng(seed).random())
+    """,
+    "01 my-script.py": """
+        import sys
+        import deme, lab.core
+
+        GAIN = 1
+        NAMES = {"north", "south", "east", "west"}
+
+        def model(parameters, seed):
+            lab.core.RATE, before = parameters["x"], lab.core.RATE
+            y = GAIN * lab.core.grow(seed) + len(NAMES) + getattr(lab.units, "FACTOR")
+            lab.core.RATE = before
+            return {"y": y}
+
+        GAIN = int(sys.argv[2])
+        lab.units.FACTOR = 7
+        lab.core.Box.size = 5
+        if sys.argv[1] == "2":
+            print(model({"x": 4}, 0)["y"])
+        program = {"function": model, "parameters": {"x": 4}}
+        study = {"replicates": int(sys.argv[1]), "program": program}
+        print(*deme.run(study, "out", resume=True).runs.y)
+    """,
+}
+
+
+def test_a_script_gives_what_a_call_gives_and_resumes_in_another_session(monkeypatch):
+    for name, text in LAB.items():
+        write(name, text)
+    expected = 10 * (5 * 4 * 7 + 1 + 2 + 100 + 55) + 4 + 7
+    monkeypatch.setenv("PYTHONHASHSEED", "1")
+    first = python("01 my-script.py", "1", "10")
+    assert first.stdout == f"{expected}.0\n", first.stderr
+    monkeypatch.setenv("PYTHONHASHSEED", "2")
+    compileall.compile_dir("lab", quiet=1)
+    second = python("01 my-script.py", "2", "10")
+    assert second.stdout == f"{expected}\n{expected}.0 {expected}.0\n", second.stderr
+    assert "cannot resume" in python("01 my-script.py", "3", "11").stderr
+
+    shutil.rmtree("lab")
+    assert list(deme.run("out/manifest.json").runs.y) == [expected] * 2
+
+
+def test_a_notebooks_function_resumes_in_another_kernel():
+    for kernel in (101, 202):
+        cell = {"__name__": "__main__"}
+        exec(compile(MODEL.strip(), f"/tmp/ipykernel_{kernel}/{kernel}.py", "exec"), cell)
+        results = deme.run(
+            study(cell["simulate"]) | {"replicates": kernel // 100}, "out", resume=True
+        )
+    assert list(results.runs.double) == [8, 8]
+
+
+def test_a_python_that_cannot_load_it_says_why(monkeypatch):
+    bare = write("bare", f'#!/bin/sh\nexec {sys.executable} -ES "$@"\n').absolute()
+    bare.chmod(0o700)
+    assert list(deme.run(study(lambda p, seed: {"y": 1}, python=bare)).runs.y) == [1, 1]
+    with pytest.raises(deme.JobError, match="cannot load .*No module named 'numpy'"):
+        deme.run(study(lambda p, seed: {"y": np.pi}, python=bare))
+    monkeypatch.setattr(deme._pickling, "_PYTHON", "3.9")
+    with pytest.raises(deme.JobError, match="the function is from Python 3.9"):
+        deme.run(study(lambda p, seed: {}))
+
+
+def test_a_script_that_is_named_needs_its_guard():
+    call = "deme.run({'program': {'function': 'bare.py:f'}})"
+    bare = python(write("bare.py", f"import deme\ndef f(p, seed): return {{}}\n{call}"))
     assert 'put that call under `if __name__ == "__main__":`' in bare.stderr
 
 
