@@ -11,7 +11,7 @@ namespace deme::input {
 absl::Status ReadFactorOptions(const KeyPath& key, const Node& node, bool is_searched,
                                v1::Sample::Factor& factor) {
   if (!node.is_mapping()) return absl::OkStatus();
-  std::vector<std::string> names = {"from", "to", "scale", "whole"};
+  std::vector<std::string> names = {"from", "to", "scale", "whole", "choices"};
   if (is_searched) names.emplace_back("size");
   DEME_RETURN_IF_ERROR(CheckKeys(node, key.text(), names));
   for (const char* name : {"scale", "whole", "size"}) {

@@ -18,6 +18,9 @@ double Distance(double from, double to, const v1::Sample::Factor& range) {
 }  // namespace
 
 double ValueInRange(double unit, const v1::Sample::Factor& range, bool is_whole) {
+  if (const int choices = range.choices().values_size(); choices > 0) {
+    return std::min(std::floor(unit * choices), choices - 1.0);
+  }
   if (unit == 1) return range.to();
   const double along = unit * Distance(range.from(), range.to() + (is_whole ? 1 : 0), range);
   if (!IsLog(range))
@@ -31,6 +34,7 @@ double PlaceInRange(double value, const v1::Sample::Factor& range) {
 }
 
 double NarrowestCell(const v1::Sample::Factor& range) {
+  if (range.has_choices()) return 1.0 / range.choices().values_size();
   return Distance(range.to(), range.to() + 1, range) /
          Distance(range.from(), range.to() + 1, range);
 }

@@ -7,11 +7,11 @@
 namespace deme {
 
 // A whole number gets the part that lies between it and the next, so the ends are no rarer than
-// their neighbours.
+// their neighbours. Choices get equal parts, and their value is their place in the list.
 double ValueInRange(double unit, const v1::Sample::Factor& range, bool is_whole);
 // 0 for `from`, and 1 for `to`.
 double PlaceInRange(double value, const v1::Sample::Factor& range);
-// The least part that a whole number gets.
+// The least part that a whole number or a choice gets.
 double NarrowestCell(const v1::Sample::Factor& range);
 
 }  // namespace deme

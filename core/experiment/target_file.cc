@@ -12,6 +12,7 @@
 #include "core/experiment/formats/decimal_marks.h"
 #include "core/experiment/formats/encoding.h"
 #include "core/experiment/formats/wording.h"
+#include "core/experiment/target_cells.h"
 
 namespace deme::input {
 namespace {
@@ -31,11 +32,6 @@ bool NamesSteps(const std::string& heading) {
 bool IsIgnored(const std::string& heading) {
   const std::set<std::string> names = {"", "note", "notes", "comment", "comments", "remarks"};
   return heading.starts_with('#') || names.contains(PlainName(heading));
-}
-
-bool IsGap(const Node& cell) {
-  const std::set<std::string> gaps = {"", "na", "nan", "n/a", "#n/a"};
-  return cell.is_null() || (cell.is_scalar() && gaps.contains(PlainName(cell.text)));
 }
 
 // The first row with a heading of steps beside another.

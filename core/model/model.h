@@ -12,6 +12,7 @@ namespace deme {
 
 class ModelSchema;
 class Reporting;
+struct Course;
 
 // A few milliseconds of one engine's work. A worker may join only if it gets the golden hash from
 // one run of seed 1.
@@ -44,9 +45,9 @@ struct Model {
   std::string progress_unit = "runs";
   // Unless null, its runs name their own measures, in the plain record. This gives one by name.
   Measure (*open_measure)(const std::string& name) = nullptr;
-  // For `target`, unless null: a series' value at a recorded step, or NaN if the stretch has none.
-  double (*series_value)(const v1::BlockTask& task, const v1::Stretch& stretch, int64_t run,
-                         const std::string& series, int64_t step) = nullptr;
+  // For `target`, unless null: what a stretch has of the series that the target calls so.
+  Course (*series_course)(const v1::BlockTask& task, const v1::Stretch& stretch, int64_t run,
+                          const std::string& series) = nullptr;
   // Null if its runs name their own series, and record all of them.
   std::vector<std::string> (*series_names)(const v1::Model& settings) = nullptr;
   // Whether its settings stand beside another model's, whose runs it uses to make its own.

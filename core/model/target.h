@@ -2,8 +2,6 @@
 
 // The key `target`, which compares each run's series with observed ones.
 
-#include <string>
-
 #include "core/model/model.h"
 
 namespace deme {
@@ -18,8 +16,5 @@ inline double TargetError(const v1::Stretch& stretch, int64_t run) {
 
 // The same model, but with that measure first.
 Model WithTarget(const Model& subject);
-
-// Whether a target's name, which is in lower case with underscores, stands for this series.
-bool NamesSeries(const std::string& name, const std::string& series);
 
 }  // namespace deme

@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "core/optimize/study.h"
+#include "absl/strings/str_replace.h"
 #include "core/stats/estimate.h"
 
 namespace deme::optimize {
@@ -24,6 +24,14 @@ Measure OfBest(std::string name, int column) {
   });
 }
 
+Measure OfChoice(std::string name, int column, int choice) {
+  const auto is_chosen = [=](const v1::Stretch& stretch) {
+    if (stretch.search().best().empty()) return stats::kMissing;
+    return stretch.search().best(column) == choice ? 1.0 : 0.0;
+  };
+  return OfSearch(std::move(name), is_chosen, Measure::Kind::kChance);
+}
+
 Measure OfFront(const Goal& goal, int column, int row_size) {
   return OfSearch("best_of_" + goal.measure, [=](const v1::Stretch& stretch) {
     double best = stats::kMissing;
@@ -36,8 +44,7 @@ Measure OfFront(const Goal& goal, int column, int row_size) {
 
 }  // namespace
 
-std::vector<Measure> SearchMeasures(const v1::Optimize& settings) {
-  const Study study(settings);
+std::vector<Measure> ProgressMeasures(const Study& study) {
   const auto dimensions = static_cast<int>(study.dimensions());
   const int row_size = study.row_size();
   std::vector<Measure> measures = {OfBest("best_value", dimensions)};
@@ -55,10 +62,26 @@ std::vector<Measure> SearchMeasures(const v1::Optimize& settings) {
   const auto failed = [](const v1::Stretch& stretch) { return stretch.search().failed_so_far(); };
   measures.push_back(OfSearch("evaluations", evaluations, Measure::Kind::kAggregate));
   measures.push_back(OfSearch("failed_candidates", failed, Measure::Kind::kAggregate));
-  int column = 0;
-  for (std::string& name : study.DimensionNames())
-    measures.push_back(OfBest(std::move(name), column++));
   return measures;
+}
+
+std::vector<Measure> SearchMeasures(const v1::Optimize& settings) {
+  const Study study(settings);
+  std::vector<Measure> measures = ProgressMeasures(study);
+  int column = 0;
+  for (const Dimension& dimension : study.Dimensions()) {
+    if (dimension.choices.empty()) measures.push_back(OfBest(dimension.name, column));
+    for (int i = 0; i < std::ssize(dimension.choices); ++i) {
+      measures.push_back(OfChoice(ChoiceMeasureName(dimension, dimension.choices[i]), column, i));
+    }
+    ++column;
+  }
+  return measures;
+}
+
+std::string ChoiceMeasureName(const Dimension& dimension, const std::string& choice) {
+  // A measure's name is one part of a view's path.
+  return absl::StrCat(dimension.name, "=", absl::StrReplaceAll(choice, {{"/", "_"}}));
 }
 
 }  // namespace deme::optimize

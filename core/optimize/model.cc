@@ -3,12 +3,12 @@
 #include <utility>
 
 #include "core/experiment/factor_scale.h"
-#include "core/experiment/model_schema.h"
 #include "core/math/course_hash.h"
 #include "core/math/float_mode.h"
 #include "core/model/registry.h"
 #include "core/optimize/measures.h"
 #include "core/optimize/reporting.h"
+#include "core/optimize/schema.h"
 #include "core/optimize/simulator.h"
 #include "core/population/individual.h"
 #include "core/search/real_search.h"
@@ -64,13 +64,12 @@ std::vector<Measure> Measures(const v1::Model& settings) {
 }  // namespace
 
 const Model& OptimizeModel() {
-  static const ModelSchema schema("generations");
   static const Model model = {.name = "optimize",
                               .settings_type = v1::Optimize::descriptor(),
                               .simulator = optimize::KeySearchSimulator(),
                               .proofs = Proofs,
                               .measures = Measures,
-                              .schema = schema,
+                              .schema = optimize::SearchSchema(),
                               .reporting = optimize::SearchReporting(),
                               .progress_unit = "generations",
                               .wraps_another = true};

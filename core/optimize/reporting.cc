@@ -1,8 +1,11 @@
 #include "core/optimize/reporting.h"
 
 #include <algorithm>
+#include <cmath>
+#include <iterator>
 #include <utility>
 
+#include "core/experiment/formats/wording.h"
 #include "core/model/registry.h"
 #include "core/optimize/measures.h"
 #include "core/optimize/study.h"
@@ -24,15 +27,37 @@ constexpr size_t kColumnsShown = 4;
 constexpr size_t kFrontCells = 20'000;
 
 // The goals' measures and, with one goal, where the best candidate lies.
-Reporting::Texts ShownMeasures(const Design& design) {
+std::vector<Dimension> ShownResults(const Design& design) {
   const Study study(design.experiment().optimize());
-  const std::vector<Measure> measures = SearchMeasures(design.experiment().optimize());
+  const std::vector<Measure> measures = ProgressMeasures(study);
   const size_t goals = study.goals().size();
-  Reporting::Texts names;
-  for (size_t i = 0; i < (goals > 1 ? goals + 1 : 1); ++i) names.push_back(measures[i].name);
-  if (goals == 1) names = results::Joined(names, study.DimensionNames());
-  names.resize(std::min(names.size(), design.conditions() == 1 ? kRowsShown : kColumnsShown));
-  return names;
+  std::vector<Dimension> shown;
+  for (size_t i = 0; i < (goals > 1 ? goals + 1 : 1); ++i) shown.push_back({measures[i].name});
+  if (goals == 1) std::ranges::move(study.Dimensions(), std::back_inserter(shown));
+  shown.resize(std::min(shown.size(), design.conditions() == 1 ? kRowsShown : kColumnsShown));
+  return shown;
+}
+
+// Medians, since one search that is stuck would swamp a mean.
+Reporting::Texts NumberRow(const std::string& name, const results::Outcomes& outcomes) {
+  const stats::Moments& moments = outcomes[name].statistics.moments();
+  return {name, std::to_string(moments.n()),
+          results::RoundedText(outcomes[name].values.Quantile(0.5)),
+          results::RoundedText(moments.min()), results::RoundedText(moments.max())};
+}
+
+// With the choice that most searches end with in place of a median.
+Reporting::Texts ChoiceRow(const Dimension& dimension, const results::Outcomes& outcomes) {
+  const auto share_of = [&](const std::string& choice) {
+    return outcomes.EstimateOf(ChoiceMeasureName(dimension, choice));
+  };
+  const std::string& most = *std::ranges::max_element(
+      dimension.choices, {}, [&](const std::string& choice) { return share_of(choice).mean; });
+  const stats::Estimate share = share_of(most);
+  if (share.n == 0) return {dimension.name, "0", "-", "-", "-"};
+  const auto count = std::llround(share.mean * static_cast<double>(share.n));
+  return {dimension.name, std::to_string(share.n),
+          absl::StrCat(input::Excerpt(most), " (", count, " of ", share.n, ")"), "-", "-"};
 }
 
 class FirstFronts final : public views::JsonTable {
@@ -85,19 +110,19 @@ class KeySearchReporting final : public Reporting {
 
   Texts OverviewColumns(const Design& design, Texts leading) const override {
     if (design.conditions() == 1) return {"result", "searches", "median", "lowest", "highest"};
-    for (const std::string& name : ShownMeasures(design)) leading.push_back("median " + name);
+    for (const Dimension& shown : ShownResults(design)) {
+      leading.push_back((shown.choices.empty() ? "median " : "") + shown.name);
+    }
     return leading;
   }
 
-  // Medians, since one search that is stuck would swamp a mean.
   std::vector<Texts> OverviewRows(const Design& design, const results::Outcomes& outcomes,
                                   Texts leading) const override {
     std::vector<Texts> rows;
-    for (const std::string& name : ShownMeasures(design)) {
-      const stats::Moments& moments = outcomes[name].statistics.moments();
-      leading.push_back(results::RoundedText(outcomes[name].values.Quantile(0.5)));
-      rows.push_back({name, std::to_string(moments.n()), leading.back(),
-                      results::RoundedText(moments.min()), results::RoundedText(moments.max())});
+    for (const Dimension& shown : ShownResults(design)) {
+      rows.push_back(shown.choices.empty() ? NumberRow(shown.name, outcomes)
+                                           : ChoiceRow(shown, outcomes));
+      leading.push_back(rows.back()[2]);
     }
     return design.conditions() == 1 ? rows : std::vector<Texts>{leading};
   }

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/base/refusal.h"
+#include "core/experiment/factor_choices.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/value.h"
 #include "core/model/registry.h"
@@ -47,10 +48,13 @@ absl::Status CheckGoals(const v1::Model& subject, const Study& study) {
 // The reader has checked these, but a task need not come from it.
 bool IsFactorOf(const Model& subject, const v1::Sample::Factor& factor) {
   const absl::StatusOr<input::KeyPath> key = input::KeyPath().Below(factor.name(), {});
-  return key.ok() && key->IsWithin(input::KeyPath::Known(subject.name)) &&
-         key->shape() == input::Shape::kValue && factor.size() <= kMaxDimensions &&
-         (input::HoldsAnyValue(key->field()) ||
-          (input::IsNumber(key->field()) && !factor.has_size()));
+  if (!key.ok() || !key->IsWithin(input::KeyPath::Known(subject.name)) ||
+      key->shape() != input::Shape::kValue) {
+    return false;
+  }
+  if (factor.has_choices()) return !factor.has_size() && input::CheckChoices(*key, {}, factor).ok();
+  return factor.size() <= kMaxDimensions && (input::HoldsAnyValue(key->field()) ||
+                                             (input::IsNumber(key->field()) && !factor.has_size()));
 }
 
 absl::Status CheckSizes(const Study& study) {
@@ -82,7 +86,7 @@ class KeySearches final : public population::SearchSimulator {
     const auto& factors = settings.optimize().factors();
     if (factors.empty()) {
       return Refusal(
-          "optimize.factors: missing; give model keys, each with `from` and `to`, "
+          "optimize.factors: missing; give model keys, each with a range or choices, "
           "or set `optimize` to none");
     }
     for (const v1::Sample::Factor& factor : factors) {

@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "core/experiment/factor_choices.h"
 #include "core/experiment/factor_scale.h"
 
 namespace deme::optimize {
@@ -30,12 +31,18 @@ uint32_t SizeOf(const v1::Sample::Factor& factor) { return std::max(factor.size(
 
 }  // namespace
 
+const std::string& Dimension::ChoiceAt(double number) const {
+  static const std::string none;
+  const bool is_choice = number >= 0 && number < static_cast<double>(choices.size());
+  return is_choice ? choices[static_cast<size_t>(number)] : none;
+}
+
 Study::Study(const v1::Optimize& settings) : settings_(settings) {
   AddGoals(settings.minimize(), /*maximize=*/false, goals_);
   AddGoals(settings.maximize(), /*maximize=*/true, goals_);
   for (const v1::Sample::Factor& factor : settings.factors()) {
     search_.cells.insert(search_.cells.end(), SizeOf(factor),
-                         factor.whole() ? NarrowestCell(factor) : 0);
+                         factor.whole() || factor.has_choices() ? NarrowestCell(factor) : 0);
   }
   search_.method = MethodOf(settings.algorithm());
   search_.population = settings.has_population()
@@ -47,14 +54,14 @@ Study::Study(const v1::Optimize& settings) : settings_(settings) {
       settings.has_separable() ? settings.separable() : dimensions() > kMostDimensionsOfFullForm;
 }
 
-std::vector<std::string> Study::DimensionNames() const {
-  std::vector<std::string> names;
+std::vector<Dimension> Study::Dimensions() const {
+  std::vector<Dimension> dimensions;
   for (const v1::Sample::Factor& factor : settings_.factors()) {
-    if (!factor.has_size()) names.push_back(factor.name());
+    if (!factor.has_size()) dimensions.push_back({factor.name(), input::ChoiceLabels(factor)});
     for (uint32_t i = 0; i < factor.size(); ++i)
-      names.push_back(absl::StrCat(factor.name(), ".", i));
+      dimensions.push_back({absl::StrCat(factor.name(), ".", i)});
   }
-  return names;
+  return dimensions;
 }
 
 std::vector<double> Study::ValuesAt(const search::Point& point) const {

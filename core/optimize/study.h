@@ -18,6 +18,17 @@ struct Goal {
   double Flipped(double number) const { return (maximize ? number : -number) + 0.0; }
 };
 
+// One number of a candidate. That of a factor with choices is a place in their list.
+struct Dimension {
+  // Its key, and in a vector its index.
+  std::string name;
+  // Their cells in tables.
+  std::vector<std::string> choices;
+
+  // Empty if the number stands for none of them.
+  const std::string& ChoiceAt(double number) const;
+};
+
 // What follows from the key `optimize` alone, which must outlive this.
 class Study {
  public:
@@ -30,8 +41,7 @@ class Study {
   // The numbers in a candidate's row of a `v1::SearchRecord`.
   int row_size() const { return static_cast<int>(dimensions() + goals_.size()); }
 
-  // Each dimension's key, and in a vector its index.
-  std::vector<std::string> DimensionNames() const;
+  std::vector<Dimension> Dimensions() const;
   // What a point of the unit cube stands for.
   std::vector<double> ValuesAt(const search::Point& point) const;
 

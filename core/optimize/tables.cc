@@ -1,5 +1,6 @@
 #include "core/optimize/tables.h"
 
+#include <cmath>
 #include <string>
 
 #include "core/optimize/measures.h"
@@ -21,25 +22,42 @@ const v1::Optimize& SettingsOf(const TableContext& context) {
   return context.design.experiment().optimize();
 }
 
-Columns MeasureColumns(const TableContext& context) {
-  Columns names;
-  for (const Measure& measure : SearchMeasures(SettingsOf(context))) names.push_back(measure.name);
-  return names;
+Columns WithDimensions(Columns columns, const Study& study) {
+  for (const Dimension& dimension : study.Dimensions()) columns.push_back(dimension.name);
+  return columns;
+}
+
+// It lasts as long as `dimension`.
+results::Cell CellAt(const Dimension& dimension, double number) {
+  if (std::isnan(number)) return {};
+  return dimension.choices.empty() ? number : results::CellOf(dimension.ChoiceAt(number));
 }
 
 class Runs final : public results::RunsTable {
  public:
   explicit Runs(const TableContext& context)
-      : RunsTable(context, "generations", MeasureColumns(context)) {}
+      : RunsTable(context, "generations", OwnColumns(Study(SettingsOf(context)))),
+        dimensions_(Study(SettingsOf(context)).Dimensions()) {}
 
  private:
+  static Columns OwnColumns(const Study& study) {
+    Columns names;
+    for (const Measure& measure : ProgressMeasures(study)) names.push_back(measure.name);
+    return WithDimensions(names, study);
+  }
+
   void Reset(const Condition& condition) override {
-    measures_ = SearchMeasures(condition.settings.optimize());
+    measures_ = ProgressMeasures(Study(condition.settings.optimize()));
   }
   void PutRun(const StoredBlock& block, int run) override {
     for (const Measure& measure : measures_) Put(measure.value(*block.last, run));
+    const auto& best = block.last->search().best();
+    for (int i = 0; i < std::ssize(dimensions_); ++i) {
+      Put(CellAt(dimensions_[i], best.empty() ? stats::kMissing : best[i]));
+    }
   }
 
+  std::vector<Dimension> dimensions_;
   std::vector<Measure> measures_;
 };
 
@@ -88,7 +106,8 @@ class CandidateTable : public results::ConditionTable {
  protected:
   CandidateTable(const TableContext& context, const Columns& before, const Columns& after)
       : ConditionTable(context, Joined(Joined(before, RowColumns(context)), after)),
-        study_(SettingsOf(context)) {}
+        study_(SettingsOf(context)),
+        dimensions_(study_.Dimensions()) {}
 
   int CountOf(const google::protobuf::RepeatedField<double>& rows) const {
     return rows.size() / study_.row_size();
@@ -96,7 +115,8 @@ class CandidateTable : public results::ConditionTable {
   void PutCandidate(const google::protobuf::RepeatedField<double>& rows, int index) {
     const int size = study_.row_size();
     const auto dimensions = static_cast<int>(study_.dimensions());
-    for (int i = 0; i < size; ++i) Put(rows[index * size + (dimensions + i) % size]);
+    for (int i = dimensions; i < size; ++i) Put(rows[index * size + i]);
+    for (int i = 0; i < dimensions; ++i) Put(CellAt(dimensions_[i], rows[index * size + i]));
   }
 
  private:
@@ -104,10 +124,11 @@ class CandidateTable : public results::ConditionTable {
     const Study study(SettingsOf(context));
     Columns columns;
     for (const Goal& goal : study.goals()) columns.push_back(goal.measure);
-    return Joined(columns, study.DimensionNames());
+    return WithDimensions(columns, study);
   }
 
   Study study_;
+  std::vector<Dimension> dimensions_;
 };
 
 class Candidates final : public CandidateTable {

@@ -8,9 +8,11 @@
 #include "absl/strings/str_join.h"
 #include "core/base/refusal.h"
 #include "core/experiment/change.h"
+#include "core/experiment/factor_choices.h"
 #include "core/experiment/settings.h"
 #include "core/model/registry.h"
 #include "core/model/target.h"
+#include "core/model/target_course.h"
 #include "core/results/reporting.h"
 #include "core/stats/estimate.h"
 
@@ -41,26 +43,21 @@ input::Value ValueOf(const v1::Sample::Factor& factor, const input::Field* field
 // What one run gives a search.
 struct Outcome {
   v1::Stretch last;
-  // The run's value for each of the target's, by step and then by series. NaN where it has none.
+  // The run's value for each of the target's, by row and then by series. NaN where it has none.
   std::vector<double> course;
 };
 
-void AddCourse(const v1::BlockTask& task, const v1::Stretch& stretch, std::vector<double>& course) {
-  const v1::Target& target = task.model().target();
-  const auto value_of = SubjectOf(task.model()).series_value;
-  course.resize(static_cast<size_t>(target.steps_size()) * target.series_size(), stats::kMissing);
-  auto value = course.begin();
-  for (const uint32_t step : target.steps()) {
-    for (const v1::Target::Series& series : target.series()) {
-      if (std::isnan(*value)) *value = value_of(task, stretch, 0, series.name(), step);
-      ++value;
-    }
+void AddCourse(const std::vector<double>& more, std::vector<double>& course) {
+  course.resize(more.size(), stats::kMissing);
+  for (size_t i = 0; i < more.size(); ++i) {
+    if (std::isnan(course[i])) course[i] = more[i];
   }
 }
 
 absl::StatusOr<Outcome> RunOnce(v1::Task task, Watch& watch) {
   v1::BlockTask& block = *task.mutable_block();
   Outcome outcome;
+  TargetTracker tracker(block.model().target());
   while (block.first_step() < block.end_step()) {
     DEME_ASSIGN_OR_RETURN(const v1::TaskResult result, Execute(task, watch));
     if (block.first_step() == 0) {
@@ -68,7 +65,7 @@ absl::StatusOr<Outcome> RunOnce(v1::Task task, Watch& watch) {
     } else {
       ModelOf(block.model()).reporting.Update(outcome.last, result.stretch());
     }
-    AddCourse(block, result.stretch(), outcome.course);
+    AddCourse(tracker.Follow(block, result.stretch(), 0), outcome.course);
     block.set_first_step(result.stretch().end_step());
     *block.mutable_states() = result.stretch().states();
   }
@@ -92,8 +89,9 @@ class MeanCourse {
     for (size_t i = 0; i < sums_.size(); ++i) {
       sums_[i] += outcome.course[i];
       if (std::isnan(Observed(i)) || !std::isnan(sums_[i])) continue;
-      return Lacks(absl::StrCat("`", SeriesAt(i).name(), "` at step ", target_.steps(RowAt(i))),
-                   "series", outcome.last.plain().series_names());
+      return Lacks(
+          absl::StrCat("`", SeriesAt(i).name(), "` at time ", ModelTimeOf(target_, RowAt(i))),
+          "series", outcome.last.plain().series_names());
     }
     return absl::OkStatus();
   }
@@ -152,7 +150,12 @@ absl::StatusOr<v1::Model> Trials::SettingsWith(std::span<const double> values) c
   std::vector<input::Change> changes;
   for (const v1::Sample::Factor& factor : settings_.factors()) {
     const input::KeyPath& key = keys_[changes.size()];
-    changes.push_back({key, {}, ValueOf(factor, key.field(), values)});
+    DEME_ASSIGN_OR_RETURN(const std::vector<input::Value> choices,
+                          input::ChoiceValues(key, factor));
+    changes.push_back({key,
+                       {},
+                       choices.empty() ? ValueOf(factor, key.field(), values)
+                                       : choices[static_cast<size_t>(values[0])]});
     values = values.subspan(std::max(factor.size(), 1U));
   }
   std::ranges::sort(changes, std::less(), &input::Change::key);
@@ -179,8 +182,7 @@ absl::StatusOr<std::vector<double>> Trials::Measure(std::span<const double> valu
   PulseOnly pulse(watch);
   const int64_t runs = settings_.runs_per_candidate();
   const v1::Target& target = base_.target();
-  tally.sums.resize(measures.size() +
-                    static_cast<size_t>(target.steps_size()) * target.series_size());
+  tally.sums.resize(measures.size() + static_cast<size_t>(RowsOf(target)) * target.series_size());
   MeanCourse course(target, std::span(tally.sums).subspan(measures.size()));
   const auto is_fit = [&](size_t i) {
     return base_.has_target() && measures[i].name == kTargetError;

@@ -8,6 +8,7 @@
 #include "core/experiment/writer.h"
 #include "core/model/measure_statistics.h"
 #include "core/model/registry.h"
+#include "core/model/target_course.h"
 #include "core/results/measure_choice.h"
 #include "core/results/overview.h"
 #include "core/results/reporting.h"
@@ -86,7 +87,9 @@ class MeasureReader final : public results::Reader {
 
 // JSON has null for NaN.
 Json TargetJson(const v1::Target& target) {
-  Json json = {{"steps", std::vector(target.steps().begin(), target.steps().end())}};
+  Json json = {{"start", target.start()}, {"has_dates", target.has_dates()}};
+  if (target.has_time_heading()) json["heading"] = target.time_heading();
+  for (int row = 0; row < RowsOf(target); ++row) json["steps"].push_back(ModelTimeOf(target, row));
   for (const v1::Target::Series& series : target.series()) {
     json["series"][series.name()] = std::vector(series.values().begin(), series.values().end());
   }

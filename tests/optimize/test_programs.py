@@ -70,7 +70,7 @@ class Programs(Study):
         # A whole number as the parameter's own value does not make the search one of whole numbers.
         flags = ("--set", f"parameters.marks={marks}")
         experiment = self.search("unreliable", **keys)
-        experiment["program"]["parameters"] = {"x": 0}
+        experiment["program"]["parameters"] = {"x": 0, "marks": ""}
         self.assert_same(self.run_alone(experiment, "shaken", *flags), steady)
         self.assertEqual(len(list(marks.iterdir())), 8)
 
@@ -95,7 +95,7 @@ class Programs(Study):
         done = program.attempt(
             "run", *example, "--set", "replicates=1", "--out", self.scratch / "fit"
         )
-        self.assertIn("no value of `cells` at step 3; its series are yeast", done.stderr)
+        self.assertIn("no value of `cells` at time 3; its series are yeast", done.stderr)
         plain = ("--set", "optimize=none", "--out", self.scratch / "plain")
         self.assertIn("Runs with no target_error", program.run("run", *example, *plain))
 

@@ -73,8 +73,8 @@ class Targets(Study):
             ("day,seeker\n1,2,5\n", "has no heading"),
             ('day,seeker\n1,1.500\n2,"2,5"\n', "could have decimals or thousands"),
             ("day,seeker,Seeker\n1,2,3\n", "names two series"),
-            ("day,seker\n1,2\n", "there is no series `seker`"),
-            ("day,seeker\n13,2\n", "goes on to step 13, but runs end at 12"),
+            ("day,seker\n1,2\n", "`seker` matches no series"),
+            ("day,seeker\n13,2\n", "times go from 0 to 12"),
         ):
             self.assert_refused(self.fitted(text), message)
         self.assert_refused(self.fitted(record={"every": 4}), "leaves out step 2")

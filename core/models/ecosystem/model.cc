@@ -43,7 +43,7 @@ const Model& EcosystemModel() {
                               .measures = Measures,
                               .schema = EcosystemSchema(),
                               .reporting = EcosystemReporting(),
-                              .series_value = PopulationOnDay,
+                              .series_course = PopulationCourse,
                               .series_names = PopulationNames};
   return model;
 }

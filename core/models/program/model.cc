@@ -7,15 +7,13 @@
 
 #include "core/model/parcel.h"
 #include "core/model/permission.h"
-#include "core/model/target.h"
 #include "core/models/program/pool.h"
 #include "core/models/program/record.h"
 #include "core/models/program/reporting.h"
 #include "core/models/program/schema.h"
 #include "core/models/program/scratch.h"
+#include "core/models/program/series.h"
 #include "core/models/program/serve_function.h"
-#include "core/plain/record.h"
-#include "core/stats/estimate.h"
 
 namespace deme {
 namespace program {
@@ -45,13 +43,19 @@ absl::StatusOr<Answer> Run(const v1::BlockTask& task, int64_t replicate, const P
   const v1::Program& program = task.model().GetExtension(v1::program_settings);
   const uint32_t seed = SeedOf(task.seed(), replicate);
   DEME_ASSIGN_OR_RETURN(std::vector<std::string> arguments, ArgumentsOf(program, seed, replicate));
-  return AskAnyProcess({.arguments = std::move(arguments),
-                        .files = files,
-                        .request = RequestLine(program, seed, replicate),
-                        .reuse = program.reuse(),
-                        .must_flush = program.reuse() && !program.has_function(),
-                        .timeout_seconds = task.model().GetExtension(v1::answer_timeout)},
-                       watch);
+  const v1::Target& target = task.model().target();
+  if (program.has_function() && HasTimes(target)) arguments.emplace_back("times");
+  DEME_ASSIGN_OR_RETURN(
+      Answer answer,
+      AskAnyProcess({.arguments = std::move(arguments),
+                     .files = files,
+                     .request = RequestLine(program, seed, replicate),
+                     .reuse = program.reuse(),
+                     .must_flush = program.reuse() && !program.has_function(),
+                     .timeout_seconds = task.model().GetExtension(v1::answer_timeout)},
+                    watch));
+  DEME_RETURN_IF_ERROR(SuitToTarget(target, answer));
+  return answer;
 }
 
 // The size of a record, in which every run has a place for every name.
@@ -124,17 +128,6 @@ class ProgramSimulator final : public Simulator {
   }
 };
 
-double SeriesValue(const v1::BlockTask& /*task*/, const v1::Stretch& stretch, int64_t run,
-                   const std::string& name, int64_t step) {
-  const v1::PlainRecord& record = stretch.plain();
-  for (int i = 0; i < record.series_names_size(); ++i) {
-    if (!NamesSeries(name, record.series_names(i))) continue;
-    const auto& values = record.runs(static_cast<int>(run)).series(i).values();
-    if (step < values.size()) return values[static_cast<int>(step)];
-  }
-  return stats::kMissing;
-}
-
 // Runs no program. It shows that seeds, and the hashes of answers, are the same as elsewhere.
 std::string ComputeProof() {
   const auto answer = ReadAnswer(absl::StrCat(R"({"measures": {"seed": )", SeedOf(1, 0),
@@ -166,8 +159,8 @@ const Model& ProgramModel() {
       .measures = [](const v1::Model& /*settings*/) { return std::vector<Measure>(); },
       .schema = program::Schema(),
       .reporting = program::ProgramReporting(),
-      .open_measure = [](const std::string& name) { return PlainMeasure(name); },
-      .series_value = program::SeriesValue,
+      .open_measure = program::AnswerMeasure,
+      .series_course = program::SeriesCourse,
       .tidy_up = program::ClearAbandonedScratch};
   return model;
 }

@@ -2,17 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <nlohmann/json.hpp>
-#include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "core/base/unicode.h"
-#include "core/experiment/formats/wording.h"
 #include "core/math/random.h"
+#include "core/models/program/answer_reader.h"
 #include "core/models/program/program_limits.h"
-#include "core/stats/estimate.h"
 
 namespace deme::program {
 namespace {
@@ -35,6 +31,7 @@ std::optional<std::string> ValueNamed(const std::string& name, const v1::Program
 // Python and C print words for numbers that JSON lacks. This puts `null` for them.
 std::string WithNulls(std::string_view line) {
   std::string json;
+  json.reserve(line.size());
   bool in_text = false;
   while (!line.empty()) {
     size_t size = in_text && line[0] == '\\' ? std::min<size_t>(2, line.size()) : 1;
@@ -48,51 +45,6 @@ std::string WithNulls(std::string_view line) {
     line.remove_prefix(size);
   }
   return json;
-}
-
-absl::Status Malformed(const std::string& cause) { return absl::InvalidArgumentError(cause); }
-
-absl::StatusOr<double> ReadNumber(const Json& value, const std::string& name) {
-  if (value.is_null()) return stats::kMissing;
-  if (value.is_boolean()) return value.get<bool>() ? 1 : 0;
-  // Adding 0 turns -0 into 0.
-  if (value.is_number()) return value.get<double>() + 0.0;
-  return Malformed(absl::StrCat(input::Quote(name), " has ",
-                                value.is_string()  ? "text"
-                                : value.is_array() ? "a list"
-                                                   : "an object",
-                                " where a number belongs"));
-}
-
-absl::Status CheckNames(const Json& object, const std::string& key, size_t most) {
-  if (!object.is_object()) return Malformed(absl::StrCat("`", key, "` is not an object"));
-  if (object.size() > most) return Malformed(absl::StrCat("it has more than ", most, " ", key));
-  for (const auto& item : object.items()) {
-    if (IsValidName(item.key())) continue;
-    return Malformed(absl::StrCat("the name ", input::Quote(item.key()), " must have 1 to ",
-                                  kMaxNameBytes, " bytes, and no `/` or control character"));
-  }
-  return absl::OkStatus();
-}
-
-absl::Status ReadSeries(const Json& series, Answer& answer) {
-  DEME_RETURN_IF_ERROR(CheckNames(series, "series", kMaxSeries));
-  size_t count = 0;
-  for (const auto& item : series.items()) {
-    if (!item.value().is_array()) {
-      return Malformed(absl::StrCat("the series ", input::Quote(item.key()), " is not a list"));
-    }
-    count += item.value().size();
-    if (count > kMaxSeriesValues) {
-      return Malformed(absl::StrCat("its series have more than ", kMaxSeriesValues, " values"));
-    }
-    if (item.value().empty()) continue;
-    std::vector<double>& values = answer.series[item.key()];
-    for (const Json& value : item.value()) {
-      DEME_ASSIGN_OR_RETURN(values.emplace_back(), ReadNumber(value, item.key()));
-    }
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace
@@ -156,19 +108,10 @@ absl::StatusOr<std::optional<Answer>> ReadAnswer(std::string_view line) {
   const size_t start = line.find_first_not_of(" \t\r");
   if (start == line.npos || line[start] != '{') return std::nullopt;
   if (line.find("\"measures\"") == line.npos) return std::nullopt;
-  Json json = Json::parse(line, nullptr, /*allow_exceptions=*/false);
-  if (json.is_discarded()) json = Json::parse(WithNulls(line), nullptr, /*allow_exceptions=*/false);
-  if (json.is_discarded()) return Malformed("it is not one line of valid JSON");
-  if (!json.contains("measures")) return std::nullopt;
-
-  Answer answer;
-  DEME_RETURN_IF_ERROR(CheckNames(json["measures"], "measures", kMaxMeasures));
-  for (const auto& item : json["measures"].items()) {
-    DEME_ASSIGN_OR_RETURN(const double value, ReadNumber(item.value(), item.key()));
-    if (!std::isnan(value)) answer.measures[item.key()] = value;
-  }
-  if (!json["series"].is_null()) DEME_RETURN_IF_ERROR(ReadSeries(json["series"], answer));
-  return answer;
+  absl::StatusOr<std::optional<Answer>> answer = ParseAnswer(line);
+  if (absl::IsDataLoss(answer.status())) answer = ParseAnswer(WithNulls(line));
+  if (!absl::IsDataLoss(answer.status())) return answer;
+  return absl::InvalidArgumentError("it is not one line of valid JSON");
 }
 
 bool IsValidName(const std::string& name) {

@@ -25,10 +25,15 @@ std::string RequestLine(const v1::Program& program, uint32_t seed, int64_t repli
 std::vector<std::string> FilledArguments(const v1::Program& program, uint32_t seed,
                                          int64_t replicate);
 
+// The series that has the times of the others.
+inline constexpr char kTimeSeries[] = "time";
+
 struct Answer {
   // Missing measures and empty series are left out. A missing value of a series is NaN.
   std::map<std::string, double> measures;
   std::map<std::string, std::vector<double>> series;
+  // If the times were dates, the first, in milliseconds since 1970. They then count days from it.
+  std::optional<double> first_date;
 
   // The same however the answer was spelt.
   CourseHash Hash() const;

@@ -58,6 +58,16 @@ void RecordAnswers(std::span<const Answer> answers, v1::Stretch& stretch) {
   }
 }
 
+Measure AnswerMeasure(const std::string& name) {
+  return {name, Measure::Kind::kFinalValue, [name](const v1::Stretch& stretch, int64_t run) {
+            const auto& names = stretch.plain().measure_names();
+            const auto found = std::ranges::lower_bound(names, name);
+            if (found == names.end() || *found != name) return stats::kMissing;
+            const auto index = static_cast<int>(found - names.begin());
+            return stretch.plain().runs(static_cast<int>(run)).measures(index);
+          }};
+}
+
 absl::Status CheckRecord(const v1::Stretch& stretch) {
   const v1::PlainRecord& record = stretch.plain();
   if (record.runs().empty() || record.runs_size() != stretch.block().runs()) {

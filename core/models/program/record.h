@@ -4,8 +4,10 @@
 // its series is whole and has a length of its own.
 
 #include <span>
+#include <string>
 
 #include "core/base/status.h"
+#include "core/model/measure.h"
 #include "core/models/program/protocol.h"
 #include "deme/v1/task.pb.h"
 
@@ -13,6 +15,9 @@ namespace deme::program {
 
 // Fills in the stretch's record and hashes.
 void RecordAnswers(std::span<const Answer> answers, v1::Stretch& stretch);
+
+// As `Model::open_measure`.
+Measure AnswerMeasure(const std::string& name);
 
 // As `Simulator::CheckRecord`.
 absl::Status CheckRecord(const v1::Stretch& stretch);

@@ -9,6 +9,7 @@
 
 #include "core/math/course_hash.h"
 #include "core/model/steps.h"
+#include "core/models/program/fit_view.h"
 #include "core/plain/reporting.h"
 #include "core/results/measure_choice.h"
 #include "core/results/outcome_tables.h"
@@ -200,7 +201,7 @@ class AnswerReporting final : public Reporting {
 
   std::unique_ptr<views::JobViews> Views(const Design& design,
                                          const StretchSource& source) const override {
-    return PlainReporting().Views(design, source);
+    return ViewsWithFit(design, source);
   }
 };
 

@@ -2,7 +2,6 @@
 
 #include "core/model/steps.h"
 #include "core/models/ecosystem/runs/record.h"
-#include "core/stats/estimate.h"
 
 namespace deme {
 namespace {
@@ -18,23 +17,26 @@ std::vector<std::string> PopulationNames(const v1::Model& settings) {
   return names;
 }
 
-double PopulationOnDay(const v1::BlockTask& task, const v1::Stretch& stretch, int64_t run,
-                       const std::string& name, int64_t day) {
-  const int64_t every = task.record().every();
-  if (!task.record().series() || day < stretch.first_step() || day >= stretch.end_step() ||
-      day % every != 0) {
-    return stats::kMissing;
-  }
+Course PopulationCourse(const v1::BlockTask& task, const v1::Stretch& stretch, int64_t run,
+                        const std::string& name) {
+  if (!task.record().series()) return {};
   const auto& species = task.model().ecosystem().species();
+  const int series = FindSeries(task.model().target(), name, PopulationNames(task.model()));
+  const int64_t every = task.record().every();
   const EcosystemLayout layout{CountRecordedSteps(stretch.first_step(), stretch.end_step(), every),
                                species.size()};
-  const int64_t row = day / every - MultiplesBelow(stretch.first_step(), every);
-  double sum = 0;
-  for (int i = 0; i < species.size(); ++i) {
-    if (name != kTotal && name != species[i].name()) continue;
-    sum += stretch.ecosystem().series().population(layout.SeriesIndex(run, row, i));
+  Course course;
+  for (const int64_t day : RecordedSteps(stretch.first_step(), stretch.end_step(), every)) {
+    double sum = 0;
+    for (int i = 0; i < species.size(); ++i) {
+      if (series != i && series != species.size()) continue;
+      sum += stretch.ecosystem().series().population(
+          layout.SeriesIndex(run, std::ssize(course.times), i));
+    }
+    course.times.push_back(static_cast<double>(day));
+    course.values.push_back(sum);
   }
-  return sum;
+  return course;
 }
 
 }  // namespace deme

@@ -6,14 +6,14 @@
 #include <string>
 #include <vector>
 
-#include "deme/v1/task.pb.h"
+#include "core/model/target_course.h"
 
 namespace deme {
 
 std::vector<std::string> PopulationNames(const v1::Model& settings);
 
-// NaN unless the stretch has a row for that day.
-double PopulationOnDay(const v1::BlockTask& task, const v1::Stretch& stretch, int64_t run,
-                       const std::string& name, int64_t day);
+// On the days that the stretch has rows for.
+Course PopulationCourse(const v1::BlockTask& task, const v1::Stretch& stretch, int64_t run,
+                        const std::string& name);
 
 }  // namespace deme

@@ -1,0 +1,103 @@
+#include "core/models/program/series.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+
+#include "core/base/number_text.h"
+#include "core/base/refusal.h"
+
+namespace deme::program {
+namespace {
+
+// Of a run's span. Times that are summed up, or are of single precision, miss their end by less.
+constexpr double kSlack = 1e-7;
+
+// The series of one run that have values.
+struct RunSeries {
+  std::vector<std::string> names;
+  std::vector<std::span<const double>> values;
+
+  void Add(const std::string& name, std::span<const double> numbers) {
+    if (numbers.empty()) return;
+    names.push_back(name);
+    values.push_back(numbers);
+  }
+};
+
+// Of the series of times, or -1.
+int FindTimes(const v1::Target& target, const RunSeries& run) {
+  return HasTimes(target) ? FindSeries(target, kTimeSeries, run.names) : -1;
+}
+
+absl::Status CheckTimes(std::span<const double> times) {
+  for (size_t i = 0; i < times.size(); ++i) {
+    if (std::isnan(times[i])) return Refusal("the series `time` has a gap at step ", i);
+    if (i == 0 || times[i] >= times[i - 1]) continue;
+    return Refusal("the series `time` falls from ", NumberText(times[i - 1]), " to ",
+                   NumberText(times[i]), "; give the model's times in order, or rename it");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Course> CourseOf(const v1::Target& target, const RunSeries& run, int series) {
+  Course course{.values = {run.values[series].begin(), run.values[series].end()}};
+  const int times = FindTimes(target, run);
+  if (times < 0) {
+    course.times.resize(course.values.size());
+    std::iota(course.times.begin(), course.times.end(), 0.0);
+  } else {
+    DEME_RETURN_IF_ERROR(CheckTimes(run.values[times]));
+    course.times.assign(run.values[times].begin(), run.values[times].end());
+  }
+  if (course.times.size() != course.values.size()) {
+    return Refusal("the series `", run.names[series], "` has ", course.values.size(),
+                   " values, but `time` has ", course.times.size(), "; give one for each time");
+  }
+  if (HasTimes(target)) course.slack = kSlack * (course.times.back() - course.times.front());
+  return course;
+}
+
+absl::Status CheckSuits(const v1::Target& target, const RunSeries& run) {
+  for (const v1::Target::Series& observed : target.series()) {
+    const int series = FindSeries(target, observed.name(), run.names);
+    if (series < 0) return NoSuchSeries(observed, run.names);
+    DEME_ASSIGN_OR_RETURN(const Course course, CourseOf(target, run, series));
+    DEME_RETURN_IF_ERROR(CheckCovered(target, observed, course));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status SuitToTarget(const v1::Target& target, Answer& answer) {
+  if (!HasTimes(target)) return absl::OkStatus();
+  RunSeries run;
+  for (const auto& [name, values] : answer.series) run.Add(name, values);
+  if (const int times = FindTimes(target, run);
+      times >= 0 && answer.first_date && target.has_dates()) {
+    const double first = (*answer.first_date - target.start()) / kMillisecondsInDay;
+    for (double& time : answer.series[run.names[times]]) time += first;
+  }
+  const absl::Status suits = CheckSuits(target, run);
+  return suits.ok() ? suits : absl::OutOfRangeError(suits.message());
+}
+
+Course CourseIn(const v1::PlainRecord& record, int64_t run, const v1::Target& target,
+                const std::string& name) {
+  RunSeries own;
+  for (int i = 0; i < record.series_names_size(); ++i) {
+    const auto& values = record.runs(static_cast<int>(run)).series(i).values();
+    own.Add(record.series_names(i), {values.data(), static_cast<size_t>(values.size())});
+  }
+  const int series = FindSeries(target, name, own.names);
+  return series < 0 ? Course() : CourseOf(target, own, series).value_or(Course());
+}
+
+Course SeriesCourse(const v1::BlockTask& task, const v1::Stretch& stretch, int64_t run,
+                    const std::string& name) {
+  return CourseIn(stretch.plain(), run, task.model().target(), name);
+}
+
+}  // namespace deme::program
