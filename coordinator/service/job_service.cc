@@ -5,6 +5,7 @@
 
 #include "coordinator/service/guard.h"
 #include "coordinator/service/requests.h"
+#include "coordinator/service/stretch_fragments.h"
 #include "core/access/people.h"
 #include "core/results/overview.h"
 #include "core/rpc/channel.h"
@@ -227,11 +228,8 @@ class JobService final : public v1::JobService::Service {
     DEME_ASSIGN_OR_RETURN(const v1::Job before, coordinator_.Job(id));
     *part.mutable_job() = before;
     DEME_RETURN_IF_ERROR(send_part());
-    DEME_RETURN_IF_ERROR(
-        coordinator_.Results(id)->Scan({.with_states = true}, [&](const v1::Stretch& stretch) {
-          *part.mutable_stretch() = stretch;
-          return send_part();
-        }));
+    const auto write = [&](const v1::Fragment& fragment) { return writer.Write(fragment); };
+    DEME_RETURN_IF_ERROR(WriteStretchFragments(*coordinator_.Results(id), write));
     // Stretches of an extended job would not fit the experiment that was sent.
     DEME_ASSIGN_OR_RETURN(const v1::Job after, coordinator_.Job(id));
     if (after.experiment().SerializeAsString() != before.experiment().SerializeAsString()) {

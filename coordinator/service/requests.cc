@@ -24,6 +24,7 @@ absl::StatusOr<Extension> ExtensionOf(const v1::ExtendJobRequest& request,
   }
   extension.conditions.assign(chosen.begin(), chosen.end());
   if (request.replicates() != 0) extension.replicates = request.replicates();
+  if (request.max_steps() != 0) extension.budget = request.max_steps();
   for (const auto& [name, length] :
        {std::pair("generations", request.generations()), std::pair("days", request.days())}) {
     if (length == 0) continue;

@@ -57,7 +57,7 @@ absl::StatusOr<results::Overview> MakeContents(const Design& design, const Stret
       design.experiment(), [&](const std::string& path, const std::string& bytes) {
         return output({.path = path, .bytes = bytes});
       }));
-  for (const results::Table& table : results::TablesOf(design)) {
+  for (const results::Table& table : results::TablesOf(design, version)) {
     writers.push_back(
         table.writer({design, files.emplace_back(table, output).sink(), {.version = version}}));
   }
