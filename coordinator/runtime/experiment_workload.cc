@@ -15,6 +15,7 @@ class ExperimentWorkload final : public Workload {
   const v1::Experiment& experiment() const override { return design_.experiment(); }
   int64_t conditions() const override { return design_.conditions(); }
   int64_t TotalProgress() const override { return design_.TotalProgress(); }
+  std::string progress_unit() const override { return design_.progress_unit(); }
   std::shared_ptr<const Parcel> parcel() const override { return design_.parcel(); }
   bool runs_programs() const override { return design_.runs_programs(); }
 

@@ -133,6 +133,7 @@ absl::Status JobTable::SetPriority(JobId job, const v1::Experiment& experiment,
 absl::Status JobTable::Start(JobId job, std::shared_ptr<const Workload> workload, double now) {
   v1::JobStatus& status = statuses_.at(job);
   status.set_name(workload->experiment().name());
+  status.set_progress_unit(workload->progress_unit());
   status.set_priority(workload->experiment().priority());
   status.set_max_threads(workload->experiment().max_threads());
   DEME_RETURN_IF_ERROR(ledger_.PutJob(JobMessage(status, workload->experiment())));

@@ -30,6 +30,7 @@ class Workload {
   virtual const v1::Experiment& experiment() const = 0;
   virtual int64_t conditions() const = 0;
   virtual int64_t TotalProgress() const = 0;
+  virtual std::string progress_unit() const { return ""; }
   virtual absl::StatusOr<Condition> Open(int64_t condition) const = 0;
   // What a worker must hold before it gets a task; may be null.
   virtual std::shared_ptr<const Parcel> parcel() const { return nullptr; }

@@ -111,7 +111,7 @@ class Accounts(SharedLab):
                     kinds = [event["kind"] for event in deme.run_json("events", **address)]
                     self.assertEqual(kinds, ["started", "priority"])
                 with closing(sqlite3.connect(release / "store/store.db")) as store:
-                    self.assertEqual(store.execute("PRAGMA user_version").fetchone(), (3,))
+                    self.assertEqual(store.execute("PRAGMA user_version").fetchone(), (4,))
 
     def test_scale_here_and_on_the_cluster(self):
         study = self.write(SMALL)

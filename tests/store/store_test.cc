@@ -157,7 +157,7 @@ TEST_F(StoreTest, RefusesDamagedAndNewerFilesAndLeavesThemAlone) {
   ExpectRefused(whole.substr(0, whole.size() / 2), "damaged");
   ExpectRefused(std::string(whole).replace(whole.size() - 16384, 400, 400, '\xff'), "damaged");
   constexpr size_t kUserVersionLowByte = 63;
-  ExpectRefused(std::string(whole).replace(kUserVersionLowByte, 1, "\x04"), "format version 4");
+  ExpectRefused(std::string(whole).replace(kUserVersionLowByte, 1, "\x05"), "format version 5");
 }
 
 TEST_F(StoreTest, NoticesAFlippedBitInsideARecord) {
