@@ -53,7 +53,7 @@ absl::Status CheckSample(Parts& parts) {
   v1::Sample& sample = *parts.experiment.mutable_sample();
   if (parts.factors.empty()) {
     return parts.places.Error("sample.factors",
-                              "missing; give model keys, each with `from` and `to`");
+                              "missing; give model keys, each with a range or choices");
   }
   const bool is_sensitivity = sample.method() != v1::Sample::LATIN_HYPERCUBE;
   if (is_sensitivity || sample.has_measure()) {
@@ -62,6 +62,11 @@ absl::Status CheckSample(Parts& parts) {
   if (sample.levels() % 2 != 0)
     return parts.places.Error("sample.levels", "must be an even number");
   if (!is_sensitivity) return absl::OkStatus();
+  for (const Factor& factor : parts.factors) {
+    if (factor.choices.empty() || sample.method() != v1::Sample::MORRIS) continue;
+    return factor.place.Error(factor.key.text(),
+                              "`morris` needs ranges to step along; `sobol` takes choices");
+  }
   if (sample.size() < 2)
     return parts.places.Error("sample.size", "must be at least 2 for this method");
   if (parts.axes.empty() && parts.listed.empty()) return absl::OkStatus();
@@ -74,22 +79,6 @@ absl::Status CheckSearchedKeys(const Parts& parts) {
     if (std::ranges::count(parts.column_keys, factor.key) == 0) continue;
     return factor.place.Error(factor.key.text(),
                               "is searched, so `conditions`, `sweep` and `sample` may not vary it");
-  }
-  return absl::OkStatus();
-}
-
-// A search chooses for itself what its candidates record.
-absl::Status CheckTargetIsRecorded(const Parts& parts) {
-  const v1::Experiment& experiment = parts.experiment;
-  if (experiment.has_optimize() || SubjectOf(experiment).series_names == nullptr)
-    return absl::OkStatus();
-  if (!experiment.record().series()) {
-    return parts.places.Error("record.series", "must be true, for the comparison with `target`");
-  }
-  for (const uint32_t step : experiment.target().steps()) {
-    if (step % experiment.record().every() == 0) continue;
-    return parts.places.Error("record.every",
-                              absl::StrCat("leaves out step ", step, ", which `target` has"));
   }
   return absl::OkStatus();
 }
@@ -211,7 +200,6 @@ absl::StatusOr<std::shared_ptr<Parts>> CompleteDesign(Parts parts) {
   DEME_RETURN_IF_ERROR(NameColumns(parts));
   OpenLength(parts);
   DEME_RETURN_IF_ERROR(CheckSearchedKeys(parts));
-  if (experiment.has_target()) DEME_RETURN_IF_ERROR(CheckTargetIsRecorded(parts));
   if (experiment.record().population() != v1::Record::NONE &&
       (experiment.has_optimize() || !SubjectOf(experiment).schema.ListsPopulations())) {
     return parts.places.Error("record.population",

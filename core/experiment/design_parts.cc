@@ -92,6 +92,10 @@ std::vector<input::Setting> Design::Parts::SettingsOf(int64_t condition) const {
     for (int i = 0; i < std::ssize(factors); ++i) {
       const input::Factor& factor = factors[i];
       const double number = ValueInRange(point[i], experiment.sample().factors(i), factor.is_whole);
+      if (!factor.choices.empty()) {
+        settings.push_back(factor.choices[static_cast<size_t>(number)]);
+        continue;
+      }
       settings.push_back(
           input::NumberSetting(factor.key, factor.place,
                                input::NumberValue(number, factor.is_whole, factor.key.field())));

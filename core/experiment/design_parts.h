@@ -49,6 +49,8 @@ struct Factor {
   KeyPath key;
   Place place;
   bool is_whole = false;
+  // Empty if it has a range.
+  std::vector<Setting> choices;
 };
 
 // Where the file gave each key.

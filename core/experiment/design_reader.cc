@@ -6,6 +6,7 @@
 
 #include "core/experiment/canonical.h"
 #include "core/experiment/conditions_table.h"
+#include "core/experiment/factor_choices.h"
 #include "core/experiment/factor_reader.h"
 #include "core/experiment/formats/node_text.h"
 #include "core/experiment/formats/wording.h"
@@ -155,15 +156,19 @@ class DesignReader {
       return node.place.Error(key.text(),
                               "expected a list of values, or a range with `from`, `to` and `step`");
     }
+    return ReadValues(key, node, axis.values, *stored.mutable_values());
+  }
+
+  absl::Status ReadValues(const KeyPath& key, const Node& node, std::vector<Setting>& values,
+                          google::protobuf::RepeatedPtrField<std::string>& stored) {
     std::set<std::string> seen;
     for (const Node& item : node.is_list() ? std::span(node.items) : std::span(&node, 1)) {
       if (item.text == "000")
         return item.place.Error(key.text(), "write thousands without a comma, as in 1000");
-      DEME_ASSIGN_OR_RETURN(axis.values.emplace_back(),
-                            ReadSetting(key, item, *stored.add_values()));
-      if (!seen.insert(*stored.values().rbegin()).second) {
+      DEME_ASSIGN_OR_RETURN(values.emplace_back(), ReadSetting(key, item, *stored.Add()));
+      if (!seen.insert(*stored.rbegin()).second) {
         return item.place.Error(key.text(),
-                                absl::StrCat("lists ", Quote(axis.values.back().label), " twice"));
+                                absl::StrCat("lists ", Quote(values.back().label), " twice"));
       }
     }
     return absl::OkStatus();
@@ -213,13 +218,21 @@ class DesignReader {
     const bool is_searched = section == "optimize";
     for (const auto& [text, leaf] : leaves) {
       const auto& [key, node] = leaf;
-      if (!TakesNumbers(key) || (is_searched && !key.IsWithin(model_))) {
-        return node->place.Error(text, is_searched
-                                           ? "only the model's numbers can be searched"
-                                           : "only numbers can be sampled; sweep this key instead");
+      if (key.shape() != Shape::kValue || (is_searched && !key.IsWithin(model_))) {
+        return node->place.Error(
+            text, "only the model's numbers and words can be factors; sweep this key instead");
       }
       v1::Sample::Factor& factor = *stored.Add();
       factor.set_name(text);
+      if (const Node* choices = ChoicesIn(key, *node)) {
+        DEME_RETURN_IF_ERROR(ReadValues(key, *choices,
+                                        factors.emplace_back(Factor{key, node->place}).choices,
+                                        *factor.mutable_choices()->mutable_values()));
+        DEME_RETURN_IF_ERROR(CheckChoices(key, *node, factor));
+        continue;
+      }
+      if (!TakesNumbers(key))
+        return node->place.Error(text, "is not a number, so list its choices");
       DEME_RETURN_IF_ERROR(ReadFactorOptions(key, *node, is_searched, factor));
       DEME_RETURN_IF_ERROR(ReadEnds(key, *node, factor));
       // A search never uses a parameter's own value, so a 0 there must not confine it.

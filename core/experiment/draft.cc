@@ -36,6 +36,9 @@ class PartsDraft final : public Draft {
     for (const Axis& axis : parts_.axes) {
       if (std::ranges::count_if(axis.values, add) == axis.size()) is_inherited = false;
     }
+    for (const std::vector<Factor>* factors : {&parts_.factors, &parts_.searched}) {
+      for (const Factor& factor : *factors) std::ranges::for_each(factor.choices, add);
+    }
     const std::optional<Value> base = ValueAt(path, parts_.experiment);
     if (is_inherited && base && !seen.contains(*base)) values.push_back({*base, PlaceOf(key)});
     return values;

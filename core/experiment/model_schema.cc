@@ -7,13 +7,16 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "core/experiment/factor_choices.h"
 #include "core/experiment/formats/document.h"
 #include "core/experiment/formats/node_text.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/target_file.h"
 #include "core/math/course_hash.h"
 #include "core/model/registry.h"
+#include "core/model/target.h"
 
 namespace deme {
 namespace input {
@@ -26,7 +29,7 @@ bool IsOneOf(const Field* field, std::initializer_list<int> numbers) {
          std::ranges::count(numbers, field->number()) > 0;
 }
 
-// The keys outside the models. Their one mapping is `condition_replicates`.
+// The keys outside the models. Their mappings are `condition_replicates` and `target_columns`.
 class GeneralSchema final : public ModelSchema {
   using Keys = v1::Experiment;
 
@@ -37,13 +40,15 @@ class GeneralSchema final : public ModelSchema {
   }
 
   bool IsOptional(const Field* field) const override {
-    return IsOneOf(
-        field, {Keys::kTimeoutFieldNumber, Keys::kTaskTimeoutFieldNumber,
-                Keys::kStopWhenFieldNumber, Keys::kSampleFieldNumber, Keys::kOptimizeFieldNumber,
-                Keys::kTargetFieldNumber, Keys::kMaxThreadsFieldNumber});
+    return IsOneOf(field, {Keys::kTimeoutFieldNumber, Keys::kTaskTimeoutFieldNumber,
+                           Keys::kStopWhenFieldNumber, Keys::kSampleFieldNumber,
+                           Keys::kOptimizeFieldNumber, Keys::kTargetFieldNumber,
+                           Keys::kTargetStartFieldNumber, Keys::kTargetColumnsFieldNumber,
+                           Keys::kTargetMissingFieldNumber, Keys::kMaxThreadsFieldNumber});
   }
 
   const FileForm* FormOf(const Field* field) const override {
+    if (field->message_type() == v1::Sample::Factor::Choices::descriptor()) return &ChoicesForm();
     return IsOneOf(field, {Keys::kTargetFieldNumber}) ? &TargetForm() : nullptr;
   }
 
@@ -60,6 +65,11 @@ class GeneralSchema final : public ModelSchema {
         std::ranges::all_of(experiment.conditions(), &v1::NamedCondition::has_replicates)) {
       return "each of the `conditions` has a count of its own";
     }
+    const v1::Optimize& search = experiment.optimize();
+    if (key.text() == "target" && experiment.has_optimize() &&
+        !absl::StrContains(PlainName(search.minimize() + "," + search.maximize()), kTargetError)) {
+      return "the search's measures do not include `target_error`";
+    }
     if (key.text() == "sample.levels" && experiment.sample().method() != v1::Sample::MORRIS)
       return "it is only for `method: morris`";
     if (key.text() == "record.every" && model.schema.length_key().empty() &&
@@ -69,14 +79,16 @@ class GeneralSchema final : public ModelSchema {
     return "";
   }
 
-  const MappingRules& RulesOfMapping(const Field* /*mapping*/) const override {
+  const MappingRules& RulesOfMapping(const Field* mapping) const override {
     static const MappingRules numbered = {.noun = "n"};
-    return numbered;
+    static const MappingRules of_series = {.noun = "series"};
+    return IsOneOf(mapping, {Keys::kTargetColumnsFieldNumber}) ? of_series : numbered;
   }
 
-  absl::StatusOr<std::string> ReadName(const Field* /*mapping*/,
+  absl::StatusOr<std::string> ReadName(const Field* mapping,
                                        const std::string& typed) const override {
     const std::string name = PlainName(typed);
+    if (IsOneOf(mapping, {Keys::kTargetColumnsFieldNumber})) return Excerpt(name);
     uint32_t number = 0;
     if (IsNumeral(name) && absl::SimpleAtoi(name, &number)) return std::to_string(number);
     return absl::InvalidArgumentError("expected a condition's number, counted from 0");
@@ -103,6 +115,8 @@ const Types& AllTypes() {
   static const GeneralSchema general;
   static const Types all = [] {
     Types types;
+    // `optimize` has these too.
+    types.Add(v1::Sample::Factor::descriptor(), general);
     // A section that two models have, even within a file, goes by the later one's schema.
     for (const Model* model : std::views::reverse(AllModels()))
       types.Add(model->settings_type, model->schema);

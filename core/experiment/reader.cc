@@ -16,6 +16,7 @@
 #include "core/experiment/former_defaults.h"
 #include "core/experiment/model_schema.h"
 #include "core/experiment/settings.h"
+#include "core/experiment/target_keys.h"
 #include "core/experiment/unused_keys.h"
 #include "core/model/registry.h"
 
@@ -61,6 +62,8 @@ class ExperimentReader {
     DEME_RETURN_IF_ERROR(KeepFormerDefaults());
     for (const Change& change : changes_) DEME_RETURN_IF_ERROR(CheckNames(change, experiment()));
     SubjectOf(experiment()).schema.Complete(MutableSettingsIn(experiment()));
+    DEME_RETURN_IF_ERROR(CompleteTarget(parts_.places, experiment()));
+    if (purpose_.continues) KeepStoredTarget(*purpose_.continues, experiment());
     DEME_RETURN_IF_ERROR(ReadDesign(binder_, overridden_, parts_));
     DEME_RETURN_IF_ERROR(LoadModelFiles(binder_.loaders(), parts_));
     DEME_ASSIGN_OR_RETURN(const auto whole, CompleteDesign(std::move(parts_)));

@@ -1,6 +1,7 @@
 #include "core/experiment/settings.h"
 
 #include "core/experiment/model_schema.h"
+#include "core/experiment/target_keys.h"
 #include "core/model/registry.h"
 
 namespace deme {
@@ -64,6 +65,7 @@ v1::Experiment ExperimentWith(const v1::Model& settings) {
   v1::Experiment experiment;
   experiment.set_model_version(settings.version());
   CopySettings(settings, experiment);
+  input::RestoreTargetKeys(experiment);
   return experiment;
 }
 

@@ -9,6 +9,7 @@
 #include "core/experiment/former_defaults.h"
 #include "core/experiment/model_schema.h"
 #include "core/experiment/settings.h"
+#include "core/math/random.h"
 #include "core/model/registry.h"
 
 namespace deme::input {
@@ -16,6 +17,8 @@ namespace {
 
 // Enough that a key which one condition in fifty uses is as good as never missed.
 constexpr int64_t kFewestLooks = 2048;
+// In each condition of a search.
+constexpr int kCandidatesTried = 128;
 
 bool GivesSomething(const Change& change) {
   const auto* file = std::get_if<Change::File>(&change.edit);
@@ -41,7 +44,7 @@ class Suspects {
 
   std::vector<UnusedKey> Unused() && {
     for (const int64_t condition : ConditionsToTry(parts_, kFewestLooks)) {
-      if (everywhere_.empty() && where_set_.empty()) break;
+      if (is_done()) break;
       Look(condition);
     }
     for (const ByKey* suspects : {&everywhere_, &where_set_}) {
@@ -54,6 +57,8 @@ class Suspects {
 
  private:
   using ByKey = std::map<std::string, UnusedKey>;
+
+  bool is_done() const { return everywhere_.empty() && where_set_.empty(); }
 
   bool IsDefault(const Change& change) const {
     const auto* value = std::get_if<Value>(&change.edit);
@@ -143,24 +148,24 @@ class Suspects {
     if (!built.ok()) return;
     if (parts_.searched.empty()) return Look(**built, set_here);
     v1::Model candidate = **built;
-    for (const std::vector<Setting>& settings : SearchedEnds()) {
-      if (ApplyAll(settings, candidate).ok()) Look(candidate, set_here);
+    for (int i = 0; i < kCandidatesTried && !is_done(); ++i) {
+      if (ApplyAll(RandomCorner(), candidate).ok()) Look(candidate, set_here);
     }
   }
 
   // A search's candidates never have the settings that it starts from.
-  std::vector<std::vector<Setting>> SearchedEnds() const {
-    std::vector<std::vector<Setting>> ends(2);
-    for (int i = 0; i < std::ssize(parts_.searched); ++i) {
-      const Factor& factor = parts_.searched[i];
-      const v1::Sample::Factor& range = parts_.experiment.optimize().factors(i);
-      for (const int end : {0, 1}) {
-        const Value value =
-            NumberValue(end == 0 ? range.from() : range.to(), factor.is_whole, factor.key.field());
-        ends[end].push_back(NumberSetting(factor.key, factor.place, value));
-      }
+  std::vector<Setting> RandomCorner() {
+    std::vector<Setting> corner;
+    for (const Factor& factor : parts_.searched) {
+      const v1::Sample::Factor& range =
+          parts_.experiment.optimize().factors(static_cast<int>(corner.size()));
+      const double end = random_.Below(2) == 0 ? range.from() : range.to();
+      corner.push_back(factor.choices.empty()
+                           ? NumberSetting(factor.key, factor.place,
+                                           NumberValue(end, factor.is_whole, factor.key.field()))
+                           : factor.choices[random_.Below(factor.choices.size())]);
     }
-    return ends;
+    return corner;
   }
 
   void Look(const v1::Model& model, const std::vector<std::string>& set_here) {
@@ -191,6 +196,7 @@ class Suspects {
 
   const Design::Parts& parts_;
   v1::Experiment defaults_;
+  Random random_{{}, 0};
   // The file's own names in each closed mapping.
   std::map<const Field*, std::vector<std::string>> listed_names_;
   std::set<std::string> varied_;

@@ -42,6 +42,9 @@ TEST(UnusedKeys, OneConditionThatUsesAKeyIsEnough) {
   for (const char* text : {
            "evolution.algorithm: afpo\nevolution.elites: 2",
            "evolution: {terrain: [flat, hurdles], terrain.height: 1}",
+           "evolution.afpo.protect_innovation: true\n"
+           "optimize: {maximize: best_fitness, factors: {algorithm: [ga, afpo], evolve_body: "
+           "[true, false]}}",
            "evolution.elites: 3\nsweep.algorithm: [afpo, ga]",
            "evolution:\nsweep: {algorithm: [afpo, ga], elites: [1, 3]}",
            "evolution:\nconditions: [{algorithm: afpo, elites: 3}, {elites: 3}]",
