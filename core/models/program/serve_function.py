@@ -88,6 +88,13 @@ def is_series(value: object) -> bool:
 
 def answer_of(given: "Any", by_time: bool) -> "dict[str, Any]":
     """Measures and series, from those two, from a table, or from numbers and lists by name."""
+    if type(given) is dict:  # The usual forms, which may come 50,000 times a second.
+        if {float, int, bool}.issuperset(map(type, given.values())):
+            return {"measures": given}
+        if not by_time and type(given.get("measures")) is type(given.get("series", {})) is dict:
+            return given
+    elif not isinstance(given, Mapping) and not is_pandas(given):
+        raise TypeError(f"it must return a dict or a DataFrame, not {type(given).__name__}")
     if is_pandas(given) and (given.ndim > 1 or not has_labels(given)):
         return {"measures": {}, "series": series_of(given, by_time)}
     parts = {
@@ -198,18 +205,16 @@ def serve(source: str, name: str, by_time: bool) -> None:
 
     encode = json.JSONEncoder(default=plain).encode
     for line in requests:
-        request = json.loads(line)
+        request = json.loads(line.decode())
         try:
             given = function(request["parameters"], request["seed"])
         except Exception as error:
             report(error)
             sys.exit(1)
-        if not isinstance(given, Mapping) and not is_pandas(given):
-            sys.exit(f"{name} must return a dict or a DataFrame, not {type(given).__name__}")
         try:
             answer = encode(answer_of(given, by_time))
         except (TypeError, ValueError) as error:
-            sys.exit(f"in what {name} returned, {error}")
+            sys.exit(f"{name} gave no valid answer: {error}")
         answers.write(answer.encode() + b"\n")
         answers.flush()
 
