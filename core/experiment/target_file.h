@@ -4,8 +4,8 @@
 
 namespace deme::input {
 
-// Of `target`. A file is CSV, with a column of steps and one for each series. In an experiment it
-// stands as `{steps: [...], series: {NAME: [...]}}`.
+// Of `target`. A table, in a file or as a text of several lines, is kept for `CompleteTarget` to
+// read. After that it stands as `{time: HEADING, times: [...], series: {COLUMN: [...]}}`.
 const FileForm& TargetForm();
 
 }  // namespace deme::input

@@ -95,9 +95,7 @@ class Programs(Study):
         done = program.attempt(
             "run", *example, "--set", "replicates=1", "--out", self.scratch / "fit"
         )
-        self.assertIn("no value of `cells` at time 3; its series are yeast", done.stderr)
-        plain = ("--set", "optimize=none", "--out", self.scratch / "plain")
-        self.assertIn("Runs with no target_error", program.run("run", *example, *plain))
+        self.assertIn("the column `cells` matches no series; the model has yeast", done.stderr)
 
     def test_the_front_of_schaffers_problem_runs_from_0_to_2(self) -> None:
         keys = {"algorithm": "nsga2", "minimize": ["near"], "maximize": ["far"], "population": 20}

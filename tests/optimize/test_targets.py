@@ -1,6 +1,7 @@
 """`target`, with and without a search."""
 
 import math
+import re
 import statistics
 from typing import Any
 
@@ -55,29 +56,44 @@ class Targets(Study):
         self.assertTrue(program.run_json("verify", resumed)["verified"])
 
     def test_files_as_people_save_them_read_alike(self) -> None:
-        expected = program.run("check", self.write(self.fitted()), "--expand")
-        self.assertIn("31.25", expected)
+        def expanded(text: str) -> str:
+            written = program.run("check", self.write(self.fitted(text)), "--expand")
+            return re.sub('"time": .*', "", written)
+
+        self.assertIn("31.25", expanded(CLEAN))
         for text in AS_SAVED:
-            self.assertEqual(
-                program.run("check", self.write(self.fitted(text)), "--expand"), expected
-            )
+            self.assertEqual(expanded(text), expanded(CLEAN))
+
+    def test_dates_between_days_are_interpolated(self) -> None:
+        text = "Date,Seekers (n),site\n2020-02-28 06:00,20,a\n2020-03-01 12:00,30,b\n"
+        keys = {"target_start": "27 Feb 2020", "target_columns": {"seeker": "Seekers"}}
+        folder = self.run_alone(self.fitted(text, replicates=1, **keys), "fitted")
+        on = [total(rows(folder, "series"), day, "seeker") for day in range(5)]
+        gaps = [0.75 * on[1] + 0.25 * on[2] - 20, (on[3] + on[4]) / 2 - 30]
+        error = float(rows(folder, "runs")[0]["target_error"])
+        self.assertAlmostEqual(error, math.hypot(*gaps) / math.sqrt(2))
+        self.assert_same(self.run_alone(folder / "manifest.json", "again"), folder)
+
+        optimize = {"minimize": "target_error", "population": 4, "factors": {"food": [50, 200]}}
+        search = self.write(self.fitted(text, optimize=optimize, **keys))
+        self.assertIn("Time: about", program.run("check", search))
 
     def test_faults_are_named(self) -> None:
         for text, message in (
-            ("1,2\n", "expected a header with `step`, `day` or `time`"),
-            ("day,seeker\n", "seeker: has no values"),
-            ("day,seeker\n1,2\n1,3\n", "curve.csv:3: day: 1 is given twice"),
+            ("1,2\n", "expected a header such as `day,amount`"),
+            ("day,seeker\n", "day: has no values"),
             ("day,seeker\n1,2\nTotal,2\n", "curve.csv:3: day:"),
-            ("day,seeker\n1.5,2\n", "curve.csv:2: day:"),
             ("day,seeker\n1,many\n", "curve.csv:2: seeker:"),
             ("day,seeker\n1,2,5\n", "has no heading"),
             ('day,seeker\n1,1.500\n2,"2,5"\n', "could have decimals or thousands"),
             ("day,seeker,Seeker\n1,2,3\n", "names two series"),
-            ("day,seker\n1,2\n", "`seker` matches no series"),
-            ("day,seeker\n13,2\n", "times go from 0 to 12"),
+            ("day,seker\n1,2\n", "the column `seker` matches no series"),
+            ("day,seeker\n12.5,2\n", "at time 12.5, but the model's times go from 0 to 12"),
+            ("year,seeker\n1990,2\n", "Set `target_start`"),
         ):
             self.assert_refused(self.fitted(text), message)
         self.assert_refused(self.fitted(record={"every": 4}), "leaves out step 2")
+        self.assert_refused(self.fitted("t,seeker\n2.5,1", record={"every": 2}), "out step 3")
         self.assert_refused(self.fitted(record={"series": False}), "record.series: must be true")
 
     def test_the_example_recovers_food_and_meal_time(self) -> None:

@@ -18,6 +18,12 @@ const LINES_IN_TIP = 10;
 const labelOf = ({ measure, maximize }: Goal): string =>
   `${measure} (${maximize ? "higher" : "lower"} is better)`;
 
+/** A factor's choices may be words. */
+function textIn(row: Row, name: string): string {
+  const cell = row[name];
+  return typeof cell === "string" ? cell : number(numberIn(row, name));
+}
+
 function frontPlot(rows: Row[], across: Goal, up: Goal, width: number): Figure | string {
   if (rows.length === 0) return "No candidate has a value yet";
   const x = (row: Row) => numberIn(row, across.measure);
@@ -28,7 +34,7 @@ function frontPlot(rows: Row[], across: Goal, up: Goal, width: number): Figure |
   const title = (row: Row) =>
     Object.keys(row)
       .slice(0, LINES_IN_TIP)
-      .map((name) => `${name}: ${number(numberIn(row, name))}`)
+      .map((name) => `${name}: ${textIn(row, name)}`)
       .join("\n");
   return {
     ...vertical,
@@ -80,7 +86,9 @@ export function Front(props: { goals: [Goal, ...Goal[]]; table: Table; query: UR
         <DataTable
           label="Table of the front"
           columns={table.columns.map((name) =>
-            numberColumn(name === "replicate" ? "Replicate" : name, name),
+            rows.some((row) => typeof row[name] === "string")
+              ? { title: name, cell: (row: Row) => textIn(row, name) }
+              : numberColumn(name === "replicate" ? "Replicate" : name, name),
           )}
           rows={rows.slice(first, first + ROWS_PER_PAGE)}
         />
