@@ -147,23 +147,34 @@ class Cluster:
         replicates: int | None = None,
         conditions: Conditions = (),
         generations: int | None = None,
+        max_steps: int | None = None,
         days: int | None = None,
     ) -> Status:
         """Gives a job larger totals, and sets it going.
 
         Only `conditions` get `replicates`, if any are given: numbers, names or "KEY=VALUE".
         """
-        counts = {"replicates": replicates, "generations": generations, "days": days}
+        counts = {
+            "replicates": replicates,
+            "generations": generations,
+            "max_steps": max_steps,
+            "days": days,
+        }
         totals = {key: 0 if count is None else whole(count, key) for key, count in counts.items()}
         if not any(totals.values()):
-            raise InputError("say how far, with `replicates`, `generations` or `days`")
+            raise InputError("say how far, with `replicates`, `generations`, `max_steps` or `days`")
         if isinstance(conditions, str) or not isinstance(conditions, Iterable):
             conditions = [conditions]
         chosen = [text(str(condition), "conditions") for condition in conditions]
         if chosen and replicates is None:
             raise InputError("goes with `replicates`", "conditions")
         return self._client.extend(
-            _id(job), totals["replicates"], chosen, totals["generations"], totals["days"]
+            _id(job),
+            totals["replicates"],
+            chosen,
+            totals["generations"],
+            totals["max_steps"],
+            totals["days"],
         )
 
     def cancel(self, job: Job | int) -> Status:
@@ -251,10 +262,16 @@ class Job:
         replicates: int | None = None,
         conditions: Conditions = (),
         generations: int | None = None,
+        max_steps: int | None = None,
         days: int | None = None,
     ) -> Status:
         return self.cluster.extend(
-            self, replicates=replicates, conditions=conditions, generations=generations, days=days
+            self,
+            replicates=replicates,
+            conditions=conditions,
+            generations=generations,
+            max_steps=max_steps,
+            days=days,
         )
 
     def cancel(self) -> Status:

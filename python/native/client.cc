@@ -109,12 +109,13 @@ class Client {
   }
 
   nb::object Extend(int64_t job, int64_t replicates, const std::vector<std::string>& conditions,
-                    int64_t generations, int64_t days) {
+                    int64_t generations, int64_t max_steps, int64_t days) {
     v1::ExtendJobRequest request;
     request.set_job(job);
     request.set_replicates(replicates);
     request.mutable_conditions()->Add(conditions.begin(), conditions.end());
     request.set_generations(generations);
+    request.set_max_steps(max_steps);
     request.set_days(days);
     return JobAfter([&] { return client_->Extend(request); });
   }

@@ -55,6 +55,7 @@ population::Plan PlanOf(const v1::Evolution& settings, const Physics::Traits& ph
           .migration_interval = settings.migration().interval(),
           .migrants = settings.migration().migrants(),
           .last_generation = settings.generations(),
+          .max_steps = settings.max_steps(),
           .genome_bytes = format.Size(physics.weights()),
           .structure_bytes = format.cells(),
           // A learner's own trials fill the lanes.

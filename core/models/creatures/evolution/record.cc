@@ -44,6 +44,7 @@ void RecordWriter::AddRow(int run, const population::GenerationSummary& summary,
   record.add_diverged(summary.counts.invalid[2]);
   record.add_extra_trials(summary.counts.extra_trials);
   record.add_steps(summary.counts.steps.value_or(0));
+  if (skips_rows_ && summary.steps_so_far) record.add_steps_so_far(*summary.steps_so_far);
   const Diversity diversity = DiversityOf(summary.census.structures(), format_.cells());
   record.add_distinct_bodies(diversity.distinct_bodies);
   record.add_diversity(static_cast<float>(diversity.mean_difference));
@@ -53,7 +54,7 @@ void RecordWriter::AddRow(int run, const population::GenerationSummary& summary,
 
 absl::Status RecordWriter::Finish(std::span<const population::Run> runs, v1::Stretch& stretch,
                                   Watch& watch) {
-  const bool at_end = stretch.end_step() > settings_.generations();
+  const bool at_end = runs.front().ended();
   std::vector<Trial> trials;
   std::vector<Record::Champion*> champions;
   for (int i = 0; i < std::ssize(runs); ++i) {
@@ -154,6 +155,7 @@ void LeaveAsStored(const Record& stored, Record& computed) {
   for (int i = 0; i < std::min(stored.runs_size(), computed.runs_size()); ++i) {
     Record::Run& run = *computed.mutable_runs(i);
     if (!stored.runs(i).trials().has_steps()) run.mutable_trials()->clear_steps();
+    if (stored.runs(i).steps_so_far().empty()) run.clear_steps_so_far();
     if (!stored.runs(i).steps().empty()) continue;
     run.clear_extra_trials();
     run.clear_steps();

@@ -16,7 +16,10 @@ class RecordWriter {
   RecordWriter(const v1::Evolution& settings, Physics& physics)
       : settings_(settings), physics_(physics), format_(settings) {}
 
-  void SetRecord(const v1::Record& record) { listed_ = record.population(); }
+  void SetRecord(const v1::Record& record) {
+    listed_ = record.population();
+    skips_rows_ = record.every() > 1;
+  }
   void AddRow(int run, const population::GenerationSummary& summary, v1::Stretch& stretch) const;
   absl::Status Finish(std::span<const population::Run> runs, v1::Stretch& stretch, Watch& watch);
 
@@ -34,6 +37,7 @@ class RecordWriter {
   Physics& physics_;
   GenomeFormat format_;
   v1::Record::Population listed_ = v1::Record::NONE;
+  bool skips_rows_ = false;
 };
 
 // See `Simulator::LeaveAsStored`.

@@ -28,12 +28,13 @@ class RunChecker {
  public:
   RunChecker(const v1::Evolution& settings, const Physics& physics,
              const population::Schedule& schedule, v1::Record::Population listed,
-             std::vector<int64_t> generations)
+             std::vector<int64_t> generations, bool at_end)
       : settings_(settings),
         physics_(physics),
         schedule_(schedule),
         listed_(listed),
-        generations_(std::move(generations)) {}
+        generations_(std::move(generations)),
+        at_end_(at_end) {}
 
   absl::Status Check(const Record::Run& run) const {
     DEME_RETURN_IF_ERROR(CheckRows(run));
@@ -46,7 +47,7 @@ class RunChecker {
     if (run.has_first()) DEME_RETURN_IF_ERROR(CheckChampion(run.first(), 1));
     if (run.has_best()) DEME_RETURN_IF_ERROR(CheckChampion(run.best(), end));
     const float best = *run.best_so_far().rbegin();
-    const bool may_lack_best = std::isnan(best) || generations_.back() < schedule_.last_generation;
+    const bool may_lack_best = std::isnan(best) || !at_end_;
     const float selected = run.best().creature().fitness();
     // The winner of a final need not have been the luckiest.
     const bool is_best = run.best().has_fresh_fitness() ? selected <= best : selected == best;
@@ -70,6 +71,8 @@ class RunChecker {
       if (size != (run.steps().empty() ? 0 : std::ssize(generations_)))
         return Refusal("a column has the wrong length");
     }
+    if (!run.steps_so_far().empty() && run.steps_so_far_size() != std::ssize(generations_))
+      return Refusal("a column has the wrong length");
     if (!std::ranges::all_of(run.diversity(),
                              [](float share) { return share >= 0 && share <= 1; })) {
       return Refusal("a diversity is impossible");
@@ -106,7 +109,7 @@ class RunChecker {
       return Refusal("a champion is impossible");
     }
     // An earlier stretch may have them too, if its run has been extended since.
-    if (generations_.back() == schedule_.last_generation &&
+    if (at_end_ &&
         (!(settings_.has_task() ? champion.has_nudged_fitness() : champion.has_fine_fitness()) ||
          champion.lineage().empty() ||
          champion.has_fresh_fitness() != NeedsFreshTrials(settings_))) {
@@ -125,10 +128,9 @@ class RunChecker {
   }
 
   absl::Status CheckPopulation(const Record::Run& run) const {
-    const bool at_end = generations_.back() == schedule_.last_generation;
     const int censuses = run.censuses_size();
     if (listed_ == v1::Record::EVERY ? censuses != std::ssize(generations_)
-                                     : listed_ == v1::Record::LAST && at_end && censuses != 1) {
+                                     : listed_ == v1::Record::LAST && at_end_ && censuses != 1) {
       return Refusal("a generation lacks its census");
     }
     for (const v1::Census& census : run.censuses()) {
@@ -148,8 +150,7 @@ class RunChecker {
 
   absl::Status CheckArchive(const Record::Run& run) const {
     const bool archives = settings_.algorithm() == v1::Evolution::MAP_ELITES;
-    if (archives && run.has_best() && run.archive().empty() &&
-        generations_.back() == schedule_.last_generation) {
+    if (archives && run.has_best() && run.archive().empty() && at_end_) {
       return Refusal("a finished run lacks its archive");
     }
     const uint32_t bins = archives ? settings_.map_elites().bins() : 0;
@@ -171,6 +172,7 @@ class RunChecker {
   v1::Record::Population listed_;
   // Of the rows; there is at least one.
   std::vector<int64_t> generations_;
+  bool at_end_;
 };
 
 }  // namespace
@@ -188,10 +190,14 @@ absl::Status CheckRecord(const v1::Evolution& settings, const population::Schedu
       (stretch.end_step() - stretch.first_step()) / record_every > runs[0].best_so_far_size()) {
     return Refusal("the record does not cover the stretch's generations");
   }
+  if (static_cast<uint64_t>(stretch.spent()) !=
+      (schedule.max_steps > 0 ? runs[0].trials().steps() : 0))
+    return Refusal("the steps do not add up");
   DEME_ASSIGN_OR_RETURN(const TrialSetup setup, SetupOf(settings));
   const std::unique_ptr<Physics> physics = Physics::For(setup);
   const RunChecker checker(settings, *physics, schedule, record.population(),
-                           RecordedSteps(stretch.first_step(), stretch.end_step(), record_every));
+                           RecordedSteps(stretch.first_step(), stretch.end_step(), record_every),
+                           schedule.IsEndedBy(stretch));
   for (int i = 0; i < runs.size(); ++i) {
     DEME_RETURN_IF_ERROR(WithContext(checker.Check(runs[i]), absl::StrCat("run ", i)));
   }

@@ -11,6 +11,7 @@
 #include "core/models/creatures/results/champions.h"
 #include "core/models/creatures/results/creature_views.h"
 #include "core/models/creatures/results/trial_views.h"
+#include "core/results/cost_table.h"
 #include "core/results/tables.h"
 #include "core/views/limits.h"
 #include "core/views/table_sinks.h"
@@ -30,6 +31,7 @@ Json EvolutionSettings(const v1::Evolution& settings) {
   }
   const v1::Evolution::MapElites& archive = settings.map_elites();
   return {{"generations", settings.generations()},
+          {"max_steps", settings.has_max_steps() ? Json(settings.max_steps()) : Json()},
           {"task", settings.has_task() ? Json(settings.task()) : Json()},
           {"objective", Lower(v1::Evolution::Objective_Name(settings.objective()))},
           {"terrains", std::move(terrains)},
@@ -100,12 +102,15 @@ class Views final : public JobViews {
     DEME_ASSIGN_OR_RETURN(const auto of_recent,
                           results::TableWriter("summary", design(), recent,
                                                {.live = true, .recent_steps = kRecentGenerations}));
-    readers.insert(readers.end(), {&leader, of_recent.get()});
+    JsonTable by_steps(design());
+    results::CostTable of_steps({design(), by_steps, {.live = true}});
+    readers.insert(readers.end(), {&leader, of_recent.get(), &of_steps});
     DEME_ASSIGN_OR_RETURN(Json view, JobViews::ConditionView(condition, readers));
     DEME_ASSIGN_OR_RETURN(const v1::Model settings, design().Settings(condition));
     view["evolution"] = EvolutionSettings(settings.evolution());
     const bool is_long = !recent.rows().empty() && recent.rows().front().front() != 0;
     view["recent"] = is_long ? recent.RoundedTable() : Json();
+    view["summary_by_steps"] = by_steps.RoundedTable();
     view["best_replicate"] = leader.replicate() ? Json(*leader.replicate()) : Json();
     return view;
   }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/models/creatures/evolution/measures.h"
+#include "core/models/creatures/results/costs.h"
 #include "core/models/creatures/results/creature_files.h"
 #include "core/models/creatures/results/job_views.h"
 #include "core/models/creatures/results/tables.h"
@@ -89,6 +90,8 @@ class SearchReporting final : public Reporting {
   }
 
   Texts MainMeasures(const v1::Model& /*settings*/) const override { return {"best_fitness"}; }
+
+  const results::CostCourse* Costs() const override { return &results::EvolutionCosts(); }
 
   RowBytes BytesOfRows(const v1::Stretch& stretch) const override {
     RowBytes bytes;

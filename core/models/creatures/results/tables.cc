@@ -120,14 +120,13 @@ class Population final : public SeriesTable {
 
  private:
   void Reset(const Condition& condition) override {
-    last_generation_ = condition.last_step;
     width_ = condition.settings.evolution().width();
     cells_ = width_ * condition.settings.evolution().height();
   }
 
   absl::Status AddRows(const StepRow& row, int index) override {
     const bool lists_all = experiment().record().population() == v1::Record::EVERY;
-    if (!lists_all && row.step != last_generation_) return absl::OkStatus();
+    if (!lists_all && !row.ends_run) return absl::OkStatus();
     const v1::Census& census =
         row.stretch->evolution().runs(index).censuses(lists_all ? row.row : 0);
     const auto id = [](int64_t number) { return number < 0 ? Cell() : Cell(number); };
@@ -141,7 +140,6 @@ class Population final : public SeriesTable {
     return absl::OkStatus();
   }
 
-  int64_t last_generation_ = 0;
   size_t width_ = 0;
   size_t cells_ = 0;
 };

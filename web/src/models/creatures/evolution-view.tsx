@@ -1,90 +1,16 @@
-import { useCallback, useRef } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import { isAvailable } from "../../api/client";
 import { numberIn, type Row, rowsOf } from "../../api/table";
-import type { Table } from "../../api/types";
 import type { EvolutionCondition, GalleryPage } from "./types";
 import { RunsCard } from "../../model/runs";
 import type { ViewProps } from "../../model/model";
-import { ACCENT, ChartCard } from "../../ui/chart";
-import { Card, Switch } from "../../ui/controls";
-import { type Curve, curvesPlot, pointOf } from "../../ui/curves";
+import { Card } from "../../ui/controls";
 import { fixed } from "../../ui/format";
-import { indexIn, setQuery } from "../../ui/route";
+import { indexIn } from "../../ui/route";
 import { Empty } from "../../ui/states";
+import { Charts } from "./charts";
 import { BodyPicture } from "./materials";
 import { chooseReplicate, RunView } from "./run-view";
-
-const UNITS = {
-  distance: "Distance in voxels",
-  jump: "Jump height in voxels",
-  efficiency: "Distance per unit of work",
-};
-
-const SPANS = [
-  [true, "Last 500"],
-  [false, "All"],
-] as const;
-
-function curveOf(table: Table, name: string, colour: string, column: string, band?: string): Curve {
-  const points = rowsOf(table).map((row) => pointOf(row, "generation", column, band ?? column));
-  return { name, colour, points };
-}
-
-function Charts({ scope, condition }: ViewProps<EvolutionCondition>) {
-  const onlyRecent = scope.query.has("recent");
-  const table = (onlyRecent && condition.recent) || condition.summary;
-  const { task, objective } = condition.evolution;
-  const y = task ? `Score on ${task}` : UNITS[objective];
-  const fitness = useCallback(
-    (width: number) => {
-      const curves = [
-        curveOf(table, "best so far", ACCENT, "mean", ""),
-        { ...curveOf(table, "mean", "#d9770b", "mean_mean", "mean_"), dashed: true },
-      ];
-      // Where elites survive, a generation's best is the best so far.
-      if (rowsOf(table).some((row) => row.best_mean !== row.mean)) {
-        curves.push(curveOf(table, "best", "#2f9e77", "best_mean", "best_"));
-      }
-      return curvesPlot(curves, { x: "Generation", y, empty: "No trial has been valid" }, width);
-    },
-    [table, y],
-  );
-  const invalid = useCallback(
-    (width: number) => {
-      const causes = Object.entries({
-        inverted: "#c2410c",
-        penetrated: "#7c3aed",
-        diverged: "#475569",
-      });
-      const curves = causes.map(([cause, colour]) =>
-        curveOf(table, cause, colour, `${cause}_share`),
-      );
-      return curvesPlot(curves, { x: "Generation", y: "Share of trials", share: true }, width);
-    },
-    [table],
-  );
-
-  const span = condition.recent && (
-    <Switch
-      label="Generations shown"
-      value={onlyRecent}
-      options={SPANS}
-      onChange={(recent) => setQuery({ recent: recent ? 1 : null })}
-    />
-  );
-  const note =
-    condition.replicates > 1
-      ? "Means across replicates, with 95% intervals."
-      : "Of the one replicate.";
-  // A task's trial is invalid only if it diverges, which hardly ever happens.
-  const hasInvalid = !task || rowsOf(table).some((row) => numberIn(row, "diverged_share") > 0);
-  return (
-    <div class="columns wide-first">
-      <ChartCard title="Fitness" note={note} tools={span} draw={fitness} />
-      {hasInvalid && <ChartCard title="Invalid trials" note="By cause." draw={invalid} />}
-    </div>
-  );
-}
 
 const GALLERY_NOTES = {
   task: "Each run's champion with its score, and that from a nudged start. ⚠ marks a score that does not survive the nudge, or is owed to penetration.",

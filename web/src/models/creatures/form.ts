@@ -18,6 +18,7 @@ export const form: FormLayout = {
     "algorithm",
     "population",
     "generations",
+    "max_steps",
     "evolve_body",
     "objective",
     "terrain.kind",

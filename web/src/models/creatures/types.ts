@@ -4,6 +4,7 @@ import type { Point } from "../../ui/canvas";
 
 export interface EvolutionSettings {
   generations: number;
+  max_steps: number | null;
   /** One of Evolution Gym's, which then stands in place of the objective and terrains. */
   task: string | null;
   objective: "distance" | "jump" | "efficiency";
@@ -14,6 +15,7 @@ export interface EvolutionSettings {
 export interface EvolutionCondition extends Condition {
   evolution: EvolutionSettings;
   recent: Table | null;
+  summary_by_steps: Table;
   best_replicate: number | null;
 }
 
