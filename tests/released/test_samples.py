@@ -42,9 +42,14 @@ class SampleTest(unittest.TestCase):
             self.assert_kept(file, (made / name).read_bytes())
 
     def assert_kept(self, released: Path, made: bytes) -> None:
-        """Byte for byte, but a table may have gained measures, and columns at its end."""
+        """Byte for byte, but a table may have gained measures and columns, and a creature settings."""
         if released.suffix != ".csv":
-            self.assertEqual(released.read_bytes(), made, released.name)
+            if made != released.read_bytes():
+                self.assertEqual(json.loads(made)["format_version"], 3, released.name)
+                for key, value in json.loads(released.read_bytes()).items():
+                    self.assertIn(key, json.loads(made))
+                    if key != "format_version":
+                        self.assertEqual(json.loads(made)[key], value, released.name)
             return
         old, new = released.read_bytes().split(b"\n"), made.split(b"\n")
         if released.name == "outcomes.csv":
@@ -75,9 +80,9 @@ class Folders(SampleTest):
         self.for_each_folder(check)
 
     def test_run_again(self) -> None:
-        def check(folder: Path, experiment: Path, listed: dict[str, str]) -> None:
+        def check(folder: Path, _: Path, listed: dict[str, str]) -> None:
             again = folder.parents[1] / f"{folder.name}-again"
-            answer = run_json("run", experiment, "--out", again)
+            answer = run_json("run", folder / "manifest.json", "--out", again)
             self.assertEqual(answer["digest"], listed["digest"])
             self.assert_same_files(folder, again)
 

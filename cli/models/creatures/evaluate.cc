@@ -67,6 +67,10 @@ void PrintExamination(const Json& json) {
           ")");
     print("From slightly other starts", NumberText(number("nudged_fitness")));
     print("Deepest penetration", absl::StrFormat("%.2g voxels", number("deepest_penetration")));
+    if (json["valid"] && !json.contains("trials") && number("episode_score") != number("fitness"))
+      print("With the gain from that", NumberText(number("episode_score")));
+    const Json measures = json.value("measures", Json::object());
+    for (const auto& [name, value] : measures.items()) print(name, value.get<double>());
   } else {
     print("At a quarter of the time step", ResultText(json, "fine_"));
   }
@@ -102,7 +106,8 @@ absl::Status DescribeOne(const EvaluateFlags& flags, const TrialPlan& plan) {
       }
       PrintExamination(examination);
     }
-    NoteOtherFitness(flags.creature, plan.creatures.front(), examination["fitness"]);
+    if (examination["flags"].empty())
+      NoteOtherFitness(flags.creature, plan.creatures.front(), examination["fitness"]);
   }
   if (flags.json) PrintJson(several ? list : list.front());
   return absl::OkStatus();

@@ -51,8 +51,9 @@ absl::Status Render(const RenderFlags& flags) {
 
   const evolution::TrialResult& outcome = replay.result;
   Note(absl::StrCat("Wrote ", flags.out, ": ",
-                    outcome.valid() ? "fitness " + NumberText(static_cast<float>(outcome.fitness))
-                                    : "invalid, " + std::string(CauseName(outcome.invalid))));
+                    outcome.valid()
+                        ? "this trial scores " + NumberText(static_cast<float>(outcome.fitness))
+                        : "invalid, " + outcome.cause()));
   return absl::OkStatus();
 }
 
@@ -71,6 +72,7 @@ Command RenderCommand() {
                   {"--terrain", "N", "Which terrain, if there are several.", &flags->terrain},
                   {"--width", "N", "In pixels.", &flags->width}},
       .run = [flags] { return Render(*flags); }};
+  flags->creature.is_one_plain_trial = true;
   AddTrialOptions(flags->creature, command);
   return command;
 }

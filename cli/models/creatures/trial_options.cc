@@ -9,7 +9,7 @@ void AddTrialOptions(evolution::TrialRequest& request, Command& command) {
       command.options.end(),
       {{"--experiment", "FILE",
         "An experiment file or result folder, whose task, terrain, objective and physics replace "
-        "the creature's own or the defaults. `evaluate` takes its noise too.",
+        "those in the creature's file. `evaluate` takes its noise too.",
         &request.experiment},
        {"--condition", "CONDITION",
         "Of --experiment, or else of a result folder: a number, a name or KEY=VALUE.",

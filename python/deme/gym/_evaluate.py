@@ -13,9 +13,12 @@ from deme._cluster import Cluster, Job
 from deme._errors import Error, InputError, Status
 from deme._progress import Progress
 from deme.gym._arrays import Numbers, numbers, several
-from deme.gym._scene import LARGEST_SEED, find_scene
+from deme.gym._scene import LARGEST_SEED, Content, find_scene
 
 Batch = ArrayLike | Sequence[ArrayLike]
+
+_USUAL_BRAIN = "waves"
+_USUAL_UNITS = 8
 
 
 def evaluate(
@@ -23,11 +26,13 @@ def evaluate(
     bodies: Batch,
     actions: Batch | None = None,
     *,
-    brain: str = "waves",
+    brain: str = _USUAL_BRAIN,
     weights: Batch | None = None,
-    hidden_units: int = 8,
+    hidden_units: int = _USUAL_UNITS,
     seed: int = 1,
     worlds: AnyPath | None = None,
+    world: Content | None = None,
+    rules: Content | None = None,
     threads: int | None = None,
     cluster: Cluster | None = None,
     progress: bool | None = False,
@@ -46,6 +51,8 @@ def evaluate(
         hidden_units: Of the brains "central" and "modular".
         seed: Decides the random draws of the tasks that make any. All robots meet the same ones.
         worlds: The folder of Evolution Gym's world files, if it is not found by itself.
+        world: A world file, or its content, in place of the task's own.
+        rules: What an experiment has at `evolution.rules`, or a file with that.
         threads: Without a cluster; by default as many as this process may use.
         cluster: Has its workers do the work, in jobs that are deleted afterwards.
         progress: Whether to show a cluster's progress. None shows it in a terminal or a notebook.
@@ -54,14 +61,23 @@ def evaluate(
         raise InputError("give either `actions`, or the `weights` of a brain")
     if not isinstance(cluster, Cluster | None):
         raise wrong_type(cluster, "cluster", "a deme.Cluster")
-    scene = find_scene(task, worlds).native()
+    for key, is_idle, reason in [
+        ("brain", weights is None and brain != _USUAL_BRAIN, "beside `actions`"),
+        ("hidden_units", weights is None and hidden_units != _USUAL_UNITS, "beside `actions`"),
+        ("threads", cluster is not None and threads is not None, "on a `cluster`"),
+        ("progress", cluster is None and bool(progress), "without a `cluster`"),
+    ]:
+        if is_idle:
+            raise InputError(f"has no effect {reason}", key)
+    scene = find_scene(task, worlds, world, rules).native()
     robots = _native.Batch(scene, whole(seed, "seed", 0, LARGEST_SEED))
     shapes = {key: scene.body(grid, key) for key, grid in _batch(bodies, "bodies", 2).items()}
     if actions is not None:
-        for body, key, table in _paired(shapes, _batch(actions, "actions", 2), "actions"):
+        tables = _batch(_without_idle_axis(actions, bodies), "actions", 2)
+        for body, key, table in _paired(shapes, tables, "actions"):
             robots.add_actions(body, table, key)
     else:
-        kind, units = text(brain, "brain"), whole(hidden_units, "hidden_units")
+        kind, units = _brain(brain, hidden_units)
         for body, key, row in _paired(shapes, _batch(weights, "weights", 1), "weights"):
             with np.errstate(over="ignore"):  # The robots refuses what has overflowed.
                 robots.add_brain(body, kind, units, row.astype(np.float32), key)
@@ -75,15 +91,33 @@ def evaluate(
 def count_weights(
     task: str,
     body: ArrayLike,
-    brain: str = "waves",
+    brain: str = _USUAL_BRAIN,
     *,
-    hidden_units: int = 8,
+    hidden_units: int = _USUAL_UNITS,
     worlds: AnyPath | None = None,
+    world: Content | None = None,
+    rules: Content | None = None,
 ) -> int:
     """How many weights a brain has. That is the same for all bodies on one size of grid."""
-    scene = find_scene(task, worlds).native()
+    scene = find_scene(task, worlds, world, rules).native()
     checked = scene.body(numbers(body, "body", 2), "body")
-    return scene.count_weights(checked, text(brain, "brain"), whole(hidden_units, "hidden_units"))
+    return scene.count_weights(checked, *_brain(brain, hidden_units))
+
+
+def _brain(brain: str, hidden_units: int) -> tuple[str, int]:
+    kind, units = text(brain, "brain"), whole(hidden_units, "hidden_units")
+    if units != _USUAL_UNITS and kind.lower() in ("waves", "posture"):
+        raise InputError(f"has no effect, since a `{kind}` brain is no network", "hidden_units")
+    return kind, units
+
+
+def _without_idle_axis(actions: Batch, bodies: Batch) -> Batch:
+    """One body's table, if it is shaped (steps, 1, n) or (steps, n, 1) as a vector environment's."""
+    if not isinstance(actions, np.ndarray) or actions.ndim != 3 or _depth(bodies) != 2:
+        return actions
+    muscles = np.isin(np.asarray(bodies), (3, 4)).sum()
+    is_one_table = actions.shape[1:] in ((1, muscles), (muscles, 1))
+    return actions.reshape(len(actions), muscles) if is_one_table else actions
 
 
 def _batch(value: Any, key: str, axes: int) -> dict[str, Numbers]:
@@ -135,7 +169,10 @@ def _on_cluster(robots: _native.Batch, cluster: Cluster, progress: bool | None) 
             cluster._wait(job, show)
             scores[part] = cluster._client.fetch_measure(job.id, "score", len(scores[part]))
     if np.isnan(scores).any():
-        raise Error(f"the cluster gave no score for robot {np.isnan(scores).argmax()}")
+        raise Error(
+            f"the cluster gave no score for robot {np.isnan(scores).argmax()}; "
+            "if the rules give no number, scoring it without the cluster says where"
+        )
     return scores
 
 

@@ -7,6 +7,7 @@
 
 #include "absl/strings/escaping.h"
 #include "core/experiment/formats/decimal.h"
+#include "core/models/creatures/files/actions_file.h"
 #include "core/models/creatures/gym/world.h"
 
 namespace deme::episode {
@@ -70,8 +71,8 @@ class ActionTables final : public input::FileForm {
 
   absl::StatusOr<input::Change::File> ReadBytes(const std::string& bytes,
                                                 const input::Place& file) const override {
-    if (!input::IsNpy(bytes)) return FileForm::ReadBytes(bytes, file);
-    const absl::StatusOr<Matrix> table = input::ParseNpy(bytes);
+    if (!IsActionsArray(bytes)) return FileForm::ReadBytes(bytes, file);
+    const absl::StatusOr<Matrix> table = ReadActionsArray(bytes);
     if (!table.ok()) return file.Error("", MessageOf(table.status()));
     return AsFile(*table, file, "");
   }

@@ -1,9 +1,11 @@
 #include "core/models/creatures/episode/model.h"
 
-#include <array>
+#include <algorithm>
+#include <iterator>
 #include <string>
 #include <vector>
 
+#include "core/base/refusal.h"
 #include "core/math/course_hash.h"
 #include "core/models/creatures/episode/actions_form.h"
 #include "core/models/creatures/episode/score.h"
@@ -11,20 +13,29 @@
 #include "core/models/creatures/files/task_worlds.h"
 #include "core/plain/record.h"
 #include "core/plain/reporting.h"
+#include "core/stats/estimate.h"
 
 namespace deme {
 namespace episode {
 namespace {
 
 // In the order in which `Record` gives their values.
-std::vector<Measure> Measures(const v1::Model& /*settings*/) {
-  return {PlainMeasure("score"), PlainMeasure("steps", Measure::Kind::kAggregate),
-          PlainMeasure("ended", Measure::Kind::kChance)};
+std::vector<Measure> Measures(const v1::Model& settings) {
+  std::vector measures = {PlainMeasure("score"), PlainMeasure("steps", Measure::Kind::kAggregate),
+                          PlainMeasure("ended", Measure::Kind::kChance)};
+  for (const auto& own : settings.GetExtension(v1::episode_settings).rules().measures())
+    measures.push_back(PlainMeasure(std::string(own.name())));
+  return measures;
 }
 
 void Record(const evolution::TrialResult& result, v1::Stretch& stretch) {
-  const std::array values = {result.reached, static_cast<double>(result.steps),
-                             result.episode->ended ? 1.0 : 0.0};
+  const evolution::Episode& episode = *result.episode;
+  const auto if_sound = [&](double value) {
+    return episode.fault.empty() ? value : stats::kMissing;
+  };
+  std::vector values = {if_sound(episode.score), static_cast<double>(episode.steps),
+                        episode.ended ? 1.0 : 0.0};
+  std::ranges::transform(episode.measures, std::back_inserter(values), if_sound);
   stretch.mutable_plain()->add_runs()->mutable_measures()->Add(values.begin(), values.end());
   CourseHash hash;
   hash.Add(values);
@@ -35,6 +46,11 @@ class EpisodeSimulator final : public Simulator {
  public:
   absl::Status Validate(const v1::Model& settings) const override {
     const v1::Episode& keys = settings.GetExtension(v1::episode_settings);
+    for (const auto& measure : keys.rules().measures()) {
+      if (measure.name() == "score" || measure.name() == "steps" || measure.name() == "ended")
+        return Refusal("episode.rules.measures.", measure.name(),
+                       ": deme has a column of that name; choose another");
+    }
     DEME_ASSIGN_OR_RETURN(const auto scene, SceneFor(keys));
     return CheckRobot(keys, scene);
   }

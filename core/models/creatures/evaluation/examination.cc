@@ -13,7 +13,7 @@ using Json = nlohmann::ordered_json;
 void AddResult(const std::string& prefix, const TrialResult& result, Json& json) {
   json[prefix + "fitness"] = ScoreAsWritten(result.fitness, result);
   json[prefix + "valid"] = result.valid();
-  json[prefix + "cause"] = result.valid() ? Json() : Json(voxel::CauseName(result.invalid));
+  json[prefix + "cause"] = result.valid() ? Json() : Json(result.cause());
   json[prefix + "time"] = result.valid() ? Json() : Json(AsWritten(result.invalid_time));
   json[prefix + "reached"] = ScoreAsWritten(result.reached, result);
 }
@@ -58,7 +58,10 @@ absl::StatusOr<Json> ExaminationJson(const Trial& trial, const TrialSetup& setup
                  {"ending", episode->ending.empty() ? Json() : Json(episode->ending)},
                  {"draws", episode->draws},
                  {"nudged_fitness", AsWritten(static_cast<float>(checks.second.fitness))},
-                 {"deepest_penetration", episode->deepest_penetration}});
+                 {"deepest_penetration", episode->deepest_penetration},
+                 {"episode_score", checks.plain.episode->score}});
+    for (size_t i = 0; i < episode->measures.size(); ++i)
+      json["measures"][setup.scene->task().measures[i].name] = episode->measures[i];
   } else {
     AddResult("fine_", checks.second, json);
     json["step_sensitive"] = examination.doubts().integrator;

@@ -1,5 +1,7 @@
 #include "core/models/creatures/evaluation/plan.h"
 
+#include <google/protobuf/util/message_differencer.h>
+
 #include <algorithm>
 #include <array>
 #include <iterator>
@@ -17,10 +19,13 @@
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/creature_check.h"
 #include "core/models/creatures/files/actions_file.h"
+#include "core/models/creatures/files/trial_keys.h"
 #include "core/results/selector.h"
 
 namespace deme::evolution {
 namespace {
+
+using google::protobuf::util::MessageDifferencer;
 
 constexpr int64_t kMaxConditions = 10'000;
 
@@ -35,7 +40,7 @@ struct Origin {
 };
 
 absl::StatusOr<Design> ReadDesign(const std::string& path) {
-  if (!IsResultFolder(path)) return ReadExperimentFile(path);
+  if (!IsResultFolder(path)) return ReadExperimentFile(path, {}, {.is_to_run = false});
   DEME_ASSIGN_OR_RETURN(const ResultFolder folder, ResultFolder::Open(path));
   return folder.design;
 }
@@ -59,22 +64,43 @@ absl::StatusOr<std::vector<int>> ParseDraws(const std::string& text) {
   return draws;
 }
 
+// Without the keys that only say how often a champion is tried.
+v1::Evolution Undisturbed(v1::Evolution keys) {
+  keys.clear_trials();
+  if (keys.noise().start() == kNudge) keys.clear_noise();
+  return keys;
+}
+
+// Where a creature was bred, it gets the trials that gave its fitness.
+v1::Evolution SettingsIn(const v1::Evolution& condition, const v1::Creature& creature) {
+  v1::Evolution settings = TrialKeysOf(condition);
+  const bool is_home =
+      condition.task() == creature.task() &&
+      MessageDifferencer::Equals(Undisturbed(settings), Undisturbed(creature.settings()));
+  if (is_home && creature.settings().trials() >= settings.trials()) settings = creature.settings();
+  settings.set_checks(condition.checks() && creature.settings().has_checks());
+  if (!condition.has_task()) return settings;
+  settings.set_task(condition.task());
+  if (condition.has_worlds()) *settings.mutable_worlds() = condition.worlds();
+  return settings;
+}
+
 absl::StatusOr<v1::Experiment> FittedExperiment(const Origin& origin, const v1::Creature& creature,
                                                 bool with_brain) {
   v1::Experiment experiment;
   v1::Evolution& settings = *experiment.mutable_evolution();
   if (origin.design != nullptr) {
     DEME_ASSIGN_OR_RETURN(const auto model, origin.design->SharedSettings(origin.condition));
-    settings = model->evolution();
+    settings = SettingsIn(model->evolution(), creature);
     experiment.set_seed(origin.design->experiment().seed());
-  } else if (creature.has_task()) {
-    experiment.set_seed(creature.seed());
+    if (with_brain || creature.has_task()) settings = FittedTo(creature, settings);
+  } else if (creature.has_task() || with_brain) {
+    settings = SettingsOf(creature);
+    if (creature.has_task()) experiment.set_seed(creature.seed());
   }
-  settings.clear_body();
-  settings.clear_start_from();
-  settings.clear_encoding();
-  settings.clear_give_up();
-  if (with_brain || creature.has_task()) settings = FittedTo(creature, settings);
+  // Given actions get the benchmark's own score.
+  if (!with_brain) settings.set_checks(false);
+  if (!with_brain && origin.design == nullptr) settings = Undisturbed(settings);
   if (with_brain) {
     *settings.mutable_start_from() = creature;
     return experiment;
@@ -125,6 +151,17 @@ absl::Status CheckGroup(const TrialGroup& group, const TrialPlan& plan) {
   return absl::OkStatus();
 }
 
+absl::Status CheckAllIsHeeded(const v1::Evolution& settings, const v1::Evolution& base,
+                              const TrialRequest& request) {
+  if (const std::string key = KeyOfSearchIn(settings); !key.empty())
+    return Refusal("--set: evolution.", key, ": has no effect, since only a search uses it");
+  const bool adds_noise = !MessageDifferencer::Equivalent(settings.noise(), base.noise());
+  if (!request.is_one_plain_trial || (!adds_noise && settings.trials() == base.trials()))
+    return absl::OkStatus();
+  return Refusal("--set: evolution.", adds_noise ? "noise" : "trials",
+                 ": has no effect, since this shows one trial without noise");
+}
+
 absl::Status AddGroups(const Origin& origin, const std::vector<size_t>& alike,
                        const TrialRequest& request, TrialPlan& plan) {
   DEME_ASSIGN_OR_RETURN(
@@ -140,6 +177,7 @@ absl::Status AddGroups(const Origin& origin, const std::vector<size_t>& alike,
                         .seed = design.experiment().seed(),
                         .condition = origin.condition * design.conditions() + condition,
                         .creatures = alike};
+    DEME_RETURN_IF_ERROR(CheckAllIsHeeded(group.settings, base.evolution(), request));
     DEME_ASSIGN_OR_RETURN(group.setup, SetupOf(group.settings));
     if (origin.design != nullptr) AddCells(*origin.design, origin.condition, group);
     if (!request.experiment.empty())
@@ -159,7 +197,8 @@ std::vector<std::vector<size_t>> AlikeAmong(const std::vector<FoundCreature>& cr
     const v1::Experiment* home = at_home && found.home ? &found.home->experiment() : nullptr;
     return std::tuple(home, home == nullptr ? 0 : found.condition, creature.body().width(),
                       creature.body().height(), creature.inputs(), creature.hidden_units(),
-                      creature.task(), creature.brain(), creature.seed());
+                      creature.task(), creature.brain(), creature.seed(),
+                      creature.settings().SerializeAsString());
   };
   std::map<decltype(key_of(creatures.front())), size_t> places;
   std::vector<std::vector<size_t>> groups;
@@ -231,10 +270,14 @@ absl::StatusOr<TrialPlan> PlanFor(const TrialRequest& request,
 }  // namespace
 
 Trial TrialPlan::TrialOf(size_t creature, const TrialGroup& group) const {
-  return {GenomeOf(creatures[creature].creature),
-          {group.seed, static_cast<uint64_t>(creatures[creature].replicate)},
-          actions ? &*actions : nullptr,
-          draws};
+  const v1::Creature& own = creatures[creature].creature;
+  Trial trial = {GenomeOf(own),
+                 {group.seed, static_cast<uint64_t>(creatures[creature].replicate)},
+                 actions ? &*actions : nullptr,
+                 draws};
+  if (draws.empty() && own.task() == group.settings.task() && group.setup.trials == 1)
+    trial.draws.assign(own.draws().begin(), own.draws().end());
+  return trial;
 }
 
 absl::StatusOr<TrialPlan> TrialRequest::Read(const std::vector<std::string>& sources) const {

@@ -46,6 +46,8 @@ struct TrialRequest {
   std::string actions;
   std::string draws;
   std::vector<std::string> assignments;
+  // As for a film.
+  bool is_one_plain_trial = false;
 
   absl::StatusOr<TrialPlan> Read(const std::vector<std::string>& sources) const;
   // One creature in one group. Of a result folder or a file of several, it is the fittest.

@@ -1,12 +1,15 @@
 #include "core/models/creatures/evaluation/score_table.h"
 
 #include <algorithm>
+#include <iterator>
 #include <mutex>
+#include <set>
 #include <span>
 
 #include "core/base/refusal.h"
 #include "core/base/thread_pool.h"
 #include "core/models/creatures/evaluation/examination.h"
+#include "core/models/creatures/evolution/measures.h"
 #include "core/models/creatures/results/tables.h"
 #include "core/results/table_writer.h"
 
@@ -101,6 +104,13 @@ results::Cell CellUnder(const std::string& column, const TrialGroup& group) {
   return found == group.cells.rend() ? results::Cell() : results::CellOf(found->second);
 }
 
+double MeasureOf(const std::string& name, const TrialGroup& group, const TrialResult& result) {
+  const std::vector<std::string> names = MeasureNames(group.settings);
+  const auto found = std::ranges::find(names, name);
+  return found != names.end() && result.valid() ? result.episode->measures[found - names.begin()]
+                                                : stats::kMissing;
+}
+
 // The row refers to `cause`.
 void PutScore(const Score& score, std::string& cause, results::Row& row) {
   const TrialResult& result = score.result;
@@ -122,6 +132,10 @@ absl::Status WriteScoreTable(const TrialPlan& plan, const ScoreTableOptions& opt
   columns = results::Joined(std::move(columns), {"terrain", "fitness", "reached", "sd", "trials",
                                                  "invalid", "cause", "steps", "ending", "body"});
   if (options.examine) columns = results::Joined(std::move(columns), {"second_fitness", "flagged"});
+  std::set<std::string> measures;
+  for (const TrialGroup& group : plan.groups)
+    std::ranges::copy(MeasureNames(group.settings), std::inserter(measures, measures.end()));
+  columns.insert(columns.end(), measures.begin(), measures.end());
   DEME_RETURN_IF_ERROR(sink.Begin(columns));
 
   DEME_RETURN_IF_ERROR(ScoreAll(plan, options, entries));
@@ -142,6 +156,8 @@ absl::Status WriteScoreTable(const TrialPlan& plan, const ScoreTableOptions& opt
       row.Put(second.valid() ? ScoreAsWritten(second.fitness, second) : stats::kMissing,
               examination.doubts().any() ? 1 : 0);
     }
+    for (const std::string& name : measures)
+      row.Put(MeasureOf(name, *group, examination.score.result));
     DEME_RETURN_IF_ERROR(sink.Add(row.cells()));
   }
   return absl::OkStatus();

@@ -82,7 +82,8 @@ absl::StatusOr<TrialSetup> SetupOf(const v1::Evolution& settings) {
                       nullptr,
                       static_cast<brains::Kind>(settings.brain()),
                       {give_up.after(), give_up.gain(), give_up.on_penetration()},
-                      settings.trials()};
+                      settings.trials(),
+                      settings.checks()};
   if (!settings.has_task()) return setup;
   DEME_ASSIGN_OR_RETURN(gym::Scene scene, SceneOf(settings));
   setup.scene = std::make_shared<const gym::Scene>(std::move(scene));

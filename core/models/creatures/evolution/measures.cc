@@ -1,9 +1,11 @@
 #include "core/models/creatures/evolution/measures.h"
 
 #include <functional>
+#include <set>
 
+#include "absl/strings/str_split.h"
 #include "core/base/number_text.h"
-#include "core/models/creatures/evolution/final.h"
+#include "core/base/refusal.h"
 #include "core/stats/estimate.h"
 
 namespace deme {
@@ -55,7 +57,8 @@ evolution::Doubts DoubtsAbout(const Champion& champion) {
                         evolution::OwesScoreToIntegrator(fitness, champion.fine_fitness()),
           .penetration = champion.owes_score_to_penetration(),
           .start = champion.has_nudged_fitness() &&
-                   evolution::OwesScoreToStart(fitness, champion.nudged_fitness())};
+                   evolution::OwesScoreToStart(fitness, champion.nudged_fitness()),
+          .validity = champion.fresh_invalid_share() > 0};
 }
 
 void ForgetEnd(Champion& champion) {
@@ -66,15 +69,38 @@ void ForgetEnd(Champion& champion) {
 }
 
 double FitnessOf(const Champion& champion) {
+  if (champion.has_checked_fitness()) return AsWritten(champion.checked_fitness());
   if (champion.has_fresh_fitness()) return AsWritten(champion.fresh_fitness());
   return champion.has_creature() ? AsWritten(champion.creature().fitness()) : kMissing;
 }
 
-v1::Creature ReportedCreature(const Champion& champion, const v1::Evolution& settings) {
-  v1::Creature creature = champion.creature();
-  if (evolution::NeedsFreshTrials(settings)) creature.clear_fitness();
-  if (champion.has_fresh_fitness()) creature.set_fitness(champion.fresh_fitness());
-  return creature;
+std::vector<std::string> MeasureNames(const v1::Evolution& settings) {
+  std::vector<std::string> names;
+  for (const auto& measure : settings.rules().measures()) names.emplace_back(measure.name());
+  return names;
+}
+
+absl::Status CheckMeasureNames(const v1::Evolution& settings) {
+  if (settings.rules().measures().empty()) return absl::OkStatus();
+  // Columns of runs.csv, population.csv and the table of `deme evaluate`, and the descriptors.
+  std::set<std::string> taken = absl::StrSplit(
+      "condition name replicate seed status failure hash generations champion champion_generation "
+      "invalid "
+      "inverted penetrated diverged body fault best_episode_creature target_error generation "
+      "island id parent mate age fitness creature "
+      "terrain reached sd trials cause ending second_fitness flagged cells muscle_share "
+      "rigid_share "
+      "horizontal_share contact height",
+      ' ');
+  v1::Evolution any_task;
+  any_task.set_task("");
+  for (const Measure& measure : EvolutionMeasures(any_task)) taken.insert(measure.name);
+  for (const std::string& name : MeasureNames(settings)) {
+    if (taken.contains(name))
+      return Refusal("evolution.rules.measures.", name,
+                     ": deme has a column or descriptor of that name; choose another");
+  }
+  return absl::OkStatus();
 }
 
 std::vector<Measure> EvolutionMeasures(const v1::Evolution& settings) {
@@ -122,11 +148,21 @@ std::vector<Measure> EvolutionMeasures(const v1::Evolution& settings) {
   }
   measures.insert(
       measures.end(),
-      {OfChampion("selected_fitness", kFinalValue, kFresh,
+      {OfChampion("selected_fitness", kFinalValue,
+                  settings.checks() ? &Champion::has_creature : kFresh,
                   [](const Champion& best) { return best.creature().fitness(); }),
        OfChampion("noiseless_fitness", kFinalValue, kFresh, &Champion::noiseless_fitness),
        OfChampion("fresh_sd", kFinalValue, kFresh, &Champion::fresh_sd),
        OfChampion("fresh_invalid_share", kAggregate, kFresh, &Champion::fresh_invalid_share)});
+  if (!settings.has_task()) return measures;
+  measures.push_back(OfRun("best_episode", kFinalValue, [](const Run& run) {
+    return run.has_best_episode() ? AsWritten(run.best_episode().fitness()) : kMissing;
+  }));
+  for (int index = 0; const std::string& name : MeasureNames(settings)) {
+    measures.push_back(OfRun(name.c_str(), kFinalValue, [i = index++](const Run& run) {
+      return i < run.best().measures_size() ? AsWritten(run.best().measures(i)) : kMissing;
+    }));
+  }
   return measures;
 }
 

@@ -9,13 +9,9 @@
 
 namespace deme {
 
-// As tables write it, so that statistics can be worked out again from them. It is that of fresh
-// trials if the champion has had them, and NaN for a champion that is absent.
+// Its score, as tables write it, so that statistics can be worked out again from them. That is the
+// checked one, or else that of fresh trials, or else the search's. NaN for one that is absent.
 double FitnessOf(const v1::EvolutionRecord::Champion& champion);
-
-// Its creature with that fitness or, while it still awaits fresh trials, with none.
-v1::Creature ReportedCreature(const v1::EvolutionRecord::Champion& champion,
-                              const v1::Evolution& settings);
 
 // About a finished run's champion.
 evolution::Doubts DoubtsAbout(const v1::EvolutionRecord::Champion& champion);
@@ -25,6 +21,11 @@ void ForgetEnd(v1::EvolutionRecord::Champion& champion);
 inline uint64_t InvalidTrials(const v1::EvolutionRecord::Trials& trials) {
   return trials.inverted() + trials.penetrated() + trials.diverged();
 }
+
+// Those of `rules.measures`, in the order in which episodes and records have their values.
+std::vector<std::string> MeasureNames(const v1::Evolution& settings);
+// Refuses one that is taken. The message starts with the dotted key at fault.
+absl::Status CheckMeasureNames(const v1::Evolution& settings);
 
 std::vector<Measure> EvolutionMeasures(const v1::Evolution& settings);
 

@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "core/base/refusal.h"
 #include "core/models/creatures/evolution/breeder.h"
 #include "core/models/creatures/evolution/cppn.h"
+#include "core/models/creatures/evolution/finals.h"
 #include "core/models/creatures/evolution/genome_bytes.h"
 #include "core/models/creatures/evolution/niche.h"
 #include "core/models/creatures/evolution/record.h"
+#include "core/models/creatures/evolution/record_check.h"
 #include "core/models/creatures/evolution/strategy.h"
 #include "core/models/creatures/training/trainer.h"
 #include "core/models/creatures/trial/scoring.h"
@@ -23,6 +26,8 @@ using population::Evaluation;
 
 // Genomes are unpacked this many at a time, so that a large population is not held twice.
 constexpr size_t kBatch = 1024;
+// With the ladder and the first champion, about two sets of lanes.
+constexpr uint32_t kShortlist = 24;
 
 // `cma_es` is no such algorithm, and takes only the population from these settings.
 search::Algorithm AlgorithmOf(const v1::Evolution& settings) {
@@ -38,13 +43,23 @@ std::unique_ptr<Trainer> TrainerOf(const v1::Evolution& settings) {
                                : nullptr;
 }
 
-population::Plan PlanOf(const v1::Evolution& settings, const Physics::Traits& physics) {
+// CMA-ES keeps nobody from one generation to the next.
+uint32_t RetrialsOf(const v1::Evolution& settings, const TrialSetup& setup) {
+  if (!settings.checks() || !DrawsLots(settings, setup) ||
+      settings.algorithm() == v1::Evolution::CMA_ES)
+    return 0;
+  return settings.algorithm() == v1::Evolution::GA ? settings.elites() : 2;
+}
+
+population::Plan PlanOf(const v1::Evolution& settings, const TrialSetup& setup,
+                        const Physics::Traits& physics) {
   const uint32_t bins = settings.map_elites().bins();
   const GenomeFormat format(settings);
   return {.search = {.algorithm = AlgorithmOf(settings),
                      .population = settings.population(),
                      .invalid_merit = physics.invalid_merit,
                      .crossover = settings.crossover(),
+                     .retrials = RetrialsOf(settings, setup),
                      .elites = settings.elites(),
                      .tournament = settings.tournament(),
                      .newcomers = settings.afpo().newcomers(),
@@ -56,6 +71,8 @@ population::Plan PlanOf(const v1::Evolution& settings, const Physics::Traits& ph
           .migrants = settings.migration().migrants(),
           .last_generation = settings.generations(),
           .max_steps = settings.max_steps(),
+          .shortlist = settings.checks() ? kShortlist : 0,
+          .measures = static_cast<uint32_t>(settings.rules().measures_size()),
           .genome_bytes = format.Size(physics.weights()),
           .structure_bytes = format.cells(),
           // A learner's own trials fill the lanes.
@@ -70,7 +87,8 @@ class CreatureProblem final : public population::Problem {
         physics_(Physics::For(setup)),
         trainer_(TrainerOf(settings)),
         format_(settings),
-        plan_(PlanOf(settings, physics_->traits())),
+        plan_(PlanOf(settings, setup, physics_->traits())),
+        axes_(AxesOf(settings)),
         breeder_(settings, *physics_),
         records_(settings_, *physics_) {}
 
@@ -121,6 +139,43 @@ class CreatureProblem final : public population::Problem {
     return evaluations;
   }
 
+  std::vector<population::Exam> NextExams(const population::Run& run) const override {
+    return Finals(settings_, *physics_, run).NextRound(*this);
+  }
+
+  absl::StatusOr<std::vector<std::string>> Examine(std::span<const population::Examinee> examinees,
+                                                   Watch& watch) override {
+    std::map<uint64_t, std::vector<size_t>> by_kind;
+    for (size_t i = 0; i < examinees.size(); ++i) by_kind[examinees[i].kind].push_back(i);
+    std::vector<std::string> answers(examinees.size());
+    for (const auto& [code, indexes] : by_kind) {
+      const ExamKind kind = KindOf(code);
+      if (kind > ExamKind::kFault) return Refusal("there is no such exam");
+      std::vector<Trial> trials;
+      for (const size_t i : indexes) {
+        trials.push_back(
+            {.genome = format_.GenomeIn(examinees[i].genome),
+             .seed = examinees[i].run,
+             .number = kind == ExamKind::kFault ? NumberOf(GenerationOf(code), 0) : 0});
+      }
+      DEME_ASSIGN_OR_RETURN(const auto verdicts,
+                            HoldExam(kind, settings_, *physics_, std::move(trials), watch));
+      for (size_t i = 0; i < indexes.size(); ++i)
+        answers[indexes[i]] = verdicts[i].SerializeAsString();
+    }
+    return answers;
+  }
+
+  absl::Status CheckVerdict(uint64_t /*kind*/, std::string_view bytes) const override {
+    v1::ExamVerdict verdict;
+    const bool is_sound =
+        verdict.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) &&
+        std::isfinite(verdict.merit()) && std::isfinite(verdict.episode_score()) &&
+        !verdict.findings().has_creature() && verdict.findings().lineage().empty();
+    return is_sound ? CheckFindings(verdict.findings(), settings_)
+                    : Refusal("a verdict is damaged");
+  }
+
   void SetRecord(const v1::Record& record) override { records_.SetRecord(record); }
 
   void AddRow(int run, const population::GenerationSummary& summary,
@@ -144,7 +199,8 @@ class CreatureProblem final : public population::Problem {
                         .stage = Stage::kSearch});
     }
     if (trainer_) DEME_RETURN_IF_ERROR(Teach(candidates, trials, evaluations, watch));
-    for (size_t i = 0; i < trials.size(); ++i) trials[i].number = NumberOf(candidates[i], 0);
+    for (size_t i = 0; i < trials.size(); ++i)
+      trials[i].number = NumberOf(candidates[i].birth.generation, 0);
     DEME_ASSIGN_OR_RETURN(const std::vector<Score> scores,
                           TryRepeatedly(*physics_, std::move(trials), settings_.trials(), watch));
     for (size_t i = 0; i < scores.size(); ++i) {
@@ -155,16 +211,21 @@ class CreatureProblem final : public population::Problem {
       evaluation.invalid = static_cast<uint8_t>(result.invalid);
       evaluation.extra_trials += settings_.trials() - 1;
       evaluation.steps += result.steps;
+      if (settings_.checks()) evaluation.peak = {scores[i].best_episode, scores[i].best_trial};
+      if (result.valid() && result.episode)
+        evaluation.measures.assign(result.episode->measures.begin(),
+                                   result.episode->measures.end());
       if (result.valid() && plan_.search.niches > 1) {
-        evaluation.niche =
-            NicheOf(settings_.map_elites(), format_.BodyIn(candidates[i].genome), result);
+        evaluation.niche = NicheOf(axes_, settings_.map_elites().bins(),
+                                   format_.BodyIn(candidates[i].genome), result);
       }
     }
     return absl::OkStatus();
   }
 
-  uint64_t NumberOf(const Candidate& candidate, uint32_t trial) const {
-    return physics_->setup().trials_vary() ? TrialNumber(candidate.birth.generation, trial) : 0;
+  uint64_t NumberOf(uint32_t generation, uint32_t trial) const {
+    const TrialSetup& setup = physics_->setup();
+    return setup.trials_vary() || DrawsLots(settings_, setup) ? TrialNumber(generation, trial) : 0;
   }
 
   // Trains the brains of the new bodies, in other trials than those that will judge them.
@@ -175,7 +236,7 @@ class CreatureProblem final : public population::Problem {
       if (!candidates[i].novel) continue;
       if (!settings_.learning().inherit())
         trials[i].genome.weights = breeder_.RandomWeights(candidates[i].birth);
-      trials[i].number = NumberOf(candidates[i], settings_.trials());
+      trials[i].number = NumberOf(candidates[i].birth.generation, settings_.trials());
       learners.push_back({std::move(trials[i]), candidates[i].birth.Stream(kLearningStream)});
     }
     DEME_RETURN_IF_ERROR(trainer_->Train(learners, *physics_, watch));
@@ -195,6 +256,7 @@ class CreatureProblem final : public population::Problem {
   std::unique_ptr<Trainer> trainer_;
   GenomeFormat format_;
   population::Plan plan_;
+  std::array<ArchiveAxis, 2> axes_;
   Breeder breeder_;
   RecordWriter records_;
 };

@@ -6,8 +6,7 @@
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/creature_check.h"
 #include "core/models/creatures/evolution/diversity.h"
-#include "core/models/creatures/evolution/final.h"
-#include "core/search/ranking.h"
+#include "core/models/creatures/evolution/finals.h"
 
 namespace deme::evolution {
 namespace {
@@ -54,60 +53,55 @@ void RecordWriter::AddRow(int run, const population::GenerationSummary& summary,
 
 absl::Status RecordWriter::Finish(std::span<const population::Run> runs, v1::Stretch& stretch,
                                   Watch& watch) {
-  const bool at_end = runs.front().ended();
-  std::vector<Trial> trials;
-  std::vector<Record::Champion*> champions;
   for (int i = 0; i < std::ssize(runs); ++i) {
     if (!watch.Pulse()) return Cancelled();
     const population::Run& run = runs[i];
     Record::Run& record = RecordOf(i, stretch);
     WriteCounts(run.counts(), *record.mutable_trials());
-    if (at_end && settings_.algorithm() == v1::Evolution::MAP_ELITES) AddArchive(run, record);
-    if (at_end && listed_ != v1::Record::NONE) AddPopulation(run, record);
-    if (!at_end && listed_ == v1::Record::LAST) record.clear_censuses();
-
-    const auto is_news = [&](const population::Champion& champion) {
-      return champion.individual && (at_end || champion.generation >= stretch.first_step());
-    };
-    const auto add = [&](const population::Champion& champion, Record::Champion* message) {
-      trials.push_back(TrialOf(*champion.individual, run));
-      champions.push_back(message);
-      *message->mutable_creature() = ScoredCreature(trials.back(), champion.fitness);
-      message->set_generation(champion.generation);
-      if (at_end) AddLineage(*champion.individual, *message);
-    };
-    auto [first, best] = run.champions();
-    if (at_end && best.individual && NeedsFreshTrials(settings_)) {
-      DEME_ASSIGN_OR_RETURN(best, WinnerOfFinal(run, watch));
+    record.set_files_have_settings(true);
+    if (run.ended()) {
+      AddEnd(run, record);
+      continue;
     }
-    if (is_news(first)) add(first, record.mutable_first());
-    if (is_news(best)) add(best, record.mutable_best());
+    if (listed_ == v1::Record::LAST) record.clear_censuses();
+    const auto is_news = [&](const population::Champion& champion) {
+      return champion.individual && champion.generation >= stretch.first_step();
+    };
+    const auto [first, best] = run.champions();
+    if (is_news(first)) *record.mutable_first() = ChampionOf(first, run);
+    if (is_news(best)) *record.mutable_best() = ChampionOf(best, run);
   }
-  return at_end ? ExamineChampions(settings_, physics_, trials, champions, watch)
-                : absl::OkStatus();
+  return absl::OkStatus();
 }
 
-// The luckiest trial of all says little, so its creature meets the best of the last generation.
-absl::StatusOr<population::Champion> RecordWriter::WinnerOfFinal(const population::Run& run,
-                                                                 Watch& watch) const {
-  std::vector<population::Champion> finalists = {run.champions().best};
-  const std::vector<search::Member> members = run.Members();
-  const int64_t births = int64_t{settings_.islands()} * settings_.population();
-  for (const uint32_t index : search::Ranking(members, search::Settings().invalid_merit)
-                                  .BestFirst(settings_.finalists())) {
-    const search::Member& member = members[index];
-    if (!member.valid()) break;
-    const auto generation =
-        static_cast<uint32_t>(population::Individual::Of(member).pedigree().id / births);
-    finalists.push_back({std::static_pointer_cast<population::Individual>(member.genotype),
-                         member.fitness, generation});
-  }
-  std::vector<Trial> trials;
-  for (const population::Champion& finalist : finalists)
-    trials.push_back(TrialOf(*finalist.individual, run));
-  DEME_ASSIGN_OR_RETURN(const size_t winner,
-                        HoldFinal(settings_, physics_, std::move(trials), watch));
-  return finalists[winner];
+Record::Champion RecordWriter::ChampionOf(const population::Champion& champion,
+                                          const population::Run& run) const {
+  Record::Champion message;
+  *message.mutable_creature() =
+      ScoredCreature(TrialOf(*champion.individual, run), champion.fitness);
+  message.set_generation(champion.generation);
+  return message;
+}
+
+void RecordWriter::AddEnd(const population::Run& run, Record::Run& record) const {
+  if (settings_.algorithm() == v1::Evolution::MAP_ELITES) AddArchive(run, record);
+  if (listed_ != v1::Record::NONE) AddPopulation(run, record);
+  const Finals finals(settings_, physics_, run);
+  const auto crown = [&](const population::Champion& champion, Record::Champion& message) {
+    message = ChampionOf(champion, run);
+    message.MergeFrom(finals.FindingsOn(champion));
+    AddLineage(*champion.individual, message);
+  };
+  if (const auto first = run.champions().first; first.individual)
+    crown(first, *record.mutable_first());
+  if (const auto best = finals.Winner(); best.individual) crown(best, *record.mutable_best());
+  if (const std::string fault = finals.Fault(); !fault.empty()) record.set_fault(fault);
+
+  const population::Champion peak = finals.BestEpisode();
+  if (!settings_.checks() || !settings_.has_task() || !peak.individual) return;
+  v1::Creature& creature = *record.mutable_best_episode() = ChampionOf(peak, run).creature();
+  const Random random(run.seed(), gym::kDrawsPurpose, peak.trial);
+  for (const int draw : gym::Draw(physics_.setup().scene->task(), random)) creature.add_draws(draw);
 }
 
 v1::Creature RecordWriter::ScoredCreature(const Trial& trial, double fitness) const {
@@ -156,6 +150,7 @@ void LeaveAsStored(const Record& stored, Record& computed) {
     Record::Run& run = *computed.mutable_runs(i);
     if (!stored.runs(i).trials().has_steps()) run.mutable_trials()->clear_steps();
     if (stored.runs(i).steps_so_far().empty()) run.clear_steps_so_far();
+    if (!stored.runs(i).files_have_settings()) run.clear_files_have_settings();
     if (!stored.runs(i).steps().empty()) continue;
     run.clear_extra_trials();
     run.clear_steps();

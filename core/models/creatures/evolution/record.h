@@ -13,7 +13,7 @@ namespace deme::evolution {
 class RecordWriter {
  public:
   // Both must outlive this.
-  RecordWriter(const v1::Evolution& settings, Physics& physics)
+  RecordWriter(const v1::Evolution& settings, const Physics& physics)
       : settings_(settings), physics_(physics), format_(settings) {}
 
   void SetRecord(const v1::Record& record) {
@@ -24,8 +24,9 @@ class RecordWriter {
   absl::Status Finish(std::span<const population::Run> runs, v1::Stretch& stretch, Watch& watch);
 
  private:
-  absl::StatusOr<population::Champion> WinnerOfFinal(const population::Run& run,
-                                                     Watch& watch) const;
+  v1::EvolutionRecord::Champion ChampionOf(const population::Champion& champion,
+                                           const population::Run& run) const;
+  void AddEnd(const population::Run& run, v1::EvolutionRecord::Run& record) const;
   v1::Creature ScoredCreature(const Trial& trial, double fitness) const;
   Trial TrialOf(population::Individual& individual, const population::Run& run) const;
   void AddLineage(population::Individual& individual,
@@ -34,7 +35,7 @@ class RecordWriter {
   void AddPopulation(const population::Run& run, v1::EvolutionRecord::Run& record) const;
 
   const v1::Evolution& settings_;
-  Physics& physics_;
+  const Physics& physics_;
   GenomeFormat format_;
   v1::Record::Population listed_ = v1::Record::NONE;
   bool skips_rows_ = false;

@@ -1,6 +1,7 @@
 #include "core/models/creatures/evolution/record_check.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -8,7 +9,7 @@
 #include "core/model/steps.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/creature_check.h"
-#include "core/models/creatures/evolution/final.h"
+#include "core/models/creatures/evolution/finals.h"
 #include "core/population/census.h"
 #include "core/population/lineage.h"
 
@@ -50,16 +51,22 @@ class RunChecker {
     const bool may_lack_best = std::isnan(best) || !at_end_;
     const float selected = run.best().creature().fitness();
     // The winner of a final need not have been the luckiest.
-    const bool is_best = run.best().has_fresh_fitness() ? selected <= best : selected == best;
+    const bool is_best =
+        is_rescored() || (settings_.checks() || run.best().has_fresh_fitness() ? selected <= best
+                                                                               : selected == best);
     if (!(run.has_best() ? is_best : may_lack_best) ||
         (run.has_first() && !AtMost(run.first().creature().fitness(), run.best_so_far(0)))) {
       return Refusal("the champions do not agree with the rows");
     }
+    if (run.has_best_episode()) DEME_RETURN_IF_ERROR(CheckScored(run.best_episode()));
     DEME_RETURN_IF_ERROR(CheckPopulation(run));
     return CheckArchive(run);
   }
 
  private:
+  // A member's score may then rise above all that were seen at first.
+  bool is_rescored() const { return schedule_.search.retrials > 0; }
+
   absl::Status CheckRows(const Record::Run& run) const {
     for (const int size : {run.best_fitness_size(), run.mean_fitness_size(), run.best_so_far_size(),
                            run.evaluations_size(), run.inverted_size(), run.penetrated_size(),
@@ -84,7 +91,7 @@ class RunChecker {
       const float best = run.best_fitness(row);
       if (!trials.AddUpTo(uint64_t{schedule_.islands} * schedule_.Candidates(generations_[row])) ||
           std::isinf(mean) || std::isnan(mean) != std::isnan(best) || !AtMost(mean, best) ||
-          !AtMost(best, run.best_so_far(row)) ||
+          (!is_rescored() && !AtMost(best, run.best_so_far(row))) ||
           (row > 0 && !AtMost(run.best_so_far(row - 1), run.best_so_far(row)))) {
         return Refusal("the row of generation ", generations_[row], " is impossible");
       }
@@ -96,23 +103,21 @@ class RunChecker {
     if (!creature.has_fitness() || !std::isfinite(creature.fitness())) {
       return Refusal("a creature lacks its fitness");
     }
-    return CheckCreature(creature, physics_);
+    return CheckNative(creature, physics_);
   }
 
   absl::Status CheckChampion(const Record::Champion& champion, int64_t end) const {
     DEME_RETURN_IF_ERROR(CheckScored(champion.creature()));
-    if (champion.generation() >= end || std::isinf(champion.fine_fitness()) ||
-        !std::isfinite(champion.nudged_fitness()) || !std::isfinite(champion.fresh_fitness()) ||
-        !std::isfinite(champion.fresh_invalid_share()) || std::isinf(champion.fresh_sd()) ||
-        std::isinf(champion.noiseless_fitness()) ||
-        !std::isfinite(champion.deepest_penetration()) || champion.lineage_size() > kMaxLineage) {
+    DEME_RETURN_IF_ERROR(CheckFindings(champion, settings_));
+    if (champion.generation() >= end || champion.lineage_size() > kMaxLineage) {
       return Refusal("a champion is impossible");
     }
     // An earlier stretch may have them too, if its run has been extended since.
     if (at_end_ &&
         (!(settings_.has_task() ? champion.has_nudged_fitness() : champion.has_fine_fitness()) ||
          champion.lineage().empty() ||
-         champion.has_fresh_fitness() != NeedsFreshTrials(settings_))) {
+         champion.has_fresh_fitness() !=
+             (NeedsFreshTrials(settings_) || champion.from_nudged_starts()))) {
       return Refusal("a finished run's champion lacks its second trial or its lineage");
     }
     int64_t previous = -1;
@@ -135,7 +140,7 @@ class RunChecker {
     }
     for (const v1::Census& census : run.censuses()) {
       if (!population::IsWellFormed(census, int64_t{schedule_.islands} * schedule_.capacity,
-                                    schedule_.structure_bytes) ||
+                                    schedule_.structure_bytes, schedule_.measures) ||
           std::ranges::any_of(census.structures(),
                               [](uint8_t code) { return code >= voxel::kMaterials; })) {
         return Refusal("a census is impossible");
@@ -143,7 +148,7 @@ class RunChecker {
     }
     for (const v1::Creature& creature : run.population()) {
       DEME_RETURN_IF_ERROR(creature.has_fitness() ? CheckScored(creature)
-                                                  : CheckCreature(creature, physics_));
+                                                  : CheckNative(creature, physics_));
     }
     return absl::OkStatus();
   }
@@ -176,6 +181,22 @@ class RunChecker {
 };
 
 }  // namespace
+
+absl::Status CheckFindings(const Record::Champion& champion, const v1::Evolution& settings) {
+  const auto is_finite = [](float value) { return std::isfinite(value); };
+  const auto is_infinite = [](float value) { return std::isinf(value); };
+  const bool is_sound =
+      std::ranges::all_of(std::array{champion.nudged_fitness(), champion.fresh_fitness(),
+                                     champion.fresh_invalid_share(), champion.deepest_penetration(),
+                                     champion.checked_fitness()},
+                          is_finite) &&
+      std::ranges::none_of(
+          std::array{champion.fine_fitness(), champion.fresh_sd(), champion.noiseless_fitness()},
+          is_infinite) &&
+      champion.fresh_trials() <= settings.champion_trials() &&
+      (champion.measures().empty() || champion.measures_size() == settings.rules().measures_size());
+  return is_sound ? absl::OkStatus() : Refusal("a champion is impossible");
+}
 
 absl::Status CheckRecord(const v1::Evolution& settings, const population::Schedule& schedule,
                          const v1::Record& record, const v1::Stretch& stretch) {

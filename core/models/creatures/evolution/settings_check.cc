@@ -7,7 +7,9 @@
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/cppn.h"
 #include "core/models/creatures/evolution/creature_check.h"
-#include "core/models/creatures/evolution/final.h"
+#include "core/models/creatures/evolution/finals.h"
+#include "core/models/creatures/evolution/measures.h"
+#include "core/models/creatures/evolution/niche.h"
 #include "core/models/creatures/evolution/problem.h"
 #include "core/models/creatures/evolution/task_settings.h"
 #include "core/population/schedule.h"
@@ -118,6 +120,8 @@ absl::Status CheckSettings(const v1::Evolution& settings) {
                                    : CheckOwnPhysics(settings, setup));
   DEME_RETURN_IF_ERROR(CheckStart(settings, *Physics::For(setup)));
   DEME_RETURN_IF_ERROR(CheckPopulation(settings));
+  DEME_RETURN_IF_ERROR(CheckMeasureNames(settings));
+  if (settings.algorithm() == v1::Evolution::MAP_ELITES) DEME_RETURN_IF_ERROR(CheckAxes(settings));
   const int64_t bytes = population::Schedule(*MakeProblem(settings, setup)).StateBytes();
   if (bytes <= kMaxStateBytes) return absl::OkStatus();
   return Refusal(settings.islands() > 1 ? "evolution.islands" : "evolution.population",

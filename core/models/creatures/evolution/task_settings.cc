@@ -13,8 +13,6 @@
 namespace deme::evolution {
 namespace {
 
-using MapElites = v1::Evolution::MapElites;
-
 // Null if each has its default.
 const char* KeyOfOtherPhysics(const v1::Evolution& settings) {
   using google::protobuf::util::MessageDifferencer;
@@ -31,13 +29,6 @@ const char* KeyOfOtherPhysics(const v1::Evolution& settings) {
   if (settings.settle_time() != usual.settle_time()) return "settle_time";
   if (settings.trial_time() != usual.trial_time()) return "trial_time";
   return settings.ground_senses() != usual.ground_senses() ? "ground_senses" : nullptr;
-}
-
-absl::Status CheckDescriptor(const char* axis, MapElites::Descriptor descriptor) {
-  if (descriptor != MapElites::CONTACT && descriptor != MapElites::HEIGHT) return absl::OkStatus();
-  return Refusal("evolution.map_elites.", axis,
-                 ": a task measures neither `contact` nor `height`; ",
-                 "choose `cells`, `muscle_share`, `rigid_share` or `horizontal_share`");
 }
 
 }  // namespace
@@ -113,10 +104,6 @@ absl::Status CheckTaskSettings(const v1::Evolution& settings, const gym::Scene& 
   if (const char* key = KeyOfOtherPhysics(settings)) {
     return Refusal("evolution.", key, ": does not apply to ", settings.task(),
                    ", whose rules are Evolution Gym's; leave out this key or evolution.task");
-  }
-  if (settings.algorithm() == v1::Evolution::MAP_ELITES) {
-    DEME_RETURN_IF_ERROR(CheckDescriptor("x", settings.map_elites().x()));
-    DEME_RETURN_IF_ERROR(CheckDescriptor("y", settings.map_elites().y()));
   }
   if (settings.has_body() || settings.has_start_from()) return absl::OkStatus();
   // Founders are drawn until one fits, which could take for ever on a grid that does not.

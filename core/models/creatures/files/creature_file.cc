@@ -1,10 +1,14 @@
 #include "core/models/creatures/files/creature_file.h"
 
+#include <google/protobuf/util/message_differencer.h>
+
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
 #include <string_view>
 
+#include "absl/strings/numbers.h"
 #include "core/base/number_text.h"
 #include "core/experiment/formats/decimal.h"
 #include "core/experiment/formats/document.h"
@@ -16,15 +20,17 @@
 #include "core/models/creatures/evolution/cppn.h"
 #include "core/models/creatures/evolution/task_settings.h"
 #include "core/models/creatures/files/file_forms.h"
+#include "core/models/creatures/files/trial_keys.h"
+#include "core/models/creatures/rules/task_rules.h"
 #include "core/models/creatures/voxel/settings.h"
 
 namespace deme {
 namespace input {
 namespace {
 
-// What the first version can hold is still written in it. The second adds tasks, CPPNs and lists.
-constexpr uint64_t kFirstFormatVersion = 1;
-constexpr uint64_t kFormatVersion = 2;
+// A file has the earliest version that can hold it. The second adds tasks, CPPNs and lists, and the
+// third the keys of its trials.
+constexpr uint64_t kFormatVersion = 3;
 constexpr char kListKey[] = "creatures";
 
 Node FloatNode(float value) {
@@ -136,8 +142,10 @@ absl::Status ReadTaskBrain(const Node& brain, const std::string& key, v1::Creatu
     creature.set_hidden_units(units);
     absl::StrAppend(&whose, " in ", creature.task(), ", with ", units, " hidden units,");
   }
-  const brains::Layout layout =
-      evolution::LayoutOf(evolution::FittedTo(creature, {}), *gym::FindTask(creature.task()));
+  const absl::StatusOr<gym::Task> task =
+      gym::WithRules(*gym::FindTask(creature.task()), creature.settings().rules());
+  if (!task.ok()) return brain.place.Error("", MessageOf(task.status()));
+  const brains::Layout layout = evolution::LayoutOf(evolution::FittedTo(creature, {}), *task);
   return ReadWeights(brain, key, layout.weights(), whose, creature);
 }
 
@@ -156,6 +164,13 @@ absl::Status ReadTask(const Node& node, const std::string& key, v1::Creature& cr
   DEME_ASSIGN_OR_RETURN(const uint64_t replicate, read("replicate", 0));
   creature.set_seed(seed);
   creature.set_replicate(replicate);
+  const Node* draws = node.Find("draws");
+  if (draws == nullptr) return absl::OkStatus();
+  for (const Node& item : draws->items) {
+    if (int draw = 0; absl::SimpleAtoi(item.text, &draw)) creature.add_draws(draw);
+  }
+  if (!draws->is_list() || creature.draws_size() != std::ssize(draws->items))
+    return draws->place.Error(JoinKey(key, "draws"), "expected a list of whole numbers");
   return absl::OkStatus();
 }
 
@@ -166,14 +181,19 @@ absl::Status CheckFormat(const Node& node, const std::string& key) {
                            : CheckVersion(*format, JoinKey(key, "format_version"), kFormatVersion);
 }
 
-absl::StatusOr<v1::Creature> ReadOne(const Node& node, const std::string& key) {
+// `settings` are those of the list that it is in.
+absl::StatusOr<v1::Creature> ReadOne(const Node& node, const std::string& key,
+                                     v1::Evolution settings = {}) {
   DEME_RETURN_IF_ERROR(CheckFormat(node, key));
   const bool has_task = node.Find("task") != nullptr;
   std::vector<std::string> keys = {"format_version", "physics_version", "body", "brain",
                                    "fitness",        "source",          "cppn", "id"};
-  if (has_task) keys.insert(keys.end(), {"task", "seed", "replicate"});
+  if (has_task) keys.insert(keys.end(), {"task", "seed", "replicate", "draws"});
+  std::ranges::copy(evolution::TrialKeyNames(), std::back_inserter(keys));
   DEME_RETURN_IF_ERROR(CheckKeys(node, key, keys));
   v1::Creature creature;
+  DEME_RETURN_IF_ERROR(evolution::ReadTrialKeys(node, settings));
+  if (settings.ByteSizeLong() > 0) *creature.mutable_settings() = std::move(settings);
   if (has_task) DEME_RETURN_IF_ERROR(ReadTask(node, key, creature));
   DEME_ASSIGN_OR_RETURN(const Node* physics, Required(node, key, "physics_version"));
   DEME_RETURN_IF_ERROR(
@@ -203,7 +223,12 @@ absl::StatusOr<v1::Creature> ReadOne(const Node& node, const std::string& key) {
   return creature;
 }
 
-Node NodeOfOne(const v1::Creature& creature) {
+uint64_t VersionFor(const v1::Creature& creature) {
+  if (creature.has_settings() || !creature.draws().empty()) return 3;
+  return creature.has_task() || creature.has_id() || !creature.cppn().empty() ? 2 : 1;
+}
+
+Node NodeOfOne(const v1::Creature& creature, bool with_settings = true) {
   Node brain = Node::Mapping();
   if (creature.has_task()) {
     brain.Add("kind", Node::String(evolution::BrainName(creature.brain())));
@@ -214,13 +239,18 @@ Node NodeOfOne(const v1::Creature& creature) {
   brain.Add("weights", FloatsNode(creature.weights()));
 
   Node node = Node::Mapping();
-  const bool fits_first = !creature.has_task() && !creature.has_id() && creature.cppn().empty();
-  node.Add("format_version", Node::Whole(fits_first ? kFirstFormatVersion : kFormatVersion));
+  node.Add("format_version", Node::Whole(VersionFor(creature)));
   node.Add("physics_version", Node::Whole(creature.physics_version()));
   if (creature.has_task()) {
     node.Add("task", Node::String(creature.task()));
     node.Add("seed", Node::Whole(creature.seed()));
     node.Add("replicate", Node::Whole(creature.replicate()));
+  }
+  if (!creature.draws().empty()) {
+    Node draws = Node::List();
+    for (const int draw : creature.draws())
+      draws.items.push_back(Node::Literal(std::to_string(draw)));
+    node.Add("draws", std::move(draws));
   }
   if (creature.has_id()) node.Add("id", Node::Whole(creature.id()));
   if (creature.has_fitness() && std::isfinite(creature.fitness())) {
@@ -229,6 +259,7 @@ Node NodeOfOne(const v1::Creature& creature) {
   node.Add("body", BodyNode(creature.body()));
   node.Add("brain", std::move(brain));
   if (!creature.cppn().empty()) node.Add("cppn", FloatsNode(creature.cppn()));
+  if (with_settings) evolution::WriteTrialKeys(creature.settings(), node);
   return node;
 }
 
@@ -238,28 +269,39 @@ absl::StatusOr<v1::Creature> ReadCreatureNode(const Node& node, const std::strin
   const Node* list = node.is_list() ? &node : node.Find(kListKey);
   if (list == nullptr) return ReadOne(node, key);
   const std::string list_key = list == &node ? key : JoinKey(key, kListKey);
+  v1::Evolution shared;
   if (list != &node) {
     DEME_RETURN_IF_ERROR(CheckFormat(node, key));
-    DEME_RETURN_IF_ERROR(CheckKeys(node, key, {"format_version", kListKey, "source"}));
+    std::vector<std::string> keys = {"format_version", kListKey, "source"};
+    std::ranges::copy(evolution::TrialKeyNames(), std::back_inserter(keys));
+    DEME_RETURN_IF_ERROR(CheckKeys(node, key, keys));
+    DEME_RETURN_IF_ERROR(evolution::ReadTrialKeys(node, shared));
   }
   if (!list->is_list() || list->items.empty())
     return list->place.Error(list_key, "expected a list of at least one creature");
   std::vector<v1::Creature> creatures;
   for (const Node& item : list->items) {
     const std::string item_key = JoinKey(list_key, std::to_string(creatures.size()));
-    DEME_ASSIGN_OR_RETURN(creatures.emplace_back(), ReadOne(item, item_key));
+    DEME_ASSIGN_OR_RETURN(creatures.emplace_back(), ReadOne(item, item_key, shared));
   }
   return evolution::Together(std::move(creatures));
 }
 
 Node CreatureNode(const v1::Creature& creature) {
   if (creature.others().empty()) return NodeOfOne(creature);
+  // A population's world is written once.
+  const bool is_shared = std::ranges::all_of(creature.others(), [&](const v1::Creature& other) {
+    return google::protobuf::util::MessageDifferencer::Equals(other.settings(),
+                                                              creature.settings());
+  });
   Node list = Node::List();
-  list.items.push_back(NodeOfOne(creature));
-  for (const v1::Creature& other : creature.others()) list.items.push_back(NodeOfOne(other));
+  list.items.push_back(NodeOfOne(creature, !is_shared));
+  for (const v1::Creature& other : creature.others())
+    list.items.push_back(NodeOfOne(other, !is_shared));
   Node node = Node::Mapping();
-  node.Add("format_version", Node::Whole(kFormatVersion));
+  node.Add("format_version", Node::Whole(is_shared && !creature.has_settings() ? 2 : 3));
   node.Add(kListKey, std::move(list));
+  if (is_shared) evolution::WriteTrialKeys(creature.settings(), node);
   return node;
 }
 

@@ -19,10 +19,13 @@ inline constexpr char kPopulationsFolder[] = "populations";
 std::string CreaturePath(const v1::Block& block, int64_t run, const std::string& name);
 std::string EliteName(const v1::EvolutionRecord::Elite& elite);
 
+// Whether all that is known of it yet is a score that may be luck.
+bool AwaitsScore(const v1::EvolutionRecord::Champion& champion, const v1::Evolution& settings);
+
 // A run as far as it has got. Until it is done, it has nothing of what its end finds out.
 v1::EvolutionRecord::Run RunSoFar(const StoredBlock& block, int run);
-// By name: "first", "best", each `EliteName`, and "last", which holds the last generation with the
-// fittest first.
+// By name: "first", "best", "episode", each `EliteName`, and "last", which holds the last
+// generation with the fittest first.
 std::map<std::string, v1::Creature> CreaturesOf(const v1::EvolutionRecord::Run& run,
                                                 const v1::Evolution& settings);
 

@@ -4,8 +4,9 @@
 #include <utility>
 
 #include "core/base/number_text.h"
-#include "core/models/creatures/evolution/final.h"
+#include "core/models/creatures/evolution/finals.h"
 #include "core/models/creatures/evolution/measures.h"
+#include "core/models/creatures/results/creature_files.h"
 #include "core/views/json.h"
 
 namespace deme::views {
@@ -16,10 +17,18 @@ Json Portrait(const v1::Body& body, float fitness) {
 }
 
 Json ChampionJson(const v1::EvolutionRecord::Champion& champion, const v1::Evolution& settings) {
-  const v1::Creature creature = ReportedCreature(champion, settings);
-  Json view = Portrait(creature.body(), creature.has_fitness() ? creature.fitness() : NAN);
-  if (evolution::NeedsFreshTrials(settings))
+  Json view = Portrait(champion.creature().body(), results::AwaitsScore(champion, settings)
+                                                       ? NAN
+                                                       : static_cast<float>(FitnessOf(champion)));
+  if (settings.checks() || evolution::NeedsFreshTrials(settings))
     view["selected_fitness"] = AsWritten(champion.creature().fitness());
+  if (champion.has_fresh_fitness()) {
+    view["noiseless_fitness"] = AsWritten(champion.noiseless_fitness());
+    view["fresh_invalid_share"] = AsWritten(champion.fresh_invalid_share());
+  }
+  for (int i = 0; i < champion.measures_size(); ++i)
+    view["measures"][std::string(settings.rules().measures(i).name())] =
+        AsWritten(champion.measures(i));
   view["generation"] = champion.generation();
   if (champion.has_fine_fitness()) {
     view["fine_fitness"] = AsWritten(champion.fine_fitness());
@@ -58,6 +67,10 @@ std::string ChampionsView(const v1::EvolutionRecord::Run& run, const v1::Evoluti
   }
   return JsonText({{"first", run.has_first() ? ChampionJson(run.first(), settings) : Json()},
                    {"best", run.has_best() ? ChampionJson(run.best(), settings) : Json()},
+                   {"best_episode", run.has_best_episode() ? Portrait(run.best_episode().body(),
+                                                                      run.best_episode().fitness())
+                                                           : Json()},
+                   {"fault", run.has_fault() ? Json(run.fault()) : Json()},
                    {"lineage", std::move(lineage)},
                    {"archive", std::move(archive)}});
 }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "core/models/creatures/evolution/niche.h"
 #include "core/models/creatures/files/creature_file.h"
 #include "core/models/creatures/files/gym_export.h"
 #include "core/models/creatures/results/champions.h"
@@ -29,16 +30,18 @@ Json EvolutionSettings(const v1::Evolution& settings) {
   for (const v1::Terrain& terrain : settings.terrain()) {
     terrains.push_back(terrain.has_file() ? "file" : Lower(v1::Terrain::Kind_Name(terrain.kind())));
   }
-  const v1::Evolution::MapElites& archive = settings.map_elites();
+  const auto [x, y] = evolution::AxesOf(settings);
   return {{"generations", settings.generations()},
           {"max_steps", settings.has_max_steps() ? Json(settings.max_steps()) : Json()},
           {"task", settings.has_task() ? Json(settings.task()) : Json()},
           {"objective", Lower(v1::Evolution::Objective_Name(settings.objective()))},
           {"terrains", std::move(terrains)},
           {"archive",
-           {{"x", Lower(v1::Evolution::MapElites::Descriptor_Name(archive.x()))},
-            {"y", Lower(v1::Evolution::MapElites::Descriptor_Name(archive.y()))},
-            {"bins", archive.bins()}}}};
+           {{"x", x.name},
+            {"x_range", {x.min, x.max}},
+            {"y", y.name},
+            {"y_range", {y.min, y.max}},
+            {"bins", settings.map_elites().bins()}}}};
 }
 
 // The champions' bodies, by replicate.
@@ -136,7 +139,8 @@ class Views final : public JobViews {
     if (path.size() == 3) return GymFile(settings.evolution(), creature, path[2]);
     if (path.size() != 4 || path[2] != "trials") return NoSuchView();
     DEME_ASSIGN_OR_RETURN(const int64_t terrain, Index(path[3], "terrain"));
-    return TrialView(settings.evolution(), creature, terrain);
+    return TrialView(settings.evolution(), creature, terrain,
+                     /*with_checks=*/path[1].starts_with("elite"));
   }
 
   Delivery RunDelivery(const std::string& replicate, Path path) const override {

@@ -1,5 +1,6 @@
 #include "core/models/creatures/results/reporting.h"
 
+#include <cmath>
 #include <utility>
 
 #include "core/models/creatures/evolution/measures.h"
@@ -24,6 +25,17 @@ constexpr double kBytesPerStoredGeneration = 28;
 void Carry(Champion& earlier, Champion& later) {
   later = std::move(earlier);
   ForgetEnd(later);
+}
+
+bool HasEpisodes(const Design& design) {
+  const v1::Evolution& base = design.experiment().evolution();
+  return base.checks() && (base.has_task() || design.Varies("evolution.task"));
+}
+
+// Of all runs. A condition without a task has no such measure.
+std::string BestEpisodeText(const results::Outcomes& outcomes) {
+  if (std::isnan(outcomes.EstimateOf("best_episode").mean)) return "";
+  return RoundedText(outcomes["best_episode"].values.Quantile(1));
 }
 
 class SearchReporting final : public Reporting {
@@ -58,13 +70,14 @@ class SearchReporting final : public Reporting {
     return results::IsCreatureFileName(name);
   }
 
-  Texts OverviewColumns(const Design& /*design*/, Texts leading) const override {
+  Texts OverviewColumns(const Design& design, Texts leading) const override {
     leading.insert(leading.end(),
                    {"first fitness", "best fitness", "95% interval", "median", "invalid"});
+    if (HasEpisodes(design)) leading.emplace_back("best episode");
     return leading;
   }
 
-  std::vector<Texts> OverviewRows(const Design& /*design*/, const results::Outcomes& outcomes,
+  std::vector<Texts> OverviewRows(const Design& design, const results::Outcomes& outcomes,
                                   Texts leading) const override {
     const stats::Estimate best = outcomes.EstimateOf("best_fitness");
     leading.insert(leading.end(),
@@ -72,6 +85,7 @@ class SearchReporting final : public Reporting {
                     results::IntervalText(best.interval),
                     RoundedText(outcomes["best_fitness"].values.Quantile(0.5)),
                     results::PercentText(outcomes.EstimateOf("invalid_share").mean)});
+    if (HasEpisodes(design)) leading.push_back(BestEpisodeText(outcomes));
     return {leading};
   }
 
@@ -86,7 +100,13 @@ class SearchReporting final : public Reporting {
             {"Champions that are much worse after a tiny change of the start (start_sensitive)",
              of_best(&evolution::Doubts::start)},
             {"Champions that owe their score to deep penetration (owes_to_penetration)",
-             of_best(&evolution::Doubts::penetration)}};
+             of_best(&evolution::Doubts::penetration)},
+            {"Champions that were invalid in some fresh trials (fresh_invalid_share)",
+             of_best(&evolution::Doubts::validity)},
+            {"Runs in which the rules gave no number (`fault` in runs.csv says where)",
+             [](const v1::Stretch& stretch, int64_t run) {
+               return stretch.evolution().runs(static_cast<int>(run)).has_fault();
+             }}};
   }
 
   Texts MainMeasures(const v1::Model& /*settings*/) const override { return {"best_fitness"}; }

@@ -1,10 +1,13 @@
 #include "core/models/creatures/results/tables.h"
 
 #include <algorithm>
+#include <iterator>
+#include <set>
 
 #include "absl/strings/match.h"
 #include "core/base/number_text.h"
-#include "core/models/creatures/evolution/final.h"
+#include "core/models/creatures/evolution/conversions.h"
+#include "core/models/creatures/evolution/finals.h"
 #include "core/models/creatures/evolution/measures.h"
 #include "core/models/creatures/results/creature_files.h"
 #include "core/results/outcome_tables.h"
@@ -19,18 +22,43 @@ using Run = v1::EvolutionRecord::Run;
 
 bool HasLaterColumns(const TableContext& context) { return context.options.version > 1; }
 
+// Of the conditions that are looked at for the names of their measures.
+constexpr int64_t kMostLookedAt = 100'000;
+
+bool MayHaveRules(const Design& design) {
+  return evolution::HasRules(design.experiment().evolution()) || design.Varies("evolution.rules");
+}
+
+Columns MeasuresOfRules(const Design& design) {
+  const Columns of_base = MeasureNames(design.experiment().evolution());
+  std::set names(of_base.begin(), of_base.end());
+  const int64_t conditions =
+      design.Varies("evolution.rules.measures") ? std::min(design.conditions(), kMostLookedAt) : 0;
+  for (int64_t condition = 0; condition < conditions; ++condition) {
+    if (const auto settings = design.SharedSettings(condition); settings.ok())
+      std::ranges::copy(MeasureNames((*settings)->evolution()), std::inserter(names, names.end()));
+  }
+  return {names.begin(), names.end()};
+}
+
 // What only a finished run has, as far as some condition may have it.
 Columns ChampionColumns(const Design& design) {
   const v1::Evolution& base = design.experiment().evolution();
+  const bool has_task = base.has_task() || design.Varies("evolution.task");
+  const bool has_checks = base.checks() || design.Varies("evolution.checks");
+  const bool has_fresh = (has_task && has_checks) || evolution::NeedsFreshTrials(base) ||
+                         design.Varies("evolution.noise") || design.Varies("evolution.trials") ||
+                         design.Varies("evolution.give_up");
   Columns columns;
-  if (base.has_task() || design.Varies("evolution.task"))
-    columns = {"nudged_fitness", "start_sensitive", "deepest_penetration", "owes_to_penetration"};
-  if (evolution::NeedsFreshTrials(base) || design.Varies("evolution.noise") ||
-      design.Varies("evolution.trials") || design.Varies("evolution.give_up")) {
-    return Joined(columns,
-                  {"selected_fitness", "noiseless_fitness", "fresh_sd", "fresh_invalid_share"});
-  }
-  return columns;
+  const auto add = [&](bool applies, const Columns& more) {
+    if (applies) columns = Joined(std::move(columns), more);
+  };
+  add(has_task,
+      {"nudged_fitness", "start_sensitive", "deepest_penetration", "owes_to_penetration"});
+  add(has_fresh || has_checks, {"selected_fitness"});
+  add(has_fresh, {"noiseless_fitness", "fresh_sd", "fresh_invalid_share"});
+  add(has_task && has_checks, {"best_episode"});
+  return Joined(std::move(columns), MeasuresOfRules(design));
 }
 
 class Runs final : public RunsTable {
@@ -40,9 +68,11 @@ class Runs final : public RunsTable {
             context, "generations",
             {"first_fitness", "best_fitness", "evaluations", "champion", "champion_generation",
              "fine_fitness", "step_sensitive", "invalid", "inverted", "penetrated", "diverged"}),
-        of_champion_(ChampionColumns(context.design)) {
+        of_champion_(ChampionColumns(context.design)),
+        has_rules_(MayHaveRules(context.design)) {
     if (HasLaterColumns(context))
       AddColumns(Joined({"body", "steps", "distinct_bodies", "diversity"}, of_champion_));
+    if (has_rules_) AddColumns({"fault"});
   }
 
  private:
@@ -78,10 +108,13 @@ class Runs final : public RunsTable {
     body_ = BodyText(block.last->evolution().runs(index).best().creature().body());
     Put(body_);
     PutMeasures({"steps", "distinct_bodies", "diversity"}, block, index);
-    PutMeasures(of_champion_, block, index, block.status == RunStatus::kDone);
+    const bool done = block.status == RunStatus::kDone;
+    PutMeasures(of_champion_, block, index, done);
+    if (has_rules_ && done) Put(block.last->evolution().runs(index).fault());
   }
 
   Columns of_champion_;
+  bool has_rules_;
   std::vector<Measure> measures_;
   bool awaits_fresh_trials_ = false;
   std::string champion_;
@@ -116,10 +149,14 @@ class Population final : public SeriesTable {
  public:
   explicit Population(const TableContext& context)
       : SeriesTable(context, {"replicate", "generation", "island", "id", "parent", "mate", "age",
-                              "fitness", "body"}) {}
+                              "fitness", "body"}),
+        measures_(MeasuresOfRules(context.design)) {
+    AddColumns(measures_);
+  }
 
  private:
   void Reset(const Condition& condition) override {
+    own_measures_ = MeasureNames(condition.settings.evolution());
     width_ = condition.settings.evolution().width();
     cells_ = width_ * condition.settings.evolution().height();
   }
@@ -131,15 +168,24 @@ class Population final : public SeriesTable {
         row.stretch->evolution().runs(index).censuses(lists_all ? row.row : 0);
     const auto id = [](int64_t number) { return number < 0 ? Cell() : Cell(number); };
     for (int i = 0; i < census.ids_size(); ++i) {
-      DEME_RETURN_IF_ERROR(AddRow(
-          row.stretch->block().first_replicate() + index, row.step, census.islands(i),
+      const std::string body =
+          BodyText(std::string_view(census.structures()).substr(i * cells_, cells_), width_);
+      Put(row.stretch->block().first_replicate() + index, row.step, census.islands(i),
           id(census.ids(i)), id(census.parents(i)), id(census.mates(i)), census.ages(i),
-          AsWritten(census.fitness(i)),
-          BodyText(std::string_view(census.structures()).substr(i * cells_, cells_), width_)));
+          AsWritten(census.fitness(i)), body);
+      const auto count = static_cast<int>(own_measures_.size());
+      for (const std::string& name : measures_) {
+        const auto place =
+            static_cast<int>(std::ranges::find(own_measures_, name) - own_measures_.begin());
+        Put(place < count ? AsWritten(census.measures(i * count + place)) : kMissing);
+      }
+      DEME_RETURN_IF_ERROR(EndRow());
     }
     return absl::OkStatus();
   }
 
+  Columns measures_;
+  Columns own_measures_;
   size_t width_ = 0;
   size_t cells_ = 0;
 };

@@ -8,9 +8,12 @@
 #include "core/experiment/reader.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/creature_check.h"
+#include "core/models/creatures/evolution/finals.h"
 #include "core/models/creatures/files/creature_file.h"
+#include "core/models/creatures/files/trial_keys.h"
 #include "core/models/creatures/results/camera.h"
 #include "core/models/creatures/results/creature_views.h"
+#include "core/models/creatures/trial/checks.h"
 #include "core/views/json.h"
 
 namespace deme::views {
@@ -49,19 +52,32 @@ Json ObjectJson(const Replay::Object& object) {
 
 Json OrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
+evolution::Trial TrialOf(const v1::Creature& creature) {
+  return {.genome = evolution::GenomeOf(creature),
+          .seed = {creature.seed(), creature.replicate()},
+          .draws = {creature.draws().begin(), creature.draws().end()}};
+}
+
 }  // namespace
 
 absl::StatusOr<Replay> ReplayCreature(const v1::Evolution& settings, const v1::Creature& creature,
                                       int64_t terrain) {
   DEME_ASSIGN_OR_RETURN(const evolution::TrialSetup setup, evolution::SetupOf(settings));
-  DEME_RETURN_IF_ERROR(CheckCreature(creature, *evolution::Physics::For(setup)));
-  return evolution::ReplayTrial(
-      setup, {evolution::GenomeOf(creature), {creature.seed(), creature.replicate()}}, terrain);
+  DEME_RETURN_IF_ERROR(CheckNative(creature, *evolution::Physics::For(setup)));
+  return evolution::ReplayTrial(setup, TrialOf(creature), terrain);
 }
 
 absl::StatusOr<std::string> TrialView(const v1::Evolution& settings, const v1::Creature& creature,
-                                      int64_t terrain) {
+                                      int64_t terrain, bool with_checks) {
   DEME_ASSIGN_OR_RETURN(const Replay replay, ReplayCreature(settings, creature, terrain));
+  evolution::Doubts doubts;
+  if (with_checks && replay.result.valid()) {
+    Watch watch;
+    const auto physics =
+        evolution::Physics::For(evolution::SetupOf(settings)->OnTerrain(static_cast<int>(terrain)));
+    DEME_ASSIGN_OR_RETURN(const auto checks, Check(*physics, {TrialOf(creature)}, watch));
+    doubts = checks.front().doubts();
+  }
   Json frames = Json::array();
   const Camera camera = CameraFor(replay);
   for (size_t i = 0; i < replay.frames.size(); ++i) {
@@ -77,7 +93,9 @@ absl::StatusOr<std::string> TrialView(const v1::Evolution& settings, const v1::C
   return JsonText({{"body", BodyRows(creature.body())},
                    {"fitness", AsWritten(static_cast<float>(outcome.fitness))},
                    {"valid", outcome.valid()},
-                   {"cause", outcome.valid() ? Json() : Json(voxel::CauseName(outcome.invalid))},
+                   {"cause", OrNull(outcome.cause())},
+                   {"flags", doubts.Sentences()},
+                   {"is_one_of_many", evolution::NeedsFreshTrials(settings)},
                    {"fell", replay.fell},
                    {"task", OrNull(replay.task)},
                    {"ending", OrNull(outcome.episode ? outcome.episode->ending : "")},
@@ -94,10 +112,10 @@ absl::StatusOr<std::string> EvaluationView(const std::string& creature_file) {
   DEME_ASSIGN_OR_RETURN(const v1::Creature creature, ReadCreature(creature_file, "creature"));
   // Through the reader, which finds a task's world in the server's DEME_WORLDS.
   v1::Experiment experiment;
-  *experiment.mutable_evolution() = evolution::FittedTo(creature, {});
+  *experiment.mutable_evolution() = evolution::SettingsOf(creature);
   *experiment.mutable_evolution()->mutable_start_from() = creature;
   DEME_ASSIGN_OR_RETURN(const Design design, WithOverrides(experiment, {}));
-  return TrialView(design.experiment().evolution(), creature, 0);
+  return TrialView(design.experiment().evolution(), creature, 0, /*with_checks=*/true);
 }
 
 }  // namespace deme::views

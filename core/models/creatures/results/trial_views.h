@@ -15,11 +15,11 @@ namespace deme::views {
 absl::StatusOr<evolution::Replay> ReplayCreature(const v1::Evolution& settings,
                                                  const v1::Creature& creature, int64_t terrain);
 
-// The frames of a fresh trial.
+// The frames of a trial without noise and, for a creature that no run has checked, its flags.
 absl::StatusOr<std::string> TrialView(const v1::Evolution& settings, const v1::Creature& creature,
-                                      int64_t terrain);
+                                      int64_t terrain, bool with_checks = false);
 
-// The trial of a creature file in its task, or else on a flat floor.
+// The trial of a creature file, with the settings that it carries.
 absl::StatusOr<std::string> EvaluationView(const std::string& creature_file);
 
 }  // namespace deme::views

@@ -27,6 +27,7 @@ class Batch {
   Batch(const TaskScene& scene, uint64_t seed) : scene_(scene), seed_(seed) {
     shared_.set_task(scene.settings().task());
     if (scene.settings().has_world()) *shared_.mutable_world() = scene.settings().world();
+    *shared_.mutable_rules() = scene.settings().rules();
   }
 
   void AddActions(const v1::Body& body, const ArrayIn<double, 2>& actions, const std::string& key) {
@@ -43,6 +44,9 @@ class Batch {
                 const ArrayIn<float, 1>& weights, const std::string& key) {
     v1::Episode robot;
     *robot.mutable_creature() = scene_.Creature(body, brain, hidden_units);
+    // They decide what its brain senses.
+    if (shared_.rules().has_senses() || shared_.rules().has_sight())
+      *robot.mutable_creature()->mutable_settings()->mutable_rules() = shared_.rules();
     robot.mutable_creature()->mutable_weights()->Add(weights.data(),
                                                      weights.data() + weights.size());
     Add(std::move(robot), key);
@@ -52,14 +56,23 @@ class Batch {
 
   nb::object Scores(int threads) const {
     std::vector<double> scores(size());
+    std::vector<std::string> faults(size());
     WithoutGil([&](Unlocked& unlocked) {
       ThreadPool(threads).Run(size(), [&](size_t i) {
         if (!unlocked.Pulse()) return;
         const auto score = episode::Play(robots_[i], shared_scene(), {seed_, 0}, unlocked);
-        if (!absl::IsCancelled(score.status())) scores[i] = Take(score).reached;
+        if (absl::IsCancelled(score.status())) return;
+        const evolution::Episode episode = *Take(score).episode;
+        scores[i] = episode.score;
+        faults[i] = episode.fault;
       });
       return absl::OkStatus();
     });
+    for (size_t i = 0; i < size(); ++i) {
+      if (!faults[i].empty())
+        Take(ToStatus(
+            {.key = "rules", .cause = absl::StrCat("robot ", i, " has no score: ", faults[i])}));
+    }
     return ToArray(std::move(scores));
   }
 

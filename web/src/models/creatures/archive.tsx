@@ -3,7 +3,7 @@ import { ChartCard, type Figure } from "../../ui/chart";
 import { Select } from "../../ui/controls";
 import { fixed, number, sentence } from "../../ui/format";
 import { type HeatCell, heatMap } from "../../ui/heat-map";
-import type { Elite, EvolutionSettings } from "./types";
+import type { Elite, EvolutionSettings, Range } from "./types";
 
 type Axes = EvolutionSettings["archive"];
 
@@ -15,7 +15,7 @@ function archivePlot(elites: Elite[], axes: Axes, chosen: string, width: number)
   const cellAt = (x: number, y: number): HeatCell<string> => {
     const name = nameOf({ x, y });
     const elite = byName.get(name);
-    const tip = `Cell ${x}, ${y}\n${elite ? `Fitness ${number(elite.fitness)}` : "Empty"}`;
+    const tip = `Cell ${x}, ${y}\n${elite ? `Selected fitness ${number(elite.fitness)}` : "Empty"}`;
     return {
       x,
       y,
@@ -25,10 +25,14 @@ function archivePlot(elites: Elite[], axes: Axes, chosen: string, width: number)
       isCurrent: name === chosen,
     };
   };
-  const labels = bins.map((i) => fixed((i + 0.5) / axes.bins, axes.bins > 50 ? 3 : 2));
-  const axis = (descriptor: string) => ({ title: sentence(descriptor), labels, isScale: true });
+  const axis = (name: string, [min, max]: Range) => {
+    const side = (max - min) / axes.bins;
+    const decimals = Math.min(20, Math.max(0, Math.ceil(-Math.log10(side / 2) - 1e-9)));
+    const labels = bins.map((i) => fixed(min + (i + 0.5) * side, decimals));
+    return { title: sentence(name), labels, isScale: true };
+  };
   const cells = bins.flatMap((x) => bins.map((y) => cellAt(x, y)));
-  return heatMap(cells, { across: axis(axes.x), up: axis(axes.y), measure: "Fitness" }, width);
+  return heatMap(cells, { across: axis(axes.x, axes.x_range), up: axis(axes.y, axes.y_range), measure: "Selected fitness" }, width);
 }
 
 export function Archive(props: {
@@ -49,7 +53,7 @@ export function Archive(props: {
   return (
     <ChartCard
       title="Archive"
-      note={`The best creature of each kind.${onChoose ? " Click a cell to watch it." : ""}`}
+      note={`The best creature of each kind, as the search saw it.${onChoose ? " Click a cell to watch it." : ""}`}
       tools={
         onChoose && (
           <Select

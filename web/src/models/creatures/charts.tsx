@@ -118,7 +118,7 @@ export function Charts({ scope, condition }: ViewProps<EvolutionCondition>) {
   return (
     <div class="columns wide-first">
       <ChartCard
-        title="Fitness"
+        title="Selected fitness"
         note={noteOf(table, condition.replicates)}
         tools={tools}
         draw={fitness}

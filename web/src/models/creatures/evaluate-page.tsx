@@ -25,12 +25,12 @@ export function EvaluatePage() {
       </div>
       <Card
         title="Trial"
-        note="A fresh trial: of the creature's task if it has one, and otherwise on the flat floor with the default physics. A score in the file is ignored."
+        note="A trial without noise, in the task, world and rules or on the terrain that the creature's file gives. A score in the file is ignored."
         tools={chooser}
       >
         {file ? (
           <Loaded answer={trial} what={file.name}>
-            {(data) => <Player lanes={[{ title: file.name, trial: data }]} />}
+            {(data) => <Player lanes={[{ title: file.name, trial: data, isFitness: !data.is_one_of_many, flags: data.flags }]} />}
           </Loaded>
         ) : (
           <Empty title="Choose a creature file">

@@ -1,63 +1,13 @@
 import { useRef } from "preact/hooks";
-import { isAvailable } from "../../api/client";
-import { numberIn, type Row, rowsOf } from "../../api/table";
 import type { EvolutionCondition, GalleryPage } from "./types";
 import { RunsCard } from "../../model/runs";
 import type { ViewProps } from "../../model/model";
 import { Card } from "../../ui/controls";
-import { fixed } from "../../ui/format";
 import { indexIn } from "../../ui/route";
 import { Empty } from "../../ui/states";
 import { Charts } from "./charts";
-import { BodyPicture } from "./materials";
-import { chooseReplicate, RunView } from "./run-view";
-
-const GALLERY_NOTES = {
-  task: "Each run's champion with its score, and that from a nudged start. ⚠ marks a score that does not survive the nudge, or is owed to penetration.",
-  own: "Each run's champion with its fitness, and that at a quarter of the time step. ⚠ marks a score that is owed to the integrator.",
-};
-
-const isFlagged = (row: Row): boolean =>
-  !!(row.step_sensitive || row.start_sensitive || row.owes_to_penetration);
-
-/** How a run's champion fared when it was tried again. */
-function secondTrialOf(row: Row, isTask: boolean): string {
-  if (row.status !== "done") return String(row.failure ?? row.status);
-  const [label, column] = isTask ? ["nudged", "nudged_fitness"] : ["¼ step", "fine_fitness"];
-  const score = row[column] === null ? "invalid" : fixed(numberIn(row, column));
-  return `${label}: ${score}${isFlagged(row) ? " ⚠" : ""}`;
-}
-
-function Gallery(props: { page: GalleryPage; path: string; isTask: boolean; current?: number }) {
-  const { page, path, isTask, current } = props;
-  return (
-    <div class="gallery">
-      {rowsOf(page).map((row) => {
-        const replicate = numberIn(row, "replicate");
-        const body = page.bodies[replicate];
-        const watch = () => {
-          chooseReplicate(replicate);
-          document.getElementById("champions")?.scrollIntoView({ block: "nearest" });
-        };
-        return (
-          <button
-            key={replicate}
-            aria-pressed={replicate === current}
-            disabled={!body || !isAvailable(`${path}/runs/${replicate}`)}
-            onClick={watch}
-          >
-            <small>Replicate {replicate}</small>
-            {body && <BodyPicture body={body} size={72} />}
-            <strong>{fixed(numberIn(row, "best_fitness"))}</strong>
-            <small class={isFlagged(row) || row.failure ? "fault" : ""}>
-              {secondTrialOf(row, isTask)}
-            </small>
-          </button>
-        );
-      })}
-    </div>
-  );
-}
+import { Gallery, GALLERY_NOTES } from "./gallery";
+import { RunView } from "./run-view";
 
 export function EvolutionView({ scope, condition }: ViewProps<EvolutionCondition>) {
   const { replicates, evolution } = condition;

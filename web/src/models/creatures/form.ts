@@ -6,7 +6,7 @@ const OF_ALGORITHM = {
   map_elites: /^map_elites\./,
   cma_es: /^cma_es\./,
 };
-const OF_TASKS = /^(brain|world)$|^give_up\./;
+const OF_TASKS = /^(brain|world)$|^(give_up|rules)\./;
 const OF_OWN_PHYSICS =
   /^(terrain|physics)\.|^(objective|terrain_score|settle_time|trial_time|ground_senses)$/;
 const LABELS: Record<string, string> = { "terrain.kind": "Terrain", task: "Evolution Gym task" };

@@ -10,6 +10,10 @@ import { MaterialKey, palette } from "./materials";
 export interface Lane {
   title: string;
   trial: Trial;
+  /** Whether the trial's score is the creature's fitness, and not just one of several. */
+  isFitness: boolean;
+  /** Why that should not be trusted. */
+  flags: string[];
   /** What the fitness is, where that is not the run's score in voxels walked. */
   basis?: string;
   /** Of the score, where that is not voxels. A task's score has none. */
@@ -29,14 +33,16 @@ const ENDINGS: Record<string, string> = {
   collapsed: "the body collapses",
 };
 
-function captionOf({ trial, basis = "" }: Lane): string {
-  if (trial.cause) return `Invalid trial: ${trial.cause} at ${fixed(endOf(trial))} s`;
+function captionOf({ trial, isFitness, basis = "" }: Lane): string {
+  if (trial.cause) return `Invalid trial: ${trial.cause}${trial.task ? "" : ` at ${fixed(endOf(trial))} s`}`;
+  const score = `${isFitness ? "Fitness" : "This one trial scores"} ${fixed(trial.fitness)}`;
   if (trial.task) {
-    const ending = ENDINGS[trial.ending ?? ""];
-    return `Fitness ${fixed(trial.fitness)} on ${trial.task}${ending ? `, and ${ending}` : ""}`;
+    const isNamed = trial.ending && trial.ending !== "step limit";
+    const ending = isNamed && (ENDINGS[trial.ending ?? ""] ?? `it ends in “${trial.ending}”`);
+    return `${score} on ${trial.task}${ending ? `, and ${ending}` : ""}`;
   }
   const fate = trial.fell ? ", and it falls out of the world" : "";
-  return `Fitness ${fixed(trial.fitness)}${basis}${fate}`;
+  return `${score}${basis}${fate}`;
 }
 
 function LaneView({ lane, time, stage }: { lane: Lane; time: number; stage: Stage }) {
@@ -54,6 +60,7 @@ function LaneView({ lane, time, stage }: { lane: Lane; time: number; stage: Stag
         <div class="caption">
           <strong>{lane.title}</strong>
           <small>{captionOf(lane)}</small>
+{lane.flags.map((flag) => (<small key={flag} class="fault">⚠ {flag}</small>))}
         </div>
         <div class="readout">
           <strong>{fixed(frameAt(trial, time).score)}</strong>

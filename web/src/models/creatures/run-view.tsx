@@ -24,28 +24,33 @@ const GYM_FILES = ["robot.npz", "actions.npy"];
 /** An archive's cell is of the last replicate. */
 export const chooseReplicate = (replicate: number): void => setQuery({ replicate, cell: null });
 
+/** What the checks found, beside the score that they were held against. */
+function checksOf(champion: Champion): string {
+  const { fine_fitness: fine, nudged_fitness: nudged, noiseless_fitness: noiseless } = champion;
+  if (fine === undefined && nudged === undefined) return "";
+  const scores = (value?: number | null) => (value === null ? "is invalid" : `scores ${fixed(value)}`);
+  const plain = scores(noiseless === undefined ? (champion.selected_fitness ?? champion.fitness) : noiseless);
+  const second = nudged === undefined
+      ? `at a quarter of the time step it ${scores(fine)}`
+      : `from a nudged start it ${scores(nudged)}; its deepest penetration is ${fixed(champion.deepest_penetration)} voxels`;
+  return ` One trial without noise ${plain}, and ${second}.`;
+}
+
 function scoresOf(champion: Champion): string {
-  const { fitness, fine_fitness: fine, nudged_fitness: nudged, generation } = champion;
-  const selected = champion.selected_fitness;
+  const { fitness, selected_fitness: selected, generation, measures = {} } = champion;
   const born = `The champion is from generation ${number(generation)}`;
   if (fitness === null) {
-    return `${born}. Its search saw ${fixed(selected)}; fresh trials score it when the run ends.`;
+    return `${born}. Its selected fitness is ${fixed(selected)}; fresh trials score it when the run ends.`;
   }
-  const fresh =
-    selected === undefined
-      ? ""
-      : ` in fresh trials (${fixed(selected)} in its search; the replay has no noise)`;
-  const found = `${born} and scores ${fixed(fitness)}${fresh}`;
-  if (nudged !== undefined) {
-    return `${found}; from a nudged start it scores ${fixed(nudged)}. Its deepest penetration is ${fixed(champion.deepest_penetration)} voxels.`;
-  }
-  if (fine === undefined) return `${found}.`;
-  return `${found}; at a quarter of the time step ${fine === null ? "its trial is invalid" : `it scores ${fixed(fine)}`}.`;
+  const basis = champion.noiseless_fitness === undefined ? "" : " in fresh trials";
+  const seen = selected === undefined || selected === fitness ? "" : ` (selected fitness ${fixed(selected)})`;
+  const measured = Object.entries(measures).map(([name, value]) => `${name} ${number(value ?? NaN)}`);
+  return `${born}, and has a fitness of ${fixed(fitness)}${basis}${seen}.${checksOf(champion)}${measured.length > 0 ? ` Measures: ${measured.join(", ")}.` : ""}`;
 }
 
 function Lineage({ ancestors }: { ancestors: Ancestor[] }) {
   return (
-    <Card title="Lineage" note="Changes of body on the way to the champion, with their fitness.">
+    <Card title="Lineage" note="Changes of body on the way to the champion, each with its selected fitness.">
       <ol class="lineage" tabIndex={0}>
         {ancestors.map(({ body, generation, fitness }, i) => (
           <li key={i}>
@@ -73,20 +78,30 @@ export function RunView(props: {
   const answer = useAnswer<Run>(path, scope.refresh);
   const run = answer.data;
   const elite = run?.archive.find((one) => nameOf(one) === scope.query.get("cell"));
-  const chosen = elite ? nameOf(elite) : "best";
+  const episode = scope.query.get("cell") === "episode" ? run?.best_episode : null;
+  const chosen = elite ? nameOf(elite) : episode ? "episode" : "best";
   const trialOf = (name: string, on = terrain) => `${path}/creatures/${name}/trials/${on}`;
   const first = useAnswer<Trial>(run?.first ? trialOf("first") : null);
   const second = useAnswer<Trial>(run?.best ? trialOf(chosen) : null, {
-    stamp: `${(elite ?? run?.best)?.fitness} ${scope.live}`,
+    stamp: `${(elite ?? episode ?? run?.best)?.fitness} ${scope.live}`,
   });
 
   const { basis, unit } = SCORING[settings.objective];
   const scoring = { unit, basis: basis + (settings.terrains.length > 1 ? " on this terrain" : "") };
+  const laneOf = (title: string, trial: Trial, creature?: { fitness: number | null } | Champion | null): Lane => ({
+    title,
+    trial,
+    isFitness: trial.fitness === creature?.fitness,
+    flags: creature && "flags" in creature ? creature.flags : trial.flags,
+    ...scoring,
+  });
   const lanesWith = (trial: Trial): Lane[] => [
-    ...(first.data
-      ? [{ title: "First generation's champion", trial: first.data, ...scoring }]
-      : []),
-    { title: elite ? `Archive cell ${elite.x}, ${elite.y}` : "Best so far", trial, ...scoring },
+    ...(first.data ? [laneOf("First generation's champion", first.data, run?.first)] : []),
+    elite
+      ? laneOf(`Archive cell ${elite.x}, ${elite.y}`, trial, elite)
+      : episode
+        ? laneOf("Best episode", trial)
+        : laneOf("Best so far", trial, run?.best),
   ];
   const download = (name: string, text: string) => (
     <Download
@@ -107,6 +122,11 @@ export function RunView(props: {
           onChange={(index) => setQuery({ terrain: index })}
         />
       )}
+      {run?.best_episode && isAvailable(trialOf("episode")) && (
+        <button aria-pressed={!!episode} onClick={() => setQuery({ cell: episode ? null : "episode" })}>
+          Best episode: {fixed(run.best_episode.fitness)}
+        </button>
+      )}
       {replicates > 1 && isReport && <span class="muted">Replicate {replicate}</span>}
       {replicates > 1 && !isReport && (
         <Stepper
@@ -117,7 +137,7 @@ export function RunView(props: {
         />
       )}
       {!isReport && run?.first && download("first", "First")}
-      {!isReport && run?.best && download(chosen, elite ? "This cell" : "Best")}
+      {!isReport && run?.best && download(chosen, chosen === "best" ? "Best" : elite ? "This cell" : "This episode")}
       {!isReport &&
         run?.best &&
         settings.task &&
@@ -141,12 +161,8 @@ export function RunView(props: {
   return (
     <>
       <div ref={top} id="champions">
-        <Card title="Champions" note={run?.best && scoresOf(run.best)} tools={tools}>
-          {run?.best?.flags.map((flag) => (
-            <Notice key={flag} kind="warning">
-              {flag}
-            </Notice>
-          ))}
+        <Card title="Champions" note={run?.best && !elite && !episode && scoresOf(run.best)} tools={tools}>
+          {run?.fault && <Notice kind="warning">Trials were invalid: {run.fault}</Notice>}
           <div class="stage">
             <Loaded answer={answer} what="the champions">
               {({ best }) =>

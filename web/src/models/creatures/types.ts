@@ -2,6 +2,8 @@
 import type { Condition, RunsPage, Table } from "../../api/types";
 import type { Point } from "../../ui/canvas";
 
+export type Range = [min: number, max: number];
+
 export interface EvolutionSettings {
   generations: number;
   max_steps: number | null;
@@ -9,7 +11,7 @@ export interface EvolutionSettings {
   task: string | null;
   objective: "distance" | "jump" | "efficiency";
   terrains: string[];
-  archive: { x: string; y: string; bins: number };
+  archive: { x: string; y: string; x_range: Range; y_range: Range; bins: number };
 }
 
 export interface EvolutionCondition extends Condition {
@@ -41,8 +43,13 @@ export interface Champion extends Ancestor {
   nudged_fitness?: number | null;
   /** Likewise, in voxels. */
   deepest_penetration?: number;
-  /** What its search saw, if `fitness` is from fresh trials. */
+  /** What its search saw. */
   selected_fitness?: number;
+  /** These two are there if `fitness` is from fresh trials. */
+  noiseless_fitness?: number | null;
+  fresh_invalid_share?: number;
+  /** Those of its task's rules, by name. */
+  measures?: Record<string, number | null>;
   /** Sentences that say why its score should not be trusted. */
   flags: string[];
 }
@@ -57,6 +64,10 @@ export interface Elite {
 export interface Run {
   first: Champion | null;
   best: Champion | null;
+  /** Of a task's finished run. */
+  best_episode: { body: Body; fitness: number } | null;
+  /** Where the rules gave no number. */
+  fault: string | null;
   lineage: Ancestor[];
   archive: Elite[];
 }
@@ -95,6 +106,10 @@ export interface Trial {
   fitness: number;
   valid: boolean;
   cause: string | null;
+  /** As a champion's, for a creature that no run has checked. */
+  flags: string[];
+  /** Whether a creature's fitness comes from other trials than this. */
+  is_one_of_many: boolean;
   fell: boolean;
   /** Where distance is measured from. */
   origin: number;
