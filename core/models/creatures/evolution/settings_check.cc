@@ -22,12 +22,8 @@ constexpr int64_t kMaxStateBytes = 256 * kMegabyte;
 constexpr uint32_t kLeastCmaPopulation = 4;
 
 absl::Status CheckOwnPhysics(const v1::Evolution& settings, const TrialSetup& setup) {
-  for (const auto& [key, is_given] :
-       {std::pair("brain", settings.has_brain()), std::pair("world", settings.has_world()),
-        std::pair("rules", HasRules(settings)), std::pair("give_up", GivesUp(settings))}) {
-    if (is_given)
-      return Refusal("evolution.", key, ": this is for a task, so it needs evolution.task");
-  }
+  if (HasRules(settings))
+    return Refusal("evolution.rules: these are for a task, so they need evolution.task");
   if (std::min(settings.width(), settings.height()) < voxel::kMinSide) {
     const char* side = settings.width() < voxel::kMinSide ? "width" : "height";
     const char* given = settings.has_body() ? "body" : side;

@@ -1,7 +1,5 @@
 #include "core/models/creatures/evolution/task_settings.h"
 
-#include <google/protobuf/util/message_differencer.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -11,27 +9,6 @@
 #include "core/models/creatures/rules/task_rules.h"
 
 namespace deme::evolution {
-namespace {
-
-// Null if each has its default.
-const char* KeyOfOtherPhysics(const v1::Evolution& settings) {
-  using google::protobuf::util::MessageDifferencer;
-  const auto is_flat = [](const v1::Terrain& terrain) {
-    return MessageDifferencer::Equivalent(terrain, v1::Terrain());
-  };
-  const v1::Evolution& usual = v1::Evolution::default_instance();
-  if (settings.terrain_size() > 1 || !std::ranges::all_of(settings.terrain(), is_flat)) {
-    return "terrain";
-  }
-  if (!MessageDifferencer::Equivalent(settings.physics(), usual.physics())) return "physics";
-  if (settings.objective() != usual.objective()) return "objective";
-  if (settings.terrain_score() != usual.terrain_score()) return "terrain_score";
-  if (settings.settle_time() != usual.settle_time()) return "settle_time";
-  if (settings.trial_time() != usual.trial_time()) return "trial_time";
-  return settings.ground_senses() != usual.ground_senses() ? "ground_senses" : nullptr;
-}
-
-}  // namespace
 
 std::string HowToGetWorlds(const std::string& section) {
   return "This fetches Evolution Gym's world files:\n"
@@ -101,10 +78,6 @@ absl::StatusOr<gym::Scene> SceneOf(const std::string& section, const std::string
 }
 
 absl::Status CheckTaskSettings(const v1::Evolution& settings, const gym::Scene& scene) {
-  if (const char* key = KeyOfOtherPhysics(settings)) {
-    return Refusal("evolution.", key, ": does not apply to ", settings.task(),
-                   ", whose rules are Evolution Gym's; leave out this key or evolution.task");
-  }
   if (settings.has_body() || settings.has_start_from()) return absl::OkStatus();
   // Founders are drawn until one fits, which could take for ever on a grid that does not.
   const gym::Grid full =

@@ -34,7 +34,7 @@ absl::StatusOr<gym::Scene> SceneOf(const Settings& keys, const std::string& sect
                  keys.rules());
 }
 
-// Refuses a grid that does not fit, and keys of deme's own physics.
+// Refuses a grid that does not fit.
 absl::Status CheckTaskSettings(const v1::Evolution& settings, const gym::Scene& scene);
 
 }  // namespace deme::evolution

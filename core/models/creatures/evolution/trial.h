@@ -1,3 +1,0 @@
-#pragma once
-
-#include "core/models/creatures/trial/trial.h"
