@@ -1,4 +1,5 @@
 import json
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -36,16 +37,39 @@ def test_actions_score_as_in_the_command_and_the_environment(task):
 
 @pytest.mark.parametrize("brain", BRAINS)
 def test_a_champions_weights_score_as_in_its_search(brain):
-    search = {"task": "Walker-v0", "brain": brain, "hidden_units": 3, "width": 3, "height": 3}
+    units: dict[str, Any] = {"hidden_units": 3} if brain in ("central", "modular") else {}
+    search = {"task": "Walker-v0", "brain": brain, "width": 3, "height": 3} | units
     results = deme.run({"evolution": search | {"population": 4, "generations": 1}}, "out")
     file = results.folder / "champions/c0-r0-best.json"
     champion = json.loads(file.read_text())
     body, weights = champion["body"], champion["brain"]["weights"]
-    assert count_weights("Walker-v0", body, brain, hidden_units=3) == len(weights)
-    (score,) = evaluate("Walker-v0", body, brain=brain, weights=weights, hidden_units=3)
-    assert score == pytest.approx(results.runs.best_fitness[0], rel=1e-6)
+    assert count_weights("Walker-v0", body, brain, **units) == len(weights)
+    (score,) = evaluate("Walker-v0", body, brain=brain, weights=weights, **units)
+    assert score == pytest.approx(results.runs.selected_fitness[0], rel=1e-6)
     runs = deme.run({"episode": {"task": "Walker-v0", "creature": file}}).runs
     assert runs[["score", "steps", "ended"]].values.tolist() == [[score, 500, 0]]
+
+
+def test_rules_decide_the_score_and_the_senses():
+    actions = waves(BODY)[:40]
+    effort = np.abs(np.clip(actions, 0.6, 1.6) - 1).mean(axis=1).sum()
+    for table in (actions, actions[:, None, :], actions[:, :, None]):
+        assert evaluate("Walker-v0", BODY, table, rules={"reward": "effort"}) == pytest.approx([effort])
+    rules = {"steps": 7, "reward": "1", "senses": ["velocity", "floor"]}
+    weights = np.zeros(count_weights("Walker-v0", BODY, "central", rules=rules))
+    assert len(weights) > count_weights("Walker-v0", BODY, "central")
+    assert evaluate("Walker-v0", BODY, brain="central", weights=weights, rules=rules) == [7]
+    with pytest.raises(deme.InputError, match="division by zero at step 3"):
+        evaluate("Walker-v0", BODY, actions, rules={"reward": "1 / (step - 3)"})
+
+
+def test_arguments_without_an_effect_are_refused():
+    idle: dict[str, Any] = {"brain": "central", "hidden_units": 3, "progress": True}
+    for key, value in idle.items():
+        with pytest.raises(deme.InputError, match=f"{key}: has no effect"):
+            evaluate("Walker-v0", BODY, waves(BODY), **{key: value})
+    with pytest.raises(deme.InputError, match="no network"):
+        count_weights("Walker-v0", BODY, "posture", hidden_units=3)
 
 
 def test_one_item_is_shared_by_all():

@@ -85,8 +85,11 @@ absl::Status CheckTaskSettings(const v1::Evolution& settings, const gym::Scene& 
                         gym::Material::kVerticalMuscle);
   const absl::Status fits = gym::CheckBody(scene, full);
   if (fits.ok()) return fits;
-  return Refusal("evolution.task: on a grid of ", settings.width(), " by ", settings.height(), ", ",
-                 fits.message(), "; lower evolution.width or evolution.height");
+  const bool has_start = settings.rules().has_start();
+  return Refusal(has_start ? "evolution.rules.start" : "evolution.task", ": on a grid of ",
+                 settings.width(), " by ", settings.height(), ", ", fits.message(),
+                 has_start ? "; move the start, or" : ";",
+                 " lower evolution.width or evolution.height");
 }
 
 }  // namespace deme::evolution
