@@ -7,13 +7,13 @@
 
 #include "core/base/refusal.h"
 #include "core/models/creatures/evolution/breeder.h"
+#include "core/models/creatures/evolution/cma_es.h"
 #include "core/models/creatures/evolution/cppn.h"
 #include "core/models/creatures/evolution/finals.h"
 #include "core/models/creatures/evolution/genome_bytes.h"
 #include "core/models/creatures/evolution/niche.h"
 #include "core/models/creatures/evolution/record.h"
 #include "core/models/creatures/evolution/record_check.h"
-#include "core/models/creatures/evolution/strategy.h"
 #include "core/models/creatures/training/trainer.h"
 #include "core/models/creatures/trial/scoring.h"
 

@@ -10,7 +10,6 @@
 
 #include "core/models/creatures/trial/physics.h"
 #include "core/search/real_search.h"
-#include "deme/v1/evolution.pb.h"
 
 namespace deme::evolution {
 
@@ -47,11 +46,5 @@ class Strategy {
   std::vector<size_t> searched_;
   std::unique_ptr<search::RealSearch> search_;
 };
-
-// The algorithm `cma_es`. Its first generation are founders, and it goes on from the best of them.
-// Settings and physics must outlive it.
-std::unique_ptr<search::Search> MakeCreatureCmaEs(const v1::Evolution& settings,
-                                                  const Physics& physics,
-                                                  std::vector<search::Member> members);
 
 }  // namespace deme::evolution

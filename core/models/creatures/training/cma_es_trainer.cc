@@ -2,9 +2,8 @@
 #include <vector>
 
 #include "core/base/refusal.h"
-#include "core/models/creatures/evolution/strategy.h"
+#include "core/models/creatures/training/strategy.h"
 #include "core/models/creatures/training/trainer.h"
-#include "core/population/generation.h"
 
 namespace deme::evolution {
 namespace {
@@ -41,7 +40,7 @@ class Training {
     for (size_t i = 0; i < asked_; ++i) {
       fitness.push_back(results[i].valid() ? results[i].fitness : search::kNoFitness);
       learner_.steps += results[i].steps;
-      if (population::Fitter(best_, fitness.back()) == best_ || !results[i].valid()) continue;
+      if (!results[i].valid() || fitness.back() <= best_) continue;
       best_ = fitness.back();
       learner_.trial.genome = trials[i].genome;
     }

@@ -1,0 +1,1 @@
+deme_library(deme_training deme_search deme_trial)
