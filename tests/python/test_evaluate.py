@@ -54,7 +54,9 @@ def test_rules_decide_the_score_and_the_senses():
     actions = waves(BODY)[:40]
     effort = np.abs(np.clip(actions, 0.6, 1.6) - 1).mean(axis=1).sum()
     for table in (actions, actions[:, None, :], actions[:, :, None]):
-        assert evaluate("Walker-v0", BODY, table, rules={"reward": "effort"}) == pytest.approx([effort])
+        assert evaluate("Walker-v0", BODY, table, rules={"reward": "effort"}) == pytest.approx(
+            [effort]
+        )
     rules = {"steps": 7, "reward": "1", "senses": ["velocity", "floor"]}
     weights = np.zeros(count_weights("Walker-v0", BODY, "central", rules=rules))
     assert len(weights) > count_weights("Walker-v0", BODY, "central")

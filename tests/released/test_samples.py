@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import statistics
+import struct
 import unittest
 from collections.abc import Callable
 from pathlib import Path
@@ -27,6 +28,11 @@ def digests(release: Path) -> Any:
     return json.loads((release / "digests.json").read_text())
 
 
+def consent(folder: Path) -> list[str]:
+    experiment = json.loads((folder / "manifest.json").read_text())["experiment"]
+    return ["--allow-programs"] if "program" in experiment else []
+
+
 def rows(table: Path) -> list[dict[str, str]]:
     with table.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
@@ -42,7 +48,7 @@ class SampleTest(unittest.TestCase):
             self.assert_kept(file, (made / name).read_bytes())
 
     def assert_kept(self, released: Path, made: bytes) -> None:
-        """Byte for byte, but a table may have gained measures and columns, and a creature settings."""
+        """Byte for byte, but a table may gain measures and columns, and a creature settings."""
         if released.suffix != ".csv":
             if made != released.read_bytes():
                 self.assertEqual(json.loads(made)["format_version"], 3, released.name)
@@ -52,7 +58,7 @@ class SampleTest(unittest.TestCase):
                         self.assertEqual(json.loads(made)[key], value, released.name)
             return
         old, new = released.read_bytes().split(b"\n"), made.split(b"\n")
-        if released.name == "outcomes.csv":
+        if released.name == "outcomes.csv" and not LATER_MEASURES.search(released.read_bytes()):
             new = [line for line in new if not LATER_MEASURES.search(line)]
         added = new[0].count(b",") - old[0].count(b",")
         self.assertEqual(old, [line.rsplit(b",", added)[0] for line in new], released.name)
@@ -71,7 +77,7 @@ class Folders(SampleTest):
 
     def test_verify(self) -> None:
         def check(folder: Path, _: Path, listed: dict[str, str]) -> None:
-            answer = run_json("verify", folder)
+            answer = run_json("verify", folder, *consent(folder))
             self.assertEqual(answer["differences"], [])
             self.assertEqual(answer["digest"], listed["digest"])
             self.assertEqual(answer["runs_computed"], len(rows(folder / "runs.csv")))
@@ -126,15 +132,21 @@ class Folders(SampleTest):
             more = ("--resume", "--set", listed["extended_by"])
             answer = run_json("run", experiment, "--out", folder, *more)
             self.assertEqual(answer["digest"], listed["extended_digest"])
-            self.assertTrue(run_json("verify", folder)["verified"])
+            self.assertTrue(run_json("verify", folder, *consent(folder))["verified"])
 
         self.for_each_folder(check)
 
     def test_creatures_keep_their_fitness(self) -> None:
         def check(folder: Path, experiment: Path, _: dict[str, str]) -> None:
-            for creature in folder.glob("*/*.json"):
-                answer = run_json("evaluate", creature, "--experiment", experiment)
-                self.assertEqual(answer["fitness"], json.loads(creature.read_text())["fitness"])
+            keys = json.loads((folder / "manifest.json").read_text())["experiment"]
+            # With noise, a champion's fitness is the mean of its fresh trials.
+            is_mean = any(run.get("fresh_sd") for run in rows(folder / "runs.csv"))
+            trials = keys["evolution"]["champion_trials"] if is_mean else 1
+            for creature in [*folder.glob("champions/*.json"), *folder.glob("archive/*.json")]:
+                flags = ("--experiment", experiment, "--set", f"evolution.trials={trials}")
+                answer = run_json("evaluate", creature, *flags)
+                stated = json.loads(creature.read_text())["fitness"]
+                self.assertEqual(struct.pack("f", answer["reached"]), struct.pack("f", stated))
 
         self.for_each_folder(check)
 

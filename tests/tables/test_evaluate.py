@@ -73,7 +73,7 @@ class Evaluate(Study):
     def test_a_trace_without_gravity_keeps_the_laws_of_motion(self):
         creature = self.results(SEARCH) / "champions/c1-r0-best.json"
         rows = self.written("--trace", creature, "--set", "evolution.physics.gravity=0")
-        self.assertEqual(len(rows), 1 + 7 * 30)
+        self.assertEqual(len(rows), 1 + 3 * 30)
         for row in rows:
             touching = [float(y < 0.01) for y in columns(row, "y_")]
             self.assertEqual(columns(row, "contact_"), touching)

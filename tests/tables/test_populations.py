@@ -204,7 +204,7 @@ class Populations(Study):
 
     def test_the_bits_are_pinned(self):
         conditions = [{f"evolution.{key}": value for key, value in one.items()} for one in PINNED]
-        folder = self.results({"evolution": QUICK, "conditions": conditions})
-        self.assertEqual(
-            json.loads((folder / "manifest.json").read_text())["digest"][:16], "8109dbf1f0889698"
-        )
+        for checks, digest in ((False, "8109dbf1f0889698"), (True, "e3468d9e52616e4e")):
+            study = {"evolution": QUICK | {"checks": checks}, "conditions": conditions}
+            manifest = self.results(study, name=digest) / "manifest.json"
+            self.assertEqual(json.loads(manifest.read_text())["digest"][:16], digest)

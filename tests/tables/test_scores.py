@@ -8,12 +8,12 @@ from typing import Any
 import program
 from study import Study, parsed, table
 
-# Steps this long make many gaits an artefact of the integrator.
+# Strong muscles, little damping and long steps take many gaits to the edge of validity.
 COARSE = {
-    "population": 32,
-    "generations": 12,
+    "population": 16,
+    "generations": 10,
     "trial_time": 2,
-    "physics": {"physics_rate": 150, "max_penetration": 0.02},
+    "physics": {"physics_rate": 120, "damping": 1, "min_rest_length": 0.5, "max_rest_length": 1.6},
 }
 SMALL = {"width": 3, "height": 3, "population": 6, "generations": 3, "champion_trials": 4}
 
@@ -36,28 +36,28 @@ class Scores(Study):
         return again
 
     def test_the_champion_is_the_best_creature_that_passes(self):
-        study = {"replicates": 8, "record": {"population": "last"}, "evolution": COARSE}
+        study = {"replicates": 40, "record": {"population": "last"}, "evolution": COARSE}
         folder = self.results(study)
         unchecked = self.results(study, "--set", "evolution.checks=false", name="unchecked")
+        champions = program.run_json("evaluate", folder / "champions", "--examine")
+        again = {Path(row["creature"]).name: row for row in champions}
         rivals = program.run_json("evaluate", folder, "--population", "--examine")
-        flagged = 0
+        rivals = [
+            rival for rival in rivals if rival["fitness"] is not None and not rival["flagged"]
+        ]
+        replaced = 0
         for run, taken in zip(table(folder, "runs"), table(unchecked, "runs"), strict=True):
             self.assertEqual(run["hash"], taken["hash"])
-            self.assertEqual(run["step_sensitive"], "0")
-            again = self.assert_given_again(folder / run["champion"], run["best_fitness"])
-            self.assertEqual(again["flags"], [])
-            sound = [
-                rival["fitness"]
-                for rival in rivals
-                if rival["replicate"] == int(run["replicate"])
-                and rival["fitness"] is not None
-                and not rival["flagged"]
-            ]
-            self.assertGreaterEqual(float(run["best_fitness"]), max(sound))
+            if not run["champion"]:
+                continue
+            own = again[Path(run["champion"]).name]
+            self.assertEqual((own["fitness"], own["flagged"]), (float(run["best_fitness"]), 0))
+            sound = [one["fitness"] for one in rivals if one["replicate"] == int(run["replicate"])]
+            self.assertGreaterEqual(own["fitness"], max(sound, default=-100))
             was_sound = taken["step_sensitive"] == "0"
             self.assertEqual(run["best_fitness"] == taken["best_fitness"], was_sound)
-            flagged += not was_sound
-        self.assertGreater(flagged, 0)
+            replaced += not was_sound
+        self.assertGreater(replaced, 1)
 
     def test_where_none_passes_the_score_is_the_checked_one(self):
         few = COARSE | {"population": 3, "generations": 0}
@@ -95,25 +95,33 @@ class Scores(Study):
             self.assertEqual(again["episode_score"], again["fitness"])
             self.assertGreater(float(run["best_episode"]), float(run["best_fitness"]))
 
-    def test_chaos_is_scored_by_a_mean_and_sinking_earns_nothing(self):
-        wild = {"task": "Walker-v0", "population": 3, "generations": 0, "champion_trials": 4}
-        wild |= {"mutation": {"initial_sd": 3}, "rules": {"reward": "abs(delta(robot.y))"}}
-        folder = self.results({"replicates": 6, "evolution": wild, "record": {"population": "last"}})
+    def test_chaos_is_scored_by_a_mean(self):
+        wild = {"task": "Jumper-v0", "width": 2, "height": 1, "champion_trials": 4}
+        wild |= {"population": 8, "generations": 0, "mutation": {"initial_sd": 3}}
+        wild |= {"rules": {"reward": "abs(delta(robot.y))"}}
+        folder = self.results(
+            {"replicates": 4, "evolution": wild, "record": {"population": "last"}}
+        )
         chaotic = [run for run in table(folder, "runs") if run["fresh_sd"]]
         self.assertTrue(chaotic)
         for run in chaotic:
             self.assertNotEqual(run["best_fitness"], run["selected_fitness"])
             self.assert_given_again(folder / run["champion"], run["best_fitness"])
 
-        rows = program.run_json("evaluate", folder, "--population", "--examine")
+    def test_sinking_earns_nothing(self):
+        # A long fall drives a corner deep into the floor.
+        rules = {"start": [5, 95], "steps": 300, "reward": "abs(delta(robot.y))"}
+        keys = {"task": "Walker-v0", "rules": rules, "generations": 0}
+        folder = self.results({"evolution": SMALL | keys, "record": {"population": "last"}})
         trace = self.scratch / "trace.csv"
-        for row in (row for row in rows if row["flagged"]):
-            one = ("--population", "--replicate", str(row["replicate"]), "--id", str(row["id"]))
+        for member in table(folder, "population"):
+            one = ("--population", "--id", member["id"])
             again = program.run_json("evaluate", folder, *one)
             if again["deepest_penetration"] > 0.25:
                 break
         else:
             self.fail("no creature sank")
+        self.assertAlmostEqual(float(member["fitness"]), again["fitness"], places=5)
         program.run("evaluate", folder, *one, "--trace", trace)
         # Every reward is a gain, so what counts is the score at some step before the last.
         scores = [float(step["score"]) for step in parsed(trace.read_text())]
@@ -149,7 +157,9 @@ class OwnTasks(Study):
         out = self.scratch / "exported"
         program.run("export", champion, "--out", out)
         files = {"world": "world.json", "rules": "rules.yaml"}
-        self.assertEqual({*files.values(), "robot.npz", "actions.npy"}, {f.name for f in out.iterdir()})
+        self.assertEqual(
+            {*files.values(), "robot.npz", "actions.npy"}, {f.name for f in out.iterdir()}
+        )
         task = ("--set", "evolution.task=Walker-v0", "--actions", out / "actions.npy")
         task += ("--set", f"evolution.rules={json.dumps(self.RULES)}")
         task += ("--set", f"evolution.world={out / 'world.json'}")
@@ -158,7 +168,9 @@ class OwnTasks(Study):
 
         heir = {"start_from": str(champion), "population": 3, "generations": 0}
         [carried_on] = table(self.results({"evolution": heir}, name="heir"), "runs")
-        self.assertGreaterEqual(float(carried_on["selected_fitness"]), float(run["selected_fitness"]))
+        self.assertGreaterEqual(
+            float(carried_on["selected_fitness"]), float(run["selected_fitness"])
+        )
         self.assertTrue(carried_on["work"])
         stock = self.file({"evolution": heir | {"task": "Walker-v0"}})
         self.assert_refused("these rules give another", "check", stock)

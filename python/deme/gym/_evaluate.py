@@ -112,7 +112,7 @@ def _brain(brain: str, hidden_units: int) -> tuple[str, int]:
 
 
 def _without_idle_axis(actions: Batch, bodies: Batch) -> Batch:
-    """One body's table, if it is shaped (steps, 1, n) or (steps, n, 1) as a vector environment's."""
+    """One body's table, if it is shaped (steps, 1, n) or (steps, n, 1)."""
     if not isinstance(actions, np.ndarray) or actions.ndim != 3 or _depth(bodies) != 2:
         return actions
     muscles = np.isin(np.asarray(bodies), (3, 4)).sum()

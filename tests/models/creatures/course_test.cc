@@ -114,7 +114,7 @@ TEST_P(Course, SpreadStretchesEqualThoseComputedInOnePlace) {
       }
       do {
         PlayRound(*run, random);
-      } while (!run->finished() && random.Chance(0.6));
+      } while (!run->finished() && (run->in_finals() || random.Chance(0.6)));
       Watch unwatched;
       const v1::Stretch stretch = *run->TakeStretch(unwatched);
       ASSERT_EQ(stretch.end_step(), run->next_step());

@@ -348,8 +348,9 @@ TEST(Islands, TheBestMoveOneStepRoundTheRingAtEachInterval) {
     std::vector<population::GenerationSummary> summaries;
     for (int i = 0; i < 3; ++i) {
       const size_t trials = run.islands()[i].Ask(generation).size();
-      const population::Evaluation evaluation{.fitness = generation == 0 ? expected[0][i] : 0};
-      summaries.push_back(run.islands()[i].Tell(std::vector(trials, evaluation)));
+      std::vector evaluations(
+          trials, population::Evaluation{.fitness = generation == 0 ? expected[0][i] : 0});
+      summaries.push_back(run.islands()[i].Tell(evaluations));
     }
     run.CloseGeneration(summaries);
     EXPECT_EQ((std::vector{best(0), best(1), best(2)}), expected[generation]) << generation;

@@ -53,17 +53,22 @@ class TaskSearch : public testing::TestWithParam<std::string> {};
 
 INSTANTIATE_TEST_SUITE_P(
     Searches, TaskSearch,
-    testing::Values(
-        "", "algorithm: AFPO", "algorithm: MAP_ELITES", "islands: 2 migration { interval: 2 }",
-        "brain: CENTRAL hidden_units: 2 crossover: 1 encoding: CPPN",
-        "brain: MODULAR learning { trials: 2 } give_up { after: 20 }",
-        "algorithm: CMA_ES noise { muscles: 0.1 start: 0.01 } champion_trials: 2 finalists: 2"),
+    testing::Values("", "algorithm: AFPO", "algorithm: MAP_ELITES",
+                    "islands: 2 migration { interval: 2 }",
+                    "brain: CENTRAL hidden_units: 2 crossover: 1 encoding: CPPN",
+                    "brain: MODULAR learning { trials: 2 } give_up { after: 20 }",
+                    "algorithm: CMA_ES noise { muscles: 0.1 start: 0.01 }"),
     [](const auto& test) { return std::to_string(test.index); });
 
 TEST_P(TaskSearch, IsTheSameWholeInPartsAndSpread) {
-  const v1::BlockTask task = TaskOf(Small("Catcher-v0", GetParam()));
+  const v1::BlockTask task =
+      TaskOf(Small("Catcher-v0", "champion_trials: 2 finalists: 2 " + GetParam()));
   const v1::Stretch whole = Advance(task);
-  EXPECT_EQ(Advance(After(Advance(Until(2, task)), task)).hashes(), whole.hashes());
+  const v1::Stretch rest = Advance(After(Advance(Until(2, task)), task));
+  EXPECT_EQ(rest.hashes(), whole.hashes());
+  EXPECT_TRUE(Same(rest.evolution().runs(0).best(), whole.evolution().runs(0).best()));
+  EXPECT_TRUE(
+      Same(rest.evolution().runs(0).best_episode(), whole.evolution().runs(0).best_episode()));
 
   Watch watch;
   const std::unique_ptr<SpreadRun> run = EvolutionSimulator().Spread(task).value();
@@ -78,7 +83,9 @@ TEST_P(TaskSearch, IsTheSameWholeInPartsAndSpread) {
 }
 
 TEST(TaskChampions, ScoreTheSameFromTheirFileAndInThePlainEngine) {
-  const v1::Evolution settings = Small("Catcher-v0");
+  v1::Evolution settings = Small("Catcher-v0");
+  // All trials of a run then have the same draws.
+  settings.set_checks(false);
   const v1::Stretch stretch = Advance(TaskOf(settings, 4));
   std::set<std::vector<int>> draws;
   for (const auto& run : stretch.evolution().runs()) {

@@ -6,9 +6,11 @@
 #include <vector>
 
 #include "core/base/refusal.h"
+#include "core/experiment/key_needs.h"
 #include "core/math/course_hash.h"
 #include "core/models/creatures/episode/actions_form.h"
 #include "core/models/creatures/episode/score.h"
+#include "core/models/creatures/files/key_use.h"
 #include "core/models/creatures/files/schema.h"
 #include "core/models/creatures/files/task_worlds.h"
 #include "core/plain/record.h"
@@ -94,6 +96,20 @@ class EpisodeSchema final : public ModelSchema {
   const input::FileForm* FormOf(const Field* field) const override {
     return field->message_type() == v1::Episode::Actions::descriptor() ? &ActionsForm()
                                                                        : CreatureFileForm(field);
+  }
+
+  std::string WhyUnused(const input::KeyPath& key, const Message& settings) const override {
+    const auto& episode = static_cast<const v1::Episode&>(settings);
+    v1::Evolution same_keys;
+    same_keys.set_task(episode.task());
+    same_keys.set_brain(episode.creature().brain());
+    *same_keys.mutable_rules() = episode.rules();
+    return input::IsAmong(key, "rules") ? evolution::WhyUnused(key, same_keys) : "";
+  }
+
+  // A task's rules may be pasted whole, whatever drives the robot.
+  bool MayStandUnused(const input::KeyPath& key) const override {
+    return input::IsAmong(key, "rules.senses rules.sight");
   }
 
   std::vector<std::string> ChoicesOf(const Field* field) const override {

@@ -22,12 +22,12 @@ void NoteMeasures(const TrialResult& result, v1::ExamVerdict& verdict) {
 }
 
 v1::ExamVerdict VerdictOf(const Checks& checks) {
-  const auto& [plain, second] = checks;
+  const auto& [plain, second, mean_reached] = checks;
   v1::ExamVerdict verdict;
   verdict.set_fails_checks(checks.doubts().any());
   verdict.set_is_chaotic(checks.is_chaotic());
   verdict.set_merit(static_cast<float>(
-      verdict.fails_checks() || verdict.is_chaotic() ? second.reached : plain.reached));
+      verdict.fails_checks() || verdict.is_chaotic() ? mean_reached : plain.reached));
   NoteMeasures(plain, verdict);
   v1::EvolutionRecord::Champion& findings = *verdict.mutable_findings();
   findings.set_noiseless_fitness(FitnessOrNan(plain));

@@ -18,12 +18,16 @@ constexpr int kStandIns = 3;
 constexpr int64_t kRivalsAtOnce = 8;
 
 population::Champion EntrantOf(const search::Member& member, const v1::Evolution& settings) {
-  const int64_t births = int64_t{settings.islands()} * settings.population();
   return {std::static_pointer_cast<population::Individual>(member.genotype), member.fitness,
-          static_cast<uint32_t>(population::Individual::Of(member).pedigree().id / births)};
+          BirthOf(population::Individual::Of(member), settings)};
 }
 
 }  // namespace
+
+uint32_t BirthOf(const population::Individual& individual, const v1::Evolution& settings) {
+  return static_cast<uint32_t>(individual.pedigree().id /
+                               (int64_t{settings.islands()} * settings.population()));
+}
 
 bool NeedsFreshTrials(const v1::Evolution& settings) {
   const v1::Evolution::Noise& noise = settings.noise();

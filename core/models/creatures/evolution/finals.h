@@ -22,6 +22,9 @@ inline bool GivesUp(const v1::Evolution& settings) {
 // Whether a search's own scores can mislead: by luck, or because it gives trials up.
 bool NeedsFreshTrials(const v1::Evolution& settings);
 
+// The generation in which it was born.
+uint32_t BirthOf(const population::Individual& individual, const v1::Evolution& settings);
+
 // An exam's `kind` also holds the generation of a `kFault`.
 inline ExamKind KindOf(uint64_t code) { return static_cast<ExamKind>(code & 0xff); }
 inline uint32_t GenerationOf(uint64_t code) { return static_cast<uint32_t>(code >> 8); }

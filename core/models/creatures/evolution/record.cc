@@ -90,6 +90,8 @@ void RecordWriter::AddEnd(const population::Run& run, Record::Run& record) const
   const auto crown = [&](const population::Champion& champion, Record::Champion& message) {
     message = ChampionOf(champion, run);
     message.MergeFrom(finals.FindingsOn(champion));
+    // It may have scored its best when it was tried again.
+    if (settings_.checks()) message.set_generation(BirthOf(*champion.individual, settings_));
     AddLineage(*champion.individual, message);
   };
   if (const auto first = run.champions().first; first.individual)

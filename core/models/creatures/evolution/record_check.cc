@@ -52,8 +52,7 @@ class RunChecker {
     const float selected = run.best().creature().fitness();
     // The winner of a final need not have been the luckiest.
     const bool is_best =
-        is_rescored() || (settings_.checks() || run.best().has_fresh_fitness() ? selected <= best
-                                                                               : selected == best);
+        settings_.checks() || run.best().has_fresh_fitness() ? selected <= best : selected == best;
     if (!(run.has_best() ? is_best : may_lack_best) ||
         (run.has_first() && !AtMost(run.first().creature().fitness(), run.best_so_far(0)))) {
       return Refusal("the champions do not agree with the rows");
@@ -64,9 +63,6 @@ class RunChecker {
   }
 
  private:
-  // A member's score may then rise above all that were seen at first.
-  bool is_rescored() const { return schedule_.search.retrials > 0; }
-
   absl::Status CheckRows(const Record::Run& run) const {
     for (const int size : {run.best_fitness_size(), run.mean_fitness_size(), run.best_so_far_size(),
                            run.evaluations_size(), run.inverted_size(), run.penetrated_size(),
@@ -91,7 +87,7 @@ class RunChecker {
       const float best = run.best_fitness(row);
       if (!trials.AddUpTo(uint64_t{schedule_.islands} * schedule_.Candidates(generations_[row])) ||
           std::isinf(mean) || std::isnan(mean) != std::isnan(best) || !AtMost(mean, best) ||
-          (!is_rescored() && !AtMost(best, run.best_so_far(row))) ||
+          !AtMost(best, run.best_so_far(row)) ||
           (row > 0 && !AtMost(run.best_so_far(row - 1), run.best_so_far(row)))) {
         return Refusal("the row of generation ", generations_[row], " is impossible");
       }

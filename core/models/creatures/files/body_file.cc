@@ -214,9 +214,9 @@ absl::StatusOr<v1::Body> ReadBodyBytes(const std::string& bytes, const Place& fi
     absl::StatusOr<v1::Body> body = ReadDocument(*document);
     if (body.ok() || !absl::StrContains(bytes, '(')) return body;
   }
-  const absl::StatusOr<Node> rows = ParseText(bytes, file, [&](const std::string& text) {
-    return DrawnRows(text, file, "", /*is_file=*/true);
-  });
+  const absl::StatusOr<std::string> text = DecodeText(bytes, file);
+  const absl::StatusOr<Node> rows =
+      text.ok() ? DrawnRows(*text, file, "", /*is_file=*/true) : text.status();
   absl::StatusOr<v1::Body> body = rows.ok() ? ReadRows(*rows, "") : rows.status();
   const bool is_broken_document = !document.ok() && bytes.find_first_of(":{") != bytes.npos;
   return !body.ok() && is_broken_document ? document.status() : body;

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "absl/strings/match.h"
 #include "core/base/number_text.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/finals.h"
 #include "core/models/creatures/evolution/measures.h"
+#include "core/models/creatures/results/costs.h"
 #include "core/models/creatures/results/creature_files.h"
 #include "core/results/outcome_tables.h"
 #include "core/results/step_tables.h"
@@ -127,9 +130,20 @@ class Series final : public SeriesTable {
       : SeriesTable(context, {"replicate", "generation", "best", "mean", "best_so_far", "invalid",
                               "evaluations", "inverted", "penetrated", "diverged"}) {
     if (HasLaterColumns(context)) AddColumns({"steps", "distinct_bodies", "diversity"});
+    if (context.options.version > 2) AddColumns({"steps_so_far"});
   }
 
  private:
+  void Reset(const Condition& /*condition*/) override { steps_so_far_.clear(); }
+
+  double StepsSoFar(const StepRow& row, int index) {
+    const std::pair stretch(row.stretch->block().first_replicate(), row.stretch->first_step());
+    if (std::exchange(stretch_, stretch) != stretch) steps_so_far_.clear();
+    std::vector<double>& of_run = steps_so_far_[index];
+    if (of_run.empty()) of_run = EvolutionCosts().steps_so_far(*row.stretch, index);
+    return of_run[row.row];
+  }
+
   absl::Status AddRows(const StepRow& row, int index) override {
     const Run& run = row.stretch->evolution().runs(index);
     const int i = row.row;
@@ -141,8 +155,13 @@ class Series final : public SeriesTable {
         run.penetrated(i), run.diverged(i));
     if (has_steps && HasLaterColumns(context()))
       Put(run.steps(i), run.distinct_bodies(i), AsWritten(run.diversity(i)));
+    if (has_steps && context().options.version > 2) Put(StepsSoFar(row, index));
     return EndRow();
   }
+
+  // By run, for the stretch with this first replicate and generation.
+  std::map<int, std::vector<double>> steps_so_far_;
+  std::pair<int64_t, int64_t> stretch_;
 };
 
 class Population final : public SeriesTable {

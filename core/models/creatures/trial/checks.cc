@@ -40,7 +40,7 @@ Doubts Checks::doubts() const {
 
 bool Checks::is_chaotic() const {
   return plain.episode &&
-         std::abs(second.fitness - plain.fitness) > std::max(std::abs(plain.fitness), 1.0) / 100;
+         std::abs(mean_reached - plain.reached) > std::max(std::abs(plain.reached), 1.0) / 100;
 }
 
 absl::StatusOr<std::vector<Checks>> Check(Physics& physics, std::vector<Trial> trials,
@@ -60,7 +60,9 @@ absl::StatusOr<std::vector<Checks>> Check(Physics& physics, std::vector<Trial> t
   for (size_t i = 0; i < trials.size(); ++i) {
     const std::span<TrialResult> own = std::span(results).subspan(i * each, each);
     std::ranges::sort(own, {}, &TrialResult::fitness);
-    checks.push_back({plain[i], own[each / 2]});
+    double sum = 0;
+    for (const TrialResult& result : own) sum += result.reached;
+    checks.push_back({plain[i], own[each / 2], sum / static_cast<double>(each)});
   }
   return checks;
 }

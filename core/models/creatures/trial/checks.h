@@ -34,6 +34,8 @@ struct Checks {
   TrialResult plain;
   // At a quarter of the time step or, in a task, the median one of five from nudged starts.
   TrialResult second;
+  // Of how far those got. Unlike the median, it shows a fall that ends only some of them.
+  double mean_reached = 0;
 
   Doubts doubts() const;
   // Whether a task's nudged starts move the score by over 1%, so that no one trial stands for it.

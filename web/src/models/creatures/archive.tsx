@@ -32,7 +32,15 @@ function archivePlot(elites: Elite[], axes: Axes, chosen: string, width: number)
     return { title: sentence(name), labels, isScale: true };
   };
   const cells = bins.flatMap((x) => bins.map((y) => cellAt(x, y)));
-  return heatMap(cells, { across: axis(axes.x, axes.x_range), up: axis(axes.y, axes.y_range), measure: "Selected fitness" }, width);
+  return heatMap(
+    cells,
+    {
+      across: axis(axes.x, axes.x_range),
+      up: axis(axes.y, axes.y_range),
+      measure: "Selected fitness",
+    },
+    width,
+  );
 }
 
 export function Archive(props: {

@@ -30,7 +30,18 @@ export function EvaluatePage() {
       >
         {file ? (
           <Loaded answer={trial} what={file.name}>
-            {(data) => <Player lanes={[{ title: file.name, trial: data, isFitness: !data.is_one_of_many, flags: data.flags }]} />}
+            {(data) => (
+              <Player
+                lanes={[
+                  {
+                    title: file.name,
+                    trial: data,
+                    isFitness: !data.is_one_of_many,
+                    flags: data.flags,
+                  },
+                ]}
+              />
+            )}
           </Loaded>
         ) : (
           <Empty title="Choose a creature file">

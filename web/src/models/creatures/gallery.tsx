@@ -16,17 +16,31 @@ type Finding = [text: string, isFault: boolean];
 function findingsOf(row: Row, isTask: boolean): Finding[] {
   if (row.status !== "done") return [[String(row.failure ?? row.status), !!row.failure]];
   if (row.best_fitness === null) return [["no valid trial", false]];
-  const score = (column: string) => (row[column] === null ? "invalid" : fixed(numberIn(row, column)));
+  const score = (column: string) =>
+    row[column] === null ? "invalid" : fixed(numberIn(row, column));
   const invalid = numberIn(row, "fresh_invalid_share");
-  const plain = invalid >= 0 ? "noiseless_fitness" : typeof row.selected_fitness === "number" ? "selected_fitness" : "best_fitness";
+  const plain =
+    invalid >= 0
+      ? "noiseless_fitness"
+      : typeof row.selected_fitness === "number"
+        ? "selected_fitness"
+        : "best_fitness";
   const [label, second] = isTask ? ["nudged", "nudged_fitness"] : ["¼ step", "fine_fitness"];
-  const findings: Finding[] = [[`${score(plain)} → ${label}: ${score(second)}`, !!(row.step_sensitive || row.start_sensitive)]];
-  if (row.owes_to_penetration) findings.push([`sinks ${score("deepest_penetration")} voxels`, true]);
+  const findings: Finding[] = [
+    [`${score(plain)} → ${label}: ${score(second)}`, !!(row.step_sensitive || row.start_sensitive)],
+  ];
+  if (row.owes_to_penetration)
+    findings.push([`sinks ${score("deepest_penetration")} voxels`, true]);
   if (invalid > 0) findings.push([`${Math.ceil(100 * invalid - 1e-4)}% of trials invalid`, true]);
   return findings;
 }
 
-export function Gallery(props: { page: GalleryPage; path: string; isTask: boolean; current?: number }) {
+export function Gallery(props: {
+  page: GalleryPage;
+  path: string;
+  isTask: boolean;
+  current?: number;
+}) {
   const { page, path, isTask, current } = props;
   return (
     <div class="gallery">

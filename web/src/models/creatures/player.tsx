@@ -34,7 +34,8 @@ const ENDINGS: Record<string, string> = {
 };
 
 function captionOf({ trial, isFitness, basis = "" }: Lane): string {
-  if (trial.cause) return `Invalid trial: ${trial.cause}${trial.task ? "" : ` at ${fixed(endOf(trial))} s`}`;
+  if (trial.cause)
+    return `Invalid trial: ${trial.cause}${trial.task ? "" : ` at ${fixed(endOf(trial))} s`}`;
   const score = `${isFitness ? "Fitness" : "This one trial scores"} ${fixed(trial.fitness)}`;
   if (trial.task) {
     const isNamed = trial.ending && trial.ending !== "step limit";
@@ -60,7 +61,11 @@ function LaneView({ lane, time, stage }: { lane: Lane; time: number; stage: Stag
         <div class="caption">
           <strong>{lane.title}</strong>
           <small>{captionOf(lane)}</small>
-{lane.flags.map((flag) => (<small key={flag} class="fault">⚠ {flag}</small>))}
+          {lane.flags.map((flag) => (
+            <small key={flag} class="fault">
+              ⚠ {flag}
+            </small>
+          ))}
         </div>
         <div class="readout">
           <strong>{fixed(frameAt(trial, time).score)}</strong>

@@ -28,9 +28,13 @@ export const chooseReplicate = (replicate: number): void => setQuery({ replicate
 function checksOf(champion: Champion): string {
   const { fine_fitness: fine, nudged_fitness: nudged, noiseless_fitness: noiseless } = champion;
   if (fine === undefined && nudged === undefined) return "";
-  const scores = (value?: number | null) => (value === null ? "is invalid" : `scores ${fixed(value)}`);
-  const plain = scores(noiseless === undefined ? (champion.selected_fitness ?? champion.fitness) : noiseless);
-  const second = nudged === undefined
+  const scores = (value?: number | null) =>
+    value === null ? "is invalid" : `scores ${fixed(value)}`;
+  const plain = scores(
+    noiseless === undefined ? (champion.selected_fitness ?? champion.fitness) : noiseless,
+  );
+  const second =
+    nudged === undefined
       ? `at a quarter of the time step it ${scores(fine)}`
       : `from a nudged start it ${scores(nudged)}; its deepest penetration is ${fixed(champion.deepest_penetration)} voxels`;
   return ` One trial without noise ${plain}, and ${second}.`;
@@ -43,14 +47,20 @@ function scoresOf(champion: Champion): string {
     return `${born}. Its selected fitness is ${fixed(selected)}; fresh trials score it when the run ends.`;
   }
   const basis = champion.noiseless_fitness === undefined ? "" : " in fresh trials";
-  const seen = selected === undefined || selected === fitness ? "" : ` (selected fitness ${fixed(selected)})`;
-  const measured = Object.entries(measures).map(([name, value]) => `${name} ${number(value ?? NaN)}`);
+  const seen =
+    selected === undefined || selected === fitness ? "" : ` (selected fitness ${fixed(selected)})`;
+  const measured = Object.entries(measures).map(
+    ([name, value]) => `${name} ${number(value ?? NaN)}`,
+  );
   return `${born}, and has a fitness of ${fixed(fitness)}${basis}${seen}.${checksOf(champion)}${measured.length > 0 ? ` Measures: ${measured.join(", ")}.` : ""}`;
 }
 
 function Lineage({ ancestors }: { ancestors: Ancestor[] }) {
   return (
-    <Card title="Lineage" note="Changes of body on the way to the champion, each with its selected fitness.">
+    <Card
+      title="Lineage"
+      note="Changes of body on the way to the champion, each with its selected fitness."
+    >
       <ol class="lineage" tabIndex={0}>
         {ancestors.map(({ body, generation, fitness }, i) => (
           <li key={i}>
@@ -88,7 +98,11 @@ export function RunView(props: {
 
   const { basis, unit } = SCORING[settings.objective];
   const scoring = { unit, basis: basis + (settings.terrains.length > 1 ? " on this terrain" : "") };
-  const laneOf = (title: string, trial: Trial, creature?: { fitness: number | null } | Champion | null): Lane => ({
+  const laneOf = (
+    title: string,
+    trial: Trial,
+    creature?: { fitness: number | null } | Champion | null,
+  ): Lane => ({
     title,
     trial,
     isFitness: trial.fitness === creature?.fitness,
@@ -123,7 +137,10 @@ export function RunView(props: {
         />
       )}
       {run?.best_episode && isAvailable(trialOf("episode")) && (
-        <button aria-pressed={!!episode} onClick={() => setQuery({ cell: episode ? null : "episode" })}>
+        <button
+          aria-pressed={!!episode}
+          onClick={() => setQuery({ cell: episode ? null : "episode" })}
+        >
           Best episode: {fixed(run.best_episode.fitness)}
         </button>
       )}
@@ -137,7 +154,9 @@ export function RunView(props: {
         />
       )}
       {!isReport && run?.first && download("first", "First")}
-      {!isReport && run?.best && download(chosen, chosen === "best" ? "Best" : elite ? "This cell" : "This episode")}
+      {!isReport &&
+        run?.best &&
+        download(chosen, chosen === "best" ? "Best" : elite ? "This cell" : "This episode")}
       {!isReport &&
         run?.best &&
         settings.task &&
@@ -161,7 +180,11 @@ export function RunView(props: {
   return (
     <>
       <div ref={top} id="champions">
-        <Card title="Champions" note={run?.best && !elite && !episode && scoresOf(run.best)} tools={tools}>
+        <Card
+          title="Champions"
+          note={run?.best && !elite && !episode && scoresOf(run.best)}
+          tools={tools}
+        >
           {run?.fault && <Notice kind="warning">Trials were invalid: {run.fault}</Notice>}
           <div class="stage">
             <Loaded answer={answer} what="the champions">
