@@ -84,7 +84,24 @@ absl::StatusOr<std::unique_ptr<JobWork>> JobWork::Load(JobId job,
                                                        std::set<int64_t> busy, Watch& watch) {
   std::unique_ptr<JobWork> work(new JobWork(job, std::move(workload), tools));
   DEME_RETURN_IF_ERROR(work->plan_.Load(std::move(busy), watch));
+  if (work->workload_->runs_programs()) DEME_RETURN_IF_ERROR(work->LoadNames(watch));
   return work;
+}
+
+absl::Status JobWork::LoadNames(Watch& watch) {
+  DEME_ASSIGN_OR_RETURN(const int64_t conditions, tools_.ledger.EndCondition(job_));
+  for (int64_t condition = 0; condition < conditions; ++condition) {
+    DEME_ASSIGN_OR_RETURN(const auto blocks, tools_.ledger.Blocks(job_, condition));
+    for (const BlockProgress& stored : blocks) {
+      if (!watch.Pulse()) return absl::CancelledError("the job is no longer wanted");
+      if (stored.failed) continue;
+      v1::Block block = RunAt({condition, stored.first_replicate});
+      block.set_runs(stored.runs);
+      DEME_ASSIGN_OR_RETURN(const v1::Stretch last, tools_.ledger.LastStretch(job_, block));
+      names_.Add(last.plain()).IgnoreError();
+    }
+  }
+  return absl::OkStatus();
 }
 
 void JobWork::TakePlanOf(JobWork& successor) {
@@ -316,6 +333,7 @@ void JobWork::CheckStretch(TaskId task, const v1::BlockTask& asked,
     ChoreOutcome outcome{.checked = {{task, delivery->checked}}, .has_new_work = true};
     if (!delivery->checked.ok()) return outcome;
     outcome.failure = delivery->sealed.status();
+    outcome.failure.Update(names_.Add(delivery->result->stretch().plain()));
     if (!outcome.failure.ok()) return outcome;
     const SealedStretch& stretch = *delivery->sealed;
     const int64_t condition = stretch.block.condition();

@@ -13,6 +13,7 @@
 #include "coordinator/scheduling/run_plan.h"
 #include "coordinator/scheduling/sizing.h"
 #include "coordinator/scheduling/spread_driver.h"
+#include "core/model/open_names.h"
 
 namespace deme {
 
@@ -104,6 +105,9 @@ class JobWork {
   void CheckStretch(TaskId task, const v1::BlockTask& asked, std::shared_ptr<v1::TaskResult> result,
                     const std::string& worker);
 
+  // Of the runs that are stored, so that the limit holds across a resume.
+  absl::Status LoadNames(Watch& watch);
+
   double StepWork(int64_t condition) const;
   Timing TimingOf(int64_t condition, double relative_rate = 1) const;
   double RoundThreads(int64_t condition) const;
@@ -113,6 +117,7 @@ class JobWork {
   WorkTools tools_;
   RunPlan plan_;
   Pace pace_;
+  OpenNames names_;
   Share share_{.threads = 1};
   double latest_step_work_ = 0;
   int results_in_hand_ = 0;
