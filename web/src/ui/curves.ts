@@ -2,7 +2,16 @@ import * as Plot from "@observablehq/plot";
 import { numberIn, type Row } from "../api/table";
 import { type Figure, INK, MARGINS } from "./chart";
 import { number, percent } from "./format";
-import { type Extent, extentOf, fit, LINE, numbersAcross, numbersUp, widestOf } from "./labels";
+import {
+  type AxisStyle,
+  type Extent,
+  extentOf,
+  fit,
+  LINE,
+  numbersAcross,
+  numbersUp,
+  widestOf,
+} from "./labels";
 
 export interface CurvePoint {
   x: number;
@@ -27,6 +36,8 @@ export interface CurveOptions {
   y: string;
   /** The axis runs at least this far, so that it stays put while results come in. */
   xEnd?: number;
+  /** By default that axis counts in whole numbers. */
+  xStyle?: Pick<AxisStyle, "whole" | "format">;
   height?: number;
   steps?: boolean;
   share?: boolean;
@@ -106,7 +117,9 @@ export function curvesPlot(curves: Curve[], options: CurveOptions, width: number
   const x = numbersAcross(extentOf([...all.map((point) => point.x), options.xEnd]), across, {
     label: options.x,
     whole: true,
+    ...options.xStyle,
   });
+  const xText = options.xStyle?.format ?? number;
   const countOf = ({ n }: CurvePoint) => `n = ${number(n ?? NaN)}`;
   const counted = (options.counts && curves[0]?.points) || [];
   const countWidth = 14 + widestOf(counted.map(countOf));
@@ -166,7 +179,7 @@ export function curvesPlot(curves: Curve[], options: CurveOptions, width: number
           x: "x",
           y: "y",
           title: (point: (typeof all)[number]) =>
-            `${point.name}: ${number(point.y)}\n${options.x} ${number(point.x)}` +
+            `${point.name}: ${number(point.y)}\n${options.x} ${xText(point.x)}` +
             (Number.isFinite(point.low) ? `\n${number(point.low)} to ${number(point.high)}` : "") +
             (options.counts && point.n ? `\n${countOf(point)}` : ""),
         }),
