@@ -19,7 +19,7 @@ class SpreadRun {
 
   // Starts the next round and gives its number of items, at least 1. Requires `!finished()`.
   virtual int64_t BeginRound() = 0;
-  // The task for items [first, first + count) of this round.
+  // The task for items [first, first + count) of this round, which have yet to be accepted.
   virtual v1::PieceTask Cut(int64_t first, int64_t count) = 0;
   // Takes that task's result. A malformed one is refused and changes nothing.
   virtual absl::Status Accept(int64_t first, int64_t count, const std::string& result) = 0;
@@ -35,7 +35,7 @@ class SpreadRun {
   virtual int64_t spent() const { return 0; }
 
   // Between rounds: the steps since the last call, exactly as `Simulator::Advance` would give them.
-  // The last one may take minutes. Gives CANCELLED once `watch.Pulse()` is false.
+  // Gives CANCELLED once `watch.Pulse()` is false.
   virtual absl::StatusOr<v1::Stretch> TakeStretch(Watch& watch) = 0;
 };
 

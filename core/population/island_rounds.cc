@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <cmath>
-#include <optional>
+#include <vector>
 
 #include "core/base/refusal.h"
 #include "core/population/census.h"
@@ -75,9 +75,9 @@ class IslandRound final : public Round {
         end_generation_(
             std::min({EndOfRound(block.schedule(), first_generation_), block.end_generation(),
                       first_generation_ + MostGenerations(block.schedule())})),
-        returns_(block.schedule().islands) {}
+        summaries_(block.schedule().islands) {}
 
-  int64_t items() const override { return std::ssize(returns_); }
+  int64_t items() const override { return std::ssize(summaries_); }
 
   void Cut(int64_t first, int64_t count, v1::PopulationPiece& piece) override {
     v1::PopulationPiece::Islands& islands = *piece.mutable_islands();
@@ -94,43 +94,40 @@ class IslandRound final : public Round {
         message.summaries_size() != count * (end_generation_ - first_generation_)) {
       return Refusal("the result is not that of ", count, " islands");
     }
-    std::vector<Return> returns(count);
+    std::vector<Island> islands;
     for (int i = 0; i < count; ++i) {
-      DEME_ASSIGN_OR_RETURN(returns[i].island, ReadIsland(message.states(i), block_.problem(),
-                                                          run_.seed(), first + i, end_generation_));
+      DEME_ASSIGN_OR_RETURN(Island island, ReadIsland(message.states(i), block_.problem(),
+                                                      run_.seed(), first + i, end_generation_));
+      islands.push_back(std::move(island));
     }
+    std::vector<std::vector<GenerationSummary>> summaries(count);
     for (int i = 0; i < message.summaries_size(); ++i) {
       DEME_ASSIGN_OR_RETURN(
-          returns[i % count].summaries.emplace_back(),
+          summaries[i % count].emplace_back(),
           ReadSummary(message.summaries(i), block_.schedule(), first_generation_ + i / count));
     }
-    std::ranges::move(returns, returns_.begin() + first);
+    // At once, so that the run is not held twice by the round's end.
+    std::ranges::move(islands, run_.islands().begin() + first);
+    std::ranges::move(summaries, summaries_.begin() + first);
     return absl::OkStatus();
   }
 
   void End() override {
-    for (size_t i = 0; i < returns_.size(); ++i) run_.islands()[i] = *std::move(returns_[i].island);
     // Only the round's last generation can end in a migration, and the islands are now there.
-    std::vector<GenerationSummary> summaries(returns_.size());
+    std::vector<GenerationSummary> summaries(summaries_.size());
     for (int64_t step = 0; step < end_generation_ - first_generation_; ++step) {
-      for (size_t i = 0; i < returns_.size(); ++i)
-        summaries[i] = std::move(returns_[i].summaries[step]);
+      for (size_t i = 0; i < summaries.size(); ++i) summaries[i] = std::move(summaries_[i][step]);
       block_.CloseGeneration(summaries);
     }
   }
 
  private:
-  // An island as a worker has sent it back, with a summary for each generation of the round.
-  struct Return {
-    std::optional<Island> island;
-    std::vector<GenerationSummary> summaries;
-  };
-
   Block& block_;
   Run& run_;
   int64_t first_generation_;
   int64_t end_generation_;
-  std::vector<Return> returns_;
+  // By island, and then by generation of the round.
+  std::vector<std::vector<GenerationSummary>> summaries_;
 };
 
 }  // namespace

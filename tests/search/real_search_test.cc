@@ -99,6 +99,36 @@ TEST(Nsga2, ComesWithinAHundredthOfPymoosHypervolume) {
   }
 }
 
+// A generation this large has its draws made again. A wrong one would move the mean at random.
+TEST(CmaEs, MovesItsMeanAmongTheBestOfAGenerationThatIsTooLargeToKeep) {
+  constexpr size_t kDimensions = 40'000;
+  constexpr uint32_t kPopulation = 8;
+  const auto search = RealSearch::Create({.population = kPopulation,
+                                          .cells = Point(kDimensions),
+                                          .separable = true,
+                                          .start = Point(kDimensions)});
+  Random random({1, 0}, 0);
+  std::vector<Point> points;
+  search->AskEach(random, [&](const Point& point) { points.push_back(point); });
+  std::vector<Result> results;
+  for (uint32_t ticket = 0; ticket < kPopulation; ++ticket)
+    results.push_back({ticket, {}, 1.0 * ticket});
+  search->Tell(std::move(results));
+
+  // The state has four numbers, and then the mean.
+  const std::vector<double> state = Unpacked(search->State());
+  for (const size_t i : {size_t{0}, kDimensions - 1}) {
+    double sum = 0;
+    double weights = 0;
+    for (int rank = 1; rank <= 4; ++rank) {
+      const double weight = std::log(4.5 / rank);
+      sum += weight * points[kPopulation - rank][i];
+      weights += weight;
+    }
+    EXPECT_NEAR(state[4 + i], sum / weights, 1e-12);
+  }
+}
+
 TEST(CmaEs, SeparableFormLearnsScalesSooner) {
   RealSettings settings = SettingsFor(Method::kCmaEs, 30);
   settings.separable = true;

@@ -7,8 +7,8 @@
 
 namespace deme::evolution {
 
-// Refuses valid settings whose archive and listed population are too large for a run's results,
-// which every table and view reads whole.
+// Refuses valid settings whose creatures would take too much of a coordinator's memory: those that
+// a run holds, and those that its results list, which tables and views read whole.
 std::optional<Fault> FaultOfRecordSize(const v1::Evolution& settings, const v1::Record& record);
 
 }  // namespace deme::evolution
