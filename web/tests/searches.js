@@ -70,4 +70,23 @@ export function searchTests(lab) {
       await checkLayout(page, "fit");
     });
   });
+
+  it("draws a program's fit over the data's own times", async () => {
+    const answer = { measures: {}, series: { time: [0, 0.5, 4], amount: [64, 40, 4] } };
+    lab.put("answer.txt", JSON.stringify(answer));
+    const program = { command: ["cat", "answer.txt"], files: ["answer.txt"] };
+    const cases = [
+      { rows: "Year,amount\n1991,32\n1993,9\n", target_start: 1990, tick: "1992" },
+      { rows: "Date,amount\n2020-02-28,60\n2020-03-02,9\n", tick: /^2020-03-0\d$/ },
+    ];
+    for (const [i, { rows, tick, ...keys }] of cases.entries()) {
+      const report = await lab.report(`times-${i}`, { program, target: rows, ...keys });
+      await lab.visit(report, async (page) => {
+        const chart = card(page, "Fit of amount");
+        await see(chart, rows.slice(0, 4));
+        await see(chart, tick);
+        await checkLayout(page, `times-${i}`);
+      });
+    }
+  });
 }
