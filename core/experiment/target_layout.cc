@@ -97,15 +97,15 @@ Cells HeadingsIn(const Cells& cells, char separator) {
 }
 
 // R gives row names no heading at all. A decimal comma too makes one cell more, but no such name.
-bool IsRowName(const std::string& cell, char separator, const std::string& text) {
+// `quotes_one` says that a line starts with a 1 in quotes.
+bool IsRowName(const std::string& cell, char separator, bool quotes_one) {
   if (separator == ' ' && (cell == "0" || cell == "1")) return true;
-  return (!LooksLikeNumber(cell) && !IsDate(cell)) ||
-         (cell == "1" && absl::StrContains(text, "\n\"1\""));
+  return (!LooksLikeNumber(cell) && !IsDate(cell)) || (cell == "1" && quotes_one);
 }
 
 // Nothing unless the row at `index` could be a header.
 std::optional<TableLayout> LayoutAt(std::span<const CsvRow> rows, size_t index, char separator,
-                                    const std::string& text) {
+                                    bool quotes_one) {
   TableLayout layout{separator, static_cast<int>(index) + 1, rows[index].place,
                      HeadingsIn(rows[index].cells, separator)};
   for (const CsvRow& row : rows.subspan(index + 1)) {
@@ -115,7 +115,8 @@ std::optional<TableLayout> LayoutAt(std::span<const CsvRow> rows, size_t index, 
     break;
   }
   const size_t width = FilledWidth(layout.first_row);
-  if (width == layout.headings.size() + 1 && IsRowName(layout.first_row[0], separator, text)) {
+  if (width == layout.headings.size() + 1 &&
+      IsRowName(layout.first_row[0], separator, quotes_one)) {
     layout.headings.insert(layout.headings.begin(), "");
   }
   if (FilledWidth(layout.headings) < 2) return std::nullopt;
@@ -217,11 +218,12 @@ absl::StatusOr<TableLayout> FindLayout(const std::string& text, const Place& fil
   std::optional<TableLayout> best;
   std::optional<TableLayout> bare;
   int most = 0;
+  const bool quotes_one = absl::StrContains(text, "\n\"1\"");
   for (const char separator : {',', ';', '\t', '|', ' '}) {
     const std::vector<CsvRow> rows = FirstRows(text, separator, file);
     if (!bare) bare = WithoutHeader(rows, separator);
     for (size_t i = 0; i < rows.size(); ++i) {
-      std::optional<TableLayout> layout = LayoutAt(rows, i, separator, text);
+      std::optional<TableLayout> layout = LayoutAt(rows, i, separator, quotes_one);
       const int likeness = layout ? Likeness(*layout, named) : 0;
       if (likeness == 0 || likeness < most || (likeness == most && !IsTitleOf(*best, *layout))) {
         continue;

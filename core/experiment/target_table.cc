@@ -102,7 +102,11 @@ class TableReader {
 
   absl::Status Add(const CsvRow& row) {
     const std::string time = time_.TimeIn(row.cells);
-    if (IsRemark(row, time)) return absl::OkStatus();
+    if (IsRemark(row, time)) {
+      if (++remarks_ <= kMaxTargetValues) return absl::OkStatus();
+      return row.place.Error("",
+                             absl::StrCat("more than ", kMaxTargetValues, " rows have no data"));
+    }
     const std::vector<std::string>& headings = layout_.headings;
     for (size_t i = 1; i < row.cells.size(); ++i) {
       const bool is_headed =
@@ -170,6 +174,7 @@ class TableReader {
   // Each of the series is from the column at the same place.
   std::vector<size_t> columns_;
   std::vector<Node> series_;
+  size_t remarks_ = 0;
 };
 
 }  // namespace

@@ -47,8 +47,7 @@ std::string DataTimeText(const v1::Target& target, double time) {
   if (!target.has_dates()) return NumberText(time);
   const char* format =
       std::fmod(time, kMillisecondsInDay) == 0 ? "%Y-%m-%d" : "%Y-%m-%dT%H:%M:%E*S";
-  return absl::FormatTime(format, absl::UnixEpoch() + absl::Milliseconds(1) * time,
-                          absl::UTCTimeZone());
+  return absl::FormatTime(format, absl::FromUnixMillis(std::llround(time)), absl::UTCTimeZone());
 }
 
 std::string BareName(const std::string& heading) {

@@ -130,8 +130,8 @@ class Searches(Study):
             ({"factors": {MEAL: {"from": 0, "to": 3, "scale": "log"}}}, "must be above 0"),
             ({"factors": {MEAL: {"from": 0, "to": 3, "size": 2}}}, "has no `size`"),
             ({"factors": {MEAL: {"from": 0.5, "to": 3, "whole": True}}}, "must be whole numbers"),
-            ({"factors": {"ecosystem.mixing": [0, 1]}}, "only the model's numbers"),
-            ({"factors": {"optimize.population": [4, 9]}}, "only the model's numbers"),
+            ({"factors": {"ecosystem.mixing": [0, 1]}}, "expected `spatial` or `random`"),
+            ({"factors": {"optimize.population": [4, 9]}}, "expected `spatial` or `random`"),
         ):
             self.assert_refused(search(**keys), message)
         self.assert_refused(search() | {"sweep": {FOOD: [1, 2]}}, "is searched")
