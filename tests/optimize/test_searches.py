@@ -131,7 +131,7 @@ class Searches(Study):
             ({"factors": {MEAL: {"from": 0, "to": 3, "size": 2}}}, "has no `size`"),
             ({"factors": {MEAL: {"from": 0.5, "to": 3, "whole": True}}}, "must be whole numbers"),
             ({"factors": {"ecosystem.mixing": [0, 1]}}, "expected `spatial` or `random`"),
-            ({"factors": {"optimize.population": [4, 9]}}, "expected `spatial` or `random`"),
+            ({"factors": {"optimize.population": [4, 9]}}, "only the model's numbers"),
         ):
             self.assert_refused(search(**keys), message)
         self.assert_refused(search() | {"sweep": {FOOD: [1, 2]}}, "is searched")
