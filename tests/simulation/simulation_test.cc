@@ -57,6 +57,13 @@ double SecondsFor(const ToyJob& toy, const std::vector<WorkerTraits>& workers,
   return cluster.timeline().now() - 1;
 }
 
+TEST(Throughput, RunsThatAreTooLargeToTravelStillFillTheWorkers) {
+  const ToyJob large = {
+      .replicates = 8, .last_step = 9, .items = 1024, .step_seconds = 4, .megabytes = 250};
+  EXPECT_LT(SecondsFor(large, std::vector<WorkerTraits>(16)), 1.15 * 8 * 10 * 4 / 16);
+  EXPECT_LT(SecondsFor(large, {{}}), 1.05 * 8 * 10 * 4);
+}
+
 TEST(Throughput, FourWorkersShareManyRunsOrOnePopulation) {
   EXPECT_LT(SecondsFor(kManyRuns, {{}, {}, {}, {}}), 20.0 / 4 * 1.05);
   EXPECT_LT(SecondsFor(kOnePopulation, {{}, {}, {}, {}}), 10.0 / 4 * 1.2);

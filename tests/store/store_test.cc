@@ -80,6 +80,19 @@ TEST_F(StoreTest, ALargeRecordsPartsGoWithIt) {
 
   store_ = *Store::Open(file_);
   EXPECT_TRUE(Listing() == absl::StrCat("0/0:0-5 at 5;1/0:0-5 ", state, ";"));
+  std::vector<std::string> exported;
+  const auto keep = [&](std::string_view bytes, size_t first_byte, size_t size) {
+    if (first_byte == 0) exported.emplace_back();
+    EXPECT_EQ(first_byte, exported.back().size());
+    EXPECT_LT(bytes.size(), std::min(size + 1, kLarge / 4));
+    exported.back() += bytes;
+    return absl::OkStatus();
+  };
+  ASSERT_EQ(store_->Results(1)->Export(keep), absl::OkStatus());
+  ASSERT_EQ(exported.size(), 2);
+  v1::Stretch copy;
+  EXPECT_TRUE(copy.ParseFromString(exported[1]) &&
+              copy.SerializeAsString() == large.SerializeAsString());
   Put(MakeStretch(1, 0, 5, 9), "a", /*finishes=*/true);
   ASSERT_TRUE(store_->Shrink().ok());
   EXPECT_EQ(Listing(), "0/0:0-5 at 5;1/0:0-5;1/0:5-9 at 9;");

@@ -85,6 +85,11 @@ class FaultSchedule {
       toy.items = Between(1, 40);
       toy.round_steps = !toy.is_program && random_.Chance(0.3) ? 3 : 1;
     }
+    if (toy.items > 0 && !toy.is_program) {
+      if (random_.Chance(0.4)) toy.budget = Between(1, 20);
+      toy.has_finals = random_.Chance(0.5);
+      if (random_.Chance(0.3)) toy.megabytes = Between(1, 256);
+    }
     if (toy.is_program) {
       toy.granule = 1;
       toy.last_step = toy.items > 0 ? toy.last_step / 3 : 0;
@@ -149,6 +154,8 @@ class FaultSchedule {
       experiment.mutable_evolution()->set_generations(
           experiment.evolution().generations() +
           (fixed_length_.contains(experiment.seed()) ? 0 : Between(0, 3)));
+      if (const uint64_t budget = experiment.evolution().max_steps(); budget > 0)
+        experiment.mutable_evolution()->set_max_steps(budget + Between(0, 5));
       refusal_.Update(cluster_.Continue(job, experiment));
     } else if (random_.Chance(0.1)) {
       refusal_.Update(cluster_.Control(job, v1::JOB_ACTION_DELETE));

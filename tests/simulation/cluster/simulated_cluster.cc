@@ -273,7 +273,6 @@ std::map<int64_t, int64_t> SimulatedCluster::FinishedRuns(JobId job, int64_t las
 }
 
 absl::Status SimulatedCluster::CheckResults(JobId job, const v1::Experiment& experiment) {
-  const int64_t end_step = experiment.evolution().generations() + 1;
   // In a search over a program, only a candidate fails.
   const auto poison = SearchesProgram(experiment) ? poison_.end() : poison_.find(experiment.seed());
   // Each run's end, or nothing for a failed run.
@@ -288,7 +287,7 @@ absl::Status SimulatedCluster::CheckResults(JobId job, const v1::Experiment& exp
           absl::StrCat("a gap or overlap at ", stretch.block().ShortDebugString()));
     }
     const bool failed = !stretch.failure().empty();
-    step = failed ? 0 : stretch.end_step() % end_step;
+    step = failed ? 0 : stretch.end_step() % EndStep(experiment, stretch.block().first_replicate());
     for (int64_t run = 0; step == 0 && run < stretch.block().runs(); ++run) {
       ends.push_back(failed ? std::nullopt : std::optional(EndOf(stretch, run)));
     }

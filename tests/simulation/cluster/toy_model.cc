@@ -17,7 +17,23 @@ ToyJob JobOf(const v1::Evolution& settings) {
           .round_steps = static_cast<int>(settings.migration().interval()),
           .granule = static_cast<int>(settings.tournament()),
           .step_seconds = settings.trial_time(),
-          .is_program = settings.map_elites().has_bins()};
+          .is_program = settings.map_elites().has_bins(),
+          .budget = static_cast<int>(settings.max_steps()),
+          .has_finals = settings.noiseless_final(),
+          .megabytes = static_cast<int>(settings.elites())};
+}
+
+constexpr int64_t kFinalists = 3;
+
+// 0 without a budget.
+int64_t StepCost(const ToyJob& job, int64_t replicate) {
+  return job.budget > 0 ? 1 + replicate % 3 : 0;
+}
+
+int64_t EndStep(const ToyJob& job, int64_t replicate) {
+  const int64_t cost = StepCost(job, replicate);
+  return cost == 0 ? job.last_step + 1
+                   : std::min<int64_t>(job.last_step + 1, (job.budget + cost - 1) / cost);
 }
 
 template <typename Plain>
@@ -77,11 +93,12 @@ class ToySpreadRun final : public SpreadRun {
       : task_(task),
         job_(JobOf(task.model().evolution())),
         value_(StartOf(task, 0)),
-        step_(task.first_step()) {}
+        step_(task.first_step()),
+        end_step_(EndStep(job_, task.block().first_replicate())) {}
 
   int64_t BeginRound() override {
     sum_ = 0;
-    return job_.items;
+    return in_finals_ ? kFinalists : job_.items;
   }
   v1::PieceTask Cut(int64_t first, int64_t count) override {
     v1::PieceTask piece;
@@ -97,28 +114,37 @@ class ToySpreadRun final : public SpreadRun {
     return absl::OkStatus();
   }
   void EndRound() override {
+    if (std::exchange(in_finals_, false)) {
+      value_ += sum_ - SumOfItems(0, kFinalists);
+      return;
+    }
     value_ = Steps(value_, sum_, RoundSteps());
     step_ += RoundSteps();
+    in_finals_ = job_.has_finals && step_ == end_step_;
   }
   int64_t next_step() const override { return step_; }
-  bool finished() const override { return step_ == task_.end_step(); }
+  bool finished() const override { return step_ == end_step_ && !in_finals_; }
+  bool in_finals() const override { return in_finals_; }
+  int64_t spent() const override { return step_ * StepCost(job_, task_.block().first_replicate()); }
   absl::StatusOr<v1::Stretch> TakeStretch(Watch& watch) override {
     watch.Pulse();
+    if (in_finals_) return absl::InternalError("a run was saved before its finals");
     v1::Stretch stretch = EmptyStretch(task_.block(), task_.first_step(), step_);
+    stretch.set_spent(spent());
     AddRun(stretch, value_, /*with_state=*/true);
     task_.set_first_step(step_);
     return stretch;
   }
 
  private:
-  int64_t RoundSteps() const {
-    return std::min<int64_t>(job_.round_steps, task_.end_step() - step_);
-  }
+  int64_t RoundSteps() const { return std::min<int64_t>(job_.round_steps, end_step_ - step_); }
 
   v1::BlockTask task_;
   ToyJob job_;
   uint64_t value_;
   int64_t step_;
+  int64_t end_step_;
+  bool in_finals_ = false;
   uint64_t sum_ = 0;
 };
 
@@ -131,10 +157,15 @@ class ToyModel final : public Simulator {
     return {.last_step = job.last_step,
             .counts_steps = job.items > 0,
             .efficient_runs = job.items > 0 && job.items < 16 ? 2 : 1,
-            .max_runs = job.is_program && job.items > 0 ? 1 : 10000,
+            .max_runs = (job.is_program && job.items > 0) || job.budget > 0 || job.megabytes > 0
+                            ? 1
+                            : 10000,
             .round_items = job.items,
             .round_steps = job.round_steps,
-            .granule = job.round_steps > 1 ? 1 : job.granule};
+            .granule = job.round_steps > 1 ? 1 : job.granule,
+            .budget = job.budget,
+            .state_bytes = int64_t{job.megabytes} << 20,
+            .item_bytes = (int64_t{job.megabytes} << 20) / std::max(1, job.items)};
   }
   absl::StatusOr<v1::TaskResult> Advance(const v1::BlockTask& /*task*/,
                                          Watch& /*watch*/) const override {
@@ -172,7 +203,10 @@ class ToyWorkloadOf final : public Workload {
   bool runs_programs() const override { return JobOf(experiment_.evolution()).is_program; }
   int64_t TotalProgress() const override {
     const ToyJob job = JobOf(experiment_.evolution());
-    return conditions() * experiment_.replicates() * (job.items > 0 ? job.last_step : 1);
+    return conditions() * experiment_.replicates() *
+           (job.budget > 0  ? job.budget
+            : job.items > 0 ? job.last_step
+                            : 1);
   }
   absl::StatusOr<Condition> Open(int64_t /*index*/) const override {
     Condition condition{.simulator = &model_, .replicates = experiment_.replicates()};
@@ -189,7 +223,8 @@ class ToyWorkloadOf final : public Workload {
 
 v1::Stretch AdvanceToy(const v1::BlockTask& task, const ToyJob& job, double speed, bool liar) {
   int64_t runs = task.block().runs();
-  int64_t steps = task.end_step() - task.first_step();
+  const int64_t replicate = task.block().first_replicate();
+  int64_t steps = std::min(task.end_step(), EndStep(job, replicate)) - task.first_step();
   if (task.budget_seconds() > 0) {
     const auto affordable = static_cast<int64_t>(task.budget_seconds() * speed / job.step_seconds);
     if (job.items == 0 && task.first_step() == 0)
@@ -197,6 +232,7 @@ v1::Stretch AdvanceToy(const v1::BlockTask& task, const ToyJob& job, double spee
     steps = std::clamp<int64_t>(affordable / runs, 1, steps);
   }
   v1::Stretch stretch = EmptyStretch(task.block(), task.first_step(), task.first_step() + steps);
+  stretch.set_spent(stretch.end_step() * StepCost(job, replicate));
   const bool with_states = job.items > 0 || task.first_step() > 0 || steps <= job.last_step;
   for (int run = 0; run < runs; ++run) {
     AddRun(stretch, Steps(StartOf(task, run), SumOfItems(0, job.items), steps) + (liar ? 1 : 0),
@@ -219,6 +255,9 @@ v1::Experiment ToyExperiment(const ToyJob& job) {
   settings.set_tournament(job.granule);
   settings.set_trial_time(job.step_seconds);
   settings.set_evolve_body(!job.fails_check);
+  settings.set_max_steps(job.budget);
+  settings.set_noiseless_final(job.has_finals);
+  settings.set_elites(job.megabytes);
   if (job.is_program) settings.mutable_map_elites()->set_bins(1);
   return experiment;
 }
@@ -238,12 +277,16 @@ std::vector<uint64_t> ExpectedEnds(const v1::Experiment& experiment, int64_t con
   ToyGauge gauge;
   for (int64_t replicate = 0; replicate < experiment.replicates(); ++replicate) {
     ends.push_back(Steps(Start(experiment.seed(), condition, replicate), SumOfItems(0, job.items),
-                         job.last_step + 1));
+                         EndStep(job, replicate)));
     gauge.Add(ends.back());
     const bool looks = experiment.has_stop_when() && IsLook(experiment.stop_when(), replicate + 1);
     if (looks && gauge.PreciseEnough()) break;
   }
   return ends;
+}
+
+int64_t EndStep(const v1::Experiment& experiment, int64_t replicate) {
+  return EndStep(JobOf(experiment.evolution()), replicate);
 }
 
 uint64_t EndOf(const v1::Stretch& stretch, int64_t run) {

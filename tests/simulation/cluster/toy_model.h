@@ -29,6 +29,12 @@ struct ToyJob {
   bool fails_check = false;
   // It passes for a user's program, each of whose runs is a replicate or, with items, an item.
   bool is_program = false;
+  // The rest needs items. Under a budget, a step costs 1, 2 or 3, by its replicate.
+  int budget = 0;
+  // A spread run then ends with one more round, of three items.
+  bool has_finals = false;
+  // Of a run's state, which its items share.
+  int megabytes = 0;
 };
 
 v1::Experiment ToyExperiment(const ToyJob& job);
@@ -37,6 +43,8 @@ absl::StatusOr<std::shared_ptr<const Workload>> ToyWorkload(const v1::Experiment
 
 // The end of each run of one condition, by a plain loop that also applies the stopping rule.
 std::vector<uint64_t> ExpectedEnds(const v1::Experiment& experiment, int64_t condition);
+// The step before which a run ends.
+int64_t EndStep(const v1::Experiment& experiment, int64_t replicate);
 uint64_t EndOf(const v1::Stretch& stretch, int64_t run);
 
 struct ToyResult {
