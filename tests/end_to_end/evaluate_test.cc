@@ -38,8 +38,12 @@ TEST_F(Evaluate, GivesAChampionsScoresUnderItsOwnSettings) {
     EXPECT_EQ(Tried(Words{champion_} + flags), fitness_);
     EXPECT_HAS(ReadFile(folder_ + "/runs.csv"), Tried(Words{champion_} + flags, "fine_fitness"));
   }
-  EXPECT_NE(Tried({champion_}), fitness_);
-  EXPECT_HAS(Deme({"evaluate", champion_}).errors, "--experiment");
+  EXPECT_EQ(Tried({champion_}), fitness_);
+  nlohmann::json homeless = nlohmann::json::parse(ReadFile(champion_));
+  ASSERT_EQ(homeless.erase("physics"), 1);
+  std::ofstream("homeless.json") << homeless;
+  EXPECT_NE(Tried({"homeless.json"}), fitness_);
+  EXPECT_HAS(Deme({"evaluate", "homeless.json"}).errors, "--experiment");
 }
 
 TEST_F(Evaluate, NeitherItNorASearchTrustsAStatedScore) {
@@ -73,7 +77,7 @@ TEST_F(Evaluate, GivesAResultForEachConditionAndTerrain) {
   const nlohmann::json terrains = tried("evolution.terrain=[slope, flat]")["terrains"];
   ASSERT_EQ(terrains.size(), 2);
   EXPECT_EQ(terrains[0]["fitness"], tried("evolution.terrain=slope")["fitness"]);
-  EXPECT_EQ(terrains[1]["fitness"], swept[0]["fitness"]);
+  EXPECT_EQ(terrains[1]["fitness"], swept[1]["fitness"]);
 }
 
 TEST_F(Evaluate, RefusesSettingsThatDoNotFit) {

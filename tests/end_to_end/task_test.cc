@@ -60,7 +60,7 @@ TEST_F(Tasks, AChampionScoresTheSameFromItsFileAndItsExport) {
   const std::string draws = tried["draws"][0].dump() + "," + tried["draws"][1].dump();
   EXPECT_EQ(Tried({"gym/robot.npz", "--actions", "gym/actions.npy", "--set", "task=Catcher-v0",
                    "--draws=" + draws})["fitness"],
-            tried["fitness"]);
+            tried["episode_score"]);
   EXPECT_EQ(Deme({"render", champion, "--out", "catch.gif", "--width", "200"}).status, 0);
 }
 

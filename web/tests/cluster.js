@@ -90,7 +90,7 @@ export function clusterTests(lab) {
     });
     const state = async () => JSON.parse(await lab.deme("status", id, "--json")).state;
     await lab.visit(`#/jobs/${id}`, async (page) => {
-      const curve = card(page, "Fitness").locator("[aria-label=line] path").first();
+      const curve = card(page, "Selected fitness").locator("[aria-label=line] path").first();
       const early = await curve.getAttribute("d");
       await until(async () => (await curve.getAttribute("d")) !== early);
       await see(page, /generations\/s · .* left/);

@@ -76,12 +76,13 @@ export function creatureTests(lab) {
       generations: 4,
       physics: { physics_rate: 120 },
       terrain: { kind: "gaps" },
+      checks: false,
     };
     const id = await lab.finish({ replicates: 24, evolution });
     const flagged = (await lab.table(id, "runs")).filter((run) => run.step_sensitive === "1");
     assert(flagged.length > 0);
     await lab.visit(`#/jobs/${id}?replicate=${flagged[0].replicate}`, async (page) => {
-      await see(card(page, "Champions").getByRole("alert"), "owes its score to the integrator");
+      await see(lane(page, "Best so far"), "owes its score to the integrator");
       await see(card(page, "Gallery"), "Replicate 23");
       assert.equal(
         await card(page, "Gallery").getByRole("button", { name: "⚠" }).count(),
@@ -130,14 +131,18 @@ export function creatureTests(lab) {
 
       const id = /jobs\/(\d+)/.exec(page.url())[1];
       const [run] = await lab.table(id, "runs");
-      await see(lane(page, "Best so far"), `Fitness ${shown(run.best_fitness)} on Carrier-v0`);
-      await see(card(page, "Gallery"), `nudged: ${shown(run.nudged_fitness)}`);
+      // Where chaos has a part, the fitness is a mean and the lane has one trial.
+      const plain = shown(run.noiseless_fitness || run.best_fitness);
+      const label = run.noiseless_fitness ? "This one trial scores" : "Fitness";
+      await see(card(page, "Champions"), `a fitness of ${shown(run.best_fitness)}`);
+      await see(lane(page, "Best so far"), `${label} ${plain} on Carrier-v0`);
+      await see(card(page, "Gallery"), `one trial: ${plain} nudged: ${shown(run.nudged_fitness)}`);
       const path = `jobs/${id}/conditions/0/runs/0/creatures/best`;
       const trial = await lab.answer(`${path}/trials/0`);
       assert.equal(trial.objects.length, 2);
       await checkLayout(page, "task");
       await toEnd(page);
-      assert.equal(await readout(page, "Best so far"), shown(run.best_fitness));
+      assert.equal(await readout(page, "Best so far"), plain);
       for (const name of ["robot.npz", "actions.npy"]) {
         const served = await (await fetch(`${lab.url}/api/v1/${path}/${name}`)).arrayBuffer();
         assert.deepEqual(
@@ -163,6 +168,25 @@ export function creatureTests(lab) {
       await page.route("**/best/trials/0", (route) => route.fulfill({ json }));
       assert(withLoad !== (await picture()), "the load is drawn");
     }));
+
+  it("marks a champion with invalid fresh trials, and plays a task's best episode", async () => {
+    const noisy = { population: 4, generations: 0, finalists: 0, noise: { muscles: 1 } };
+    let id = await lab.finish({ replicates: 12, evolution: noisy });
+    const run = (await lab.table(id, "runs")).find((one) => one.fresh_invalid_share > 0);
+    await lab.visit(`#/jobs/${id}?replicate=${run.replicate}`, async (page) => {
+      await see(lane(page, "Best so far"), "fresh trials were invalid");
+      const share = Math.round(100 * run.fresh_invalid_share);
+      await see(card(page, "Gallery"), `${share}% invalid ⚠`);
+    });
+
+    const task = { task: "Catcher-v0", population: 4, generations: 1, champion_trials: 3 };
+    id = await lab.finish({ evolution: { ...task, rules: { steps: 80 } } });
+    const [{ best_episode: best }] = await lab.table(id, "runs");
+    await lab.visit(`#/jobs/${id}`, async (page) => {
+      await button(page, `Best episode: ${shown(best)}`).click();
+      await see(lane(page, "Best episode"), `scores ${shown(best)} on Catcher-v0`);
+    });
+  });
 
   it("plays a cell of the archive on its terrain", async () => {
     const evolution = {

@@ -55,7 +55,7 @@ export function folderTests(lab) {
     for (const address of [report, url]) {
       await lab.visit(address, async (page) => {
         await see(page, "Best so far");
-        const firstTick = card(page, "Fitness")
+        const firstTick = card(page, "Selected fitness")
           .locator("[aria-label='x-axis tick label'] text")
           .first();
         assert.equal(await firstTick.textContent(), "0");

@@ -51,7 +51,8 @@ absl::StatusOr<Json> ExaminationJson(const Trial& trial, const TrialSetup& setup
                  {"sd", ScoreAsWritten(score.sd, score.result)},
                  {"noiseless_fitness", AsWritten(FitnessOrNan(checks.plain))}});
   }
-  if (const auto& episode = score.result.episode) {
+  // Of several episodes, this is the one that replays and exports show.
+  if (const auto& episode = checks.plain.episode) {
     json.update({{"task", std::string(setup.scene->task().name)},
                  {"steps", episode->steps},
                  {"ended", episode->ended},
@@ -59,9 +60,10 @@ absl::StatusOr<Json> ExaminationJson(const Trial& trial, const TrialSetup& setup
                  {"draws", episode->draws},
                  {"nudged_fitness", AsWritten(static_cast<float>(checks.second.fitness))},
                  {"deepest_penetration", episode->deepest_penetration},
-                 {"episode_score", checks.plain.episode->score}});
-    for (size_t i = 0; i < episode->measures.size(); ++i)
-      json["measures"][setup.scene->task().measures[i].name] = episode->measures[i];
+                 {"episode_score", episode->score}});
+    const std::vector<double>& measures = score.result.episode->measures;
+    for (size_t i = 0; i < measures.size(); ++i)
+      json["measures"][setup.scene->task().measures[i].name] = measures[i];
   } else {
     AddResult("fine_", checks.second, json);
     json["step_sensitive"] = examination.doubts().integrator;

@@ -27,7 +27,7 @@ function archivePlot(elites: Elite[], axes: Axes, chosen: string, width: number)
   };
   const axis = (name: string, [min, max]: Range) => {
     const side = (max - min) / axes.bins;
-    const decimals = Math.min(20, Math.max(0, Math.ceil(-Math.log10(side / 2) - 1e-9)));
+    const decimals = Math.min(20, Math.max(0, Math.ceil(-Math.log10(side / 10) - 1e-9)));
     const labels = bins.map((i) => fixed(min + (i + 0.5) * side, decimals));
     return { title: sentence(name), labels, isScale: true };
   };

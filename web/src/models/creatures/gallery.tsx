@@ -27,11 +27,14 @@ function findingsOf(row: Row, isTask: boolean): Finding[] {
         : "best_fitness";
   const [label, second] = isTask ? ["nudged", "nudged_fitness"] : ["¼ step", "fine_fitness"];
   const findings: Finding[] = [
-    [`${score(plain)} → ${label}: ${score(second)}`, !!(row.step_sensitive || row.start_sensitive)],
+    [
+      `one trial: ${score(plain)}\n${label}: ${score(second)}`,
+      !!(row.step_sensitive || row.start_sensitive),
+    ],
   ];
   if (row.owes_to_penetration)
     findings.push([`sinks ${score("deepest_penetration")} voxels`, true]);
-  if (invalid > 0) findings.push([`${Math.ceil(100 * invalid - 1e-4)}% of trials invalid`, true]);
+  if (invalid > 0) findings.push([`${Math.ceil(100 * invalid - 1e-4)}% invalid`, true]);
   return findings;
 }
 

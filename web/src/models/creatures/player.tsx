@@ -62,7 +62,7 @@ function LaneView({ lane, time, stage }: { lane: Lane; time: number; stage: Stag
           <strong>{lane.title}</strong>
           <small>{captionOf(lane)}</small>
           {lane.flags.map((flag) => (
-            <small key={flag} class="fault">
+            <small key={flag} class="fault" role="alert">
               ⚠ {flag}
             </small>
           ))}
