@@ -60,35 +60,6 @@ absl::Status AddPlainFolder(const std::string& path, const CreatureChoice& choic
   return absl::OkStatus();
 }
 
-class RunCreatures final : public results::Reader {
- public:
-  RunCreatures(const ResultFolder& folder, const CreatureChoice& choice, Found& found)
-      : folder_(folder), choice_(choice), found_(found) {}
-
-  absl::Status AddBlock(const results::Condition& condition,
-                        const results::StoredBlock& block) override {
-    for (int index = 0; block.last && index < block.block.runs(); ++index) {
-      const int64_t replicate = block.block.first_replicate() + index;
-      if (choice_.replicate.value_or(replicate) != replicate) continue;
-      const char* name = choice_.population ? "last" : choice_.first ? "first" : "best";
-      auto named =
-          results::CreaturesOf(results::RunSoFar(block, index), condition.settings.evolution());
-      if (!named.contains(name)) continue;
-      for (v1::Creature& creature : CreaturesIn(std::move(named[name]))) {
-        found_.push_back({folder_.path / results::CreaturePath(block.block, index, name),
-                          std::nullopt, std::move(creature), folder_.design,
-                          block.block.condition(), replicate});
-      }
-    }
-    return absl::OkStatus();
-  }
-
- private:
-  const ResultFolder& folder_;
-  const CreatureChoice& choice_;
-  Found& found_;
-};
-
 absl::Status AddResultFolder(const std::string& path, const CreatureChoice& choice, Found& found) {
   DEME_ASSIGN_OR_RETURN(const ResultFolder folder, ResultFolder::Open(path));
   DEME_RETURN_IF_ERROR(CheckHasCreatures(folder.design, path));
@@ -104,7 +75,18 @@ absl::Status AddResultFolder(const std::string& path, const CreatureChoice& choi
     ranges.clear();
     for (const int64_t condition : conditions) ranges.push_back(results::OneCondition(condition));
   }
-  RunCreatures reader(folder, choice, found);
+  const char* name = choice.population ? "last" : choice.first ? "first" : "best";
+  results::RunVisitor reader([&](const results::StoredRun& run) {
+    if (choice.replicate.value_or(run.replicate()) != run.replicate()) return absl::OkStatus();
+    auto named = results::CreaturesOf(run.SoFar(), run.settings);
+    if (!named.contains(name)) return absl::OkStatus();
+    for (v1::Creature& creature : CreaturesIn(std::move(named[name]))) {
+      found.push_back({folder.path / results::CreaturePath(run.block.block, run.index, name),
+                       std::nullopt, std::move(creature), folder.design,
+                       run.block.block.condition(), run.replicate()});
+    }
+    return absl::OkStatus();
+  });
   for (const ScanOptions& range : ranges)
     DEME_RETURN_IF_ERROR(results::ReadResults(folder.design, *folder.results, {&reader}, range));
   if (!found.empty()) return absl::OkStatus();

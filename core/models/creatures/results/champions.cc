@@ -1,49 +1,22 @@
 #include "core/models/creatures/results/champions.h"
 
+#include <tuple>
 #include <utility>
 
 #include "absl/strings/str_replace.h"
 #include "core/models/creatures/evolution/measures.h"
-#include "core/models/creatures/results/creature_files.h"
 
 namespace deme::views {
-namespace {
 
 using Run = v1::EvolutionRecord::Run;
 
-class RunReader final : public results::Reader {
- public:
-  explicit RunReader(int64_t replicate) : replicate_(replicate) {}
-
-  absl::Status AddBlock(const results::Condition& /*condition*/,
-                        const results::StoredBlock& block) override {
-    if (!block.last) return absl::OkStatus();
-    const int64_t index = replicate_ - block.block.first_replicate();
-    if (index >= 0 && index < block.block.runs())
-      run = results::RunSoFar(block, static_cast<int>(index));
+results::RunVisitor LeaderReader(std::optional<int64_t>& leader) {
+  return results::RunVisitor([&leader, best = 0.0](const results::StoredRun& run) mutable {
+    const double fitness = FitnessOf(run.record().best());
+    if (run.record().has_best() && (!leader || fitness > best))
+      std::tie(leader, best) = std::pair(run.replicate(), fitness);
     return absl::OkStatus();
-  }
-
-  std::optional<Run> run;
-
- private:
-  int64_t replicate_;
-};
-
-}  // namespace
-
-absl::Status LeaderReader::AddBlock(const results::Condition& /*condition*/,
-                                    const results::StoredBlock& block) {
-  if (!block.last) return absl::OkStatus();
-  int64_t replicate = block.block.first_replicate();
-  for (const Run& run : block.last->evolution().runs()) {
-    if (run.has_best() && (!replicate_ || FitnessOf(run.best()) > fitness_)) {
-      replicate_ = replicate;
-      fitness_ = FitnessOf(run.best());
-    }
-    ++replicate;
-  }
-  return absl::OkStatus();
+  });
 }
 
 absl::StatusOr<Run> FindRun(const Design& design, const StretchSource& source, int64_t condition,
@@ -53,10 +26,14 @@ absl::StatusOr<Run> FindRun(const Design& design, const StretchSource& source, i
                                             "; they run from 0 to ",
                                             design.Replicates(condition) - 1));
   }
-  RunReader reader(replicate);
+  std::optional<Run> found;
+  results::RunVisitor reader([&](const results::StoredRun& run) {
+    if (run.replicate() == replicate) found = run.SoFar();
+    return absl::OkStatus();
+  });
   DEME_RETURN_IF_ERROR(results::ReadResults(
       design, source, {&reader}, results::OneCondition(condition, replicate, replicate + 1)));
-  if (reader.run) return *std::move(reader.run);
+  if (found) return *std::move(found);
   return absl::NotFoundError(
       absl::StrCat("replicate ", replicate, " of condition ", condition, " has no creatures yet"));
 }

@@ -9,23 +9,13 @@
 #include "core/base/status.h"
 #include "core/experiment/design.h"
 #include "core/model/stretch_source.h"
-#include "core/results/reader.h"
+#include "core/models/creatures/results/creature_files.h"
 #include "deme/v1/evolution.pb.h"
 
 namespace deme::views {
 
-// Finds the run with the best champion; of equals, the first.
-class LeaderReader final : public results::Reader {
- public:
-  absl::Status AddBlock(const results::Condition& condition,
-                        const results::StoredBlock& block) override;
-
-  std::optional<int64_t> replicate() const { return replicate_; }
-
- private:
-  std::optional<int64_t> replicate_;
-  double fitness_ = 0;
-};
+// A reader that leaves in `leader` the run with the best champion; of equals, the first.
+results::RunVisitor LeaderReader(std::optional<int64_t>& leader);
 
 // As far as it has got.
 absl::StatusOr<v1::EvolutionRecord::Run> FindRun(const Design& design, const StretchSource& source,

@@ -34,28 +34,6 @@ v1::Creature ReportedCreature(const v1::EvolutionRecord::Champion& champion,
   return creature;
 }
 
-class Creatures final : public Reader {
- public:
-  Creatures(bool with_elites, Reporting::FileOutput output)
-      : with_elites_(with_elites), output_(std::move(output)) {}
-
-  absl::Status AddBlock(const Condition& condition, const StoredBlock& block) override {
-    for (int run = 0; block.last && run < block.block.runs(); ++run) {
-      for (const auto& [name, creature] :
-           CreaturesOf(RunSoFar(block, run), condition.settings.evolution())) {
-        const std::string path = CreaturePath(block.block, run, name);
-        if (with_elites_ || !path.starts_with(kArchiveFolder))
-          DEME_RETURN_IF_ERROR(output_(path, CreatureJson(creature)));
-      }
-    }
-    return absl::OkStatus();
-  }
-
- private:
-  bool with_elites_;
-  Reporting::FileOutput output_;
-};
-
 }  // namespace
 
 std::string CreaturePath(const v1::Block& block, int64_t run, const std::string& name) {
@@ -74,8 +52,8 @@ std::string EliteName(const v1::EvolutionRecord::Elite& elite) {
   return absl::StrCat("x", elite.x(), "-y", elite.y());
 }
 
-v1::EvolutionRecord::Run RunSoFar(const StoredBlock& block, int run) {
-  v1::EvolutionRecord::Run record = block.last->evolution().runs(run);
+v1::EvolutionRecord::Run StoredRun::SoFar() const {
+  v1::EvolutionRecord::Run record = this->record();
   if (block.status == RunStatus::kDone) return record;
   // A run that is being extended still has these from its former end.
   record.clear_archive();
@@ -126,7 +104,15 @@ bool IsCreatureFileName(const std::string& name) {
 
 std::unique_ptr<Reader> CreatureWriter(const v1::Experiment& experiment,
                                        Reporting::FileOutput output) {
-  return std::make_unique<Creatures>(KeepsEliteFiles(experiment), std::move(output));
+  return std::make_unique<RunVisitor>([with_elites = KeepsEliteFiles(experiment),
+                                       output = std::move(output)](const StoredRun& run) {
+    for (const auto& [name, creature] : CreaturesOf(run.SoFar(), run.settings)) {
+      const std::string path = CreaturePath(run.block.block, run.index, name);
+      if (with_elites || !path.starts_with(kArchiveFolder))
+        DEME_RETURN_IF_ERROR(output(path, CreatureJson(creature)));
+    }
+    return absl::OkStatus();
+  });
 }
 
 }  // namespace deme::results

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -22,8 +23,34 @@ std::string EliteName(const v1::EvolutionRecord::Elite& elite);
 // Whether all that is known of it yet is a score that may be luck.
 bool AwaitsScore(const v1::EvolutionRecord::Champion& champion, const v1::Evolution& settings);
 
-// A run as far as it has got. Until it is done, it has nothing of what its end finds out.
-v1::EvolutionRecord::Run RunSoFar(const StoredBlock& block, int run);
+// One run of a block, while that is being read.
+struct StoredRun {
+  const v1::Evolution& settings;
+  const StoredBlock& block;
+  int index;
+
+  int64_t replicate() const { return block.block.first_replicate() + index; }
+  const v1::EvolutionRecord::Run& record() const { return block.last->evolution().runs(index); }
+  // Until the run is done, without what only its end finds out.
+  v1::EvolutionRecord::Run SoFar() const;
+};
+
+// Shows each run that has a record.
+class RunVisitor final : public Reader {
+ public:
+  explicit RunVisitor(std::function<absl::Status(const StoredRun&)> visit)
+      : visit_(std::move(visit)) {}
+
+  absl::Status AddBlock(const Condition& condition, const StoredBlock& block) override {
+    for (int index = 0; block.last && index < block.block.runs(); ++index)
+      DEME_RETURN_IF_ERROR(visit_({condition.settings.evolution(), block, index}));
+    return absl::OkStatus();
+  }
+
+ private:
+  std::function<absl::Status(const StoredRun&)> visit_;
+};
+
 // By name: "first", "best", "episode", each `EliteName`, and "last", which holds the last
 // generation with the fittest first.
 std::map<std::string, v1::Creature> CreaturesOf(const v1::EvolutionRecord::Run& run,

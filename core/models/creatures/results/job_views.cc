@@ -44,23 +44,6 @@ Json EvolutionSettings(const v1::Evolution& settings) {
             {"bins", settings.map_elites().bins()}}}};
 }
 
-// The champions' bodies, by replicate.
-class BodyReader final : public results::Reader {
- public:
-  absl::Status AddBlock(const results::Condition& /*condition*/,
-                        const results::StoredBlock& block) override {
-    if (!block.last) return absl::OkStatus();
-    int64_t replicate = block.block.first_replicate();
-    for (const v1::EvolutionRecord::Run& run : block.last->evolution().runs()) {
-      if (run.has_best()) bodies[absl::StrCat(replicate)] = BodyRows(run.best().creature().body());
-      ++replicate;
-    }
-    return absl::OkStatus();
-  }
-
-  Json bodies = Json::object();
-};
-
 absl::StatusOr<std::string> GymFile(const v1::Evolution& settings, const v1::Creature& creature,
                                     const std::string& name) {
   if (!settings.has_task() || (name != kRobotFile && name != kActionsFile)) {
@@ -85,10 +68,11 @@ class Views final : public JobViews {
       return recorder.Record(run + "/creatures/best/trials/0");
     };
     for (int64_t condition = 0; condition < conditions && recorder.HasRoom(); ++condition) {
-      LeaderReader leader;
+      std::optional<int64_t> leader;
+      results::RunVisitor reader = LeaderReader(leader);
       DEME_RETURN_IF_ERROR(
-          results::ReadResults(design(), source(), {&leader}, results::OneCondition(condition)));
-      if (leader.replicate()) DEME_RETURN_IF_ERROR(record(condition, *leader.replicate()));
+          results::ReadResults(design(), source(), {&reader}, results::OneCondition(condition)));
+      if (leader) DEME_RETURN_IF_ERROR(record(condition, *leader));
     }
     const int64_t listed = std::min(design().Replicates(0), kRunsPerPage);
     for (int64_t replicate = 0; replicate < listed && recorder.HasRoom(); ++replicate) {
@@ -100,29 +84,35 @@ class Views final : public JobViews {
 
  private:
   absl::StatusOr<Json> ConditionView(int64_t condition, Readers readers) const override {
-    LeaderReader leader;
+    std::optional<int64_t> leader;
+    results::RunVisitor of_leader = LeaderReader(leader);
     JsonTable recent(design());
     DEME_ASSIGN_OR_RETURN(const auto of_recent,
                           results::TableWriter("summary", design(), recent,
                                                {.live = true, .recent_steps = kRecentGenerations}));
     JsonTable by_steps(design());
     results::CostTable of_steps({design(), by_steps, {.live = true}});
-    readers.insert(readers.end(), {&leader, of_recent.get(), &of_steps});
+    readers.insert(readers.end(), {&of_leader, of_recent.get(), &of_steps});
     DEME_ASSIGN_OR_RETURN(Json view, JobViews::ConditionView(condition, readers));
     DEME_ASSIGN_OR_RETURN(const v1::Model settings, design().Settings(condition));
     view["evolution"] = EvolutionSettings(settings.evolution());
     const bool is_long = !recent.rows().empty() && recent.rows().front().front() != 0;
     view["recent"] = is_long ? recent.RoundedTable() : Json();
     view["summary_by_steps"] = by_steps.RoundedTable();
-    view["best_replicate"] = leader.replicate() ? Json(*leader.replicate()) : Json();
+    view["best_replicate"] = leader ? Json(*leader) : Json();
     return view;
   }
 
   absl::StatusOr<Json> RunsView(int64_t condition, int64_t first, Readers readers) const override {
-    BodyReader champions;
+    Json bodies = Json::object();
+    results::RunVisitor champions([&](const results::StoredRun& run) {
+      if (run.record().has_best())
+        bodies[absl::StrCat(run.replicate())] = BodyRows(run.record().best().creature().body());
+      return absl::OkStatus();
+    });
     readers.push_back(&champions);
     DEME_ASSIGN_OR_RETURN(Json view, JobViews::RunsView(condition, first, readers));
-    view["bodies"] = std::move(champions.bodies);
+    view["bodies"] = std::move(bodies);
     return view;
   }
 
