@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "core/base/freed_memory.h"
 #include "core/base/refusal.h"
 #include "core/math/float_mode.h"
-#include "core/population/freed_memory.h"
 
 namespace deme::population {
 namespace {
@@ -21,7 +21,7 @@ class SpreadSearch final : public SpreadRun {
     } else {
       round_ = block_->schedule().SpreadsIslands() ? BeginIslands(*block_) : BeginTrials(*block_);
     }
-    ReturnFreedMemory(block_->schedule());
+    MakeRoomFor(block_->schedule().StateBytes());
     return round_->items();
   }
 

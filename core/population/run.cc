@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <set>
 
+#include "core/base/freed_memory.h"
 #include "core/base/refusal.h"
 #include "core/math/checksum.h"
 #include "core/population/census.h"
 #include "core/population/encoding.h"
-#include "core/population/freed_memory.h"
 #include "core/population/island_state.h"
 
 namespace deme::population {
@@ -84,7 +84,7 @@ std::string Run::Save() const {
     // Genomes are made first, which lets go of their ancestors.
     for (const search::Member& member : island.search().members()) Individual::Of(member).lineage();
   }
-  ReturnFreedMemory(*schedule_);
+  MakeRoomFor(schedule_->StateBytes());
   std::string bytes = state.SerializeAsString();
   // Growing would hold a large state twice, and room that stays unused costs nothing.
   bytes.reserve(schedule_->StateBytes() * 5 / 4);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
+#include "core/base/freed_memory.h"
 #include "core/math/course_hash.h"
 #include "core/store/format.h"
 #include "core/store/store.h"
@@ -34,6 +35,7 @@ class Store::JobResults final : public StretchSource {
 
   absl::Status Scan(const ScanOptions& options, const Visitor& visit) const override {
     return ScanSealed(options, [&](const SealedStretch& sealed) -> absl::Status {
+      MakeRoomFor(static_cast<int64_t>(sealed.body.size));
       v1::Stretch stretch;
       DEME_RETURN_IF_ERROR(store_.Read(sealed.body, stretch));
       if (sealed.states.size > 0) DEME_RETURN_IF_ERROR(store_.Read(sealed.states, stretch));

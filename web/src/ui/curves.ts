@@ -41,7 +41,7 @@ export interface CurveOptions {
   height?: number;
   steps?: boolean;
   share?: boolean;
-  /** Says along the axis how many runs the first curve has, if that changes. */
+  /** Says along the top how many runs the first curve has, if that changes. */
   counts?: boolean;
   /** Said in place of a chart with no points. */
   empty?: string;
@@ -86,16 +86,29 @@ function endLabels(curves: Curve[], bottom: number, top: number, gap: number) {
   return labels;
 }
 
-/** The points at which `n` changes, at least `gap` apart. None if it is the same throughout. */
-function countChanges(points: CurvePoint[], gap: number): CurvePoint[] {
-  const counted = points.filter(({ n }) => n);
-  if (new Set(counted.map(({ n }) => n)).size < 2) return [];
-  const changes: CurvePoint[] = [];
-  for (const point of counted) {
-    const last = changes.at(-1);
-    if (!last || (point.n !== last.n && point.x >= last.x + gap)) changes.push(point);
+interface CountSpan {
+  x: number;
+  least: number;
+  most: number;
+}
+
+const countText = ({ least, most }: Omit<CountSpan, "x">) =>
+  `n = ${number(least)}${most > least ? `–${number(most)}` : ""}`;
+
+/** Spans of at least `gap`, each with its values of `n`. None if that is the same throughout. */
+function countSpans(points: CurvePoint[], gap: number): CountSpan[] {
+  const spans: CountSpan[] = [];
+  for (const { x, n } of points) {
+    if (!n) continue;
+    const last = spans.at(-1);
+    if (!last || (x >= last.x + gap && (n !== last.least || n !== last.most))) {
+      spans.push({ x, least: n, most: n });
+    } else {
+      last.least = Math.min(last.least, n);
+      last.most = Math.max(last.most, n);
+    }
   }
-  return changes;
+  return spans.length === 1 && spans[0]?.least === spans[0]?.most ? [] : spans;
 }
 
 /** Lines with bands, named at their ends so that colour is not needed to tell them apart. */
@@ -120,10 +133,10 @@ export function curvesPlot(curves: Curve[], options: CurveOptions, width: number
     ...options.xStyle,
   });
   const xText = options.xStyle?.format ?? number;
-  const countOf = ({ n }: CurvePoint) => `n = ${number(n ?? NaN)}`;
   const counted = (options.counts && curves[0]?.points) || [];
-  const countWidth = 14 + widestOf(counted.map(countOf));
-  const counts = countChanges(counted, ((x.domain[1] - x.domain[0]) * countWidth) / across);
+  const most = Math.max(0, ...counted.map(({ n }) => n ?? 0).filter(Number.isFinite));
+  const countWidth = 14 + widestOf([countText({ least: most, most: most + 1 })]);
+  const counts = countSpans(counted, ((x.domain[1] - x.domain[0]) * countWidth) / across);
   const curve = steps ? "step-after" : "linear";
   const atEnd = { x: x.domain[1], y: "y" };
   const isAlone = (points: CurvePoint[], i: number) =>
@@ -163,8 +176,8 @@ export function curvesPlot(curves: Curve[], options: CurveOptions, width: number
           { x: "x", y: "y", fill: colour, r: 2.5 },
         ),
       ),
-      Plot.ruleX(counts, { x: "x", y1: bottom, y2: bottom + ((top - bottom) * LINE) / room }),
-      Plot.text(counts, { x: "x", y: bottom, dx: 4, dy: -8, text: countOf, textAnchor: "start" }),
+      Plot.ruleX(counts, { x: "x", y1: top, y2: top + ((top - bottom) * 12) / room }),
+      Plot.text(counts, { x: "x", y: top, dx: 4, dy: -7, text: countText, textAnchor: "start" }),
       Plot.dot(labels, { ...atEnd, dx: 11, r: 3.5, fill: (label) => label.curve.colour }),
       Plot.text(labels, {
         ...atEnd,
@@ -181,7 +194,7 @@ export function curvesPlot(curves: Curve[], options: CurveOptions, width: number
           title: (point: (typeof all)[number]) =>
             `${point.name}: ${number(point.y)}\n${options.x} ${xText(point.x)}` +
             (Number.isFinite(point.low) ? `\n${number(point.low)} to ${number(point.high)}` : "") +
-            (options.counts && point.n ? `\n${countOf(point)}` : ""),
+            (options.counts && point.n ? `\nn = ${number(point.n)}` : ""),
         }),
       ),
     ],
