@@ -123,6 +123,8 @@ bool FollowsCreature(const std::string& key) {
 absl::Status BlamedOn(const FoundCreature& found, const absl::Status& status) {
   constexpr std::string_view kKey = "evolution.start_from: ";
   const std::string message = MessageOf(status);
+  if (message.starts_with("evolution.rules") || message.starts_with("evolution.world:"))
+    return WithContext(status, found.Name());
   const size_t place = message.find(kKey);
   return place == std::string::npos
              ? status

@@ -167,7 +167,9 @@ absl::Status ReadTask(const Node& node, const std::string& key, v1::Creature& cr
   const Node* draws = node.Find("draws");
   if (draws == nullptr) return absl::OkStatus();
   for (const Node& item : draws->items) {
-    if (int draw = 0; absl::SimpleAtoi(item.text, &draw)) creature.add_draws(draw);
+    double draw = 0;
+    if (absl::SimpleAtod(item.text, &draw) && std::abs(draw) < 1e9 && draw == std::floor(draw))
+      creature.add_draws(static_cast<int>(draw));
   }
   if (!draws->is_list() || creature.draws_size() != std::ssize(draws->items))
     return draws->place.Error(JoinKey(key, "draws"), "expected a list of whole numbers");
