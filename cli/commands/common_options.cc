@@ -83,6 +83,9 @@ void AccessFlags::AddTo(Command& command) {
   command.options.push_back(
       {"--insecure", "",
        "Without credentials, allow other accounts, and addresses beyond loopback.", &insecure});
+  command.provisos.push_back({{"--insecure"},
+                              [this] { return credentials_file.empty(); },
+                              "with credentials, from --credentials or DEME_CREDENTIALS"});
 }
 
 absl::StatusOr<Access> AccessFlags::Read(Role role) const {
