@@ -63,8 +63,8 @@ TEST(CreatureFile, RefusesWithLineAndCause) {
         ReadCreature(absl::StrReplaceAll(CreatureJson(SmallCreature()), {{from, to}}), "c.json")
             .status());
   };
-  EXPECT_THAT(refusal("\"format_version\": 1", "\"format_version\": 3, \"new\": 1"),
-              StartsWith("c.json:2: format_version: version 3 needs a newer deme"));
+  EXPECT_THAT(refusal("\"format_version\": 1", "\"format_version\": 99, \"new\": 1"),
+              StartsWith("c.json:2: format_version: version 99 needs a newer deme"));
   EXPECT_THAT(refusal("\"physics_version\": 1", "\"physics_version\": 9"),
               StartsWith("c.json:3: physics_version: version 9"));
   EXPECT_THAT(refusal("\"physics_version\": 1,", ""),

@@ -60,10 +60,4 @@ absl::StatusOr<std::string> DecodeText(const std::string& bytes, const Place& fi
       .Error("", cause + " the file as UTF-8, which a spreadsheet calls `CSV UTF-8`");
 }
 
-absl::StatusOr<Node> ParseText(const std::string& bytes, const Place& file,
-                               const TextParser& parse) {
-  DEME_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes, file));
-  return parse(text);
-}
-
 }  // namespace deme::input

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdio>
-#include <functional>
 #include <string>
 
 #include "core/base/status.h"
@@ -17,11 +16,5 @@ absl::StatusOr<std::string> ReadStream(FILE* stream, const std::string& name);
 // Text in UTF-8, or in what its byte-order mark says, as UTF-8 with "\n" for every line end.
 // Refuses other bytes and control characters, with their line.
 absl::StatusOr<std::string> DecodeText(const std::string& bytes, const Place& file);
-
-using TextParser = std::function<absl::StatusOr<Node>(const std::string& text)>;
-
-// Decodes and parses.
-absl::StatusOr<Node> ParseText(const std::string& bytes, const Place& file,
-                               const TextParser& parse);
 
 }  // namespace deme::input
