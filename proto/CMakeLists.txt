@@ -36,6 +36,6 @@ function(deme_model_proto name file)
   target_link_libraries(${name} PUBLIC deme_proto)
 endfunction()
 
-deme_proto_library(deme_proto FILES schema ecosystem population rules evolution experiment task job
+deme_proto_library(deme_proto FILES schema ecosystem population ppo rules evolution experiment task job
                                     worker)
 deme_proto_library(deme_service_proto GRPC FILES service LINK deme_proto gRPC::grpc++)

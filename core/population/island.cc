@@ -114,6 +114,14 @@ GenerationSummary Island::Tell(std::span<Evaluation> evaluations) {
   return summary;
 }
 
+std::shared_ptr<Individual> Island::AsChampion(size_t candidate) const {
+  const size_t kept = problem_->plan().champion_bytes;
+  if (kept == 0) return brood_[candidate];
+  Individual& one = *brood_[candidate];
+  return std::make_shared<Individual>(one.genome().substr(0, kept), one.lineage(), one.pedigree(),
+                                      one.measures());
+}
+
 void Island::CrownChampions(std::span<const Evaluation> evaluations, CourseHash& hash) {
   const auto beats = [](double score, const Champion& holder) {
     return !std::isnan(score) && (!holder.individual || score > holder.fitness);
@@ -121,9 +129,9 @@ void Island::CrownChampions(std::span<const Evaluation> evaluations, CourseHash&
   Champion& best = champions_.best;
   for (size_t i = 0; i < evaluations.size(); ++i) {
     const double fitness = FitnessOf(evaluations[i]);
-    if (beats(fitness, best)) best = {brood_[i], fitness, generation_};
+    if (beats(fitness, best)) best = {AsChampion(i), fitness, generation_};
     const auto [score, trial] = evaluations[i].peak;
-    if (beats(score, champions_.peak)) champions_.peak = {brood_[i], score, generation_, trial};
+    if (beats(score, champions_.peak)) champions_.peak = {AsChampion(i), score, generation_, trial};
   }
   if (generation_ == 0) champions_.first = best;
   if (best.individual && best.generation == generation_) hash.Add(best.individual->genome());
@@ -137,7 +145,7 @@ void Island::UpdateShortlist(std::span<const Evaluation> evaluations) {
     if (!evaluations[i].valid() || (leaders.size() >= most && fitness <= leaders.back().fitness))
       continue;
     leaders.insert(std::ranges::upper_bound(leaders, fitness, std::greater(), &Champion::fitness),
-                   {brood_[i], fitness, generation_});
+                   {AsChampion(i), fitness, generation_});
     if (leaders.size() > most) leaders.pop_back();
   }
 

@@ -29,6 +29,7 @@ class Island {
   const Champions& champions() const { return champions_; }
 
  private:
+  std::shared_ptr<Individual> AsChampion(size_t candidate) const;
   void CrownChampions(std::span<const Evaluation> evaluations, CourseHash& hash);
   void UpdateShortlist(std::span<const Evaluation> evaluations);
 

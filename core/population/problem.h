@@ -115,6 +115,8 @@ struct Plan {
   // The usual sizes of a genome and of its structure.
   size_t genome_bytes = 0;
   size_t structure_bytes = 0;
+  // Unless 0, a champion keeps only so much of its genome, whose rest is for its children.
+  size_t champion_bytes = 0;
   // Evaluation is quickest for a multiple of this many candidates.
   int64_t lanes = 1;
   // Whether each generation's summary lists the members. All structures then have one size.

@@ -40,7 +40,9 @@ class BareEngine {
  private:
   void Start(gym::Episode& episode, uint64_t trial) {
     episode.Reset(*course_.scene, course_.body,
-                  {.seed = course_.seed, .trial = trial, .nudge = course_.settings.nudge});
+                  {.seed = course_.seed,
+                   .trial = trial,
+                   .nudge = course_.settings.start_noise * gym::kVoxel});
   }
 
   const Course& course_;

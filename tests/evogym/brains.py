@@ -44,6 +44,14 @@ class Body:
         return [self.points[cell][cell[0] + down, cell[1] + right] for down, right in CLOCKWISE]
 
 
+def parts_of(senses: str, body: Body, observation: Numbers) -> list[tuple[str, int]]:
+    """The letter and size of each part of the observation."""
+    sizes = {"O": 1, "Q": 1, "V": 2, "W": 2, "D": 2, "G": 3, "S": 2 * len(body.corners)}
+    unseen = len(observation) - sum(sizes.get(letter, 0) for letter in senses)
+    sights = sum(letter in "FC" for letter in senses)
+    return [(letter, sizes.get(letter) or unseen // sights) for letter in senses]
+
+
 class Brain:
     """`senses` has a letter for each part of the task's observation."""
 
@@ -54,10 +62,7 @@ class Brain:
         self.weights = creature["brain"]["weights"]
         half = self.weights[0] / 2
         self.period = min(400, max(4, 16 * (half + math.hypot(half, 1))))
-        sizes = {"O": 1, "Q": 1, "V": 2, "W": 2, "D": 2, "G": 3, "S": 2 * len(self.body.corners)}
-        unseen = len(first_observation) - sum(sizes.get(letter, 0) for letter in senses)
-        sights = sum(letter in "FC" for letter in senses)
-        self.parts = [(letter, sizes.get(letter) or unseen // sights) for letter in senses]
+        self.parts = parts_of(senses, self.body, first_observation)
         self.start = self._read(first_observation)[1]
 
     def _read(self, observation: Numbers) -> tuple[list[float], list[complex]]:

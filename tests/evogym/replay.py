@@ -9,6 +9,7 @@ from typing import Any
 
 from brains import Brain, read_weights_exactly
 from engines import Deme
+from policy import Policy
 
 # Rounding differences grow in most gaits, so one episode says little.
 SHAKEN_EPISODES = 8
@@ -21,7 +22,8 @@ def episode_score(creature: dict[str, Any], senses: str, random: Random, shake: 
         creature["task"], body=numpy.array(creature["body"])
     )
     observation, _ = env.reset()
-    brain = Brain(creature, senses, list(observation))
+    kind = Policy if creature["brain"]["kind"] == "policy" else Brain
+    brain = kind(creature, senses, list(observation))
     score, step, is_over = 0.0, 0, False
     while not is_over:
         world = env.unwrapped

@@ -1,1 +1,1 @@
-deme_library(deme_brains deme_gym deme_voxel)
+deme_library(deme_brains deme_gym deme_ppo deme_voxel)

@@ -2,6 +2,7 @@
 
 #include "core/models/creatures/brains/networks.h"
 #include "core/models/creatures/brains/waves.h"
+#include "core/models/creatures/ppo/policy.h"
 
 namespace deme::brains {
 namespace {
@@ -32,12 +33,25 @@ class PostureBrain final : public Brain {
   std::vector<double> held_;
 };
 
+class PolicyBrain final : public Brain {
+ public:
+  PolicyBrain(const Layout& layout, const voxel::Genome& genome, const gym::Episode& episode,
+              const voxel::Noise& noise)
+      : pilot_(layout.policy(), genome.weights, *layout.task, episode, noise) {}
+
+  void Act(int /*step*/, std::span<double> actions) override { pilot_.Act(actions); }
+
+ private:
+  ppo::Pilot pilot_;
+};
+
 }  // namespace
 
 int Layout::weights() const { return static_cast<int>(Owners().size()); }
 
 std::vector<int> Layout::Owners() const {
   constexpr int kClock = -1;
+  if (kind == Kind::kPolicy) return std::vector<int>(ppo::Policy::Size(policy()), kClock);
   std::vector<int> owners(kind == Kind::kPosture ? 0 : 1, kClock);
   const auto add_cells = [&](int each) {
     for (int cell = 0; cell < cells(); ++cell) owners.insert(owners.end(), each, cell);
@@ -63,6 +77,8 @@ std::unique_ptr<Brain> Brain::Make(const Layout& layout, const voxel::Genome& ge
                                    const gym::Episode& episode, const voxel::Noise& noise) {
   if (layout.kind == Kind::kWaves) return std::make_unique<WavesBrain>(genome);
   if (layout.kind == Kind::kPosture) return std::make_unique<PostureBrain>(genome);
+  if (layout.kind == Kind::kPolicy)
+    return std::make_unique<PolicyBrain>(layout, genome, episode, noise);
   return (layout.kind == Kind::kCentral ? MakeCentral : MakeModular)(layout, genome, episode,
                                                                      noise);
 }

@@ -8,15 +8,18 @@
 #include <vector>
 
 #include "core/models/creatures/gym/episode.h"
+#include "core/models/creatures/ppo/wiring.h"
 #include "core/models/creatures/voxel/genome.h"
 #include "core/models/creatures/voxel/noise.h"
 
 namespace deme::brains {
 
-enum class Kind : uint8_t { kWaves, kCentral, kModular, kPosture };
+enum class Kind : uint8_t { kWaves, kCentral, kModular, kPosture, kPolicy };
 
 // The others have no hidden units, and sense nothing.
-constexpr bool IsNetwork(Kind kind) { return kind == Kind::kCentral || kind == Kind::kModular; }
+constexpr bool IsNetwork(Kind kind) {
+  return kind == Kind::kCentral || kind == Kind::kModular || kind == Kind::kPolicy;
+}
 
 // All that decides what a brain's weights mean. The body has no part in it.
 struct Layout {
@@ -28,6 +31,7 @@ struct Layout {
   int hidden_units = 0;
 
   int cells() const { return width * height; }
+  ppo::Layout policy() const { return ppo::Layout::Of(*task, width, height, hidden_units); }
   int weights() const;
   // For each weight, the cell whose muscle alone it drives. Those that serve all cells have a
   // negative number, which is the same for those of one hidden unit.

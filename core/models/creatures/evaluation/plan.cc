@@ -105,6 +105,7 @@ absl::StatusOr<v1::Experiment> FittedExperiment(const Origin& origin, const v1::
     *settings.mutable_start_from() = creature;
     return experiment;
   }
+  settings.clear_brain();
   *settings.mutable_body() = creature.body();
   settings.set_width(creature.body().width());
   settings.set_height(creature.body().height());

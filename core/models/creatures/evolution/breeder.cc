@@ -6,6 +6,8 @@
 #include "core/math/bulk_draws.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/cppn.h"
+#include "core/models/creatures/evolution/ppo_settings.h"
+#include "core/models/creatures/ppo/policy.h"
 
 namespace deme::evolution {
 namespace {
@@ -13,6 +15,7 @@ namespace {
 // After this many tries at a body that keeps the rules, a child has its parent's.
 constexpr int kCrossoverTries = 8;
 constexpr int kCppnTries = 200;
+constexpr int kNewBodyTries = 100;
 
 voxel::Material RandomMaterial(Random& random) {
   return static_cast<voxel::Material>(random.Below(voxel::kMaterials));
@@ -48,9 +51,11 @@ std::vector<bool> RandomSide(const voxel::Body& grid, Random& random) {
 Breeder::Breeder(const v1::Evolution& settings, const Physics& physics)
     : physics_(physics),
       mutation_(settings.mutation()),
-      evolve_body_(settings.evolve_body() && settings.algorithm() != v1::Evolution::CMA_ES),
+      evolve_body_(settings.evolve_body() && settings.algorithm() != v1::Evolution::CMA_ES &&
+                   !TrainsOneBody(settings)),
+      has_policy_(BrainOf(settings) == v1::Evolution::POLICY),
       has_cppn_(settings.encoding() == v1::Evolution::CPPN),
-      population_(settings.population()),
+      population_(PopulationOf(settings)),
       grid_{static_cast<int>(settings.width()), static_cast<int>(settings.height())} {
   if (settings.has_body()) body_ = BodyOf(settings.body());
   if (!settings.has_start_from()) return;
@@ -75,6 +80,7 @@ voxel::Genome Breeder::Founder(const population::Birth& birth) const {
 }
 
 std::vector<float> Breeder::RandomWeights(const population::Birth& birth) const {
+  if (has_policy_) return ppo::Policy::Blank(physics_.setup().layout().policy());
   std::vector<float> weights(physics_.traits().weights());
   Random random = birth.Stream(kWeightsStream);
   for (float& weight : weights)
@@ -84,12 +90,22 @@ std::vector<float> Breeder::RandomWeights(const population::Birth& birth) const 
 
 voxel::Genome Breeder::Child(voxel::Genome parent, const population::Birth& birth) const {
   Random random = birth.Stream(kBodyStream);
+  if (has_policy_) {
+    // A policy changes only when a new body trains, so a child with its parent's would be a copy.
+    const voxel::Body before = parent.body;
+    for (int i = 0; i < kNewBodyTries && parent.body == before; ++i) MutateBody(random, parent);
+  } else {
+    MutateBody(random, parent);
+    MutateWeights(mutation_, birth.Stream(kWeightsStream), parent.weights);
+  }
+  return parent;
+}
+
+void Breeder::MutateBody(Random& random, voxel::Genome& genome) const {
   for (uint32_t i = 0; evolve_body_ && i < mutation_.body_tries(); ++i) {
     if (!random.Chance(mutation_.body_rate())) continue;
-    has_cppn_ ? ChangeCppn(random, parent) : ChangeCell(random, parent.body);
+    has_cppn_ ? ChangeCppn(random, genome) : ChangeCell(random, genome.body);
   }
-  MutateWeights(mutation_, birth.Stream(kWeightsStream), parent.weights);
-  return parent;
 }
 
 // A cell takes along the weights that drive it alone, and a hidden unit comes whole from either.
@@ -108,6 +124,7 @@ voxel::Genome Breeder::Cross(const voxel::Genome& parent, const voxel::Genome& m
       }
     }
     if (!physics_.CheckBody(child.body).ok()) continue;
+    if (has_policy_) return child;
 
     std::map<int, bool> unit_is_mates;
     for (size_t weight = 0; weight < child.weights.size(); ++weight) {

@@ -30,12 +30,14 @@ class Breeder {
 
  private:
   void DrawRandomBody(Random random, voxel::Genome& genome) const;
+  void MutateBody(Random& random, voxel::Genome& genome) const;
   void ChangeCell(Random& random, voxel::Body& body) const;
   void ChangeCppn(Random& random, voxel::Genome& genome) const;
 
   const Physics& physics_;
   v1::Evolution::Mutation mutation_;
   bool evolve_body_;
+  bool has_policy_;
   bool has_cppn_;
   uint32_t population_;
   // Empty, on the settings' grid.

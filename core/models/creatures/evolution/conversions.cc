@@ -4,6 +4,7 @@
 #include <iterator>
 #include <span>
 
+#include "core/models/creatures/evolution/ppo_settings.h"
 #include "core/models/creatures/evolution/task_settings.h"
 
 namespace deme::evolution {
@@ -63,7 +64,7 @@ voxel::TrialSettings TrialSettingsOf(const v1::Evolution& settings) {
   voxel::TrialSettings trial{
       .width = Clamped(settings.width()),
       .height = Clamped(settings.height()),
-      .hidden_units = Clamped(settings.hidden_units()),
+      .hidden_units = Clamped(HiddenUnitsOf(settings)),
       .ground_senses = Clamped(settings.ground_senses()),
       .settle_time = settings.settle_time(),
       .trial_time = settings.trial_time(),
@@ -80,7 +81,7 @@ absl::StatusOr<TrialSetup> SetupOf(const v1::Evolution& settings) {
   const v1::Evolution::GiveUp& give_up = settings.give_up();
   TrialSetup setup = {TrialSettingsOf(settings),
                       nullptr,
-                      static_cast<brains::Kind>(settings.brain()),
+                      static_cast<brains::Kind>(BrainOf(settings)),
                       {give_up.after(), give_up.gain(), give_up.on_penetration()},
                       settings.trials(),
                       settings.checks()};

@@ -5,6 +5,7 @@
 #include "core/base/refusal.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/cppn.h"
+#include "core/models/creatures/evolution/ppo_settings.h"
 #include "core/models/creatures/evolution/task_settings.h"
 #include "core/models/creatures/rules/task_rules.h"
 
@@ -41,6 +42,8 @@ absl::Status CheckTaskBrain(const v1::Creature& creature, const TrialSetup& setu
   DEME_RETURN_IF_ERROR(CheckPhysicsVersion(creature, kTaskPhysicsVersion));
   if (const auto brain = static_cast<v1::Evolution::Brain>(setup.task_brain);
       creature.brain() != brain) {
+    if (brain == v1::Evolution::POLICY)
+      return Refusal("PPO cannot train a `", BrainName(creature.brain()), "` brain", kUseBody);
     return Refusal("it needs evolution.brain to be ", BrainName(creature.brain()), ", not ",
                    BrainName(brain));
   }
@@ -107,6 +110,7 @@ absl::Status CheckNative(const v1::Creature& creature, const Physics& physics) {
       return Refusal("weight ", i, " is not a finite number");
     }
   }
+  DEME_RETURN_IF_ERROR(CheckPolicy(GenomeOf(creature).weights, physics.setup()));
   return creature.cppn().empty() ? absl::OkStatus() : CheckCppn(GenomeOf(creature).cppn);
 }
 

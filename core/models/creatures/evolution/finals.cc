@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "core/models/creatures/evolution/conversions.h"
+#include "core/models/creatures/evolution/ppo_settings.h"
 #include "core/search/ranking.h"
 
 namespace deme::evolution {
@@ -26,7 +27,7 @@ population::Champion EntrantOf(const search::Member& member, const v1::Evolution
 
 uint32_t BirthOf(const population::Individual& individual, const v1::Evolution& settings) {
   return static_cast<uint32_t>(individual.pedigree().id /
-                               (int64_t{settings.islands()} * settings.population()));
+                               (int64_t{settings.islands()} * PopulationOf(settings)));
 }
 
 bool NeedsFreshTrials(const v1::Evolution& settings) {

@@ -20,12 +20,14 @@ std::string GenomeBytes(const voxel::Genome& genome) {
   for (const std::vector<float>* numbers : {&genome.weights, &genome.cppn}) {
     bytes.append(reinterpret_cast<const char*>(numbers->data()), numbers->size() * sizeof(float));
   }
+  bytes.append(genome.memory);
   return bytes;
 }
 
-GenomeFormat::GenomeFormat(const v1::Evolution& settings)
+GenomeFormat::GenomeFormat(const v1::Evolution& settings, int weights)
     : width_(static_cast<int>(settings.width())),
       height_(static_cast<int>(settings.height())),
+      weights_(weights),
       cppn_genes_(settings.encoding() == v1::Evolution::CPPN ? kCppnGenes : 0) {}
 
 voxel::Body GenomeFormat::BodyIn(std::string_view bytes) const {
@@ -37,12 +39,13 @@ voxel::Body GenomeFormat::BodyIn(std::string_view bytes) const {
 voxel::Genome GenomeFormat::GenomeIn(std::string_view bytes) const {
   voxel::Genome genome = {.body = BodyIn(bytes)};
   bytes.remove_prefix(cells());
-  genome.weights.resize(bytes.size() / sizeof(float));
-  std::memcpy(genome.weights.data(), bytes.data(), bytes.size());
-  const size_t weights = genome.weights.size() - cppn_genes_;
-  genome.cppn.assign(genome.weights.begin() + static_cast<ptrdiff_t>(weights),
-                     genome.weights.end());
-  genome.weights.resize(weights);
+  genome.weights.resize(weights_);
+  genome.cppn.resize(cppn_genes_);
+  for (std::vector<float>* numbers : {&genome.weights, &genome.cppn}) {
+    bytes.remove_prefix(
+        bytes.copy(reinterpret_cast<char*>(numbers->data()), numbers->size() * sizeof(float)));
+  }
+  genome.memory = bytes;
   return genome;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// Genomes as they are stored, sent and hashed: a code for each cell, and then the weights and any
-// CPPN as little-endian 32-bit floats.
+// Genomes as they are stored, sent and hashed: a code for each cell, the weights and any CPPN as
+// little-endian 32-bit floats, and then any memory.
 
 #include <string>
 #include <string_view>
@@ -16,10 +16,11 @@ std::string GenomeBytes(const voxel::Genome& genome);
 
 class GenomeFormat {
  public:
-  explicit GenomeFormat(const v1::Evolution& settings);
+  GenomeFormat(const v1::Evolution& settings, int weights);
 
   size_t cells() const { return static_cast<size_t>(width_) * height_; }
-  size_t Size(int weights) const { return cells() + (weights + cppn_genes_) * sizeof(float); }
+  // Without a memory.
+  size_t Size() const { return cells() + (weights_ + cppn_genes_) * sizeof(float); }
 
   // These require bytes enough.
   voxel::Body BodyIn(std::string_view bytes) const;
@@ -28,6 +29,7 @@ class GenomeFormat {
  private:
   int width_;
   int height_;
+  size_t weights_;
   size_t cppn_genes_;
 };
 

@@ -12,6 +12,7 @@
 #include "core/models/creatures/evolution/finals.h"
 #include "core/models/creatures/evolution/genome_bytes.h"
 #include "core/models/creatures/evolution/niche.h"
+#include "core/models/creatures/evolution/ppo_settings.h"
 #include "core/models/creatures/evolution/record.h"
 #include "core/models/creatures/evolution/record_check.h"
 #include "core/models/creatures/training/trainer.h"
@@ -38,15 +39,16 @@ search::Algorithm AlgorithmOf(const v1::Evolution& settings) {
 
 // Null where brains do not train.
 std::unique_ptr<Trainer> TrainerOf(const v1::Evolution& settings) {
+  if (UsesPpo(settings)) return PpoTrainerOf(settings);
   const v1::Evolution::Learning& learning = settings.learning();
   return learning.trials() > 0 ? MakeCmaEsTrainer(learning.trials(), learning.step_size())
                                : nullptr;
 }
 
-// CMA-ES keeps nobody from one generation to the next.
+// CMA-ES and PPO keep nobody from one generation to the next.
 uint32_t RetrialsOf(const v1::Evolution& settings, const TrialSetup& setup) {
   if (!settings.checks() || !DrawsLots(settings, setup) ||
-      settings.algorithm() == v1::Evolution::CMA_ES)
+      settings.algorithm() == v1::Evolution::CMA_ES || TrainsOneBody(settings))
     return 0;
   return settings.algorithm() == v1::Evolution::GA ? settings.elites() : 2;
 }
@@ -54,13 +56,13 @@ uint32_t RetrialsOf(const v1::Evolution& settings, const TrialSetup& setup) {
 population::Plan PlanOf(const v1::Evolution& settings, const TrialSetup& setup,
                         const Physics::Traits& physics) {
   const uint32_t bins = settings.map_elites().bins();
-  const GenomeFormat format(settings);
+  const GenomeFormat format(settings, physics.weights());
   return {.search = {.algorithm = AlgorithmOf(settings),
-                     .population = settings.population(),
+                     .population = PopulationOf(settings),
                      .invalid_merit = physics.invalid_merit,
                      .crossover = settings.crossover(),
                      .retrials = RetrialsOf(settings, setup),
-                     .elites = settings.elites(),
+                     .elites = TrainsOneBody(settings) ? 0 : settings.elites(),
                      .tournament = settings.tournament(),
                      .newcomers = settings.afpo().newcomers(),
                      .protect_innovation = settings.afpo().protect_innovation(),
@@ -72,9 +74,10 @@ population::Plan PlanOf(const v1::Evolution& settings, const TrialSetup& setup,
           .last_generation = settings.generations(),
           .max_steps = settings.max_steps(),
           .shortlist = settings.checks() ? kShortlist : 0,
-          .measures = static_cast<uint32_t>(settings.rules().measures_size()),
-          .genome_bytes = format.Size(physics.weights()),
+          .measures = static_cast<uint32_t>(settings.rules().measures_size() + FiguresOf(settings)),
+          .genome_bytes = format.Size() + MemoryBytes(settings, physics.weights()),
           .structure_bytes = format.cells(),
+          .champion_bytes = UsesPpo(settings) ? format.Size() : 0,
           // A learner's own trials fill the lanes.
           .lanes = settings.learning().trials() > 0 ? 1 : physics.lanes,
           .takes_census = true};
@@ -86,7 +89,7 @@ class CreatureProblem final : public population::Problem {
       : settings_(settings),
         physics_(Physics::For(setup)),
         trainer_(TrainerOf(settings)),
-        format_(settings),
+        format_(settings, physics_->traits().weights()),
         plan_(PlanOf(settings, setup, physics_->traits())),
         axes_(AxesOf(settings)),
         breeder_(settings, *physics_),
@@ -114,8 +117,10 @@ class CreatureProblem final : public population::Problem {
   }
 
   absl::Status CheckGenome(std::string_view bytes) const override {
-    if (bytes.size() != plan_.genome_bytes) return Refusal("a genome has the wrong size");
+    if (UsesPpo(settings_) ? bytes.size() < format_.Size() : bytes.size() != format_.Size())
+      return Refusal("a genome has the wrong size");
     const voxel::Genome genome = format_.GenomeIn(bytes);
+    DEME_RETURN_IF_ERROR(CheckPolicy(genome.weights, physics_->setup()));
     if (!std::ranges::all_of(genome.weights, [](float weight) { return std::isfinite(weight); })) {
       return Refusal("a weight is not a finite number");
     }
@@ -211,10 +216,12 @@ class CreatureProblem final : public population::Problem {
       evaluation.invalid = static_cast<uint8_t>(result.invalid);
       evaluation.extra_trials += settings_.trials() - 1;
       evaluation.steps += result.steps;
+      // The rules' measures go before the figures that a training has left there.
+      evaluation.measures.insert(evaluation.measures.begin(), settings_.rules().measures_size(),
+                                 search::kNoFitness);
       if (settings_.checks()) evaluation.peak = {scores[i].best_episode, scores[i].best_trial};
       if (result.valid() && result.episode)
-        evaluation.measures.assign(result.episode->measures.begin(),
-                                   result.episode->measures.end());
+        std::ranges::copy(result.episode->measures, evaluation.measures.begin());
       if (result.valid() && plan_.search.niches > 1) {
         evaluation.niche = NicheOf(axes_, settings_.map_elites().bins(),
                                    format_.BodyIn(candidates[i].genome), result);
@@ -228,13 +235,17 @@ class CreatureProblem final : public population::Problem {
     return setup.trials_vary() || DrawsLots(settings_, setup) ? TrialNumber(generation, trial) : 0;
   }
 
+  bool Trains(const Candidate& candidate) const {
+    return candidate.novel || TrainsOneBody(settings_);
+  }
+
   // Trains the brains of the new bodies, in other trials than those that will judge them.
   absl::Status Teach(std::span<const Candidate> candidates, std::span<Trial> trials,
                      std::span<Evaluation> evaluations, Watch& watch) {
     std::vector<Learner> learners;
     for (size_t i = 0; i < candidates.size(); ++i) {
-      if (!candidates[i].novel) continue;
-      if (!settings_.learning().inherit())
+      if (!Trains(candidates[i])) continue;
+      if (!settings_.learning().inherit() && !TrainsOneBody(settings_))
         trials[i].genome.weights = breeder_.RandomWeights(candidates[i].birth);
       trials[i].number = NumberOf(candidates[i].birth.generation, settings_.trials());
       learners.push_back({std::move(trials[i]), candidates[i].birth.Stream(kLearningStream)});
@@ -242,10 +253,11 @@ class CreatureProblem final : public population::Problem {
     DEME_RETURN_IF_ERROR(trainer_->Train(learners, *physics_, watch));
     auto learner = learners.begin();
     for (size_t i = 0; i < candidates.size(); ++i) {
-      if (!candidates[i].novel) continue;
+      if (!Trains(candidates[i])) continue;
       evaluations[i] = {.extra_trials = learner->trials,
                         .changed_genome = GenomeBytes(learner->trial.genome),
-                        .steps = learner->steps};
+                        .steps = learner->steps,
+                        .measures = learner->figures};
       trials[i] = std::move(learner++->trial);
     }
     return absl::OkStatus();

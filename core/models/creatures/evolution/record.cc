@@ -7,6 +7,7 @@
 #include "core/models/creatures/evolution/creature_check.h"
 #include "core/models/creatures/evolution/diversity.h"
 #include "core/models/creatures/evolution/finals.h"
+#include "core/models/creatures/evolution/ppo_settings.h"
 
 namespace deme::evolution {
 namespace {
@@ -47,6 +48,7 @@ void RecordWriter::AddRow(int run, const population::GenerationSummary& summary,
   const Diversity diversity = DiversityOf(summary.census.structures(), format_.cells());
   record.add_distinct_bodies(diversity.distinct_bodies);
   record.add_diversity(static_cast<float>(diversity.mean_difference));
+  AddMeanFigures(summary.census, settings_, record);
   if (listed_ == v1::Record::LAST) record.clear_censuses();
   if (listed_ != v1::Record::NONE) *record.add_censuses() = summary.census;
 }

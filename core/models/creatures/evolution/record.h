@@ -14,7 +14,7 @@ class RecordWriter {
  public:
   // Both must outlive this.
   RecordWriter(const v1::Evolution& settings, const Physics& physics)
-      : settings_(settings), physics_(physics), format_(settings) {}
+      : settings_(settings), physics_(physics), format_(settings, physics.traits().weights()) {}
 
   void SetRecord(const v1::Record& record) {
     listed_ = record.population();

@@ -10,6 +10,7 @@
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/creature_check.h"
 #include "core/models/creatures/evolution/finals.h"
+#include "core/models/creatures/evolution/ppo_settings.h"
 #include "core/population/census.h"
 #include "core/population/lineage.h"
 
@@ -74,6 +75,8 @@ class RunChecker {
       if (size != (run.steps().empty() ? 0 : std::ssize(generations_)))
         return Refusal("a column has the wrong length");
     }
+    if (run.training_size() != FiguresOf(settings_) * std::ssize(generations_))
+      return Refusal("a column has the wrong length");
     if (!run.steps_so_far().empty() && run.steps_so_far_size() != std::ssize(generations_))
       return Refusal("a column has the wrong length");
     if (!std::ranges::all_of(run.diversity(),

@@ -10,6 +10,7 @@
 #include "core/models/creatures/evolution/finals.h"
 #include "core/models/creatures/evolution/measures.h"
 #include "core/models/creatures/evolution/niche.h"
+#include "core/models/creatures/evolution/ppo_settings.h"
 #include "core/models/creatures/evolution/problem.h"
 #include "core/models/creatures/evolution/task_settings.h"
 #include "core/population/schedule.h"
@@ -37,6 +38,7 @@ absl::Status CheckOwnPhysics(const v1::Evolution& settings, const TrialSetup& se
 absl::Status CheckFounder(const v1::Creature& creature, const v1::Evolution& settings,
                           const Physics& physics) {
   DEME_RETURN_IF_ERROR(CheckCreature(creature, physics));
+  DEME_RETURN_IF_ERROR(CheckPpoFounder(creature, settings, physics.setup()));
   if (settings.encoding() != v1::Evolution::CPPN) return absl::OkStatus();
   if (creature.cppn().empty())
     return Refusal("the creature has no CPPN, so it needs evolution.encoding to be direct");
@@ -50,7 +52,7 @@ absl::Status CheckFounder(const v1::Creature& creature, const v1::Evolution& set
 
 absl::Status CheckFounders(const v1::Evolution& settings, const Physics& physics) {
   const std::vector<v1::Creature> creatures = CreaturesIn(settings.start_from());
-  if (const size_t room = size_t{settings.population()} * settings.islands();
+  if (const size_t room = size_t{PopulationOf(settings)} * settings.islands();
       creatures.size() > room) {
     return Refusal("its ", creatures.size(), " creatures do not fit in a generation of ", room,
                    "; raise evolution.population");
@@ -111,6 +113,7 @@ absl::Status CheckPopulation(const v1::Evolution& settings) {
 }  // namespace
 
 absl::Status CheckSettings(const v1::Evolution& settings) {
+  DEME_RETURN_IF_ERROR(CheckPpoSettings(settings));
   DEME_ASSIGN_OR_RETURN(const TrialSetup setup, SetupOf(settings));
   DEME_RETURN_IF_ERROR(setup.scene ? CheckTaskSettings(settings, *setup.scene)
                                    : CheckOwnPhysics(settings, setup));

@@ -5,6 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "core/base/refusal.h"
+#include "core/models/creatures/evolution/ppo_settings.h"
 #include "core/models/creatures/gym/checks.h"
 #include "core/models/creatures/rules/task_rules.h"
 
@@ -46,9 +47,9 @@ v1::TaskWorld WorldMessage(const gym::World& world) {
 }
 
 brains::Layout LayoutOf(const v1::Evolution& settings, const gym::Task& task) {
-  static_assert(static_cast<int>(brains::Kind::kPosture) == v1::Evolution::Brain_MAX);
-  return {static_cast<brains::Kind>(settings.brain()), &task, static_cast<int>(settings.width()),
-          static_cast<int>(settings.height()), static_cast<int>(settings.hidden_units())};
+  static_assert(static_cast<int>(brains::Kind::kPolicy) == v1::Evolution::Brain_MAX);
+  return {static_cast<brains::Kind>(BrainOf(settings)), &task, static_cast<int>(settings.width()),
+          static_cast<int>(settings.height()), static_cast<int>(HiddenUnitsOf(settings))};
 }
 
 std::string BrainName(v1::Evolution::Brain brain) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/experiment/key_needs.h"
+#include "core/models/creatures/evolution/ppo_settings.h"
 #include "core/models/creatures/gym/tasks.h"
 #include "core/models/creatures/rules/task_rules.h"
 
@@ -18,10 +19,10 @@ bool Runs(const Evolution& e) {
 }
 
 bool HasNetwork(const Evolution& e) {
-  return !e.has_task() || e.brain() == Evolution::CENTRAL || e.brain() == Evolution::MODULAR;
+  return !e.has_task() || IsNetwork(static_cast<brains::Kind>(BrainOf(e)));
 }
 
-bool Learns(const Evolution& e) { return e.learning().trials() > 0; }
+bool Learns(const Evolution& e) { return e.learning().trials() > 0 || UsesPpo(e); }
 
 // Requires a task.
 gym::Task TaskOf(const Evolution& e) {
@@ -61,6 +62,10 @@ constexpr input::Need<Evolution> kNeeds[] = {
      "there is only one terrain"},
     {"physics.rigid_stiffness", MayHave<1>, "the body is fixed and has no rigid cell"},
     {"physics.soft_stiffness", MayHave<2>, "the body is fixed and has no soft cell"},
+    {"hidden_units", [](const Evolution& e) { return !UsesPpo(e) || e.has_start_from(); },
+     "a new policy's size is `ppo.hidden_units`"},
+    {"ppo.hidden_units", [](const Evolution& e) { return !e.has_start_from(); },
+     "the policy of `start_from` has a size of its own"},
     {"hidden_units noise.sensors rules.senses rules.sight", HasNetwork,
      "the brain is no network and senses nothing; `central` and `modular` are networks"},
     {"rules.sight", [](const Evolution& e) { return TaskOf(e).sees(); },
@@ -80,6 +85,19 @@ constexpr input::Need<Evolution> kNeeds[] = {
     {"map_elites.y_min map_elites.y_max",
      [](const Evolution& e) { return e.map_elites().has_y_measure(); },
      "only the axis of a measure has ends to choose"},
+    {"ppo", UsesPpo, "it is only for `algorithm: ppo` and `learning.method: ppo`"},
+    {"population crossover evolve_body learning mutation",
+     [](const Evolution& e) { return !TrainsOneBody(e); },
+     "`ppo` trains the brain of one body, which stays as it is"},
+    {"brain", [](const Evolution& e) { return BrainOf(e) == e.brain(); }, "PPO trains a `policy`"},
+    {"learning.steps", UsesPpo, "it is only for `learning.method: ppo`"},
+    {"learning.trials learning.step_size mutation.initial_sd mutation.weight_rate mutation.weight_sd mutation.weight_octaves",
+     [](const Evolution& e) { return BrainOf(e) != Evolution::POLICY; },
+     "only PPO changes a policy's weights; see `learning.steps` and `ppo`"},
+    {"ppo.log_std_init",
+     [](const Evolution& e) { return !e.has_start_from() || !e.learning().inherit(); },
+     "the policy of `start_from` has noise of its own"},
+    {"ppo.gain", [](const Evolution& e) { return e.ppo().patience() > 0; }, "`ppo.patience` is 0"},
     {"migration", [](const Evolution& e) { return e.islands() > 1; },
      "there is only one island"},
     {"migration.interval", [](const Evolution& e) { return e.migration().migrants() > 0; },

@@ -10,6 +10,7 @@
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/key_needs.h"
 #include "core/models/creatures/evolution/conversions.h"
+#include "core/models/creatures/evolution/ppo_settings.h"
 #include "core/models/creatures/files/file_forms.h"
 #include "core/models/creatures/files/key_use.h"
 #include "core/models/creatures/files/record_size.h"
@@ -74,12 +75,16 @@ class Schema final : public ModelSchema {
       FollowInTerrain(field->number(), static_cast<v1::Terrain&>(section));
     } else if (section.GetDescriptor() == MapElites::descriptor()) {
       FollowInArchive(field->number(), static_cast<MapElites&>(section));
+    } else if (field == v1::Ppo::descriptor()->FindFieldByNumber(v1::Ppo::kPresetFieldNumber)) {
+      evolution::FollowPreset(static_cast<v1::Ppo&>(section));
     } else if (section.GetDescriptor() == v1::Evolution::descriptor()) {
       FollowInEvolution(field->number(), static_cast<v1::Evolution&>(section));
     }
   }
 
   bool IsDerived(const Field* field, const Message& section) const override {
+    if (section.GetDescriptor() == v1::Ppo::descriptor())
+      return static_cast<const v1::Ppo&>(section).preset() != v1::Ppo::DEME;
     if (section.GetDescriptor() != v1::Evolution::descriptor()) return false;
     const auto& evolution = static_cast<const v1::Evolution&>(section);
     const int number = field->number();

@@ -10,7 +10,8 @@ Environment::Environment(const Course& course, uint64_t trial)
 }
 
 gym::Start Environment::StartOf(uint64_t trial) const {
-  return {.seed = course_.seed, .trial = trial, .nudge = course_.settings.nudge};
+  return {
+      .seed = course_.seed, .trial = trial, .nudge = course_.settings.start_noise * gym::kVoxel};
 }
 
 void Environment::Restart(uint64_t trial) {

@@ -40,6 +40,18 @@ Policy Policy::In(const Layout& layout, std::span<const float> numbers) {
           .log_stds = numbers.last(layout.cells())};
 }
 
+std::vector<float> Policy::Blank(const Layout& layout) {
+  return Policy{.action_repeat = 1,
+                .extra_inputs = false,
+                .means = std::vector<float>(layout.inputs(), 0),
+                .scales = std::vector<float>(layout.inputs(), 1),
+                .actor = std::vector<float>(layout.actor().weights(), 0),
+                .log_stds = std::vector<float>(layout.cells(), 0)}
+      .Numbers();
+}
+
+bool Policy::is_blank() const { return AreWithin(actor, 0); }
+
 std::vector<float> Policy::Numbers() const {
   std::vector<float> numbers = {kPolicyVersion, static_cast<float>(action_repeat),
                                 extra_inputs ? 1.0F : 0.0F};

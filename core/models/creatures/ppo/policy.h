@@ -24,8 +24,11 @@ struct Policy {
   static bool IsSound(const Layout& layout, std::span<const float> numbers);
   // Requires that.
   static Policy In(const Layout& layout, std::span<const float> numbers);
+  // One that has learned nothing, and leaves every muscle at rest.
+  static std::vector<float> Blank(const Layout& layout);
 
   std::vector<float> Numbers() const;
+  bool is_blank() const;
 
   int action_repeat;
   bool extra_inputs;

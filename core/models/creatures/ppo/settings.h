@@ -2,8 +2,6 @@
 
 #include <cstdint>
 
-#include "core/models/creatures/gym/geometry.h"
-
 namespace deme::ppo {
 
 // The names are those of Stable-Baselines3, where it has the setting. A decision is one pass of the
@@ -36,8 +34,8 @@ struct Settings {
   double vf_coef = 0.5;
   double max_grad_norm = 0.5;
 
-  // As in `gym::Start`.
-  double nudge = 1e-3 * gym::kVoxel;
+  // Each of the robot's points starts up to this many voxels from its place, on each axis.
+  double start_noise = 1e-3;
   // An episode is cut short after this many steps without a rise of its score by `gain`; 0 is
   // never.
   int patience = 100;
@@ -63,7 +61,7 @@ inline constexpr Settings kEvogymPreset = {.action_repeat = 1,
                                            .ent_coef = 0.01,
                                            .vf_coef = 0.5,
                                            .max_grad_norm = 0.5,
-                                           .nudge = 0,
+                                           .start_noise = 0,
                                            .patience = 0,
                                            .end_at_penetration = false};
 

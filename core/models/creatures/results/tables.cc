@@ -11,6 +11,7 @@
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/finals.h"
 #include "core/models/creatures/evolution/measures.h"
+#include "core/models/creatures/evolution/ppo_settings.h"
 #include "core/models/creatures/results/costs.h"
 #include "core/models/creatures/results/creature_files.h"
 #include "core/results/outcome_tables.h"
@@ -42,6 +43,24 @@ Columns MeasuresOfRules(const Design& design) {
       std::ranges::copy(MeasureNames((*settings)->evolution()), std::inserter(names, names.end()));
   }
   return {names.begin(), names.end()};
+}
+
+// Empty unless PPO trains in some condition.
+Columns TrainingColumns(const Design& design) {
+  const bool varies =
+      design.Varies("evolution.algorithm") || design.Varies("evolution.learning.method");
+  const int64_t conditions = varies ? std::min(design.conditions(), kMostLookedAt) : 1;
+  for (int64_t condition = 0; condition < conditions; ++condition) {
+    const auto settings = design.SharedSettings(condition);
+    if (settings.ok() && evolution::UsesPpo((*settings)->evolution()))
+      return {evolution::kPpoFigures.begin(), evolution::kPpoFigures.end()};
+  }
+  return {};
+}
+
+double TrainingFigure(const Run& run, int row, size_t figure) {
+  if (run.training().empty()) return kMissing;
+  return AsWritten(run.training(static_cast<int>(row * evolution::kPpoFigures.size() + figure)));
 }
 
 // What only a finished run has, as far as some condition may have it.
@@ -128,9 +147,11 @@ class Series final : public SeriesTable {
  public:
   explicit Series(const TableContext& context)
       : SeriesTable(context, {"replicate", "generation", "best", "mean", "best_so_far", "invalid",
-                              "evaluations", "inverted", "penetrated", "diverged"}) {
+                              "evaluations", "inverted", "penetrated", "diverged"}),
+        training_(TrainingColumns(context.design)) {
     if (HasLaterColumns(context)) AddColumns({"steps", "distinct_bodies", "diversity"});
     if (context.options.version > 2) AddColumns({"steps_so_far"});
+    AddColumns(training_);
   }
 
  private:
@@ -156,9 +177,12 @@ class Series final : public SeriesTable {
     if (has_steps && HasLaterColumns(context()))
       Put(run.steps(i), run.distinct_bodies(i), AsWritten(run.diversity(i)));
     if (has_steps && context().options.version > 2) Put(StepsSoFar(row, index));
+    for (size_t figure = 0; figure < training_.size(); ++figure)
+      Put(TrainingFigure(run, i, figure));
     return EndRow();
   }
 
+  Columns training_;
   // By run, for the stretch with this first replicate and generation.
   std::map<int, std::vector<double>> steps_so_far_;
   std::pair<int64_t, int64_t> stretch_;
@@ -193,10 +217,11 @@ class Population final : public SeriesTable {
           id(census.ids(i)), id(census.parents(i)), id(census.mates(i)), census.ages(i),
           AsWritten(census.fitness(i)), body);
       const auto count = static_cast<int>(own_measures_.size());
+      const int stride = census.measures_size() / census.ids_size();
       for (const std::string& name : measures_) {
         const auto place =
             static_cast<int>(std::ranges::find(own_measures_, name) - own_measures_.begin());
-        Put(place < count ? AsWritten(census.measures(i * count + place)) : kMissing);
+        Put(place < count ? AsWritten(census.measures(i * stride + place)) : kMissing);
       }
       DEME_RETURN_IF_ERROR(EndRow());
     }
@@ -214,6 +239,7 @@ struct GenerationSums {
   stats::Moments best_so_far;
   stats::Moments best;
   stats::Moments mean;
+  std::array<stats::Moments, evolution::kPpoFigures.size()> training;
   int64_t evaluations = 0;
   int64_t inverted = 0;
   int64_t penetrated = 0;
@@ -232,7 +258,10 @@ Columns SummaryColumns() {
 class Summary final : public SummaryTable<GenerationSums> {
  public:
   explicit Summary(const TableContext& context)
-      : SummaryTable(context, SummaryColumns(), /*rows_per_step=*/1) {}
+      : SummaryTable(context, SummaryColumns(), /*rows_per_step=*/1),
+        training_(TrainingColumns(context.design)) {
+    AddColumns(training_);
+  }
 
  private:
   void Merge(const StepRow& row, GenerationSums& sums) const override {
@@ -240,6 +269,8 @@ class Summary final : public SummaryTable<GenerationSums> {
       sums.best_so_far.Add(AsWritten(run.best_so_far(row.row)));
       sums.best.Add(AsWritten(run.best_fitness(row.row)));
       sums.mean.Add(run.mean_fitness(row.row));
+      for (size_t i = 0; i < training_.size(); ++i)
+        sums.training[i].Add(TrainingFigure(run, row.row, i));
       sums.evaluations += run.evaluations(row.row);
       sums.inverted += run.inverted(row.row);
       sums.penetrated += run.penetrated(row.row);
@@ -253,8 +284,11 @@ class Summary final : public SummaryTable<GenerationSums> {
                                  sums.penetrated, sums.diverged}) {
       Put(Ratio(trials, sums.evaluations));
     }
+    for (size_t i = 0; i < training_.size(); ++i) Put(sums.training[i].Mean().mean);
     return EndRow();
   }
+
+  Columns training_;
 };
 
 // A table of what only finished runs have.

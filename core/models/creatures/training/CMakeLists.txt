@@ -1,1 +1,1 @@
-deme_library(deme_training deme_search deme_trial)
+deme_library(deme_training deme_ppo deme_search deme_trial)

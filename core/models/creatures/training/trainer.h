@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "core/models/creatures/trial/physics.h"
 
@@ -17,6 +18,8 @@ struct Learner {
   // What its training has cost.
   uint32_t trials = 0;
   uint64_t steps = 0;
+  // How its training went, in the trainer's own terms.
+  std::vector<float> figures;
 };
 
 // A way to improve brains for given bodies. It knows nothing of the search that asks for it.

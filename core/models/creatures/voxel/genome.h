@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "core/models/creatures/voxel/body.h"
@@ -30,6 +31,8 @@ struct Genome {
   std::vector<float> weights;
   // Empty unless a network drew the body. No trial looks at it.
   std::vector<float> cppn;
+  // What a trainer keeps for its next call, or for a child. No trial or creature file has it.
+  std::string memory;
 
   bool operator==(const Genome&) const = default;
 };

@@ -6,6 +6,7 @@ import { ACCENT, ChartCard } from "../../ui/chart";
 import { Switch } from "../../ui/controls";
 import { type Curve, curvesPlot, pointOf } from "../../ui/curves";
 import { setQuery } from "../../ui/route";
+import { TrainingChart } from "./training-chart";
 import type { EvolutionCondition } from "./types";
 
 const UNITS = {
@@ -124,6 +125,7 @@ export function Charts({ scope, condition }: ViewProps<EvolutionCondition>) {
         draw={fitness}
       />
       {hasInvalid && <ChartCard title="Invalid trials" note="By cause." draw={invalid} />}
+      {byGeneration.columns.includes("kl") && <TrainingChart table={byGeneration} />}
     </div>
   );
 }

@@ -26,11 +26,17 @@ export const form: FormLayout = {
     "body",
     "world",
   ],
-  headings: { afpo: "AFPO", map_elites: "MAP-Elites", cma_es: "CMA-ES" },
+  headings: { afpo: "AFPO", map_elites: "MAP-Elites", cma_es: "CMA-ES", ppo: "PPO" },
   label: (key) => LABELS[key],
   // With a folder to look in, the reader asks for each world that is not built in.
   fixed: { worlds: "sim_files" },
   applies(key, valuesOf) {
+    if (/^(ppo\.|learning\.steps$)/.test(key)) {
+      const choosers = key.startsWith("ppo.")
+        ? ["algorithm", "learning.method"]
+        : ["learning.method"];
+      return choosers.flatMap(valuesOf).includes("ppo");
+    }
     const algorithm = Object.entries(OF_ALGORITHM).find(([, keys]) => keys.test(key))?.[0];
     if (algorithm) return valuesOf("algorithm").includes(algorithm);
     const areTasks = valuesOf("task").map((task) => !/^(none)?$/i.test(task));
