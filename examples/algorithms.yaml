@@ -1,4 +1,5 @@
-# Which search goes furthest in 200,000 trials? This takes about 25 minutes of one core.
+# Which search goes furthest in five million steps, or about 27,000 trials? This takes about three
+# minutes of one core.
 #
 #   deme run examples/algorithms.yaml --out results/algorithms
 #   deme compare results/algorithms
@@ -9,21 +10,17 @@ replicates: 20
 record:
   every: 25
 evolution:
+  max_steps: 5000000
 conditions:
-  # The defaults. Elites are not tried again, so this makes 200,014 trials.
   - name: ga
-    evolution:
-      generations: 3225
   - name: afpo
     evolution:
       algorithm: afpo
       population: 32
-      generations: 6249
       afpo: {protect_innovation: true}
       mutation: {weight_octaves: 2}
   - name: map_elites
     evolution:
       algorithm: map_elites
-      generations: 3124
       map_elites: {tournament_growth: 0.02}
       mutation: {weight_sd: 0.3, weight_octaves: 2}
