@@ -3,6 +3,7 @@
 seed: 4
 evolution:
   task: AreaMaximizer-v0
+  checks: false
   brain: posture
   algorithm: cma_es
   population: 512

@@ -2,6 +2,7 @@
 # docs/benchmark.md gives the scores and the reasons for these settings.
 evolution:
   task: Carrier-v0
+  checks: false
   algorithm: cma_es
   population: 64
   generations: 200

@@ -2,6 +2,7 @@
 # docs/benchmark.md gives the scores and the reasons for these settings.
 evolution:
   task: GapJumper-v0
+  checks: false
   algorithm: cma_es
   population: 128
   generations: 160

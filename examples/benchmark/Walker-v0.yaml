@@ -2,6 +2,7 @@
 # docs/benchmark.md gives the scores and the reasons for these settings.
 evolution:
   task: Walker-v0
+  checks: false
   population: 32
   generations: 150
   tournament: 5
