@@ -70,7 +70,8 @@ std::string Nearest(const std::string& typed, const std::vector<std::string>& na
   if (typed.size() > kExcerptBytes) return "";
   const std::string lower = absl::AsciiStrToLower(typed);
   std::string nearest;
-  size_t least = 2 + typed.size() / 6;
+  // With every letter changed, a short name would be near any other.
+  size_t least = std::min(2 + typed.size() / 6, typed.size());
   for (const std::string& name : names) {
     if (const size_t distance = EditDistance(lower, absl::AsciiStrToLower(name));
         distance < least) {
