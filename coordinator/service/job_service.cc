@@ -7,6 +7,7 @@
 #include "coordinator/service/requests.h"
 #include "coordinator/service/stretch_fragments.h"
 #include "core/access/people.h"
+#include "core/experiment/reader.h"
 #include "core/results/overview.h"
 #include "core/rpc/channel.h"
 #include "core/rpc/fragments.h"
@@ -46,8 +47,9 @@ class JobService final : public v1::JobService::Service {
                          v1::JobStatus* reply) override {
     return Serve(call, [&](const v1::User& user) -> absl::Status {
       DEME_RETURN_IF_ERROR(CheckTakesMoreJobs());
-      DEME_ASSIGN_OR_RETURN(const int64_t job, coordinator_.Submit(request->experiment(),
-                                                                   request->request_id(), user));
+      DEME_ASSIGN_OR_RETURN(const Design design, ReadNewExperiment(request->experiment()));
+      DEME_ASSIGN_OR_RETURN(const int64_t job,
+                            coordinator_.Submit(design.experiment(), request->request_id(), user));
       DEME_ASSIGN_OR_RETURN(*reply, coordinator_.Status(job));
       return absl::OkStatus();
     });

@@ -70,6 +70,9 @@ class Client {
                              .access = {.insecure = insecure},
                              .patience_seconds = patience_seconds,
                              .outage_seconds = outage_seconds};
+    if (credentials && insecure) {
+      Take(OfArgument("insecure", absl::InvalidArgumentError("has no effect with credentials")));
+    }
     if (credentials) {
       absl::StatusOr<Credentials> read = ReadCredentials(*credentials, Role::kClient);
       Take(OfArgument("credentials", read.status()));

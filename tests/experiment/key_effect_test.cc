@@ -31,6 +31,7 @@ const std::map<std::string, std::vector<std::string>> kOtherValues = {
     {"factors", {"{food: [10, 50]}"}},
     {"file", {R"({rows: ["....#.......", "############"]})"}},
     {"maximize", {"final_raider"}},
+    // At its own length, PPO would train for minutes. `AddTrainings` starts from it instead.
     {"method", {"cma_es"}},
     {"minimize", {"final_raider"}},
     {"reward", {"effort"}},
@@ -226,9 +227,29 @@ void AddSearches(std::vector<Kind>& kinds) {
   add("quiet_task", task + "brain: modular");
 }
 
+void AddTrainings(std::vector<Kind>& kinds) {
+  Stages stages = kTaskStages;
+  stages["evolution.ppo.clip_range"] = {"ppo.learning_rate=0.1"};
+  stages["evolution.ppo.end_at_penetration"] = {"rules.start=[5, 95]", "rules.steps=250",
+                                                "generations=0",       "ppo.gain=0.1",
+                                                "ppo.patience=0",      "ppo.action_repeat=100"};
+  const auto add = [&](const std::string& name, const std::string& keys) {
+    kinds.push_back(
+        {name, "evolution",
+         "evolution: {task: Walker-v0, rules.steps: 24, champion_trials: 2, noise.muscles: 0.5, "
+         "generations: 2, width: 2, height: 2, brain: policy, ppo: {hidden_units: 4, n_envs: 2, "
+         "n_steps: 4, batch_size: 4, eval_steps: 32, patience: 8, gain: 0.001}, " +
+             keys + "}",
+         stages});
+  };
+  add("ppo", "algorithm: ppo");
+  add("ga_ppo", "population: 4, learning: {method: ppo, steps: 64}");
+}
+
 std::vector<Kind> Kinds() {
   std::vector<Kind> kinds;
   AddSearches(kinds);
+  AddTrainings(kinds);
   const std::string small =
       "ecosystem: {days: 6, food: 30, events: [{day: 2, every: 1, add_food: 3}], ";
   kinds.push_back({"spatial", "ecosystem", small + "heredity.speed_step: 1}"});

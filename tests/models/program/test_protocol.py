@@ -28,13 +28,14 @@ class Requests(Lab):
         given = (
             """{N: 1e3, n: -2.0, β: .5, a: "7", b: two words, c: true, d: [1, [2.5, x]], e: 0}"""
         )
-        (request,) = self.requests(f"  parameters: {given}", "--set", "program.parameters.Z=[-1]")
+        listed = f"  parameters: {given}\n  parameters.Z: 0"
+        (request,) = self.requests(listed, "--set", "program.parameters.Z=[-1]")
         expected = {"N": 1000, "Z": [-1], "a": "7", "b": "two words", "c": True}
         expected |= {"d": [1, [2.5, "x"]], "e": 0, "n": -2.0, "β": 0.5}
         self.assertEqual(repr(request["parameters"]), repr(expected))
 
     def test_sweeps_take_lists_and_ranges(self) -> None:
-        text = "  parameters: {K: 1}\nsweep: {parameters.K: {from: -1, to: 0}}"
+        text = "  parameters: {K: 1, V: 0}\nsweep: {parameters.K: {from: -1, to: 0}}"
         requests = self.requests(text, "--set", "sweep.program.parameters.V=[[1, 2], low]")
         found = sorted(json.dumps(request["parameters"]) for request in requests)
         expected = [json.dumps({"K": k, "V": v}) for k in (-1, 0) for v in ("low", [1, 2])]
