@@ -153,6 +153,15 @@ def test_printed_rules_run_as_an_experiment_with_the_tasks_results():
     assert pasted.digest == deme.run({"evolution.task": "Flipper-v0"} | small).digest
 
 
+def test_a_cluster_searches_under_them_as_one_machine_does(cluster):
+    keys = {"task": "Walker-v0", "world": WORLD, "rules": RULES, "brain": "central"}
+    experiment = {
+        "evolution": keys | {"width": 3, "height": 2, "population": 6, "generations": 2},
+        "sweep": {"evolution.rules.constants.cost": [0, 1]},
+    }
+    assert cluster.run(experiment).digest == deme.run(experiment).digest
+
+
 def test_files_of_actions_may_be_batches_of_one_and_archives():
     actions = waves(BODY)
     np.save("body.npy", BODY)
