@@ -8,6 +8,7 @@
 
 #include "absl/strings/cord.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
 #include "core/base/version.h"
 #include "core/experiment/fault.h"
 #include "core/experiment/formats/encoding.h"
@@ -72,15 +73,18 @@ class Uploads {
     return Missing(name, absl::StrCat("no file named '", name, "' was uploaded"));
   }
 
-  // `error`, with the name of the file that was last asked for in vain.
+  // `error`, with the name of the file that it is for want of. A reader may also do without one.
   absl::Status Noted(absl::Status error) const {
-    if (!missing_.empty()) error.SetPayload(kMissingFile, absl::Cord(missing_));
+    if (!missing_.empty() && absl::StrContains(error.message(), why_missing_)) {
+      error.SetPayload(kMissingFile, absl::Cord(missing_));
+    }
     return error;
   }
 
  private:
   absl::Status Missing(const std::string& name, const std::string& cause) {
     missing_ = name;
+    why_missing_ = cause;
     return absl::InvalidArgumentError(cause);
   }
 
@@ -88,6 +92,7 @@ class Uploads {
   // The path that each upload stands for.
   std::map<std::string, std::string> served_;
   std::string missing_;
+  std::string why_missing_;
 };
 
 Json SettingsJson(const Design& design) {

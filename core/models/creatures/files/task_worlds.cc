@@ -175,9 +175,9 @@ absl::Status CheckWorldsFolder(const std::string& folder, const FileLoader& load
 absl::Status AddWorldFrom(const std::string& folder, const FileLoader& load, const gym::Task& task,
                           v1::TaskWorlds& worlds) {
   if (task.built_in()) return CheckUnedited(task, folder, load);
+  if (load(folder).ok()) return CheckWorldsFolder(folder, load);
   const std::string path = std::filesystem::path(folder) / task.world_file();
   const absl::StatusOr<std::string> bytes = load(path);
-  if (!bytes.ok() && load(folder).ok()) return CheckWorldsFolder(folder, load);
   if (!bytes.ok()) return Refusal(bytes.status().message(), "\n", evolution::HowToGetWorlds());
   DEME_ASSIGN_OR_RETURN(v1::TaskWorld world, ReadWorldBytes(*bytes, path));
   world.set_task(std::string(task.name));
