@@ -22,7 +22,7 @@ constexpr char kPage[] = "docs/experiments.md";
 
 std::string Figure(double number) {
   std::string text = input::Decimal::Parse(NumberText(number))->Text();
-  if (number < 1e4) return text;
+  if (number < 1e4 || text.find('e') != text.npos) return text;
   for (size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
   return text;
 }
