@@ -53,6 +53,7 @@ class StalledCoordinator final : public Coordinator {
     return {};
   }
   absl::Status Readmit(const std::string&, const v1::User&) override { return {}; }
+  void WindDown() override {}
   absl::Status Health() override { return {}; }
 
   People nobody;
