@@ -87,9 +87,10 @@ TEST_F(WorkerFault, ARunThatHangsFailsAlone) { ExpectOneRunToFail("hang", "task_
 
 TEST_F(WorkerFault, OtherVersionsAndArithmeticAreRefusedWithTheReason) {
   StartCoordinator();
-  for (const auto& [fault, reason] : {std::pair("protocol", "protocol version 999"),
-                                      {"model", "none of the coordinator's models"},
-                                      {"arithmetic", "ecosystem"}}) {
+  for (const auto& [fault, reason] :
+       {std::pair("protocol", "protocol version 999"),
+        {"release", "Install the coordinator's version on the worker"},
+        {"arithmetic", "ecosystem"}}) {
     Process& worker = StartFaultyWorker(fault, fault);
     EXPECT_EQ(worker.Wait(), 3);
     EXPECT_HAS(worker.errors(), reason);
@@ -117,16 +118,6 @@ TEST_F(WorkerFault, ALiarIsShutOutAndItsWorkIsRedone) {
   EXPECT_EQ(Deme({"readmit", "stranger"}).status, 2);
   EXPECT_EQ(Deme({"readmit", "liar"}).status, 0);
   EXPECT_TRUE(StartWorker("liar").Says("joined"));
-}
-
-TEST_F(WorkerFault, AWorkerGetsOnlyTheModelsThatItHas) {
-  StartCoordinator();
-  StartFaultyWorker("other-models", "partial");
-  const std::string ecosystem = Submit(kEcosystem);
-  EXPECT_TRUE(Reaches(Submit(kEvolution), v1::JOB_STATE_DONE));
-  EXPECT_HAS(Deme({"status", ecosystem}).out, "waiting for a worker that can run ecosystem");
-  StartWorker("whole");
-  EXPECT_TRUE(Reaches(ecosystem, v1::JOB_STATE_DONE));
 }
 
 TEST_F(WorkerFault, ANamesakeReplacesAWorkerAndIdleOnesLeave) {

@@ -39,7 +39,8 @@ class Brains(unittest.TestCase):
         scratch = Path(self.enterContext(tempfile.TemporaryDirectory()))
         for kind, digest in DIGESTS.items():
             with self.subTest(kind):
-                settings = {"task": "Carrier-v0", "brain": kind, "hidden_units": 3, "body": BODY}
+                settings = {"task": "Carrier-v0", "brain": kind, "body": BODY}
+                settings |= {"hidden_units": 3} if kind in ("central", "modular") else {}
                 settings |= {"population": 3, "generations": 0}
                 (scratch / "one.json").write_text(json.dumps({"evolution": settings}))
                 done = program.run_json("run", scratch / "one.json", "--out", scratch / kind)

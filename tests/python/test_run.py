@@ -27,6 +27,7 @@ def test_a_dict_and_a_file_give_the_commands_digest():
 def test_numpy_values_and_paths_stand_for_plain_ones():
     np.save("body.npy", BODY)
     search = {"task": "Walker-v0", "population": 4, "generations": 1, "evolve_body": False}
+    search["brain"] = "central"
     sweep = {"hidden_units": [1, 2]}
     expected = digest_by_command({"evolution": search | {"body": BODY.tolist()}, "sweep": sweep})
     search |= {"population": np.int32(4), "evolve_body": np.False_}

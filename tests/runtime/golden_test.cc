@@ -36,6 +36,10 @@ constexpr Golden kGolden[] = {
      "ae814120a95eb1d167669add895aea5bbbc2fafed16bc991f4e087ca6c214766"},
     {"{replicates: 2, evolution: {width: 3, height: 2, population: 4, generations: 2},"
      " sweep: {evolution.task: [Walker-v0, Catcher-v0]}}",
+     "a431a39e6387f244bd919f056c7e96852d04f4440bdc4ed06750ed680cd1af77"},
+    {"{replicates: 2, evolution: {width: 3, height: 2, population: 4, generations: 2, checks: "
+     "false},"
+     " sweep: {evolution.task: [Walker-v0, Catcher-v0]}}",
      "44655939f194ff818940707963b68571c0ae6b926d549a4d0d25f18451d0ef82"},
     {"{ecosystem: {days: 5}, optimize: {maximize: final_titan, population: 6, generations: 4,"
      " factors: {ecosystem.food: [20, 200], ecosystem.meal_time: {from: 0.1, to: 5, scale: log}}},"

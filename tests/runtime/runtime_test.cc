@@ -131,13 +131,14 @@ TEST_F(RuntimeTest, RefusesAWorkerThatCannotProveItself) {
   };
   v1::Hello hello = HelloOf("doubtful", 1);
   for (v1::ModelProof& proof : *hello.mutable_proofs()) {
-    if (proof.model() == "evolution") proof.mutable_hash()->front() ^= 1;
+    if (proof.model() == "creatures") proof.mutable_hash()->front() ^= 1;
   }
   EXPECT_EQ(refusal(hello),
             "this worker is refused: it does not reproduce the golden result of version 1 of the "
-            "evolution model");
-  for (v1::ModelProof& proof : *hello.mutable_proofs()) proof.set_version(999);
-  EXPECT_EQ(refusal(hello), "this worker is refused: it has none of the coordinator's models");
+            "creatures model");
+  hello = HelloOf("incomplete", 1);
+  hello.mutable_proofs()->RemoveLast();
+  EXPECT_NE(refusal(hello).find("does not reproduce the golden result"), std::string::npos);
   hello.set_protocol_version(99);
   EXPECT_NE(refusal(hello).find("protocol version 99"), std::string::npos);
 }

@@ -103,13 +103,17 @@ class Accounts(SharedLab):
 
     def test_a_released_store_is_migrated(self):
         for archive in deme.ARCHIVES:
+            # The first release kept no owners, times or history.
+            is_first = archive.name.startswith("283dad2")
             with deme.unpacked(archive) as release:
                 with deme.coordinating(release / "store") as address:
                     jobs = deme.run_json("jobs", **address)
-                    self.assertEqual({(j["owner"], j["cpu_seconds"]) for j in jobs}, {(None, 0)})
+                    accounts = {(job["owner"], job["cpu_seconds"] > 0) for job in jobs}
+                    self.assertEqual(accounts, {(None, False) if is_first else ("root", True)})
                     deme.run("priority", "1", "4", **address)
                     kinds = [event["kind"] for event in deme.run_json("events", **address)]
-                    self.assertEqual(kinds, ["started", "priority"])
+                    self.assertEqual(kinds[-2:], ["started", "priority"])
+                    self.assertEqual(kinds.count("submitted"), 0 if is_first else len(jobs))
                 with closing(sqlite3.connect(release / "store/store.db")) as store:
                     self.assertEqual(store.execute("PRAGMA user_version").fetchone(), (4,))
 

@@ -146,14 +146,32 @@ TEST_F(EngineTest, NoticesATaskThatIgnoresBeingDropped) {
   EXPECT_EQ(completions_[0].error(), "no luck");
 }
 
-TEST_F(EngineTest, LeavingIsTheLastWord) {
+TEST_F(EngineTest, LeavingHandsInWhatRunsAndIsTheLastWord) {
   Start(2);
   engine_->Take(Lease(1, kUntilDropped));
   ASSERT_TRUE(AwaitRunning(1));
   engine_->Leave();
   engine_->Take(Lease(2, kQuick));
-  EXPECT_TRUE(CompletedAfter(0).empty());
+  EXPECT_EQ(CompletedAfter(1).size(), 1);
+  EXPECT_EQ(completions_[0].lease(), 1);
+  EXPECT_TRUE(completions_[0].has_result());
   EXPECT_TRUE(reports_.back().leaving());
+}
+
+TEST_F(EngineTest, WithdrawsOnlyALeaseThatHasNotStarted) {
+  Start(1);
+  engine_->Take(Lease(1, kUntilReleased));
+  ASSERT_TRUE(AwaitRunning(1));
+  v1::Orders orders = Lease(2, kQuick);
+  orders.add_withdrawn(1);
+  orders.add_withdrawn(2);
+  engine_->Take(orders);
+  CompletedAfter(1);
+  release_.release();
+  ASSERT_EQ(CompletedAfter(2).size(), 2);
+  EXPECT_EQ(completions_[0].lease(), 2);
+  EXPECT_FALSE(completions_[0].has_result());
+  EXPECT_TRUE(completions_[1].has_result());
 }
 
 TEST_F(EngineTest, AnswersEveryLeaseThatStandsExactlyOnce) {

@@ -14,7 +14,8 @@ const SHRINKING = [
   [/^replicates:/m, ["replicates=3"]],
   [/^stop_when:/m, ["replicates=24"]],
   [/^ecosystem:/m, ["ecosystem.days=22"]],
-  [/^evolution:/m, ["evolution.generations=3", "evolution.population=8"]],
+  [/^evolution:/m, ["evolution.generations=3"]],
+  [/^evolution:(?![^]*algorithm: ppo)/m, ["evolution.population=8"]],
   // Some tasks need world files, which the project does not hold.
   [/^ {2}finalists:/m, ["evolution.task=Walker-v0", "evolution.champion_trials=2"]],
   [/^sample:/m, ["sample.size=16"]],
@@ -127,7 +128,7 @@ export function reportTests(lab) {
 
   it("says so when nothing varies, and shortens drawn values", async () => {
     const sample = { method: "sobol", size: 4, measure: "final_titan", factors };
-    const ecosystem = { days: 2, population: { seeker: 5 } };
+    const ecosystem = { days: 2, population: { seeker: 5, raider: 1 } };
     await lab.visit(await lab.report("constant", { ecosystem, sample }), async (page) => {
       await see(card(page, "Sensitivity"), "does not vary");
       await see(card(page, "Conditions"), "All that are shown are 0");

@@ -41,10 +41,7 @@ absl::Status Run(const std::string& fault, const std::string& address, const std
   DEME_ASSIGN_OR_RETURN(options.hello, MakeHello(name, 1));
   if (fault == "protocol") options.hello.set_protocol_version(999);
   if (fault == "arithmetic") options.hello.mutable_proofs(0)->mutable_hash()->front() ^= 1;
-  if (fault == "model") {
-    for (v1::ModelProof& proof : *options.hello.mutable_proofs()) proof.set_version(999);
-  }
-  if (fault == "other-models") options.hello.mutable_proofs(0)->set_model("future");
+  if (fault == "release") options.hello.set_program_version("0.1.0");
   return RunWorker(options);
 }
 
