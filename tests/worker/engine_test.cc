@@ -166,7 +166,7 @@ TEST_F(EngineTest, WithdrawsOnlyALeaseThatHasNotStarted) {
   orders.add_withdrawn(1);
   orders.add_withdrawn(2);
   engine_->Take(orders);
-  CompletedAfter(1);
+  EXPECT_TRUE(Await([&] { return !completions_.empty(); }));
   release_.release();
   ASSERT_EQ(CompletedAfter(2).size(), 2);
   EXPECT_EQ(completions_[0].lease(), 2);
