@@ -160,9 +160,11 @@ absl::Status CountProgress(Design::Parts& parts) {
   const CountedKey budgets(parts, budget_key, BudgetOf(parts.base));
   const std::vector<Setting> unlisted;
   __int128_t total = 0;
+  bool counts_steps = IsLengthOpen(parts.experiment);
   for (int64_t first = 0; first < parts.conditions; first += parts.combinations) {
     const auto& listed = parts.listed.empty() ? unlisted : parts.listed[first / parts.combinations];
     const auto [sum, unbudgeted] = budgets.Over(listed);
+    counts_steps &= unbudgeted == 0;
     total += parts.ListedReplicates(first) *
              (sum + lengths.Over(listed).sum * unbudgeted / parts.combinations);
   }
@@ -176,7 +178,9 @@ absl::Status CountProgress(Design::Parts& parts) {
   }
   parts.total_progress = static_cast<int64_t>(total);
   const bool has_budget = !budget_key.empty() && MayHaveBudget(parts.experiment);
-  parts.progress_unit = has_budget ? "steps" : parts.model->schema.length_key();
+  // A run may otherwise end short of its budget, or have none.
+  parts.progress_unit =
+      has_budget ? (counts_steps ? "steps" : "parts") : parts.model->schema.length_key();
   return absl::OkStatus();
 }
 

@@ -173,7 +173,11 @@ class OwnTasks(Study):
         )
         self.assertTrue(carried_on["work"])
         stock = self.file({"evolution": heir | {"task": "Walker-v0"}})
-        self.assert_refused("these rules give another", "check", stock)
+        self.assert_refused("under rules of its own, and here Walker-v0 has others", "check", stock)
+
+    def test_one_trial_cannot_both_choose_and_score_a_champion(self):
+        search = self.file({"evolution": {"task": "Catcher-v0", "champion_trials": 1}})
+        self.assert_refused("champion_trials: must be at least 2", "check", search)
 
     def test_measures_are_columns_and_axes(self):
         axes = {"x_measure": "peak", "x_min": 0.2, "x_max": 0.4, "y_measure": "work", "y_max": 30}

@@ -50,7 +50,7 @@ absl::Status Export(const ExportFlags& flags) {
                     NumberText(episode.score)));
   if (!of_task.empty())
     Note(
-        "Its world and rules are not the stock ones, so they are there too, as world.json and "
+        "Its world or rules are not the stock ones, so both are there too, as world.json and "
         "rules.yaml.");
   if (!episode.draws.empty()) {
     Note(absl::StrCat("They are for the random draws ", absl::StrJoin(episode.draws, ","),

@@ -155,7 +155,7 @@ TEST(TaskSettings, NameTheKeyAtFault) {
        "evolution.start_from: it needs evolution.brain to be waves, not central"},
       {"task: 'Walker-v0' brain: CENTRAL start_from { task: 'Pusher-v0' physics_version: 1 brain: "
        "CENTRAL }",
-       "evolution.start_from: the creature's brain senses the observation of Pusher-v0"},
+       "evolution.start_from: the creature's brain was bred for the senses of Pusher-v0"},
       {"task: 'Lifter-v0'",
        "evolution.task: Lifter-v0 needs the file Lifter-v0.json. This fetches"},
       {"task: 'Climber-v0' width: 6", "evolution.task: on a grid of 6 by 5, the body does not fit"},

@@ -88,10 +88,11 @@ absl::Status CheckCreature(const v1::Creature& creature, const Physics& physics)
                           gym::WithRules(*stock, creature.settings().rules()));
     const gym::Task& task = setup.scene->task();
     if (!bred_for.SensesLike(task)) {
-      return Refusal(
-          "the creature's brain senses the observation of ", creature.task(), ", and ",
-          task.name == stock->name ? "these rules give" : std::string(task.name) + " has",
-          " another", kUseBody);
+      return Refusal("the creature's brain was bred for the senses of ", creature.task(),
+                     bred_for.SensesLike(*stock) ? "" : " under rules of its own", ", and here ",
+                     task.name,
+                     " has others; set evolution.rules.senses to match, or give the file as "
+                     "evolution.body to use its body alone");
     }
   }
   return CheckNative(creature, physics);

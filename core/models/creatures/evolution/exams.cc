@@ -91,8 +91,8 @@ absl::StatusOr<Verdicts> HoldExam(ExamKind kind, const v1::Evolution& settings, 
   if (kind == kFault)
     return VerdictsOf(TryRepeatedly(physics, std::move(trials), settings.trials(), watch));
 
-  const bool vary = physics.setup().trials_vary() || kind == kFreshNudged ||
-                    (DrawsLots(settings, physics.setup()) && settings.champion_trials() > 1);
+  const bool vary =
+      physics.setup().trials_vary() || kind == kFreshNudged || DrawsLots(settings, physics.setup());
   for (Trial& trial : trials) {
     if (vary) trial.number = kind == kFinal ? kFirstFinalTrial : kFirstFreshTrial;
     if (kind == kFinal) trial.stage = Stage::kFinal;

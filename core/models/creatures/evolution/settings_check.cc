@@ -7,6 +7,7 @@
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/cppn.h"
 #include "core/models/creatures/evolution/creature_check.h"
+#include "core/models/creatures/evolution/exams.h"
 #include "core/models/creatures/evolution/finals.h"
 #include "core/models/creatures/evolution/measures.h"
 #include "core/models/creatures/evolution/niche.h"
@@ -120,6 +121,10 @@ absl::Status CheckSettings(const v1::Evolution& settings) {
   DEME_RETURN_IF_ERROR(CheckStart(settings, *Physics::For(setup)));
   DEME_RETURN_IF_ERROR(CheckPopulation(settings));
   DEME_RETURN_IF_ERROR(CheckMeasureNames(settings));
+  // Its file would stand for the one trial with the run's own draws, which chose it.
+  if (DrawsLots(settings, setup) && !setup.trials_vary() && settings.champion_trials() == 1) {
+    return Refusal("evolution.champion_trials: must be at least 2 in a task with random draws");
+  }
   if (settings.algorithm() == v1::Evolution::MAP_ELITES) DEME_RETURN_IF_ERROR(CheckAxes(settings));
   const int64_t bytes = population::Schedule(*MakeProblem(settings, setup)).StateBytes();
   if (bytes <= kMaxStateBytes) return absl::OkStatus();

@@ -73,7 +73,7 @@ class SearchReporting final : public Reporting {
   Texts OverviewColumns(const Design& design, Texts leading) const override {
     leading.insert(leading.end(),
                    {"first fitness", "best fitness", "95% interval", "median", "invalid"});
-    if (HasEpisodes(design)) leading.emplace_back("best episode");
+    if (HasEpisodes(design)) leading.emplace_back("best episode of any run");
     return leading;
   }
 
