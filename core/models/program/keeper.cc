@@ -140,7 +140,7 @@ absl::Status EndingOf(int status) {
   }
   // Shells, `env` and the dynamic loader give these for what they cannot find or run.
   const bool lacks_something = WEXITSTATUS(status) == 126 || WEXITSTATUS(status) == 127;
-  return {lacks_something ? absl::StatusCode::kUnavailable : absl::StatusCode::kAborted,
+  return {lacks_something ? absl::StatusCode::kNotFound : absl::StatusCode::kAborted,
           absl::StrCat("ended with exit status ", WEXITSTATUS(status))};
 }
 

@@ -35,8 +35,8 @@ class Keeper {
 
   // Readable once the program has ended.
   int socket() const { return socket_.get(); }
-  // Then: OK for exit status 0, UNAVAILABLE if it could not start, and otherwise ABORTED with such
-  // as "ended with exit status 3".
+  // Then: OK for exit status 0, UNAVAILABLE if it could not start, NOT_FOUND if it says that it
+  // lacks something, and otherwise ABORTED with such as "ended with exit status 3".
   absl::Status TakeEnding();
 
   // What its programs and their descendants have spent since the last call. That of a running

@@ -58,6 +58,10 @@ absl::StatusOr<Answer> Process::Ask(const Question& question, Watch& watch) {
   if (!status.ok() || (running_ && !question.reuse)) Stop();
   if (status.ok()) return *std::move(reply_.answer);
   if (absl::IsCancelled(status)) return status;
+  if (absl::IsNotFound(status)) {
+    status = question.is_function ? absl::UnavailableError(status.message())
+                                  : absl::AbortedError(status.message());
+  }
   return absl::Status(status.code(), absl::StrCat("the program ", status.message(), LogText()));
 }
 

@@ -23,6 +23,8 @@ struct Question {
   bool reuse = false;
   // Whether an answer may be stuck in a buffer of the user's own code.
   bool must_flush = false;
+  // A function is loaded before any request, so what it lacks says nothing of one.
+  bool is_function = false;
   double timeout_seconds = 0;
 };
 

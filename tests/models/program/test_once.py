@@ -136,6 +136,20 @@ class Once(ClusterLab):
         self.assertIn(True, greedy)
         self.assertEqual(["using up its memory" in row["failure"] for row in candidates], greedy)
 
+    def test_a_candidate_that_needs_a_missing_command_fails_alone(self):
+        body = """
+            case $1 in 0.*|1.*|2.*) exec no-such-solver;; esac
+            echo '{"measures": {"y": 1}}'
+        """
+        search = SEARCH | {"algorithm": "ga", "generations": 1}
+        for seed in (1, 2, 3):
+            study = self.study(self.shell(body, "{a}"), optimize=search, seed=seed)
+            candidates = rows(self.results(study, "--threads", "1"), "candidates")
+            self.assertEqual(
+                ["status 127" in row["failure"] for row in candidates],
+                [float(row["program.parameters.a"]) < 3 for row in candidates],
+            )
+
     def test_a_request_id_belongs_to_one_experiment(self):
         self.coordinator()
         submit = ("submit", self.write("e.yaml", "ecosystem: {days: 2}"), "--request-id", "x")
