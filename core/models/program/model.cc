@@ -52,6 +52,7 @@ absl::StatusOr<Answer> Run(const v1::BlockTask& task, int64_t replicate, const P
                      .request = RequestLine(program, seed, replicate),
                      .reuse = program.reuse(),
                      .must_flush = program.reuse() && !program.has_function(),
+                     .is_function = program.has_function(),
                      .timeout_seconds = task.model().GetExtension(v1::answer_timeout)},
                     watch));
   DEME_RETURN_IF_ERROR(SuitToTarget(target, answer));
