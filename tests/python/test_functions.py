@@ -1,15 +1,19 @@
 import compileall
 import functools
 import importlib
+import json
+import os
+import random
 import shutil
 import sys
 import threading
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import program
 import pytest
-from helpers import digest_by_command, python, write
+from helpers import ROOT, digest_by_command, python, write
 
 import deme
 
@@ -181,6 +185,124 @@ def test_a_script_gives_what_a_call_gives_and_resumes_in_another_session(monkeyp
 
     shutil.rmtree("lab")
     assert list(deme.run("out/manifest.json").runs.y) == [expected] * 2
+
+
+def serve(source, name):
+    server = ROOT / "core/models/program/serve_function.py"
+    return python(server, source, name, input='{"parameters": {}, "seed": 0}\n')
+
+
+def on_a_worker(function):
+    Path("f.cloudpickle").write_bytes(deme._pickling.pickled(function))
+    served = serve("f.cloudpickle", "f")
+    assert served.returncode == 0, served.stderr
+    return json.loads(served.stdout)["measures"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        ({"measures": {"y": 1}, "infected": [1, 2], "peak": 3}, "`infected`, `peak` beside"),
+        ({"measures": {"y": 1}, "serie": {"a": [1]}}, "`serie` beside `measures`"),
+        ({"measures": {"y": 1}, "series": {}, "peak": 3}, "`peak` beside `measures`"),
+        ({"series": {"a": [1]}, "a": [2]}, "two series have the same name"),
+    ],
+)
+def test_no_key_of_an_answer_is_dropped(answer, cause):
+    served = serve(write("f.py", f"def f(p, seed): return {answer}"), "f")
+    assert (served.returncode, served.stdout) == (1, "")
+    assert cause in served.stderr
+
+
+def test_arrays_share_memory_just_where_they_do_here():
+    state, unsent = np.zeros((4, 3)), np.zeros(9)
+    prey, back, left, right = state[:2], state.T[::-1, 1], unsent[:5], unsent[3:]
+    one, other = np.zeros(1000), np.zeros(1000)
+    table = pd.DataFrame({"a": [1.0, 2.0]})
+    column = table["a"] if int(pd.__version__.split(".")[0]) >= 3 else table["a"].copy()
+
+    def model(parameters, seed):
+        prey[:], left[:], one[:], column.iloc[0] = 3, 1, 1, 9
+        back[0] = 100
+        sums = {"state": state, "right": right, "other": other, "table": table["a"]}
+        return {name: values.sum() for name, values in sums.items()}
+
+    assert on_a_worker(model) == model({}, 0) == {"state": 115, "right": 2, "other": 0, "table": 3}
+
+
+def test_views_that_share_nothing_go_without_their_base():
+    table = np.zeros((100, 10_000))
+    first, last = table[:, 0], table[:, -1]
+    assert len(deme._pickling.pickled(lambda p, seed: first + last)) < table.nbytes / 100
+
+
+def test_shared_arrays_of_objects_are_refused():
+    names = np.array(["a", 1], dtype=object)
+    some = names[:1]
+    with pytest.raises(deme.InputError, match="share memory.*copy"):
+        deme.run(study(lambda p, seed: {"y": len(names) + len(some)}))
+
+
+def test_sets_of_numbers_keep_their_order():
+    rng = random.Random(1)
+    sets = [set(rng.sample(range(500), size)) for size in range(60)]
+    for members in sets[::2]:
+        members.difference_update(range(200))
+    sets += [frozenset((member, 0.5) for member in members) for members in sets]
+
+    def model(parameters, seed):
+        literal = {8, 0, 16, 24, 3, 32}
+        return {"y": hash(tuple(tuple(members) for members in [*sets, literal]))}
+
+    assert on_a_worker(model) == model({}, 0)
+
+
+LOOKUPS = """
+    import functools, importlib, math, operator, sys, threading
+    import deme, helper
+
+    G, LOCK, NAMES = 3, threading.Lock(), {"north", "south", "east", "west"}
+    helper.K = 5
+
+    @functools.singledispatch
+    def size(value): return 1
+    @size.register
+    def _(value: list): return sum(map(size, value))
+
+    class Box:
+        @functools.cached_property
+        def side(self): return 4
+        @functools.singledispatchmethod
+        def fit(self, value): return 0
+        @fit.register
+        def _(self, value: int): return value
+
+    def decorated(p, seed): return {"y": Box().side + Box().fit(2) + size([0, [0, 0]])}
+    def evaluated(p, seed): return {"y": eval(p["sum"])}
+    def looked_up(p, seed): return {"y": globals()["G"]}
+    def by_module(p, seed): return {"y": getattr(sys.modules[__name__], "G")}
+    def imported(p, seed): return {"y": importlib.import_module("late").K}
+    def chosen(p, seed): return {"y": operator.attrgetter(p["k"])(importlib.import_module(p["m"]))}
+    def queried(p, seed):
+        import pandas
+        return {"y": len(pandas.DataFrame({"a": range(5)}).query("a < @G"))}
+
+    def main():
+        functions = [decorated, evaluated, looked_up, by_module, imported, chosen, queried]
+        given = {"sum": "math.floor(G * Box().side) + size([0])", "m": "helper", "k": "K"}
+        study = {"program": {"parameters": given}, "sweep": {"program.function": functions}}
+        print(*(int(y) for y in deme.run(study, "out", resume=True).runs.y))
+        print(*(function(given, 0)["y"] for function in functions))
+    main()
+"""
+
+
+def test_a_script_may_look_names_up_as_it_runs():
+    write("code/helper.py", "K = 1")
+    write("code/late.py", "K = 7")
+    for seed in "12":
+        ran = python(write("code/script.py", LOOKUPS), env=os.environ | {"PYTHONHASHSEED": seed})
+        assert ran.stdout == "9 13 3 3 7 5 3\n" * 2, ran.stderr
 
 
 def test_a_notebooks_function_resumes_in_another_kernel():
