@@ -48,6 +48,11 @@ bool IsGap(const Node& cell) {
   return cell.is_null() || (cell.is_scalar() && gaps.contains(PlainName(cell.text)));
 }
 
+std::string ShortHeading(const std::string& heading) {
+  const auto [name, zone] = ZonedHeading::Parse(heading);
+  return ZonedHeading{Excerpt(name), zone}.Text();
+}
+
 absl::Status ReadTargetTimes(const Node& column, v1::Target& target) {
   const std::string key = Excerpt(column.key);
   if (column.items.empty()) return column.place.Error(key, "has no values");
@@ -67,6 +72,10 @@ absl::Status ReadTargetTimes(const Node& column, v1::Target& target) {
   DEME_ASSIGN_OR_RETURN(const std::vector<double> times, ReadDates(texts, refuse));
   target.mutable_times()->Add(times.begin(), times.end());
   target.set_has_dates(true);
+  if (const std::optional<double> zone = ZoneOf(texts)) {
+    const std::string name = ZonedHeading::Parse(target.time_heading()).name;
+    target.set_time_heading(ZonedHeading{name.empty() ? "time" : name, zone}.Text());
+  }
   return absl::OkStatus();
 }
 

@@ -19,8 +19,11 @@ inline constexpr size_t kMaxTargetSeries = 64;
 // Whether it is empty, or a usual word for no value.
 bool IsGap(const Node& cell);
 
+// Cut short if it is long, but with its zone.
+std::string ShortHeading(const std::string& heading);
+
 // Each is a list of cells, under its heading. The rows stay in their order, and each series is
-// named like its column.
+// named like its column. The zone of dates is added to the target's `time_heading`.
 absl::Status ReadTargetTimes(const Node& column, v1::Target& target);
 absl::Status ReadTargetSeries(const Node& column, v1::Target& target);
 

@@ -49,9 +49,10 @@ class Form final : public FileForm {
                                                 kMaxTargetSeries, " `series`"));
     }
     const auto target = std::make_shared<v1::Target>();
+    if (const Node* heading = node.Find("time"))
+      target->set_time_heading(ShortHeading(heading->text));
     DEME_RETURN_IF_ERROR(steps != nullptr ? ReadSteps(*steps, JoinKey(key, "steps"), *target)
                                           : ReadTargetTimes(*rows, *target));
-    if (const Node* heading = node.Find("time")) target->set_time_heading(Excerpt(heading->text));
     for (const Node& list : lists->items) DEME_RETURN_IF_ERROR(ReadTargetSeries(list, *target));
     return Change::File(target);
   }
@@ -87,7 +88,6 @@ class Form final : public FileForm {
   }
 
   bool IsContent(const std::string& text) const override { return absl::StrContains(text, '\n'); }
-  bool IsNote(const std::string& key) const override { return key == "time"; }
 };
 
 }  // namespace

@@ -39,6 +39,10 @@ absl::StatusOr<TableHints> HintsOf(const Places& places, const v1::Experiment& e
   return hints;
 }
 
+std::string TimesName(const std::string& time_heading) {
+  return PlainName(Excerpt(ZonedHeading::Parse(time_heading).name));
+}
+
 // Leaves the series that `target_columns` lists, under their names.
 absl::Status PickSeries(const Places& places, v1::Experiment& experiment) {
   v1::Target& target = *experiment.mutable_target();
@@ -46,7 +50,7 @@ absl::Status PickSeries(const Places& places, v1::Experiment& experiment) {
   for (const v1::Experiment::TargetColumn& entry : experiment.target_columns()) {
     const std::string column = PlainName(entry.value());
     const auto found = std::ranges::find(target.series(), column, &Observed::name);
-    if (entry.name() == kTimeEntry ? column != PlainName(Excerpt(target.time_heading()))
+    if (entry.name() == kTimeEntry ? TimesName(entry.value()) != TimesName(target.time_heading())
                                    : found == target.series().end()) {
       return places.Error("target_columns." + entry.name(),
                           "the target as it stands here has no such column as " +
@@ -95,7 +99,8 @@ absl::Status SetStart(const Places& places, v1::Experiment& experiment) {
   if (!HasTimes(target)) return refuse(0, "needs a target with `times`, not `steps`");
   if (target.has_dates()) {
     DEME_ASSIGN_OR_RETURN(const std::vector<double> dates, ReadDates({&typed, 1}, refuse));
-    target.set_start(dates[0]);
+    const std::optional<double> zone = ZonedHeading::Parse(target.time_heading()).zone;
+    target.set_start(OnClockOf(zone, dates[0], ZoneOf({&typed, 1})));
   } else if (const auto number = Decimal::Parse(typed); number && number->ToDouble()) {
     target.set_start(*number->ToDouble() + 0.0);
   } else {

@@ -203,6 +203,19 @@ std::optional<TimeColumns> JoinedTimes(const TableLayout& layout,
   return std::nullopt;
 }
 
+// Whole numbers may only count the rows, while a column that is passed over has the times.
+absl::Status CheckNoRivalOfRowNames(const TableLayout& layout, const std::vector<size_t>& taken) {
+  if (taken.empty() || !IsNumeral(layout.first_row[0])) return absl::OkStatus();
+  for (size_t i = 1; i < layout.headings.size(); ++i) {
+    if (std::ranges::count(taken, i) > 0 || !IsTime(layout.first_row[i])) continue;
+    return layout.place.Error(
+        "", absl::StrCat("the rows' numbers and ", Quote(layout.headings[i]),
+                         " could each be the times; say which, as in `target_columns: {time: ",
+                         Excerpt(layout.headings[i]), "}`, or `{time: 1}` for the rows' numbers"));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 bool LooksLikeNumber(const std::string& cell) {
@@ -283,6 +296,7 @@ absl::StatusOr<TimeColumns> FindTimeColumns(const TableLayout& layout,
   }
   if (columns.size() == 1) return TimeColumns{columns};
   if (columns.empty() && HoldsRowNames(layout, 0) && IsTime(layout.first_row[0])) {
+    DEME_RETURN_IF_ERROR(CheckNoRivalOfRowNames(layout, taken));
     return TimeColumns{{0}};
   }
   if (const std::optional<TimeColumns> joined = JoinedTimes(layout, columns)) return *joined;

@@ -1,8 +1,10 @@
 #include "core/experiment/target_table.h"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "core/experiment/formats/dates.h"
 #include "core/experiment/formats/decimal_marks.h"
@@ -53,7 +55,7 @@ class TableReader {
     DEME_RETURN_IF_ERROR(ForEachRow(text, layout_, [&](const CsvRow& row) { return Add(row); }));
     DEME_RETURN_IF_ERROR(SettleNumbers());
     v1::Target target;
-    target.set_time_heading(Excerpt(times_.key));
+    target.set_time_heading(ShortHeading(times_.key));
     DEME_RETURN_IF_ERROR(ReadTargetTimes(times_, target));
     DEME_RETURN_IF_ERROR(CheckNotRowNumbers(target));
     for (const Node& column : series_) DEME_RETURN_IF_ERROR(ReadTargetSeries(column, target));
@@ -100,12 +102,38 @@ class TableReader {
     return std::ranges::none_of(columns_, has_number) && !LooksLikeNumber(time) && !IsDate(time);
   }
 
+  bool IsMissing(const Node& cell) const {
+    return IsGap(cell) || std::ranges::count(hints_.missing, PlainName(cell.text), PlainName) > 0;
+  }
+
+  // Of a remark: whether it has a word above a series, and is not the table's own header again.
+  bool IsOtherHeader(const CsvRow& row) const {
+    std::vector<std::string> cells = row.cells;
+    const std::vector<std::string>& headings = layout_.headings;
+    if (headings[0].empty() && cells.size() + 1 == headings.size()) cells.insert(cells.begin(), "");
+    cells.resize(headings.size());
+    const auto is_word = [&](size_t i) {
+      return std::ranges::any_of(cells[i], [](char c) { return !absl::ascii_ispunct(c); }) &&
+             !IsMissing(CellOf(times_, cells[i], row.place));
+    };
+    const auto differs = [&](size_t i) { return PlainName(cells[i]) != PlainName(headings[i]); };
+    return std::ranges::any_of(columns_, is_word) && !units_.contains(row.cells) &&
+           (std::ranges::any_of(columns_, differs) || std::ranges::any_of(time_.columns, differs));
+  }
+
   absl::Status Add(const CsvRow& row) {
     const std::string time = time_.TimeIn(row.cells);
     if (IsRemark(row, time)) {
+      if (times_.items.empty()) units_.insert(row.cells);
+      if (IsOtherHeader(row)) other_header_ = row.place;
       if (++remarks_ <= kMaxTargetValues) return absl::OkStatus();
       return row.place.Error("",
                              absl::StrCat("more than ", kMaxTargetValues, " rows have no data"));
+    }
+    if (other_header_) {
+      return other_header_->Error("",
+                                  "a second table starts here, with another header; keep one "
+                                  "table in the file, or start the row with # if it is a note");
     }
     const std::vector<std::string>& headings = layout_.headings;
     for (size_t i = 1; i < row.cells.size(); ++i) {
@@ -133,9 +161,7 @@ class TableReader {
       }
       Node& cell =
           series_[i].items.emplace_back(CellOf(series_[i], row.cells[columns_[i]], row.place));
-      if (IsGap(cell) || std::ranges::count(hints_.missing, PlainName(cell.text), PlainName) > 0) {
-        cell.text.clear();
-      }
+      if (IsMissing(cell)) cell.text.clear();
     }
     return absl::OkStatus();
   }
@@ -175,6 +201,9 @@ class TableReader {
   std::vector<size_t> columns_;
   std::vector<Node> series_;
   size_t remarks_ = 0;
+  // The remarks between the header and the data, which may come again with it.
+  std::set<std::vector<std::string>> units_;
+  std::optional<Place> other_header_;
 };
 
 }  // namespace

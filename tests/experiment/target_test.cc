@@ -50,6 +50,8 @@ TEST(TargetTable, LayoutsAsTheyArePublishedReadAlike) {
            "time,x\nfirst,0,1.5\nsecond,3,2\n",
            ",x\n0,1.5\n3,2\n",
            "day,x\n0,1.5\n1,-\n2,NULL\nday,x\n3,2\n",
+           "day,x\nd,mg\n0,1.5\nNA,NA\n\nDay,X\nd,mg\n3,2\nSource,Smith\n",
+           "day,x\n0,1.5\nMoved north\n3,2\n",
            "| day | x |\n| --- | --- |\n| 0 | 1.5 |\n| 3 | 2 |\n",
            "sampled,x\n2020-02-27,1.5\n2020-03-01,2\n",
            "year,month,day,x\n2020,2,27,1.5\n2020,3,1,2\n",
@@ -73,6 +75,7 @@ TEST(TargetTable, DatesInAnyClearSpellingCountDays) {
            {"27FEB2020", "2020-03-01T00:00:00.000Z"},
            {"2020-02-27 1:30 PM", "2020-03-01 13:30:00 UTC"},
            {"2020-02-27T12:00+01:00", "2020-03-01T06:00-05:00"},
+           {"30-Dec-99", "02-Jan-00"},
            {"1858-11-29", "1858-12-02"}}) {
     SCOPED_TRACE(first);
     EXPECT_EQ(Observations(absl::StrCat("date,x\n", first, ",1\n", second, ",2\n")),
@@ -82,6 +85,31 @@ TEST(TargetTable, DatesInAnyClearSpellingCountDays) {
   EXPECT_EQ(Observations("year,quarter,x\n2021,1,1\n2021,2,2\n"), "0 x 1, 90 x 2");
   EXPECT_EQ(Observations("t,x\n2020-01-02T06:00+09:00,1\n", "target_start: 2020-01-01"),
             "1.25 x 1");
+}
+
+TEST(TargetTable, APeriodStandsForItsFirstDay) {
+  EXPECT_EQ(Observations("t,x\nQ1 2020,1\n2020M02,2\n2020-Q2,3\n"), "0 x 1, 31 x 2, 91 x 3");
+  EXPECT_EQ(Observations("t,x\n2020-W01,1\n2020W53,2\n2021-W01,3\n", "target_start: 2019-12-30"),
+            "0 x 1, 364 x 2, 371 x 3");
+  EXPECT_EQ(Observations("t,x\n2000/01,1\n2000/02,2\n"), "0 x 1, 31 x 2");
+}
+
+TEST(TargetTable, AStartWithAZoneIsAnInstant) {
+  const std::string start = "target_start: 2020-06-01T00:00+06:00\n";
+  EXPECT_EQ(Observations("t,x\n2020-06-01T00:00Z,1\n", start), "0.25 x 1");
+  EXPECT_EQ(Observations("t,x\n2020-06-01T00:00-06:00,1\n", start + "target_columns: {time: t}"),
+            "0.5 x 1");
+  EXPECT_EQ(Observations("t (UTC),x\n2020-06-01,1\n", start), "0.25 x 1");
+  EXPECT_EQ(Observations("t,x\n2020-06-02,1\n", start), "1 x 1");
+}
+
+TEST(TargetTable, RowNumbersAreTimesOnlyWithoutARival) {
+  const std::string table = ",Age,x\n0,0,64\n1,2,16\n";
+  EXPECT_THAT(TableRefusal(table, "target_columns: {x: x}"),
+              HasSubstr("`target_columns: {time: Age}`"));
+  EXPECT_EQ(Observations(table, "target_columns: {x: x, time: Age}"), "0 x 64, 2 x 16");
+  EXPECT_EQ(Observations(table, "target_columns: {x: x, time: 1}"), "0 x 64, 1 x 16");
+  EXPECT_EQ(Observations(",site,x\n0,a,64\n1,b,16\n", "target_columns: {x: x}"), "0 x 64, 1 x 16");
 }
 
 TEST(TargetTable, RandomDatesAreAsFarApartAsTheCalendarSays) {
@@ -119,6 +147,11 @@ TEST(TargetTable, WhatIsUnclearIsRefusedWithItsRemedy) {
             "seen.csv:3: date: `01/02/2020` can be read"},
            {"date,x\n13/01/2020,1\n01/13/2020,2\n", "", "`01/13/2020` has another order"},
            {"date,x\n2021-02-28,1\n2021-02-29,2\n", "", "`2021-02-29` is not a date"},
+           {"day,x\n0,1\n\nday,y\n0,2\n", "", "seen.csv:4: a second table starts here"},
+           {"day,x\n0,1\nhour,x\n0,2\n", "", "seen.csv:3: a second table starts here"},
+           {"t,x\n2000/01,1\n2001/02,2\n", "", "`2000/01` could be a month or a season"},
+           {"t,x\n30-Dec-68,1\n01-Jan-69,2\n", "", "`30-Dec-68` could be in either of two"},
+           {"t,x\n2021-W52,1\n2021-W53,2\n", "", "`2021-W53` is not a date"},
            {"year,week,x\n2020,1,5\n", "", "`year` and `week` could each hold the times"},
            {"age,x\n1,5\n", "", "`target_columns: {time: age}`"},
            {"\"\",x\n1,5\n2,6\n", "", "numbered from 1"},

@@ -26,6 +26,9 @@ def dated(p, seed):
 def given(p, seed):
     return {"time": p["time"], "amount": p["amount"]}
 
+def named(p, seed):
+    return {p["name"]: [0, 0.5, 1, 1.5, 2], "amount": [64, 32, 16, 8, 4]}
+
 def summed(p, seed):
     return {"time": [sum([0.1] * i) for i in range(11)], "amount": [7] * 11}
 
@@ -53,6 +56,12 @@ class Data(Study):
         text = "time,amount\n0.5,45.254834\n1,32\n1.5,22.627417\n"
         self.assertLess(self.error(text, "half_steps"), 1e-6)
         self.assertEqual(self.error("time,amount\n1,7\n", "summed"), 0)
+
+    def test_a_series_named_like_the_datas_times_has_the_models(self) -> None:
+        for name, heading in (("day", "Day"), ("t", "t"), ("days", "day"), ("t", "time (h)")):
+            text = f"{heading},amount\n1,16\n2,4\n"
+            self.assertEqual(self.error(text, "named", parameters={"name": name}), 0)
+        self.assertEqual(self.error("t,amount\n1,32\n", "named", parameters={"name": "T"}), 0)
 
     def test_repeats_all_count(self) -> None:
         self.assertEqual(self.error("day,amount\n1,31\n2,15\n1,33\n2,17\n"), 1)

@@ -6,6 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/time/time.h"
@@ -26,6 +27,7 @@ struct Moment {
   absl::Time local;
   // Of that clock from UTC.
   absl::Duration offset;
+  bool has_zone = false;
 };
 
 std::optional<absl::Time> ParseAny(std::initializer_list<const char*> formats,
@@ -40,6 +42,33 @@ std::optional<absl::Time> ParseAny(std::initializer_list<const char*> formats,
   return std::nullopt;
 }
 
+// The text with 9 for each digit.
+std::string ShapeOf(std::string text) {
+  std::ranges::replace_if(text, absl::ascii_isdigit, '9');
+  return text;
+}
+
+// The first day of a period such as `2020Q1`, `Q1-2020`, `2020M01` or, as in ISO 8601, `2020-W01`.
+std::optional<absl::Time> ParsePeriod(std::string text) {
+  if (ShapeOf(text) == "Q9-9999") text = text.substr(3) + text.substr(0, 2);
+  if (text.size() > 4 && text[4] == '-') text.erase(4, 1);
+  const std::string shape = ShapeOf(text);
+  int year = 0;
+  int number = 0;
+  if (text.size() < 6 || !(shape.ends_with("9") && shape.starts_with("9999")) || text.size() > 7 ||
+      !absl::SimpleAtoi(text.substr(0, 4), &year) || !absl::SimpleAtoi(text.substr(5), &number)) {
+    return std::nullopt;
+  }
+  if (text[4] == 'Q') return ParseAny({"%Y-%m"}, absl::StrCat(year, "-", 3 * number - 2));
+  if (text[4] == 'M') return ParseAny({"%Y-%m"}, absl::StrCat(year, "-", number));
+  if (text[4] != 'W') return std::nullopt;
+  // A week belongs to the year of its Thursday.
+  const absl::CivilDay thursday =
+      absl::NextWeekday(absl::CivilDay(year, 1, 0), absl::Weekday::thursday) + 7 * (number - 1);
+  if (thursday.year() != year) return std::nullopt;
+  return absl::FromCivil(thursday - 3, absl::UTCTimeZone());
+}
+
 std::optional<absl::Time> ParseDay(const std::string& typed, DateOrder order) {
   std::vector<std::string> parts =
       absl::StrSplit(typed, absl::ByAnyChar("-/., "), absl::SkipEmpty());
@@ -51,11 +80,8 @@ std::optional<absl::Time> ParseDay(const std::string& typed, DateOrder order) {
       if (absl::ascii_isdigit(part[0]) && part.ends_with(ending)) part.resize(part.size() - 2);
     }
   }
-  std::string text = absl::StrJoin(parts, "-");
-  // A quarter stands for its first month.
-  if ((text.size() == 6 || text.size() == 7) && text.find('Q') == text.size() - 2) {
-    text = absl::StrCat(text.substr(0, 4), "-", 3 * (text.back() - '1') + 1);
-  }
+  const std::string text = absl::StrJoin(parts, "-");
+  if (const auto first_day = ParsePeriod(text)) return first_day;
   if (IsNumeral(text)) return text.size() == 8 ? ParseAny({"%E4Y%m%d"}, text) : std::nullopt;
   if (const auto day =
           ParseAny({"%Y-%m-%d", "%Y-%m", "%m-%Y", "%Y-%b-%d", "%Y-%b", "%b-%Y", "%d-%b-%Y",
@@ -83,24 +109,63 @@ std::optional<Moment> ParseMoment(const std::string& text, DateOrder order) {
       {"%H:%M:%E*S", "%H:%M", "%I:%M:%E*S %p", "%I:%M %p"}, text.substr(gap + 1, zone - gap - 1));
   const std::optional<absl::Time> midnight = ParseAny({"", "UTC", "GMT", "%Ez"}, text.substr(zone));
   if (!clock || !midnight) return std::nullopt;
-  return Moment{*day + (*clock - absl::UnixEpoch()), absl::UnixEpoch() - *midnight};
+  return Moment{*day + (*clock - absl::UnixEpoch()), absl::UnixEpoch() - *midnight,
+                zone < text.size()};
 }
 
 // It ends before the first text that cannot be read in this order.
-std::vector<double> ReadInOrder(std::span<const std::string> texts, DateOrder order) {
-  std::vector<absl::Time> instants;
-  Moment earliest{absl::InfiniteFuture()};
+std::vector<Moment> ParseMoments(std::span<const std::string> texts, DateOrder order) {
+  std::vector<Moment> moments;
   for (const std::string& text : texts) {
     const std::optional<Moment> moment = ParseMoment(text, order);
     if (!moment) break;
-    instants.push_back(moment->local - moment->offset);
-    if (instants.back() < earliest.local - earliest.offset) earliest = *moment;
+    moments.push_back(*moment);
   }
+  return moments;
+}
+
+absl::Time InstantOf(const Moment& moment) { return moment.local - moment.offset; }
+
+absl::Duration EarliestOffset(const std::vector<Moment>& moments) {
+  return moments.empty() ? absl::ZeroDuration() : std::ranges::min(moments, {}, InstantOf).offset;
+}
+
+std::vector<double> ReadInOrder(std::span<const std::string> texts, DateOrder order) {
+  const std::vector<Moment> moments = ParseMoments(texts, order);
+  const absl::Duration offset = EarliestOffset(moments);
   std::vector<double> times;
-  for (const absl::Time instant : instants) {
-    times.push_back(static_cast<double>(absl::ToUnixMillis(instant + earliest.offset)));
+  for (const Moment& moment : moments) {
+    times.push_back(static_cast<double>(absl::ToUnixMillis(InstantOf(moment) + offset)));
   }
   return times;
+}
+
+// As `2000/01` and `2001/02` are.
+bool CouldBeSeasons(std::span<const std::string> texts) {
+  const auto could_be = [](const std::string& text) {
+    const std::string shape = ShapeOf(text);
+    return (shape == "9999/99" || shape == "9999-99") &&
+           (std::stoi(text) + 1) % 100 == std::stoi(text.substr(5));
+  };
+  return std::ranges::all_of(texts, could_be) &&
+         std::ranges::adjacent_find(texts, std::not_equal_to()) != texts.end();
+}
+
+// Years of two digits are read as 1969 to 2068. That is in doubt if the dates would lie closer
+// together with the later ones a century back. Gives the first of those.
+std::optional<size_t> FindUnclearCentury(std::span<const std::string> texts,
+                                         const std::vector<double>& times) {
+  constexpr double kCentury = 36'525 * 86'400'000.0;
+  std::vector<size_t> rows;
+  for (size_t i = 0; i < texts.size(); ++i) {
+    if (ShapeOf(texts[i]).find("9999") >= texts[i].find(':')) rows.push_back(i);
+  }
+  std::ranges::sort(rows, {}, [&](size_t row) { return times[row]; });
+  for (size_t i = 1; i < rows.size(); ++i) {
+    const double span = times[rows.back()] - times[rows.front()];
+    if (times[rows[i]] - times[rows[i - 1]] > kCentury - span) return rows[i];
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -112,6 +177,11 @@ bool IsDate(const std::string& text) {
 
 absl::StatusOr<std::vector<double>> ReadDates(std::span<const std::string> texts,
                                               const DateRefusal& refuse) {
+  if (CouldBeSeasons(texts)) {
+    return refuse(0, Quote(texts[0]) +
+                         " could be a month or a season of two years; write a season as its first "
+                         "year, and a month as in 2020-03-01");
+  }
   std::vector<double> best;
   for (const DateOrder order : kDateOrders) {
     std::vector<double> times = ReadInOrder(texts, order);
@@ -123,12 +193,45 @@ absl::StatusOr<std::vector<double>> ReadDates(std::span<const std::string> texts
     }
     if (times.size() > best.size()) best = std::move(times);
   }
-  if (best.size() == texts.size()) return best;
+  if (best.size() == texts.size()) {
+    const std::optional<size_t> unclear = FindUnclearCentury(texts, best);
+    if (!unclear) return best;
+    return refuse(*unclear, Quote(texts[*unclear]) +
+                                " could be in either of two centuries; write years in full");
+  }
   const std::string& bad = texts[best.size()];
   return refuse(best.size(),
                 Quote(bad) +
                     (IsDate(bad) ? " has another order than the dates before" : " is not a date") +
                     "; write dates as in 2020-03-01, or 2020-03-01 14:30");
+}
+
+std::optional<double> ZoneOf(std::span<const std::string> texts) {
+  for (const DateOrder order : kDateOrders) {
+    const std::vector<Moment> moments = ParseMoments(texts, order);
+    if (moments.size() < texts.size()) continue;
+    if (std::ranges::none_of(moments, &Moment::has_zone)) break;
+    return absl::ToDoubleMilliseconds(EarliestOffset(moments));
+  }
+  return std::nullopt;
+}
+
+double OnClockOf(std::optional<double> to, double time, std::optional<double> from) {
+  return to && from ? time - *from + *to : time;
+}
+
+ZonedHeading ZonedHeading::Parse(const std::string& heading) {
+  const size_t start = std::min(heading.rfind(" (UTC"), heading.size());
+  const std::optional<absl::Time> midnight =
+      ParseAny({" (UTC)", " (UTC%Ez)"}, heading.substr(start));
+  if (start == heading.size() || !midnight) return {heading};
+  return {heading.substr(0, start), absl::ToDoubleMilliseconds(absl::UnixEpoch() - *midnight)};
+}
+
+std::string ZonedHeading::Text() const {
+  if (!zone) return name;
+  const absl::TimeZone clock = absl::FixedTimeZone(static_cast<int>(*zone / 1000));
+  return name + absl::FormatTime(" (UTC%Ez)", absl::UnixEpoch(), clock);
 }
 
 }  // namespace deme::input

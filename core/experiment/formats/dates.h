@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,5 +20,21 @@ using DateRefusal = std::function<absl::Status(size_t index, const std::string& 
 // the day or the month comes first, if that matters.
 absl::StatusOr<std::vector<double>> ReadDates(std::span<const std::string> texts,
                                               const DateRefusal& refuse);
+
+// How many milliseconds that clock is ahead of UTC. Nothing if no text has a zone.
+std::optional<double> ZoneOf(std::span<const std::string> texts);
+
+// What the clock of zone `to` shows when that of `from` shows `time`. Unless both are known, they
+// are taken for one clock.
+double OnClockOf(std::optional<double> to, double time, std::optional<double> from);
+
+// A heading that may say whose clock its dates are on, as `date (UTC+02:00)` does.
+struct ZonedHeading {
+  std::string name;
+  std::optional<double> zone;
+
+  static ZonedHeading Parse(const std::string& heading);
+  std::string Text() const;
+};
 
 }  // namespace deme::input

@@ -7,6 +7,7 @@
 
 #include "core/base/number_text.h"
 #include "core/base/refusal.h"
+#include "core/experiment/formats/wording.h"
 
 namespace deme::program {
 namespace {
@@ -28,14 +29,29 @@ struct RunSeries {
 
 // Of the series of times, or -1.
 int FindTimes(const v1::Target& target, const RunSeries& run) {
-  return HasTimes(target) ? FindSeries(target, kTimeSeries, run.names) : -1;
+  if (!HasTimes(target)) return -1;
+  if (const int times = FindSeries(target, kTimeSeries, run.names); times >= 0) return times;
+  const std::string heading = input::PlainName(target.time_heading());
+  const std::string bare = BareName(heading);
+  const std::string other_number =
+      bare.ends_with('s') ? bare.substr(0, bare.size() - 1) : bare + "s";
+  for (const std::string& name : {heading, other_number, bare == kTimeSeries ? "t" : heading}) {
+    const int times = heading.empty() ? -1 : FindSeries(target, name, run.names);
+    // `T` is more often a temperature.
+    if (times < 0 || (run.names[times] == "T" && target.time_heading() != "T")) continue;
+    const auto is_compared = [&](const v1::Target::Series& observed) {
+      return FindSeries(target, observed.name(), run.names) == times;
+    };
+    if (std::ranges::none_of(target.series(), is_compared)) return times;
+  }
+  return -1;
 }
 
-absl::Status CheckTimes(std::span<const double> times) {
+absl::Status CheckTimes(const std::string& name, std::span<const double> times) {
   for (size_t i = 0; i < times.size(); ++i) {
-    if (std::isnan(times[i])) return Refusal("the series `time` has a gap at step ", i);
+    if (std::isnan(times[i])) return Refusal("the series `", name, "` has a gap at step ", i);
     if (i == 0 || times[i] >= times[i - 1]) continue;
-    return Refusal("the series `time` falls from ", NumberText(times[i - 1]), " to ",
+    return Refusal("the series `", name, "` falls from ", NumberText(times[i - 1]), " to ",
                    NumberText(times[i]), "; give the model's times in order, or rename it");
   }
   return absl::OkStatus();
@@ -48,12 +64,13 @@ absl::StatusOr<Course> CourseOf(const v1::Target& target, const RunSeries& run, 
     course.times.resize(course.values.size());
     std::iota(course.times.begin(), course.times.end(), 0.0);
   } else {
-    DEME_RETURN_IF_ERROR(CheckTimes(run.values[times]));
+    DEME_RETURN_IF_ERROR(CheckTimes(run.names[times], run.values[times]));
     course.times.assign(run.values[times].begin(), run.values[times].end());
   }
   if (course.times.size() != course.values.size()) {
     return Refusal("the series `", run.names[series], "` has ", course.values.size(),
-                   " values, but `time` has ", course.times.size(), "; give one for each time");
+                   " values, but `", run.names[times], "` has ", course.times.size(),
+                   "; give one for each time");
   }
   if (HasTimes(target)) course.slack = kSlack * (course.times.back() - course.times.front());
   return course;

@@ -1,6 +1,7 @@
 #pragma once
 
-// A program's series, as a target sees them. Their times are its series `time`, or else its steps.
+// A program's series, as a target sees them. Their times are its series `time`, or the one named
+// like the target's times, or else its steps.
 
 #include <cstdint>
 #include <string>
