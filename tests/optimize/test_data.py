@@ -29,6 +29,10 @@ def given(p, seed):
 def named(p, seed):
     return {p["name"]: [0, 0.5, 1, 1.5, 2], "amount": [64, 32, 16, 8, 4]}
 
+def zoned(p, seed):
+    times = [f"2020-03-{28 + i}T00:00{zone}" for i, zone in enumerate(p["zones"].split(","))]
+    return {"time": times, "amount": [0, 24, 47, 71]}
+
 def summed(p, seed):
     return {"time": [sum([0.1] * i) for i in range(11)], "amount": [7] * 11}
 
@@ -62,6 +66,18 @@ class Data(Study):
             text = f"{heading},amount\n1,16\n2,4\n"
             self.assertEqual(self.error(text, "named", parameters={"name": name}), 0)
         self.assertEqual(self.error("t,amount\n1,32\n", "named", parameters={"name": "T"}), 0)
+
+    def test_dates_with_zones_meet_at_true_instants(self) -> None:
+        berlin = {"zones": "+01:00,+01:00,+02:00,+02:00"}  # The amount is the hours gone by.
+        for row in ("30T00:00+02:00,47", "29T00:00Z,25", "28T12:00-05:00,18", "29,24"):
+            found = self.error(f"date,amount\n2020-03-{row}\n", "zoned", parameters=berlin)
+            self.assertAlmostEqual(found, 0, msg=row)
+        self.assertEqual(self.error("date,amount\n2020-02-28T00:00+09:00,32\n", "dated"), 0)
+
+        pond = self.pond("date,amount\n2020-03-29T00:00Z,25\n", "zoned", parameters=berlin)
+        folder = self.run_alone(pond, "first")
+        again = self.run_alone(folder / "manifest.json", "again")
+        self.assertAlmostEqual(float(rows(again, "runs")[0]["target_error"]), 0)
 
     def test_repeats_all_count(self) -> None:
         self.assertEqual(self.error("day,amount\n1,31\n2,15\n1,33\n2,17\n"), 1)

@@ -145,6 +145,7 @@ class AnswerEvents {
       return absl::InvalidArgumentError(absl::StrCat("in ", input::Quote(name_), ", ", cause));
     };
     if (!values_.empty()) return refuse(0, "text stands beside numbers or gaps");
+    answer_.zone = input::ZoneOf(dates_);
     DEME_ASSIGN_OR_RETURN(values_, input::ReadDates(std::exchange(dates_, {}), refuse));
     answer_.first_date = values_[0];
     for (double& time : values_) time = (time - *answer_.first_date) / kMillisecondsInDay;

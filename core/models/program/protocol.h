@@ -34,6 +34,8 @@ struct Answer {
   std::map<std::string, std::vector<double>> series;
   // If the times were dates, the first, in milliseconds since 1970. They then count days from it.
   std::optional<double> first_date;
+  // How many milliseconds its clock is ahead of UTC, if the dates say.
+  std::optional<double> zone;
 
   // The same however the answer was spelt.
   CourseHash Hash() const;

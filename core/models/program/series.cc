@@ -7,6 +7,7 @@
 
 #include "core/base/number_text.h"
 #include "core/base/refusal.h"
+#include "core/experiment/formats/dates.h"
 #include "core/experiment/formats/wording.h"
 
 namespace deme::program {
@@ -94,7 +95,9 @@ absl::Status SuitToTarget(const v1::Target& target, Answer& answer) {
   for (const auto& [name, values] : answer.series) run.Add(name, values);
   if (const int times = FindTimes(target, run);
       times >= 0 && answer.first_date && target.has_dates()) {
-    const double first = (*answer.first_date - target.start()) / kMillisecondsInDay;
+    const double date = input::OnClockOf(input::ZonedHeading::Parse(target.time_heading()).zone,
+                                         *answer.first_date, answer.zone);
+    const double first = (date - target.start()) / kMillisecondsInDay;
     for (double& time : answer.series[run.names[times]]) time += first;
   }
   const absl::Status suits = CheckSuits(target, run);
