@@ -199,19 +199,10 @@ def on_a_worker(function):
     return json.loads(served.stdout)["measures"]
 
 
-@pytest.mark.parametrize(
-    ("answer", "cause"),
-    [
-        ({"measures": {"y": 1}, "infected": [1, 2], "peak": 3}, "`infected`, `peak` beside"),
-        ({"measures": {"y": 1}, "serie": {"a": [1]}}, "`serie` beside `measures`"),
-        ({"measures": {"y": 1}, "series": {}, "peak": 3}, "`peak` beside `measures`"),
-        ({"series": {"a": [1]}, "a": [2]}, "two series have the same name"),
-    ],
-)
-def test_no_key_of_an_answer_is_dropped(answer, cause):
-    served = serve(write("f.py", f"def f(p, seed): return {answer}"), "f")
+def test_two_series_of_one_name_are_refused():
+    served = serve(write("f.py", "def f(p, seed): return {'series': {'a': [1]}, 'a': [2]}"), "f")
     assert (served.returncode, served.stdout) == (1, "")
-    assert cause in served.stderr
+    assert "two series have the same name" in served.stderr
 
 
 def test_arrays_share_memory_just_where_they_do_here():

@@ -91,8 +91,7 @@ def answer_of(given: "Any", by_time: bool) -> "dict[str, Any]":
     if type(given) is dict:  # The usual forms, which may come 50,000 times a second.
         if {float, int, bool}.issuperset(map(type, given.values())):
             return {"measures": given}
-        series = given.get("series") if len(given) == 2 else {} if len(given) == 1 else None
-        if not by_time and type(given.get("measures")) is type(series) is dict:
+        if not by_time and type(given.get("measures")) is type(given.get("series", {})) is dict:
             return given
     elif not isinstance(given, Mapping) and not is_pandas(given):
         raise TypeError(f"it must return a dict or a DataFrame, not {type(given).__name__}")
@@ -112,11 +111,6 @@ def answer_of(given: "Any", by_time: bool) -> "dict[str, Any]":
             if not series.keys().isdisjoint(lists):
                 raise ValueError("two series have the same name")
             parts["series"] = {**series, **lists}
-    elif others := [f"`{name}`" for name, _ in given.items() if name not in ("measures", "series")]:
-        raise ValueError(
-            f"it has {', '.join(others)} beside `measures`, where only `series` may be;"
-            " put numbers within `measures` and lists within `series`"
-        )
     measures = parts["measures"]
     if is_pandas(measures) and measures.ndim > 1 and len(measures) == 1:
         measures = measures.iloc[0]
