@@ -90,7 +90,7 @@ absl::Status CheckCreature(const v1::Creature& creature, const Physics& physics)
     if (!bred_for.SensesLike(task)) {
       return Refusal("the creature's brain was bred for the senses of ", creature.task(),
                      bred_for.SensesLike(*stock) ? "" : " under rules of its own", ", and here ",
-                     task.name,
+                     std::string(task.name),
                      " has others; set evolution.rules.senses to match, or give the file as "
                      "evolution.body to use its body alone");
     }
