@@ -23,7 +23,7 @@ Attempt RunToyProgram(const v1::Task& task, double speed, Poison poison, bool al
   int64_t done = std::ssize(task.piece().headway().state());
   double seconds = 0;
   bool fails = false;
-  if (!task.piece().headway().failure().empty()) {
+  if (done < runs && !task.piece().headway().failure().empty()) {
     ++done;
     seconds = 1e-6;
   }
