@@ -57,9 +57,11 @@ std::vector<fs::path> EntriesOf(const fs::path& folder) {
   return paths;
 }
 
-// Folders within it move to its top first, since a deep one has too long a path to be removed.
+// If it is locked or very deep, the folders within it move to its top, where their paths are short.
 void RemoveTree(const fs::path& root) {
-  if (rmdir(root.c_str()) == 0) return;
+  std::error_code error;
+  fs::remove_all(root, error);
+  if (!error) return;
   chmod(root.c_str(), 0700);
   std::vector<fs::path> folders = {root};
   for (size_t i = 0; i < folders.size(); ++i) {
