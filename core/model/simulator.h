@@ -61,9 +61,18 @@ struct RunShape {
   // About the most that a spread run holds, and that one of its items adds to a task or result.
   int64_t state_bytes = 0;
   int64_t item_bytes = 0;
+  // Whether one item may take minutes. A piece that is given a `v1::Headway` then pauses.
+  bool has_long_items = false;
   // Whether its runs are a user's own code. That needs permission (core/model/permission.h), need
   // not repeat, and may fail in one run and not in the next.
   bool runs_programs = false;
+};
+
+// A run's first steps, of which only a sample was computed and the rest is made up.
+struct Rehearsal {
+  v1::Stretch stretch;
+  // The part of those steps' work that had been done when the budget was last asked about.
+  double share = 1;
 };
 
 // A kind of simulation, as the cluster sees it. Implementations hold no state. `settings` always
@@ -82,6 +91,13 @@ class Simulator {
   virtual absl::StatusOr<v1::TaskResult> ComputePiece(const v1::PieceTask& /*task*/,
                                                       Watch& /*watch*/) const {
     return absl::InvalidArgumentError("this model's runs cannot be spread");
+  }
+
+  // For estimates, where a step of a block of one run is too long to wait for. The rehearsal is of
+  // all the task's steps. CANCELLED if the model has no way to do that.
+  virtual absl::StatusOr<Rehearsal> Rehearse(const v1::BlockTask& /*task*/,
+                                             Watch& /*watch*/) const {
+    return absl::CancelledError("this model's steps cannot be sampled");
   }
 
   // Whether the record of a stretch from outside has the sizes and ranges that readers rely on.
