@@ -38,6 +38,20 @@ void Random::Refill() {
   used_ = 0;
 }
 
+Random::Position Random::position() const {
+  return {.words = counter_[0] * 8 + used_ - words_.size(),
+          .spare_normal = has_spare_normal_ ? std::optional(spare_normal_) : std::nullopt};
+}
+
+void Random::Seek(const Position& position) {
+  const uint32_t used = position.words % words_.size();
+  counter_[0] = (position.words - used) / 8;
+  Refill();
+  used_ = used;
+  has_spare_normal_ = position.spare_normal.has_value();
+  spare_normal_ = position.spare_normal.value_or(0);
+}
+
 double Random::Normal() {
   if (has_spare_normal_) {
     has_spare_normal_ = false;

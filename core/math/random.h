@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 namespace deme {
 
@@ -42,6 +43,14 @@ class Random {
 
   // Standard normal, by the polar method. Values come in pairs.
   double Normal();
+
+  // How far a stream has got, so that another of the same address can go on from there.
+  struct Position {
+    uint64_t words = 0;
+    std::optional<double> spare_normal;
+  };
+  Position position() const;
+  void Seek(const Position& position);
 
  private:
   void Refill();
