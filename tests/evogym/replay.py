@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import runpy
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -9,11 +10,19 @@ from typing import Any
 
 from brains import Brain, read_weights_exactly
 from engines import Deme
-from policy import Policy
 
 # Rounding differences grow in most gaits, so one episode says little.
 SHAKEN_EPISODES = 8
 SHAKE = 1e-9
+# By itself, since the Python that has Evolution Gym need not have deme.
+POLICY_FILE = Path(__file__).resolve().parents[2] / "python/deme/policy.py"
+
+
+def controller(creature: dict[str, Any], senses: str, first_observation: list[float]) -> Any:
+    if creature["brain"]["kind"] != "policy":
+        return Brain(creature, senses, first_observation).act
+    policy = runpy.run_path(str(POLICY_FILE))["Policy"](creature)
+    return lambda _step, observation, _velocities: policy(observation)
 
 
 def episode_score(creature: dict[str, Any], senses: str, random: Random, shake: float) -> float:
@@ -22,13 +31,12 @@ def episode_score(creature: dict[str, Any], senses: str, random: Random, shake: 
         creature["task"], body=numpy.array(creature["body"])
     )
     observation, _ = env.reset()
-    kind = Policy if creature["brain"]["kind"] == "policy" else Brain
-    brain = kind(creature, senses, list(observation))
+    act = controller(creature, senses, list(observation))
     score, step, is_over = 0.0, 0, False
     while not is_over:
         world = env.unwrapped
         velocities = list(map(complex, *world.object_vel_at_time(world.get_time(), "robot")))
-        actions = brain.act(step, list(observation), velocities)
+        actions = act(step, list(observation), velocities)
         shaken = [action + random.uniform(-shake, shake) for action in actions]
         observation, reward, terminated, truncated, _ = env.step(numpy.array(shaken))
         score, step, is_over = score + reward, step + 1, terminated or truncated
