@@ -111,6 +111,11 @@ class Simulator {
   virtual absl::StatusOr<std::unique_ptr<SpreadRun>> Spread(const v1::BlockTask& /*task*/) const {
     return absl::InvalidArgumentError("this model's runs cannot be spread");
   }
+
+  // What a block's task needs of the settings, where those hold much that is for other runs.
+  virtual v1::Model SettingsFor(const v1::Model& settings, const v1::Block& /*block*/) const {
+    return settings;
+  }
 };
 
 }  // namespace deme
