@@ -15,6 +15,7 @@
 #define HWY_TARGET_INCLUDE "core/models/creatures/gym/tuned_physics.cc"
 #include <hwy/foreach_target.h>
 // These must follow foreach_target.h.
+#include "core/models/creatures/gym/simd/limits-inl.h"
 #include "core/models/creatures/gym/simd/neighbours-inl.h"
 #include "core/models/creatures/gym/simd/springs-inl.h"
 
@@ -26,19 +27,18 @@ class TunedPhysics final : public Physics {
   void Reset(const Mesh& mesh, const State& state) override {
     activity_.Reset(mesh, kBundle);
     count_ = mesh.start.size();
-    // Spare points fill the last bundle, and one more bundle holds the spare springs.
+    // Spare points fill the last bundle. Two more hold the spare springs, and one takes shifts.
     const size_t spare = hwy::RoundUpTo(count_, kBundle);
     positions_ = state.positions;
-    positions_.resize(spare + kBundle, state.positions.back());
+    positions_.resize(spare + 4, state.positions.back());
     positions_[spare] = {0, 1};
     positions_[spare + 1] = {kVoxel, 1};
     earlier_positions_ = positions_;
     std::ranges::copy(state.earlier_positions, earlier_positions_.begin());
     held_forces_.assign(positions_.size(), kGravity);
     bundles_.assign(positions_.size() / kBundle, {});
-    sites_.resize(bundles_.size());
-    for (size_t i = 0; i < sites_.size(); ++i) {
-      sites_[i].Place(Several(&positions_[i * kBundle]), Several(&positions_[i * kBundle]));
+    for (size_t i = 0; i < bundles_.size(); ++i) {
+      bundles_[i].Place(Several(&positions_[i * kBundle]), Several(&positions_[i * kBundle]));
     }
     for (size_t i = 0; i < count_; ++i) {
       if (mesh.fixed[i]) continue;
@@ -47,9 +47,10 @@ class TunedPhysics final : public Physics {
       One(state.velocities[i]).Store(bundles_[i / kBundle].velocity.lanes + i % kBundle * 2);
     }
     deepest_ = state.deepest_penetration;
-    springs_.Reset(mesh, activity_, static_cast<int>(spare));
-    Plan(true, early_plan_);
-    Plan(false, late_plan_);
+    springs_.Reset(mesh, activity_, bundles_, static_cast<int>(spare));
+    limits_.Reset(mesh, springs_.plans(false), static_cast<int>(spare) + 2);
+    Plan(mesh, springs_.plans(true), early_plan_);
+    Plan(mesh, springs_.plans(false), late_plan_);
     contacts_.Reset(mesh, activity_, positions_.data());
     collapses_.clear();
     for (const Part& part : mesh.parts) {
@@ -69,7 +70,8 @@ class TunedPhysics final : public Physics {
                       deepest_);
       below_ground_ ? RunEarlyStages<true>() : RunEarlyStages<false>();
       const bool near_last_stage = below_ground_ ? RunLateStages<true>() : RunLateStages<false>();
-      springs_.Limit(positions_.data(), near_last_stage);
+      near_last_stage ? limits_.Apply(springs_.suspects(), positions_.data())
+                      : limits_.ApplyToAll(positions_.data());
       LimitRigidSides(activity_.rigid_cells, positions_.data());
       if (!BeginStages() && !UpdateLists()) return StepResult::kDiverged;
     }
@@ -81,32 +83,29 @@ class TunedPhysics final : public Physics {
   static constexpr double kHalf = kWhole / 2;
   static constexpr size_t kNever = ~size_t{0};
 
-  struct Bundle {
-    Slot velocity;
-    Slot third_velocity;
-    // The weighted sums of the stages so far.
-    Slot velocities;
-    Slot accelerations;
-    // All bits are set for a free point.
-    Slot free;
-    // The lists hold while the points stay between these.
-    Slot least;
-    Slot most;
-  };
-
   // A bundle's turn to be moved on, which comes when so many bunches of springs are done.
   struct Turn {
     size_t due;
-    size_t bundle;
+    Bundle* bundle;
+    size_t first_point;
     auto operator<=>(const Turn&) const = default;
   };
 
-  void Plan(bool early, std::vector<Turn>& plan) const {
+  void Plan(const Mesh& mesh, std::span<const BunchPlan> bunches, std::vector<Turn>& plan) {
     // By then its forces have arrived.
-    constexpr size_t kDelay = 2;
-    const std::vector<size_t> uses = springs_.LastUses(early, bundles_.size());
+    constexpr size_t kDelay = 1;
+    std::vector<size_t> last_uses(bundles_.size());
+    for (size_t i = 0; i < bunches.size(); ++i) {
+      // A rim's forces are added by cells, which have the same points.
+      for (const int index : std::span(bunches[i].springs).first(bunches[i].size)) {
+        const Spring& spring = mesh.springs[index];
+        last_uses[spring.a / kBundle] = last_uses[spring.b / kBundle] = i + 1;
+      }
+    }
     plan.clear();
-    for (const size_t bundle : activity_.bundles) plan.push_back({uses[bundle] + kDelay, bundle});
+    for (const size_t i : activity_.bundles) {
+      plan.push_back({last_uses[i] + kDelay, &bundles_[i], i * kBundle});
+    }
     std::ranges::sort(plan);
     for (size_t i = 1; i < plan.size(); ++i) {
       plan[i].due = std::max(plan[i].due, plan[i - 1].due + 1);
@@ -117,10 +116,12 @@ class TunedPhysics final : public Physics {
   template <bool kEarly, typename Move>
   HWY_INLINE void Run(const std::vector<Turn>& plan, Move move) {
     const Turn* turn = plan.data();
-    springs_.Pull<kEarly>(sites_.data(), [&](size_t done) HWY_ATTR {
-      if (turn->due == done) move(turn++->bundle);
+    springs_.Pull<kEarly>([&](size_t done) HWY_ATTR {
+      if (turn->due != done) return;
+      move(*turn->bundle, turn->first_point);
+      ++turn;
     });
-    for (; turn->due != kNever; ++turn) move(turn->bundle);
+    for (; turn->due != kNever; ++turn) move(*turn->bundle, turn->first_point);
   }
 
   static HWY_INLINE bool AnyBelowGround(Wide positions) {
@@ -129,10 +130,10 @@ class TunedPhysics final : public Physics {
   }
 
   template <bool kBelowGround>
-  static HWY_INLINE Wide Acceleration(const Sites& sites, int stage, Wide held, Wide velocity) {
-    const Wide sum = Sites::InStage(sites.forces, stage) + (held - kDrag * velocity);
+  static HWY_INLINE Wide Acceleration(const Bundle& bundle, int stage, Wide held, Wide velocity) {
+    const Wide sum = Bundle::InStage(bundle.forces, stage) + (held - kDrag * velocity);
     if constexpr (!kBelowGround) return sum;
-    const Wide position = Sites::InStage(sites.positions, stage);
+    const Wide position = Bundle::InStage(bundle.positions, stage);
     return AnyBelowGround(position) ? WithBedrock(sum, position, velocity) : sum;
   }
 
@@ -152,16 +153,15 @@ class TunedPhysics final : public Physics {
   // Places the first two stages. False if the lists no longer hold.
   HWY_NOINLINE HWY_FLATTEN bool BeginStages() {
     const Vector* const positions = positions_.data();
-    Sites* const sites = sites_.data();
-    const Bundle* const bundles = bundles_.data();
     Wide signs = Wide::All(0);
     Wide listed = Wide::All(-1);
-    for (const size_t index : activity_.bundles) {
-      const Bundle& bundle = bundles[index];
+    for (const Turn& turn : std::span(late_plan_).first(late_plan_.size() - 1)) {
+      Bundle& bundle = *turn.bundle;
       // The limits store single points, and a load that spanned several stores would wait long.
-      const Wide x = Gather([&](size_t i) HWY_ATTR { return One(positions[index * kBundle + i]); });
+      const Wide x =
+          Gather([&](size_t i) HWY_ATTR { return One((positions + turn.first_point)[i]); });
       const Wide x2 = x + kHalf * *bundle.velocity;
-      sites[index].Place(x, x2);
+      bundle.Place(x, x2);
       signs = signs | x | x2;
       listed = listed & AtMost(*bundle.least, x) & AtMost(x, *bundle.most);
     }
@@ -174,21 +174,18 @@ class TunedPhysics final : public Physics {
   HWY_NOINLINE HWY_FLATTEN void RunEarlyStages() {
     const Vector* const positions = positions_.data();
     const Vector* const held_forces = held_forces_.data();
-    Sites* const sites = sites_.data();
-    Bundle* const bundles = bundles_.data();
     Wide signs = Wide::All(0);
-    Run<true>(early_plan_, [&](size_t index) HWY_ATTR {
-      Bundle& bundle = bundles[index];
-      const Wide held = Several(held_forces + index * kBundle);
-      const Wide x = Several(positions + index * kBundle);
+    Run<true>(early_plan_, [&](Bundle& bundle, size_t i) HWY_ATTR {
+      const Wide held = Several(held_forces + i);
+      const Wide x = Several(positions + i);
       const Wide v = *bundle.velocity;
-      const Wide a1 = Acceleration<kBelowGround>(sites[index], 0, held, v);
+      const Wide a1 = Acceleration<kBelowGround>(bundle, 0, held, v);
       const Wide v2 = v + kHalf * a1;
-      const Wide a2 = Acceleration<kBelowGround>(sites[index], 1, held, v2);
+      const Wide a2 = Acceleration<kBelowGround>(bundle, 1, held, v2);
       const Wide v3 = v + kHalf * a2;
       const Wide x3 = x + kHalf * v2;
       const Wide x4 = x + kWhole * v3;
-      sites[index].Place(x3, x4);
+      bundle.Place(x3, x4);
       // Nothing comes of a fixed point's forces in the last two stages.
       signs = signs | (*bundle.free & (x3 | x4));
       bundle.third_velocity.Set(v3);
@@ -205,18 +202,14 @@ class TunedPhysics final : public Physics {
     const Vector* const earlier = earlier_positions_.data();
     Vector* const positions = positions_.data();
     Vector* const held_forces = held_forces_.data();
-    const Sites* const sites = sites_.data();
-    Bundle* const bundles = bundles_.data();
     const Wide gravity = Gather([](size_t) HWY_ATTR { return One(kGravity); });
     Wide error = Wide::All(0);
-    Run<false>(late_plan_, [&](size_t index) HWY_ATTR {
-      Bundle& bundle = bundles[index];
-      const size_t i = index * kBundle;
+    Run<false>(late_plan_, [&](Bundle& bundle, size_t i) HWY_ATTR {
       const Wide held = Several(held_forces + i);
       const Wide v = *bundle.velocity;
-      const Wide a3 = Acceleration<kBelowGround>(sites[index], 0, held, *bundle.third_velocity);
+      const Wide a3 = Acceleration<kBelowGround>(bundle, 0, held, *bundle.third_velocity);
       const Wide v4 = v + kWhole * a3;
-      const Wide a4 = Acceleration<kBelowGround>(sites[index], 1, held, v4);
+      const Wide a4 = Acceleration<kBelowGround>(bundle, 1, held, v4);
       const Wide movement = *bundle.free & (kWhole / 6 * (*bundle.velocities + v4));
       Put(Several(earlier + i) + movement, positions + i);
       error = Max(error, Abs(movement - kWhole * *bundle.third_velocity));
@@ -264,6 +257,7 @@ class TunedPhysics final : public Physics {
 
   Activity activity_;
   Springs springs_;
+  SpringLimits limits_;
   ContactList contacts_;
   std::vector<CollapseList> collapses_;
 
@@ -274,7 +268,6 @@ class TunedPhysics final : public Physics {
   std::vector<Vector> earlier_positions_;
   std::vector<Vector> held_forces_;
   // By bundle.
-  std::vector<Sites> sites_;
   std::vector<Bundle> bundles_;
   std::vector<Turn> early_plan_;
   std::vector<Turn> late_plan_;

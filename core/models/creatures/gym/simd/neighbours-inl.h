@@ -224,17 +224,16 @@ class ContactList {
 class CollapseList {
  public:
   explicit CollapseList(std::span<const Cell> cells) {
-    std::vector<const Cell*> outer;
     for (const Cell& cell : cells) {
-      if (cell.outer_sides != 0) outer.push_back(&cell);
+      if (cell.outer_sides == 0) continue;
+      const auto column = static_cast<float>(cell.column);
+      const auto row = static_cast<float>(cell.row);
+      cells_.push_back({cell.corners, {column, row, column + 1, row + 1}});
     }
-    cells_.assign(outer.size(), {});
-    groups_.assign(GroupsFor(outer.size()), {});
-    for (size_t i = 0; i < outer.size(); ++i) {
-      cells_[i].corners = outer[i]->corners;
-      for (size_t j = 0; j < i; ++j)
-        cells_[i].apart[j / kGroup] |= AreApart(*outer[i], *outer[j]) << j % kGroup;
-    }
+    groups_.resize(GroupsFor(cells_.size()));
+    squares_.resize(groups_.size());
+    for (size_t i = 0; i < cells_.size(); ++i)
+      squares_[i / kGroup].Set(i % kGroup, cells_[i].square);
   }
 
   HWY_NOINLINE void Update(const Vector* positions) {
@@ -246,8 +245,10 @@ class CollapseList {
     pairs_.clear();
     for (size_t i = 0; i < cells_.size(); ++i) {
       for (size_t group = 0; group * kGroup < i; ++group) {
-        for (unsigned near = groups_[group].Touching(cells_[i].box) & cells_[i].apart[group];
-             near != 0; near &= near - 1) {
+        unsigned near = groups_[group].Touching(cells_[i].box);
+        if (near == 0) continue;
+        if (group == i / kGroup) near &= (1U << i % kGroup) - 1;
+        for (near &= ~squares_[group].Touching(cells_[i].square); near != 0; near &= near - 1) {
           pairs_.push_back(
               {cells_[i].corners, cells_[group * kGroup + std::countr_zero(near)].corners});
         }
@@ -269,13 +270,14 @@ class CollapseList {
 
   struct OuterCell {
     Corners corners;
+    // Its place in the robot's grid. Cells are apart unless their squares touch.
+    FloatBox square;
     FloatBox box;
-    // A bit for each earlier cell that it is apart from.
-    std::array<uint16_t, kMaxBodySide * kMaxBodySide / kGroup + 1> apart;
   };
 
   std::vector<OuterCell> cells_;
   std::vector<BoxGroup> groups_;
+  std::vector<BoxGroup> squares_;
   std::vector<std::array<Corners, 2>> pairs_;
 };
 

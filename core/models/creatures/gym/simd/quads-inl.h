@@ -29,6 +29,14 @@ struct Lanes {
   static HWY_INLINE Lanes Load(const double* from) {
     return {Half::Load(from), Half::Load(from + Count / 2)};
   }
+  // A pair, as often as it fits.
+  static HWY_INLINE Lanes Repeat(const double* pair) {
+    if constexpr (Count == 2) {
+      return Load(pair);
+    } else {
+      return {Half::Repeat(pair), Half::Repeat(pair)};
+    }
+  }
   static HWY_INLINE Lanes Join(Half first, Half second) { return {first, second}; }
   HWY_INLINE void Store(double* to) const {
     low.Store(to);
@@ -37,6 +45,8 @@ struct Lanes {
   HWY_INLINE Half first() const { return low; }
   HWY_INLINE Half second() const { return high; }
   HWY_INLINE unsigned SignBits() const { return low.SignBits() | high.SignBits() << Count / 2; }
+  // The same, of a comparison.
+  HWY_INLINE unsigned TrueBits() const { return low.TrueBits() | high.TrueBits() << Count / 2; }
   template <typename Operation>
   HWY_INLINE Lanes With(Lanes other, Operation operation) const {
     return {low.With(other.low, operation), high.With(other.high, operation)};
@@ -77,11 +87,17 @@ struct Lanes<Count, true> {
     hn::StoreMaskBits(kBits, hn::Lt(hn::BitCast(kBits, raw), hn::Zero(kBits)), bits);
     return bits[0];
   }
+  HWY_INLINE unsigned TrueBits() const {
+    uint8_t bits[8];
+    hn::StoreMaskBits(kTag, hn::MaskFromVec(raw), bits);
+    return bits[0];
+  }
   template <typename Operation>
   HWY_INLINE Lanes With(Lanes other, Operation operation) const {
     return {operation(raw, other.raw)};
   }
 #if HWY_TARGET != HWY_SCALAR
+  static HWY_INLINE Lanes Repeat(const double* pair) { return {hn::LoadDup128(kTag, pair)}; }
   static HWY_INLINE Lanes Join(Half first, Half second) {
     return {hn::Combine(kTag, second.raw, first.raw)};
   }
@@ -134,7 +150,7 @@ HWY_INLINE Lanes<Count> Abs(Lanes<Count> lanes) {
 
 template <size_t Count>
 HWY_INLINE bool AllTrue(Lanes<Count> comparison) {
-  return comparison.SignBits() == (1U << Count) - 1;
+  return comparison.TrueBits() == (1U << Count) - 1;
 }
 
 using Pair = Lanes<2>;
@@ -154,30 +170,22 @@ HWY_INLINE Lanes<Count> Gather(Piece piece, size_t first = 0) {
   }
 }
 
-// Calls `take(index, quad of a, quad of b)` for each quad in turn.
-template <size_t Count, typename Take>
-HWY_INLINE void ForEachQuad(Lanes<Count> a, Lanes<Count> b, Take take) {
-  if constexpr (Count == 4) {
-    take(0, a, b);
-  } else {
-    take(0, a.first(), b.first());
-    take(1, a.second(), b.second());
-  }
-}
-
 // In each pair: the squared length of `a`'s vector, and that of `b`'s.
 template <size_t Count>
 HWY_INLINE Lanes<Count> SquaredLengths(Lanes<Count> a, Lanes<Count> b) {
   return (a * a).Xs(b * b) + (a * a).Ys(b * b);
 }
 
-// A `Wide` in memory.
-struct alignas(sizeof(Wide)) Slot {
-  double lanes[kWidth];
+// Lanes in memory.
+template <size_t Count>
+struct alignas(Count * sizeof(double)) Stored {
+  double lanes[Count];
 
-  HWY_INLINE Wide operator*() const { return Wide::Load(lanes); }
-  HWY_INLINE void Set(Wide wide) { wide.Store(lanes); }
+  HWY_INLINE Lanes<Count> operator*() const { return Lanes<Count>::Load(lanes); }
+  HWY_INLINE void Set(Lanes<Count> value) { value.Store(lanes); }
 };
+using Slot = Stored<kWidth>;
+using QuadSlot = Stored<4>;
 
 HWY_INLINE Pair One(const Vector& vector) { return Pair::Load(&vector.x); }
 HWY_INLINE Wide Several(const Vector* vectors) { return Wide::Load(&vectors->x); }

@@ -1,4 +1,4 @@
-// The springs of the tuned engine: their forces, and the limits on their lengths.
+// The forces of the tuned engine's springs.
 
 #if defined(DEME_GYM_SIMD_SPRINGS_INL_H_) == defined(HWY_TARGET_TOGGLE)
 #ifdef DEME_GYM_SIMD_SPRINGS_INL_H_
@@ -8,303 +8,238 @@
 #endif
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "core/models/creatures/gym/activity.h"
+#include "core/models/creatures/gym/bunches.h"
 #include "core/models/creatures/gym/laws.h"
-#include "core/models/creatures/gym/simd/quads-inl.h"
+#include "core/models/creatures/gym/simd/bundles-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace deme::gym::HWY_NAMESPACE {
 
-// Points are moved in bundles of this many, and springs are evaluated in bunches of as many.
-inline constexpr size_t kBundle = kWidth / 2;
-
-// A bundle of points in two stages, with a quad for each point. The first two stages' positions
-// follow from the state alone, and the last two's from the first two's forces. So springs are
-// evaluated for two stages at once.
-struct Sites {
-  // Even points, and then odd ones.
-  Slot positions[2];
-  Slot forces[2];
-
-  // Of a point's position or force, in bytes from the first point's.
-  static uint32_t OffsetOf(size_t point) {
-    return point / kBundle * sizeof(Sites) + point % 2 * sizeof(Slot) +
-           point % kBundle / 2 * sizeof(Quad);
-  }
-
-  // Each point's pair in the earlier stage, 0, or the later.
-  static HWY_INLINE Wide InStage(const Slot (&slots)[2], int stage) {
-    return stage == 0 ? (*slots[0]).Firsts(*slots[1]) : (*slots[0]).Seconds(*slots[1]);
-  }
-
-  HWY_INLINE void Place(Wide earlier, Wide later) {
-    positions[0].Set(earlier.Firsts(later));
-    positions[1].Set(earlier.Seconds(later));
-    forces[0].Set(Wide::All(0));
-    forces[1].Set(Wide::All(0));
-  }
-};
-
 class Springs {
  public:
   // If no point ends a substep further than this from its place in the last stage, on either axis,
-  // that stage's lengths tell which springs may be past their limits.
+  // only the `suspects` can be past their limits.
   static constexpr double kLastStageError = 0.0005;
 
-  // Spare springs, which fill the last bunches, join the points `spare` and `spare` + 1.
-  void Reset(const Mesh& mesh, const Activity& activity, int spare) {
+  // Spare springs, which fill the bunches, join the points `spare` and `spare` + 1.
+  void Reset(const Mesh& mesh, const Activity& activity, std::span<Bundle> bundles, int spare) {
     mesh_ = &mesh;
-    bunches_.clear();
-    free_.clear();
-    naturals_.clear();
-    places_.resize(mesh.springs.size());
-    AddBunches(activity.free_springs, spare);
-    free_bunches_ = bunches_.size();
-    AddBunches(activity.fixed_springs, spare);
-    for (const int i : activity.free_springs) {
-      const Spring& spring = mesh.springs[i];
-      free_.push_back({spring.a, spring.b, spring.natural_length, !mesh.fixed[spring.a],
-                       !mesh.fixed[spring.b]});
-      naturals_.push_back(spring.natural_length);
+    plans_.clear();
+    AddBunches(mesh, activity.free_springs, plans_);
+    while (plans_.size() < kFewestBunches) plans_.push_back({BunchPlan::Kind::kLoose});
+    free_bunches_ = plans_.size();
+    AddBunches(mesh, activity.fixed_springs, plans_);
+
+    bunches_.assign(plans_.size(), {});
+    suspects_.assign(hwy::RoundUpTo(free_bunches_, sizeof(uint64_t)), 0);
+    targets_.assign(mesh.springs.size(), &unused_.lanes[0]);
+    for (size_t i = 0; i < plans_.size(); ++i) {
+      const BunchPlan& plan = plans_[i];
+      Bunch& bunch = bunches_[i];
+      bunch.kind = plan.kind;
+      for (int lane = 0; lane < kBunchSize; ++lane) {
+        const bool used = lane < plan.size;
+        const Spring spring =
+            used ? mesh.springs[plan.springs[lane]] : Spring{spare, spare + 1, 0, kVoxel};
+        bunch.Set(lane, spring, bundles);
+        if (used) targets_[plan.springs[lane]] = &bunch.target.lanes[lane];
+        if (plan.kind != BunchPlan::Kind::kRim) continue;
+        const auto [owner, side] = plan.owners[lane];
+        bunch.destinations[lane] = used ? &bunches_[owner].rim[side] : &unused_;
+      }
     }
-    naturals_.resize(hwy::RoundUpTo(kBundle * free_bunches_, kWidth), kVoxel);
-    last_lengths_.assign(naturals_.size(), kVoxel);
-    corrections_.resize(free_.size());
   }
 
   void Drive(std::span<const double> actions) {
-    for (const DrivenSide& side : mesh_->driven_sides) {
-      const size_t place = places_[side.spring];
-      Bunch::Set(bunches_[place / kBundle].target, place % kBundle, TargetOf(side, actions));
-    }
+    for (const DrivenSide& side : mesh_->driven_sides)
+      *targets_[side.spring] = TargetOf(side, actions);
   }
 
-  // For each bundle of points: the number of bunches after which no more force is added to it.
-  std::vector<size_t> LastUses(bool early, size_t bundles) const {
-    std::vector<size_t> uses(bundles);
-    for (size_t i = 0; i < (early ? bunches_.size() : free_bunches_); ++i) {
-      for (const auto [start, end] : bunches_[i].ends) {
-        uses[start / sizeof(Sites)] = uses[end / sizeof(Sites)] = i + 1;
-      }
-    }
-    return uses;
+  // Those that the first two stages go through, or the last two.
+  std::span<const BunchPlan> plans(bool early) const {
+    return std::span(plans_).first(early ? plans_.size() : free_bunches_);
   }
+
+  // For each bunch of the last two stages, a bit for each spring that was not well within its
+  // limits in the last one. Zeros follow, to fill a whole number of words.
+  std::span<const uint8_t> suspects() const { return suspects_; }
 
   // Adds the forces of the first two stages and sets the rest lengths, or adds those of the last
   // two. Roots and divisions take long, so four bunches are under way at once, and
   // `meanwhile(bunches done)` gives the other units something to do.
   template <bool kEarly, typename Meanwhile>
-  HWY_INLINE void Pull(Sites* sites, Meanwhile meanwhile) {
-    Bunch* const bunches = bunches_.data();
-    double* const last_lengths = last_lengths_.data();
-    const size_t count = kEarly ? bunches_.size() : free_bunches_;
-    const auto tense = [&](size_t i, Spans spans) HWY_ATTR {
-      Bunch& bunch = bunches[i];
-      const Wide lengths = spans.figure;
-      if constexpr (kEarly) {
-        const Wide length = lengths.Firsts(lengths);
-        bunch.rest_length.Set(length + kRelaxation * (*bunch.target - length));
-      } else {
-        ForEachQuad(lengths, lengths, [&](size_t quad, Quad both, Quad) HWY_ATTR {
-          both.second().Store(last_lengths + kBundle * i + 2 * quad);
-        });
-      }
-      return Spans{spans.even, spans.odd,
-                   *bunch.stiffness / lengths * (lengths - *bunch.rest_length)};
+  HWY_INLINE void Pull(Meanwhile meanwhile) {
+    Bunch* bunch = bunches_.data();
+    uint8_t* const suspects = suspects_.data();
+    const size_t count = plans(kEarly).size();
+    const auto tensions_of = [suspects](Bunch& of, size_t index, Figures lengths) HWY_ATTR {
+      kEarly ? of.Relax(lengths) : of.Inspect(lengths, suspects[index]);
+      return of.Tensions(lengths);
     };
-    Spans tensed = tense(0, Rooted(Measured(bunches[0], sites)));
-    Spans rooted = Rooted(Measured(bunches[1], sites));
-    Spans measured = Measured(bunches[2], sites);
-    for (size_t i = 0; i + kFewestBunches < count; ++i) {
-      const Spans next_measured = Measured(bunches[i + 3], sites);
-      const Spans next_rooted = Rooted(measured);
-      const Spans next_tensed = tense(i + 1, rooted);
-      AddForces(bunches[i], tensed, sites);
-      measured = next_measured;
-      rooted = next_rooted;
-      tensed = next_tensed;
-      meanwhile(i + 1);
+    Figures tensions = tensions_of(bunch[0], 0, Sqrt(bunch[0].Measure()));
+    Figures lengths = Sqrt(bunch[1].Measure());
+    Figures squares = bunch[2].Measure();
+    for (size_t done = 1; done <= count - kFewestBunches; ++done, ++bunch) {
+      const Figures next_lengths = Sqrt(squares);
+      squares = bunch[3].Measure();
+      const Figures next_tensions = tensions_of(bunch[1], done, lengths);
+      bunch[0].AddForces(tensions);
+      lengths = next_lengths;
+      tensions = next_tensions;
+      meanwhile(done);
     }
-    measured = Rooted(measured);
-    rooted = tense(count - 2, rooted);
-    measured = tense(count - 1, measured);
-    AddForces(bunches[count - 3], tensed, sites);
-    AddForces(bunches[count - 2], rooted, sites);
-    AddForces(bunches[count - 1], measured, sites);
-  }
-
-  HWY_NOINLINE void Limit(Vector* positions, bool near_last_stage) {
-    Shift* const shifts = corrections_.data();
-    size_t count = 0;
-    for (size_t first = 0; first < free_.size(); first += 64) {
-      const size_t size = std::min<size_t>(64, free_.size() - first);
-      uint64_t suspects = near_last_stage ? Suspects(first, size) : ~uint64_t{0} >> (64 - size);
-      for (; suspects != 0; suspects &= suspects - 1) {
-        const Free& spring = free_[first + std::countr_zero(suspects)];
-        const Pair span = One(positions[spring.b]) - One(positions[spring.a]);
-        double square[2];
-        SquaredLengths(span, span).Store(square);
-        if (IsWithin(kSpringLimit, square[0], spring.natural_length)) continue;
-        shifts[count].spring = &spring;
-        Put(Excess(kSpringLimit, square[0], spring.natural_length) * span, shifts[count++].by);
-      }
-    }
-    for (const auto& [spring, by] : std::span(shifts, count)) {
-      if (spring->a_is_free) Put(One(positions[spring->a]) + One(by), positions[spring->a]);
-      if (spring->b_is_free) Put(One(positions[spring->b]) - One(by), positions[spring->b]);
-    }
+    const Figures last_lengths = Sqrt(squares);
+    const Figures next_tensions = tensions_of(bunch[1], count - 2, lengths);
+    bunch[0].AddForces(tensions);
+    const Figures last_tensions = tensions_of(bunch[2], count - 1, last_lengths);
+    bunch[1].AddForces(next_tensions);
+    bunch[2].AddForces(last_tensions);
   }
 
  private:
   // `Pull` starts with this many.
   static constexpr size_t kFewestBunches = 3;
 
-  // Each quad of a slot has two springs' values, and then both again for the other stage.
+  // A number for each spring of a bunch in each stage: springs 0 and 1 in the earlier stage and in
+  // the later, and then 2 and 3 likewise.
+  using Figures = Lanes<2 * kBunchSize>;
+
   struct Bunch {
-    Slot stiffness;
-    Slot target;
-    Slot rest_length;
-    // The offsets of each spring's start and end.
-    std::array<uint32_t, 2> ends[kBundle];
+    // By spring.
+    QuadSlot stiffness;
+    QuadSlot target;
+    QuadSlot rest_length;
+    // A spring between these lengths is well within its limits.
+    QuadSlot shortest;
+    QuadSlot longest;
 
-    static void Set(Slot& slot, size_t spring, double value) {
-      const size_t lane = spring / 2 * 4 + spring % 2;
-      slot.lanes[lane] = slot.lanes[lane + 2] = value;
+    // From each spring's start to its end.
+    QuadSlot spans[kBunchSize];
+    // The pulls that a cell's rim has left with it, by `RimSide`.
+    QuadSlot rim[2];
+
+    BunchPlan::Kind kind;
+    std::array<Site, kBunchSize> starts;
+    std::array<Site, kBunchSize> ends;
+    // Where a rim leaves its pulls.
+    std::array<QuadSlot*, kBunchSize> destinations;
+
+    void Set(int lane, const Spring& spring, std::span<Bundle> bundles) {
+      // Each end may be off by the error on both axes.
+      constexpr double kMargin = 3 * kLastStageError;
+      stiffness.lanes[lane] = spring.stiffness;
+      target.lanes[lane] = spring.natural_length;
+      shortest.lanes[lane] = kSpringLimit.least * spring.natural_length + kMargin;
+      longest.lanes[lane] = kSpringLimit.most * spring.natural_length - kMargin;
+      starts[lane] = SiteOf(bundles, spring.a);
+      ends[lane] = SiteOf(bundles, spring.b);
     }
-  };
 
-  // From start to end of each spring of a bunch.
-  struct Spans {
-    Wide even;
-    Wide odd;
-    // In turn their squared lengths, their lengths, and their forces per length.
-    Wide figure;
-  };
-
-  static HWY_INLINE double* At(Slot* first, size_t offset) {
-    return reinterpret_cast<double*>(reinterpret_cast<char*>(first) + offset);
-  }
-
-  static HWY_INLINE Spans Measured(const Bunch& bunch, Sites* sites) {
-    const auto positions = [&](size_t parity, size_t end) HWY_ATTR {
-      return Gather([&](size_t quad) HWY_ATTR {
-        return Quad::Load(At(sites->positions, bunch.ends[2 * quad + parity][end]));
-      });
+    struct Corners {
+      Site top_left, top_right, bottom_right, bottom_left;
     };
-    const Wide even = positions(0, 1) - positions(0, 0);
-    const Wide odd = positions(1, 1) - positions(1, 0);
-    return {even, odd, SquaredLengths(even, odd)};
-  }
+    // Of a cell.
+    HWY_INLINE Corners corners() const { return {starts[2], starts[0], ends[0], ends[1]}; }
 
-  static HWY_INLINE Spans Rooted(const Spans& spans) {
-    return {spans.even, spans.odd, Sqrt(spans.figure)};
-  }
-
-  static HWY_INLINE void AddForces(const Bunch& bunch, const Spans& spans, Sites* sites) {
-    const auto add = [&](size_t spring, Quad pull) HWY_ATTR {
-      double* const start = At(sites->forces, bunch.ends[spring][0]);
-      double* const end = At(sites->forces, bunch.ends[spring][1]);
-      (Quad::Load(start) + pull).Store(start);
-      (Quad::Load(end) - pull).Store(end);
-    };
-    ForEachQuad(spans.figure.Xs(spans.figure) * spans.even,
-                spans.figure.Ys(spans.figure) * spans.odd,
-                [&](size_t quad, Quad even, Quad odd) HWY_ATTR {
-                  add(2 * quad, even);
-                  add(2 * quad + 1, odd);
-                });
-  }
-
-  struct Free {
-    int a;
-    int b;
-    double natural_length;
-    bool a_is_free;
-    bool b_is_free;
-  };
-
-  struct Shift {
-    const Free* spring;
-    Vector by;
-  };
-
-  void AddBunches(const std::vector<int>& springs, int spare) {
-    for (size_t i = 0; i < springs.size() || i % kBundle != 0 || bunches_.size() < kFewestBunches;
-         ++i) {
-      const size_t place = i % kBundle;
-      if (place == 0) bunches_.emplace_back();
-      Spring spring{spare, spare + 1, 0, kVoxel};
-      if (i < springs.size()) {
-        spring = mesh_->springs[springs[i]];
-        places_[springs[i]] = kBundle * (bunches_.size() - 1) + place;
+    // Sets the spans, and gives their squared lengths.
+    HWY_INLINE Figures Measure() {
+      if (HWY_UNLIKELY(kind != BunchPlan::Kind::kCell)) {
+        const auto span = [this](int i)
+                              HWY_ATTR { return ends[i].position() - starts[i].position(); };
+        return Keep(span(0), span(1), span(2), span(3));
       }
-      Bunch& bunch = bunches_.back();
-      bunch.ends[place] = {Sites::OffsetOf(spring.a), Sites::OffsetOf(spring.b)};
-      Bunch::Set(bunch.stiffness, place, spring.stiffness);
-      Bunch::Set(bunch.target, place, spring.natural_length);
+      auto [top_left, top_right, bottom_right, bottom_left] = corners();
+      const Quad a = top_left.position();
+      const Quad b = top_right.position();
+      const Quad c = bottom_right.position();
+      const Quad d = bottom_left.position();
+      return Keep(c - b, d - c, c - a, d - b);
     }
-  }
 
-  // A bit for each of up to 64 springs whose length in the last stage was not well within its
-  // limits.
-  HWY_INLINE uint64_t Suspects(size_t first, size_t size) const {
-    static_assert(kSpringLimit.most - 1 == 1 - kSpringLimit.least);
-    // Each end may be off by the error on both axes.
-    const Wide margin = Wide::All(3 * kLastStageError);
-    uint64_t suspects = 0;
-    for (size_t i = 0; i < size; i += kWidth) {
-      const Wide natural = Wide::Load(&naturals_[first + i]);
-      const Wide strain = Abs(Wide::Load(&last_lengths_[first + i]) - natural);
-      suspects |= uint64_t{((kSpringLimit.most - 1) * natural - margin - strain).SignBits()} << i;
+    HWY_INLINE Figures Keep(Quad first, Quad second, Quad third, Quad fourth) {
+      spans[0].Set(first);
+      spans[1].Set(second);
+      spans[2].Set(third);
+      spans[3].Set(fourth);
+      return Figures::Join(SquaredLengths(first, second), SquaredLengths(third, fourth));
     }
-    return suspects;
-  }
+
+    HWY_INLINE void Relax(Figures lengths) {
+      const Quad length = lengths.first().Firsts(lengths.second());
+      rest_length.Set(length + kRelaxation * (*target - length));
+    }
+
+    HWY_INLINE void Inspect(Figures lengths, uint8_t& suspects) const {
+      const Quad length = lengths.first().Seconds(lengths.second());
+      suspects = (AtMost(length, *shortest) | AtMost(*longest, length)).TrueBits();
+    }
+
+    // Each spring's force for each unit of its length.
+    HWY_INLINE Figures Tensions(Figures lengths) const {
+      const auto in_both_stages = [](const QuadSlot& slot) HWY_ATTR {
+        return Figures::Join(Quad::Repeat(slot.lanes), Quad::Repeat(slot.lanes + 2));
+      };
+      return in_both_stages(stiffness) / lengths * (lengths - in_both_stages(rest_length));
+    }
+
+    HWY_INLINE void AddForces(Figures tensions) const {
+      const Quad front = tensions.first();
+      const Quad back = tensions.second();
+      const Quad first = front.Xs(front) * *spans[0];
+      const Quad second = front.Ys(front) * *spans[1];
+      const Quad third = back.Xs(back) * *spans[2];
+      const Quad fourth = back.Ys(back) * *spans[3];
+      if (HWY_LIKELY(kind == BunchPlan::Kind::kCell)) {
+        AddToCorners(first, second, third, fourth);
+      } else if (kind == BunchPlan::Kind::kRim) {
+        destinations[0]->Set(first);
+        destinations[1]->Set(second);
+        destinations[2]->Set(third);
+        destinations[3]->Set(fourth);
+      } else {
+        AddToEnds(0, first);
+        AddToEnds(1, second);
+        AddToEnds(2, third);
+        AddToEnds(3, fourth);
+      }
+    }
+
+    // Where a cell has no rim, it adds 0. That changes no sum, since none is ever -0.
+    HWY_INLINE void AddToCorners(Quad right, Quad bottom, Quad falling, Quad rising) const {
+      const Quad top = *rim[BunchPlan::kTop];
+      const Quad left = *rim[BunchPlan::kLeft];
+      auto [top_left, top_right, bottom_right, bottom_left] = corners();
+      top_left.set_force(top_left.force() + top - left + falling);
+      top_right.set_force(top_right.force() - top + right + rising);
+      bottom_right.set_force(bottom_right.force() - right + bottom - falling);
+      bottom_left.set_force(bottom_left.force() - bottom + left - rising);
+    }
+
+    HWY_INLINE void AddToEnds(int lane, Quad pull) const {
+      const Site start = starts[lane];
+      const Site end = ends[lane];
+      start.set_force(start.force() + pull);
+      end.set_force(end.force() - pull);
+    }
+  };
 
   const Mesh* mesh_ = nullptr;
   // Those of springs with a free end come first.
+  std::vector<BunchPlan> plans_;
   std::vector<Bunch> bunches_;
   size_t free_bunches_ = 0;
-  // By the mesh's springs: its index among those of all bunches.
-  std::vector<size_t> places_;
-  // By spring with a free end.
-  std::vector<Free> free_;
-  std::vector<double> naturals_;
-  std::vector<double> last_lengths_;
-  std::vector<Shift> corrections_;
+  std::vector<uint8_t> suspects_;
+  // By the mesh's springs.
+  std::vector<double*> targets_;
+  // Takes what spare springs, and those that are left out, have no place for.
+  QuadSlot unused_;
 };
-
-HWY_NOINLINE inline void LimitRigidSides(std::span<const std::array<int, 4>> cells,
-                                         Vector* positions) {
-  const auto limit = [](Pair& a, Pair& b) HWY_ATTR {
-    const Pair span = b - a;
-    double square[2];
-    SquaredLengths(span, span).Store(square);
-    if (IsWithin(kRigidSideLimit, square[0], kVoxel)) return;
-    const Pair correction = Excess(kRigidSideLimit, square[0], kVoxel) * span;
-    a = a + correction;
-    b = b - correction;
-  };
-  for (const auto& [top_left, top_right, bottom_right, bottom_left] : cells) {
-    Pair a = One(positions[top_left]);
-    Pair b = One(positions[top_right]);
-    Pair c = One(positions[bottom_right]);
-    Pair d = One(positions[bottom_left]);
-    limit(a, b);
-    limit(b, c);
-    limit(c, d);
-    limit(d, a);
-    Put(a, positions[top_left]);
-    Put(b, positions[top_right]);
-    Put(c, positions[bottom_right]);
-    Put(d, positions[bottom_left]);
-  }
-}
 
 }  // namespace deme::gym::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
