@@ -9,14 +9,14 @@ void Activity::Reset(const Mesh& mesh, size_t bundle_size) {
   bundles.clear();
   free_springs.clear();
   fixed_springs.clear();
-  rigid_cells.clear();
+  rigid_sides.clear();
   for (const Part& part : mesh.parts) {
     if (!part.moves) continue;
     // Every contact of a scored part counts towards the deepest penetration.
     if (part.scored) std::fill_n(&active[part.points.begin], part.points.size(), true);
     for (const Cell& cell : part.cells.of(mesh.cells)) {
       if (cell.material != Material::kRigid) continue;
-      rigid_cells.push_back(cell.corners);
+      for (int i = 0; i < 4; ++i) rigid_sides.push_back({cell.corner(i), cell.corner(i + 1)});
       for (const int point : cell.corners) active[point] = true;
     }
     // A part's springs between fixed points come last.

@@ -21,8 +21,8 @@ struct Activity {
   std::vector<int> free_springs;
   std::vector<int> fixed_springs;
 
-  // The corners of the rigid cells of objects that move.
-  std::vector<std::array<int, 4>> rigid_cells;
+  // The sides of the rigid cells of objects that move.
+  std::vector<std::array<int, 2>> rigid_sides;
 };
 
 }  // namespace deme::gym

@@ -27,10 +27,10 @@ class TunedPhysics final : public Physics {
   void Reset(const Mesh& mesh, const State& state) override {
     activity_.Reset(mesh, kBundle);
     count_ = mesh.start.size();
-    // Spare points fill the last bundle. Two more hold the spare springs, and one takes shifts.
+    // Spare points fill the last bundle. One more bundle holds the spare springs.
     const size_t spare = hwy::RoundUpTo(count_, kBundle);
     positions_ = state.positions;
-    positions_.resize(spare + 4, state.positions.back());
+    positions_.resize(spare + kBundle, state.positions.back());
     positions_[spare] = {0, 1};
     positions_[spare + 1] = {kVoxel, 1};
     earlier_positions_ = positions_;
@@ -48,13 +48,15 @@ class TunedPhysics final : public Physics {
     }
     deepest_ = state.deepest_penetration;
     springs_.Reset(mesh, activity_, bundles_, static_cast<int>(spare));
-    limits_.Reset(mesh, springs_.plans(false), static_cast<int>(spare) + 2);
+    limits_.Reset(mesh, springs_.plans(false), activity_.free_springs, positions_.data());
+    rigid_limits_.Reset(activity_.rigid_sides, positions_);
     Plan(mesh, springs_.plans(true), early_plan_);
     Plan(mesh, springs_.plans(false), late_plan_);
-    contacts_.Reset(mesh, activity_, positions_.data());
+    contacts_.Reset(mesh, activity_,
+                    {positions_.data(), earlier_positions_.data(), held_forces_.data()});
     collapses_.clear();
     for (const Part& part : mesh.parts) {
-      if (part.is_robot) collapses_.emplace_back(part.cells.of(mesh.cells));
+      if (part.is_robot) collapses_.emplace_back(part.cells.of(mesh.cells), positions_.data());
     }
     UpdateLists();
     BeginStages();
@@ -64,15 +66,13 @@ class TunedPhysics final : public Physics {
     springs_.Drive(actions);
     for (int substep = 0; substep < kSubsteps; ++substep) {
       for (const CollapseList& robot : collapses_) {
-        if (robot.HasCollapsed(positions_.data())) return StepResult::kCollapsed;
+        if (robot.HasCollapsed()) return StepResult::kCollapsed;
       }
-      contacts_.Apply({positions_.data(), earlier_positions_.data(), held_forces_.data()},
-                      deepest_);
+      contacts_.Apply(deepest_);
       below_ground_ ? RunEarlyStages<true>() : RunEarlyStages<false>();
       const bool near_last_stage = below_ground_ ? RunLateStages<true>() : RunLateStages<false>();
-      near_last_stage ? limits_.Apply(springs_.suspects(), positions_.data())
-                      : limits_.ApplyToAll(positions_.data());
-      LimitRigidSides(activity_.rigid_cells, positions_.data());
+      near_last_stage ? limits_.Apply(springs_.suspects()) : limits_.ApplyToAll();
+      rigid_limits_.Apply();
       if (!BeginStages() && !UpdateLists()) return StepResult::kDiverged;
     }
     return Report(state) ? StepResult::kSound : StepResult::kDiverged;
@@ -198,8 +198,7 @@ class TunedPhysics final : public Physics {
   // Moves the points, and tells whether all end near their places in the last stage.
   template <bool kBelowGround>
   HWY_NOINLINE HWY_FLATTEN bool RunLateStages() {
-    positions_.swap(earlier_positions_);
-    const Vector* const earlier = earlier_positions_.data();
+    Vector* const earlier = earlier_positions_.data();
     Vector* const positions = positions_.data();
     Vector* const held_forces = held_forces_.data();
     const Wide gravity = Gather([](size_t) HWY_ATTR { return One(kGravity); });
@@ -211,7 +210,9 @@ class TunedPhysics final : public Physics {
       const Wide v4 = v + kWhole * a3;
       const Wide a4 = Acceleration<kBelowGround>(bundle, 1, held, v4);
       const Wide movement = *bundle.free & (kWhole / 6 * (*bundle.velocities + v4));
-      Put(Several(earlier + i) + movement, positions + i);
+      const Wide x = Several(positions + i);
+      Put(x, earlier + i);
+      Put(x + movement, positions + i);
       error = Max(error, Abs(movement - kWhole * *bundle.third_velocity));
       bundle.velocity.Set(*bundle.free &
                           (v + kWhole / 6 * ((*bundle.accelerations + 2 * a3) + a4)));
@@ -231,8 +232,8 @@ class TunedPhysics final : public Physics {
       bundles_[index].most.Set(Min(x + Wide::All(kLeeway), farthest));
     }
     if (!AllTrue(bounded)) return false;
-    contacts_.Update(positions_.data());
-    for (CollapseList& robot : collapses_) robot.Update(positions_.data());
+    contacts_.Update();
+    for (CollapseList& robot : collapses_) robot.Update();
     return true;
   }
 
@@ -258,6 +259,7 @@ class TunedPhysics final : public Physics {
   Activity activity_;
   Springs springs_;
   SpringLimits limits_;
+  RigidLimits rigid_limits_;
   ContactList contacts_;
   std::vector<CollapseList> collapses_;
 

@@ -7,6 +7,7 @@
 #define DEME_GYM_SIMD_LIMITS_INL_H_
 #endif
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -28,123 +29,124 @@ HWY_INLINE double SquaredLength(Pair span) {
   return square[0];
 }
 
+// Moves the ends of a spring towards each other.
+HWY_INLINE void Shorten(Vector& a, Vector& b, Pair by) {
+  Put(One(a) + by, a);
+  Put(One(b) - by, b);
+}
+
 class SpringLimits {
  public:
-  // Takes the bunches of the springs that have a free end. Shifts of fixed ends go to `spare`.
-  void Reset(const Mesh& mesh, std::span<const BunchPlan> bunches, int spare) {
+  // Takes the bunches of the springs that have a free end.
+  void Reset(const Mesh& mesh, std::span<const BunchPlan> bunches, std::span<const int> springs,
+             Vector* positions) {
+    const auto if_free = [&](int point) {
+      return mesh.fixed[point] ? &unused_ : &positions[point];
+    };
+    shifts_.clear();
+    ranks_.resize(mesh.springs.size());
+    for (const int index : springs) {
+      ranks_[index] = shifts_.size();
+      shifts_.push_back({{}, if_free(mesh.springs[index].a), if_free(mesh.springs[index].b)});
+    }
+    due_.assign(hwy::DivCeil(shifts_.size(), size_t{64}), 0);
     springs_.resize(kBunchSize * bunches.size());
     everything_.assign(hwy::RoundUpTo(bunches.size(), sizeof(uint64_t)), 0);
-    first_ = static_cast<int>(mesh.springs.size());
-    int end = 0;
     for (size_t i = 0; i < bunches.size(); ++i) {
       everything_[i] = (1 << bunches[i].size) - 1;
       for (int lane = 0; lane < bunches[i].size; ++lane) {
         const int index = bunches[i].springs[lane];
         const auto& [a, b, stiffness, natural_length] = mesh.springs[index];
-        springs_[kBunchSize * i + lane] = {a, b, index, natural_length};
-        first_ = std::min(first_, index);
-        end = std::max(end, index + 1);
+        springs_[kBunchSize * i + lane] = {&positions[a], &positions[b], natural_length,
+                                           ranks_[index]};
       }
     }
-    shifts_.resize(std::max(end - first_, 0));
-    for (size_t i = 0; i < shifts_.size(); ++i) {
-      const Spring& spring = mesh.springs[first_ + i];
-      shifts_[i] = {
-          {}, mesh.fixed[spring.a] ? spare : spring.a, mesh.fixed[spring.b] ? spare : spring.b};
-    }
-    due_.assign(hwy::DivCeil(shifts_.size(), size_t{64}), 0);
   }
 
   // Looks at the suspects alone: a byte for each bunch, with a bit for each of its springs.
-  HWY_NOINLINE void Apply(std::span<const uint8_t> suspects, Vector* positions) {
+  HWY_NOINLINE void Apply(std::span<const uint8_t> suspects) {
     static_assert(std::endian::native == std::endian::little);
     const Limited* const springs = springs_.data();
     Shift* const shifts = shifts_.data();
     uint64_t* const due = due_.data();
-    const int first = first_;
     for (size_t bunch = 0; bunch < suspects.size(); bunch += sizeof(uint64_t)) {
       uint64_t bits;
       std::memcpy(&bits, &suspects[bunch], sizeof(bits));
       for (; bits != 0; bits &= bits - 1) {
         const size_t bit = std::countr_zero(bits);
-        const Limited& spring = springs[kBunchSize * (bunch + bit / 8) + bit % 8];
-        const Pair span = One(positions[spring.b]) - One(positions[spring.a]);
+        const auto [a, b, natural_length, rank] = springs[kBunchSize * (bunch + bit / 8) + bit % 8];
+        const Pair span = One(*b) - One(*a);
         const double square = SquaredLength(span);
-        if (IsWithin(kSpringLimit, square, spring.natural_length)) continue;
-        const size_t shift = spring.index - first;
-        Put(Excess(kSpringLimit, square, spring.natural_length) * span, shifts[shift].by);
-        due[shift / 64] |= uint64_t{1} << shift % 64;
+        if (IsWithin(kSpringLimit, square, natural_length)) continue;
+        Put(Excess(kSpringLimit, square, natural_length) * span, shifts[rank].by);
+        due[rank / 64] |= uint64_t{1} << rank % 64;
       }
     }
     // Rims are out of turn among the bunches, and this is the mesh's order.
     for (size_t word = 0, words = due_.size(); word < words; ++word) {
       for (uint64_t bits = std::exchange(due[word], 0); bits != 0; bits &= bits - 1) {
-        const auto& [by, a, b] = shifts[64 * word + std::countr_zero(bits)];
-        const Pair shift = One(by);
-        Put(One(positions[a]) + shift, positions[a]);
-        Put(One(positions[b]) - shift, positions[b]);
+        const Shift& shift = shifts[64 * word + std::countr_zero(bits)];
+        Shorten(*shift.a, *shift.b, One(shift.by));
       }
     }
   }
 
-  void ApplyToAll(Vector* positions) { Apply(everything_, positions); }
+  void ApplyToAll() { Apply(everything_); }
 
  private:
   struct Limited {
-    int a;
-    int b;
-    int index;
+    const Vector* a;
+    const Vector* b;
     double natural_length;
+    size_t rank;
   };
 
   struct Shift {
     Vector by;
-    int a;
-    int b;
+    Vector* a;
+    Vector* b;
   };
 
   // By bunch and lane.
   std::vector<Limited> springs_;
   std::vector<uint8_t> everything_;
-  // By the mesh's springs from `first_` on, with a bit for each that is to be made.
-  int first_ = 0;
+  // By the mesh's springs: its place among those that have a free end.
+  std::vector<size_t> ranks_;
+  // By rank, with a bit for each that is to be made.
   std::vector<Shift> shifts_;
   std::vector<uint64_t> due_;
+  // Takes the shifts of fixed ends.
+  Vector unused_;
 };
 
-HWY_NOINLINE inline void LimitRigidSides(std::span<const std::array<int, 4>> cells,
-                                         Vector* positions) {
-  constexpr double kLeast = kRigidSideLimit.least * kVoxel;
-  constexpr double kMost = kRigidSideLimit.most * kVoxel;
-  const auto limit = [](Pair& a, Pair& b) HWY_ATTR {
-    const Pair span = b - a;
-    const double square = SquaredLength(span);
-    if (IsWithin(kRigidSideLimit, square, kVoxel)) return;
-    const Pair correction = Excess(kRigidSideLimit, square, kVoxel) * span;
-    a = a + correction;
-    b = b - correction;
-  };
-  for (const auto [top_left, top_right, bottom_right, bottom_left] : cells) {
-    Pair a = One(positions[top_left]);
-    Pair b = One(positions[top_right]);
-    Pair c = One(positions[bottom_right]);
-    Pair d = One(positions[bottom_left]);
-    const Quad between = Quad::Join(b, d);
-    const Quad squares = SquaredLengths(between - Quad::Join(a, c), between - Quad::Join(c, a));
-    if (AllTrue(AtMost(Quad::All(kLeast * kLeast), squares) &
-                AtMost(squares, Quad::All(kMost * kMost)))) {
-      continue;
+class RigidLimits {
+ public:
+  // A side must wait for the earlier ones that share a point with it. Others are put in between, so
+  // that the processor has them to work on meanwhile.
+  void Reset(std::span<const std::array<int, 2>> sides, std::span<Vector> positions) {
+    waits_.assign(positions.size(), 0);
+    turns_.clear();
+    for (const auto [a, b] : sides) {
+      waits_[a] = waits_[b] = std::max(waits_[a], waits_[b]) + 1;
+      turns_.push_back({waits_[a], {&positions[a], &positions[b]}});
     }
-    limit(a, b);
-    limit(b, c);
-    limit(c, d);
-    limit(d, a);
-    Put(a, positions[top_left]);
-    Put(b, positions[top_right]);
-    Put(c, positions[bottom_right]);
-    Put(d, positions[bottom_left]);
+    std::ranges::sort(turns_);
   }
-}
+
+  HWY_NOINLINE void Apply() const {
+    for (const auto& [wait, ends] : turns_) {
+      const Pair span = One(*ends[1]) - One(*ends[0]);
+      const double square = SquaredLength(span);
+      if (IsWithin(kRigidSideLimit, square, kVoxel)) continue;
+      Shorten(*ends[0], *ends[1], Excess(kRigidSideLimit, square, kVoxel) * span);
+    }
+  }
+
+ private:
+  // By point.
+  std::vector<int> waits_;
+  std::vector<std::pair<int, std::array<Vector*, 2>>> turns_;
+};
 
 }  // namespace deme::gym::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -7,206 +7,175 @@
 #define DEME_GYM_SIMD_NEIGHBOURS_INL_H_
 #endif
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <vector>
 
 #include "core/models/creatures/gym/activity.h"
 #include "core/models/creatures/gym/contact.h"
 #include "core/models/creatures/gym/laws.h"
-#include "core/models/creatures/gym/simd/quads-inl.h"
+#include "core/models/creatures/gym/simd/boxes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace deme::gym::HWY_NAMESPACE {
 
-struct PairBox {
-  Pair low;
-  Pair high;
-
-  static HWY_INLINE PairBox Of(const std::array<int, 4>& corners, const Vector* positions) {
-    const Pair a = One(positions[corners[0]]);
-    const Pair b = One(positions[corners[1]]);
-    const Pair c = One(positions[corners[2]]);
-    const Pair d = One(positions[corners[3]]);
-    return {Min(Min(a, b), Min(c, d)), Max(Max(a, b), Max(c, d))};
-  }
-  HWY_INLINE PairBox Widened(double margin) const {
-    return {low - Pair::All(margin), high + Pair::All(margin)};
-  }
-  HWY_INLINE PairBox With(const PairBox& other) const {
-    return {Min(low, other.low), Max(high, other.high)};
-  }
-  HWY_INLINE bool Touches(const PairBox& other) const {
-    return AllTrue(AtMost(Max(low, other.low), Min(high, other.high)));
-  }
-};
-
-// Rounding keeps the order of numbers, so boxes that touch still do as floats.
-struct FloatBox {
-  float left, bottom, right, top;
-
-  static HWY_INLINE FloatBox Of(const PairBox& box) {
-    Vector low;
-    Vector high;
-    Put(box.low, low);
-    Put(box.high, high);
-    return {static_cast<float>(low.x), static_cast<float>(low.y), static_cast<float>(high.x),
-            static_cast<float>(high.y)};
-  }
-};
-
-inline constexpr int kGroup = 16;
-
-// Boxes that are tested at once. Those never set touch nothing.
-class alignas(64) BoxGroup {
- public:
-  BoxGroup() { std::ranges::fill(left_, std::numeric_limits<float>::infinity()); }
-
-  HWY_INLINE void Set(size_t index, const FloatBox& box) {
-    left_[index] = box.left;
-    bottom_[index] = box.bottom;
-    right_[index] = box.right;
-    top_[index] = box.top;
-  }
-
-  // A bit for each that touches `box`.
-  HWY_INLINE unsigned Touching(const FloatBox& box) const {
-    constexpr hn::CappedTag<float, kGroup> kTag;
-    unsigned touching = 0;
-    for (size_t i = 0; i < kGroup; i += hn::MaxLanes(kTag)) {
-      const auto across = hn::And(hn::Le(hn::Load(kTag, left_ + i), hn::Set(kTag, box.right)),
-                                  hn::Ge(hn::Load(kTag, right_ + i), hn::Set(kTag, box.left)));
-      const auto along = hn::And(hn::Le(hn::Load(kTag, bottom_ + i), hn::Set(kTag, box.top)),
-                                 hn::Ge(hn::Load(kTag, top_ + i), hn::Set(kTag, box.bottom)));
-      uint16_t bits[4] = {};
-      hn::StoreMaskBits(kTag, hn::And(across, along), reinterpret_cast<uint8_t*>(bits));
-      touching |= unsigned{bits[0]} << i;
-    }
-    return touching;
-  }
-
- private:
-  float left_[kGroup];
-  float bottom_[kGroup] = {};
-  float right_[kGroup] = {};
-  float top_[kGroup] = {};
-};
-
-inline size_t GroupsFor(size_t count) { return hwy::DivCeil(count, size_t{kGroup}); }
-
 // How far a point may move on each axis before the lists are made again.
-inline constexpr double kLeeway = 0.02;
+inline constexpr double kLeeway = 0.016;
 // Two points may move towards each other, and positions are rounded.
 inline constexpr double kListMargin = 2 * kLeeway + 1e-6;
 
 // The points that may come into each outer cell's box, in the plain engine's order.
 class ContactList {
  public:
-  void Reset(const Mesh& mesh, const Activity& activity, const Vector* positions) {
+  void Reset(const Mesh& mesh, const Activity& activity, const ContactArrays& arrays) {
     mesh_ = &mesh;
+    arrays_ = arrays;
     const size_t groups = GroupsFor(mesh.start.size());
     points_.assign(groups, {});
     point_bounds_.assign(GroupsFor(groups), {});
     active_points_.assign(groups, 0);
+    own_points_.assign(groups, 0);
     live_groups_.clear();
     for (size_t point = 0; point < mesh.start.size(); ++point) {
       active_points_[point / kGroup] |= activity.active[point] << point % kGroup;
     }
     for (size_t group = 0; group < groups; ++group) {
-      Measure(group, positions);
+      Measure(group);
       if (active_points_[group] != 0) live_groups_.push_back(group);
     }
 
     cells_.clear();
+    live_cells_.clear();
     for (const Cell& cell : mesh.cells) {
       if (cell.outer_sides == 0) continue;
-      cells_.push_back({&cell, std::ranges::any_of(cell.corners, [&](int point) {
-                          return activity.active[point];
-                        })});
+      const bool active =
+          std::ranges::any_of(cell.corners, [&](int point) { return activity.active[point]; });
+      if (active) live_cells_.push_back(cells_.size());
+      cells_.push_back({CornersOf(cell, arrays.positions), &cell, active ? ~0U : 0});
     }
     cell_boxes_.assign(GroupsFor(cells_.size()), {});
-    for (size_t i = 0; i < cells_.size(); ++i) {
-      // A cell that can move is always looked at.
-      const PairBox box = PairBox::Of(cells_[i].cell->corners, positions);
-      cell_boxes_[i / kGroup].Set(
-          i % kGroup, FloatBox::Of(box.Widened(cells_[i].active ? 2 * kFarthest : kStillMargin)));
-    }
+    for (size_t i = 0; i < cells_.size(); ++i) MeasureCell(i, kListMargin - kLeeway);
   }
 
-  HWY_NOINLINE void Update(const Vector* positions) {
-    PairBox all{Pair::All(kFarthest), Pair::All(-kFarthest)};
-    for (const size_t group : live_groups_) all = all.With(Measure(group, positions));
+  HWY_NOINLINE void Update() {
+    PairBox all = PairBox::Empty();
+    for (const size_t group : live_groups_) all = all.With(Measure(group));
+    for (const size_t cell : live_cells_) MeasureCell(cell, kListMargin);
     const FloatBox reach = FloatBox::Of(all);
     candidates_.clear();
     for (size_t group = 0; group < cell_boxes_.size(); ++group) {
-      for (unsigned near = cell_boxes_[group].Touching(reach); near != 0; near &= near - 1) {
-        AddCandidates(cells_[group * kGroup + std::countr_zero(near)], positions);
-      }
+      const unsigned cells = cell_boxes_[group].Touching(reach);
+      if (cells != 0) AddCandidates(group, cells);
     }
   }
 
   // Adds the contacts' forces.
-  HWY_NOINLINE void Apply(const ContactArrays& arrays, double& deepest) const {
+  HWY_NOINLINE void Apply(double& deepest) const {
     for (const Candidate& candidate : candidates_) {
-      const Pair here = One(arrays.positions[candidate.point]);
-      if (!PairBox::Of(candidate.corners, arrays.positions).Touches({here, here})) continue;
-      deepest = std::max(deepest, Collide(*mesh_, candidate.point, *candidate.cell, arrays));
+      if (!PairBox::Of(candidate.corners).Touches(PairBox::Of(*candidate.point))) continue;
+      const auto point = static_cast<int>(candidate.point - arrays_.positions);
+      deepest = std::max(deepest, Collide(*mesh_, point, *candidate.cell, arrays_));
     }
   }
 
  private:
-  static constexpr double kStillMargin = kListMargin - kLeeway;
-
   struct OuterCell {
+    Corners corners;
     const Cell* cell;
-    bool active;
+    // All bits are set if it has an active corner. If not, only active points matter to it.
+    unsigned active;
+  };
+
+  // A bit for each of a group's points that is near a cell.
+  struct Find {
+    const OuterCell* outer;
+    unsigned group;
+    unsigned points;
   };
 
   struct Candidate {
-    std::array<int, 4> corners;
-    int point;
+    Corners corners;
+    const Vector* point;
     const Cell* cell;
   };
 
   // Notes where a group's points are, and gives the box around its active ones.
-  HWY_INLINE PairBox Measure(size_t group, const Vector* positions) {
-    PairBox bounds{Pair::All(kFarthest), Pair::All(-kFarthest)};
+  HWY_INLINE PairBox Measure(size_t group) {
+    PairBox bounds = PairBox::Empty();
     PairBox active = bounds;
+    const Vector* const positions = arrays_.positions + group * kGroup;
+    const unsigned active_points = active_points_[group];
+    BoxGroup& points = points_[group];
     const size_t size = std::min<size_t>(kGroup, mesh_->start.size() - group * kGroup);
     for (size_t i = 0; i < size; ++i) {
-      const Pair point = One(positions[group * kGroup + i]);
-      points_[group].Set(i, FloatBox::Of({point, point}));
-      bounds = bounds.With({point, point});
-      if ((active_points_[group] >> i & 1) != 0) active = active.With({point, point});
+      const PairBox point = PairBox::Of(positions[i]);
+      points.Set(i, FloatBox::Of(point));
+      bounds = bounds.With(point);
+      if ((active_points >> i & 1) != 0) active = active.With(point);
     }
     point_bounds_[group / kGroup].Set(group % kGroup, FloatBox::Of(bounds));
     return active;
   }
 
-  HWY_INLINE void AddCandidates(const OuterCell& outer, const Vector* positions) {
-    const Cell& cell = *outer.cell;
-    const FloatBox box = FloatBox::Of(
-        PairBox::Of(cell.corners, positions).Widened(outer.active ? kListMargin : kStillMargin));
+  HWY_INLINE void MeasureCell(size_t i, double margin) {
+    cell_boxes_[i / kGroup].Set(i % kGroup,
+                                FloatBox::Of(PairBox::Of(cells_[i].corners).Widened(margin)));
+  }
+
+  // Lists the groups of points that may matter to some cells of a group, which have a bit each.
+  HWY_INLINE void FindNearGroups(size_t cell_group, unsigned cells) {
+    FloatBox bounds = FloatBox::Of(PairBox::Empty());
+    unsigned active = 0;
+    for (; cells != 0; cells &= cells - 1) {
+      const int i = std::countr_zero(cells);
+      bounds = bounds.With(cell_boxes_[cell_group].at(i));
+      active |= cells_[cell_group * kGroup + i].active;
+    }
+    near_groups_.clear();
     for (size_t block = 0; block < point_bounds_.size(); ++block) {
-      for (unsigned groups = point_bounds_[block].Touching(box); groups != 0;
-           groups &= groups - 1) {
-        const int group = static_cast<int>(block) * kGroup + std::countr_zero(groups);
-        unsigned near = points_[group].Touching(box) & (outer.active ? ~0U : active_points_[group]);
-        for (const unsigned corner : cell.corners)
-          near &= ~(unsigned{corner / kGroup == static_cast<unsigned>(group)} << corner % kGroup);
-        for (; near != 0; near &= near - 1) {
-          const int point = group * kGroup + std::countr_zero(near);
-          if (mesh_->parts[cell.part].moves || mesh_->parts[mesh_->part_of[point]].moves)
-            candidates_.push_back({cell.corners, point, &cell});
-        }
+      for (unsigned near = point_bounds_[block].Touching(bounds); near != 0; near &= near - 1) {
+        const unsigned group = block * kGroup + std::countr_zero(near);
+        if ((active | active_points_[group]) != 0) near_groups_.push_back(group);
+      }
+    }
+  }
+
+  // These cells are all tested against the same points, since a branch that is hard to foresee
+  // costs more than a test.
+  HWY_INLINE void AddCandidates(size_t cell_group, unsigned cells) {
+    FindNearGroups(cell_group, cells);
+    finds_.resize(std::max(finds_.size(), kGroup * near_groups_.size()));
+    Find* end = finds_.data();
+    for (; cells != 0; cells &= cells - 1) {
+      const int i = std::countr_zero(cells);
+      const OuterCell& outer = cells_[cell_group * kGroup + i];
+      const FloatBox box = cell_boxes_[cell_group].at(i);
+      const std::array<int, 4>& corners = outer.cell->corners;
+      HWY_UNROLL(4)
+      for (const unsigned corner : corners) own_points_[corner / kGroup] |= 1U << corner % kGroup;
+      for (const unsigned group : near_groups_) {
+        const unsigned points = points_[group].Touching(box) & ~own_points_[group] &
+                                (outer.active | active_points_[group]);
+        *end = {&outer, group, points};
+        end += points != 0;
+      }
+      HWY_UNROLL(4)
+      for (const unsigned corner : corners) own_points_[corner / kGroup] = 0;
+    }
+    for (const auto& [outer, group, points] : std::span(finds_.data(), end)) {
+      for (unsigned rest = points; rest != 0; rest &= rest - 1) {
+        const Vector* const point = arrays_.positions + group * kGroup + std::countr_zero(rest);
+        candidates_.push_back({outer->corners, point, outer->cell});
       }
     }
   }
 
   const Mesh* mesh_ = nullptr;
+  ContactArrays arrays_{};
+
   // By group of points.
   std::vector<BoxGroup> points_;
   std::vector<unsigned> active_points_;
@@ -217,68 +186,70 @@ class ContactList {
 
   std::vector<OuterCell> cells_;
   std::vector<BoxGroup> cell_boxes_;
+  // Those with an active corner.
+  std::vector<size_t> live_cells_;
+
+  // Room for `AddCandidates` to work in.
+  std::vector<unsigned> near_groups_;
+  std::vector<unsigned> own_points_;
+  std::vector<Find> finds_;
+
   std::vector<Candidate> candidates_;
 };
 
 // The pairs of a robot's outer cells that may come to count towards a collapse.
 class CollapseList {
  public:
-  explicit CollapseList(std::span<const Cell> cells) {
+  CollapseList(std::span<const Cell> cells, const Vector* positions) {
+    groups_.resize(GroupsFor(cells.size()));
     for (const Cell& cell : cells) {
       if (cell.outer_sides == 0) continue;
+      // Cells are apart unless their squares of the robot's grid touch.
       const auto column = static_cast<float>(cell.column);
       const auto row = static_cast<float>(cell.row);
-      cells_.push_back({cell.corners, {column, row, column + 1, row + 1}});
+      const FloatBox square{column, row, column + 1, row + 1};
+      const size_t i = cells_.size();
+      for (size_t group = 0; group * kGroup < i; ++group) {
+        const unsigned earlier = (1U << std::min<size_t>(i - group * kGroup, kGroup)) - 1;
+        apart_.push_back(earlier & ~groups_[group].Touching(square));
+      }
+      groups_[i / kGroup].Set(i % kGroup, square);
+      cells_.push_back(CornersOf(cell, positions));
     }
-    groups_.resize(GroupsFor(cells_.size()));
-    squares_.resize(groups_.size());
-    for (size_t i = 0; i < cells_.size(); ++i)
-      squares_[i / kGroup].Set(i % kGroup, cells_[i].square);
   }
 
-  HWY_NOINLINE void Update(const Vector* positions) {
-    for (size_t i = 0; i < cells_.size(); ++i) {
-      cells_[i].box =
-          FloatBox::Of(PairBox::Of(cells_[i].corners, positions).Widened(kListMargin / 2));
-      groups_[i / kGroup].Set(i % kGroup, cells_[i].box);
+  HWY_NOINLINE void Update() {
+    const size_t count = cells_.size();
+    for (size_t i = 0; i < count; ++i) {
+      groups_[i / kGroup].Set(i % kGroup,
+                              FloatBox::Of(PairBox::Of(cells_[i]).Widened(kListMargin / 2)));
     }
     pairs_.clear();
-    for (size_t i = 0; i < cells_.size(); ++i) {
+    const uint16_t* apart = apart_.data();
+    for (size_t i = 0; i < count; ++i) {
+      const FloatBox box = groups_[i / kGroup].at(i % kGroup);
       for (size_t group = 0; group * kGroup < i; ++group) {
-        unsigned near = groups_[group].Touching(cells_[i].box);
-        if (near == 0) continue;
-        if (group == i / kGroup) near &= (1U << i % kGroup) - 1;
-        for (near &= ~squares_[group].Touching(cells_[i].square); near != 0; near &= near - 1) {
-          pairs_.push_back(
-              {cells_[i].corners, cells_[group * kGroup + std::countr_zero(near)].corners});
+        for (unsigned near = groups_[group].Touching(box) & *apart++; near != 0; near &= near - 1) {
+          pairs_.push_back({&cells_[i], &cells_[group * kGroup + std::countr_zero(near)]});
         }
       }
     }
   }
 
   // The rule counts each pair in both orders.
-  HWY_NOINLINE bool HasCollapsed(const Vector* positions) const {
+  HWY_INLINE bool HasCollapsed() const {
     if (2 * pairs_.size() <= cells_.size()) return false;
     size_t touching = 0;
-    for (const auto& [a, b] : pairs_)
-      touching += PairBox::Of(a, positions).Touches(PairBox::Of(b, positions));
+    for (const auto& [a, b] : pairs_) touching += PairBox::Of(*a).Touches(PairBox::Of(*b));
     return 2 * touching > cells_.size();
   }
 
  private:
-  using Corners = std::array<int, 4>;
-
-  struct OuterCell {
-    Corners corners;
-    // Its place in the robot's grid. Cells are apart unless their squares touch.
-    FloatBox square;
-    FloatBox box;
-  };
-
-  std::vector<OuterCell> cells_;
+  std::vector<Corners> cells_;
   std::vector<BoxGroup> groups_;
-  std::vector<BoxGroup> squares_;
-  std::vector<std::array<Corners, 2>> pairs_;
+  // For each cell, and each group up to its own: a bit for each earlier cell that it is apart from.
+  std::vector<uint16_t> apart_;
+  std::vector<std::array<const Corners*, 2>> pairs_;
 };
 
 }  // namespace deme::gym::HWY_NAMESPACE
