@@ -3,6 +3,7 @@ import pickle
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.vector import AutoresetMode
 from helpers import BODY, REFERENCE, body_of, python
 
 import deme.gym
@@ -24,6 +25,59 @@ def test_it_steps_as_gymnasiums_own_vector_of_single_environments(task, threads)
     np.testing.assert_equal(ours.reset(seed=9), theirs.reset(seed=9))
     for actions in np.random.default_rng(1).uniform(0.5, 1.7, (20, 4, 4)):
         np.testing.assert_equal(ours.step(actions), theirs.step(actions))
+
+
+def assert_same_steps(ours, theirs):
+    *arrays, info = ours
+    *their_arrays, their_info = theirs
+    np.testing.assert_equal(arrays, their_arrays)
+    np.testing.assert_equal(*(list(one.pop("final_obs", ())) for one in (info, their_info)))
+    np.testing.assert_equal(info, their_info)
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize(
+    "rules",
+    [None, {"endings": [{"name": "tired", "when": "effort > 0.35"}], "measures": {"n": "step"}}],
+)
+def test_each_mode_and_masked_resets_are_as_in_gymnasiums_own(mode, rules):
+    arguments = {"num_envs": 3, "body": BODY, "max_episode_steps": 5, "rules": rules}
+    ours = gymnasium.make_vec("deme/Catcher-v0", autoreset_mode=mode.value, **arguments)
+    theirs = gymnasium.make_vec(
+        "deme/Catcher-v0",
+        vectorization_mode="sync",
+        vector_kwargs={"autoreset_mode": mode},
+        **arguments,
+    )
+    assert ours.metadata["autoreset_mode"] == mode
+    np.testing.assert_equal(ours.reset(seed=9), theirs.reset(seed=9))
+    random = np.random.default_rng(1)
+    for step in range(40):
+        actions = random.uniform(0.5, 1.7, (3, 4))
+        stepped = ours.step(actions)
+        assert_same_steps(stepped, theirs.step(actions))
+        mask = random.random(3) < 0.1
+        if mode == AutoresetMode.DISABLED:
+            mask |= stepped[2] | stepped[3]
+        if mask.any():
+            seed = step if step % 2 else None
+            resets = (
+                envs.reset(seed=seed, options={"reset_mask": mask}) for envs in (ours, theirs)
+            )
+            np.testing.assert_equal(*resets)
+
+
+def test_without_autoreset_an_episode_that_is_over_must_be_reset():
+    envs = gymnasium.make_vec(
+        "deme/Walker-v0", num_envs=2, body=[[3]], max_episode_steps=1, autoreset_mode="Disabled"
+    )
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        envs.reset(options={"reset_mask": [True, False]})
+    envs.reset()
+    envs.step([1, 1])
+    envs.reset(options={"reset_mask": [True, False]})
+    with pytest.raises(gymnasium.error.ResetNeeded, match=r"\[1\] are over"):
+        envs.step([1, 1])
 
 
 def test_a_robot_whose_task_has_ended_starts_again_alone():
@@ -110,6 +164,9 @@ def test_wrong_input_is_named():
         (lambda: make(bodies=BODIES, num_envs=2), "^bodies: has 3 bodies"),
         (lambda: make(bodies=[]), "^bodies: has 0 bodies"),
         (lambda: make(bodies=[BODY], connections=[[[0], [1]]]), r"^connections\[0\]: "),
+        (lambda: envs.reset(options={"reset_mask": [0, 1, 2]}), "^options.reset_mask: expected"),
+        (lambda: envs.reset(options={"reset_mask": [True]}), "^options.reset_mask: has 1 items"),
+        (lambda: make(body=BODY, autoreset_mode="never"), "^autoreset_mode: .*'SameStep'"),
         (lambda: make(), "give either"),
         (lambda: make(body=BODY, threads=0), "^threads: "),
     ]:

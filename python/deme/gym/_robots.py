@@ -133,9 +133,10 @@ def _mark_of(random: np.random.Generator) -> tuple[np.random.Generator, str]:
     return random, str(random.bit_generator.state)
 
 
-def chosen_draws(options: Mapping[str, Any] | None) -> list[int]:
-    """Those of `reset`'s options."""
-    draws = several(_options(options, "options", ("draws",)).get("draws", ()), "options.draws")
+def chosen_draws(options: Mapping[str, Any] | None, *others: str) -> list[int]:
+    """Those of `reset`'s options, which may have these others too."""
+    known = _options(options, "options", ("draws", *others))
+    draws = several(known.get("draws", ()), "options.draws")
     return [whole(draw, "options.draws", -1000, 1000) for draw in draws]
 
 
