@@ -170,6 +170,10 @@ class GrpcJobClient final : public JobClient {
     int restarts = 0;
     for (double pause = 0.05;; pause = std::min(2 * pause, 0.5)) {
       const bool connected = stub_ != nullptr || Connect();
+      if (!connected && !options_.is_wanted()) {
+        stub_.reset();
+        return absl::CancelledError("the call is no longer wanted");
+      }
       grpc::ClientContext context;
       rpc::AddSecret(options_.access, context);
       context.AddMetadata(rpc::kLoginKey, login_);
@@ -188,7 +192,8 @@ class GrpcJobClient final : public JobClient {
 
   // If this fails, so does the next call, with the cause.
   bool Connect() {
-    const rpc::Line line = rpc::DialAndWait(options_.coordinator, options_.access, ping_seconds_);
+    const rpc::Line line =
+        rpc::DialAndWait(options_.coordinator, options_.access, ping_seconds_, options_.is_wanted);
     stub_ = v1::JobService::NewStub(line.channel);
     ever_connected_ = ever_connected_ || line.is_answered;
     return line.is_answered;

@@ -17,6 +17,8 @@ struct ClientOptions {
   double outage_seconds = 0;
   // Told why, before each new try. False ends the call with that error.
   std::function<bool(const absl::Status&)> on_retry;
+  // Asked often while connecting. False ends the call as CANCELLED.
+  std::function<bool()> is_wanted = [] { return true; };
 };
 
 // The job service from a client's side. A call that is cut off is made again, which all of them

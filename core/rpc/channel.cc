@@ -23,6 +23,8 @@ namespace {
 using std::chrono::milliseconds;
 
 constexpr milliseconds kGlance{250};
+// Between two looks at whether a connection is still wanted.
+constexpr milliseconds kLookInterval{50};
 constexpr int kPingIntervalMs = 3000;
 
 // gRPC's own resolver skips the system's name services, such as mDNS and LDAP. The environment is
@@ -66,14 +68,34 @@ bool Greets(int descriptor, milliseconds limit) {
          recv(descriptor, &first, 1, MSG_PEEK) == 1;
 }
 
+// Whether it has come about within the limit. `await` waits for at most `kLookInterval`.
+bool AwaitWhileWanted(milliseconds limit, const std::function<bool()>& is_wanted,
+                      const std::function<bool()>& await) {
+  const auto deadline = std::chrono::steady_clock::now() + limit;
+  while (is_wanted() && std::chrono::steady_clock::now() < deadline) {
+    if (await()) return true;
+  }
+  return false;
+}
+
+bool GreetsLate(int descriptor, milliseconds limit, const std::function<bool()>& is_wanted) {
+  const auto stirs = [descriptor] {
+    pollfd watched = {descriptor, POLLIN};
+    return poll(&watched, 1, static_cast<int>(kLookInterval.count())) == 1;
+  };
+  return AwaitWhileWanted(limit, is_wanted, stirs) && Greets(descriptor, kGlance);
+}
+
 // A channel that gRPC opens could connect again by itself, to whoever has the port by then. This
-// one takes over a socket whose far end has been checked, and ends with it. Unless `must_greet`, a
-// coordinator that is slow to answer is left to the channel's pings.
-Line DialOwnAccount(const Address& address, Attempt attempt, double ping_seconds, bool must_greet) {
+// one takes over a socket whose far end has been checked, and ends with it. With `is_wanted` it
+// waits for a coordinator that is slow to answer, which is otherwise left to the channel's pings.
+Line DialOwnAccount(const Address& address, Attempt attempt, double ping_seconds,
+                    const std::function<bool()>& is_wanted = {}) {
   const absl::StatusOr<int> descriptor = ConnectToOwnAccount(address, LimitOf(attempt));
   if (!descriptor.ok()) return {DeadEnd()};
-  if (!Greets(*descriptor, kGlance) && (!DiagnoseHandshake(address, {}).ok() ||
-                                        (must_greet && !Greets(*descriptor, LimitOf(attempt))))) {
+  if (!Greets(*descriptor, kGlance) &&
+      (!DiagnoseHandshake(address, {}).ok() ||
+       (is_wanted && !GreetsLate(*descriptor, LimitOf(attempt), is_wanted)))) {
     close(*descriptor);
     return {DeadEnd()};
   }
@@ -109,9 +131,7 @@ absl::Status ExplainDeadEnd(const Address& address) {
 
 std::shared_ptr<grpc::Channel> Dial(const Address& address, const Access& access, Attempt attempt,
                                     double ping_seconds) {
-  if (IsForOneAccount(access)) {
-    return DialOwnAccount(address, attempt, ping_seconds, /*must_greet=*/false).channel;
-  }
+  if (IsForOneAccount(access)) return DialOwnAccount(address, attempt, ping_seconds).channel;
   grpc::ChannelArguments arguments = ArgumentsFor(attempt, ping_seconds);
   std::shared_ptr<grpc::ChannelCredentials> security = grpc::InsecureChannelCredentials();
   if (access.credentials) {
@@ -121,18 +141,20 @@ std::shared_ptr<grpc::Channel> Dial(const Address& address, const Access& access
   return grpc::CreateCustomChannel("dns:///" + address.Text(), security, arguments);
 }
 
-Line DialAndWait(const Address& address, const Access& access, double ping_seconds) {
+Line DialAndWait(const Address& address, const Access& access, double ping_seconds,
+                 const std::function<bool()>& is_wanted) {
   if (IsForOneAccount(access)) {
-    return DialOwnAccount(address, Attempt::kLong, ping_seconds, /*must_greet=*/true);
+    return DialOwnAccount(address, Attempt::kLong, ping_seconds, is_wanted);
   }
   const std::shared_ptr<grpc::Channel> channel =
       Dial(address, access, Attempt::kLong, ping_seconds);
-  const auto deadline = std::chrono::system_clock::now() + std::chrono::seconds(30);
   grpc_connectivity_state state = channel->GetState(/*try_to_connect=*/true);
-  while ((state == GRPC_CHANNEL_IDLE || state == GRPC_CHANNEL_CONNECTING) &&
-         channel->WaitForStateChange(state, deadline)) {
+  AwaitWhileWanted(std::chrono::seconds(30), is_wanted, [&] {
+    if (state != GRPC_CHANNEL_IDLE && state != GRPC_CHANNEL_CONNECTING) return true;
+    channel->WaitForStateChange(state, std::chrono::system_clock::now() + kLookInterval);
     state = channel->GetState(/*try_to_connect=*/true);
-  }
+    return false;
+  });
   return {channel, state == GRPC_CHANNEL_READY};
 }
 

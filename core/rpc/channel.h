@@ -3,6 +3,7 @@
 #include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
 
+#include <functional>
 #include <memory>
 
 #include "core/access/credentials.h"
@@ -35,8 +36,9 @@ struct Line {
   bool is_answered = false;
 };
 
-// Dials, and waits for a long attempt to end.
-Line DialAndWait(const Address& address, const Access& access, double ping_seconds);
+// Dials, and waits for a long attempt to end, or for `is_wanted` to turn false.
+Line DialAndWait(const Address& address, const Access& access, double ping_seconds,
+                 const std::function<bool()>& is_wanted);
 
 void AddSecret(const Access& access, grpc::ClientContext& context);
 
