@@ -11,6 +11,7 @@ import uuid
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from datetime import timedelta
 
 from deme import _native
 from deme._arguments import AnyPath, path, text, whole, wrong_type
@@ -113,11 +114,56 @@ class Cluster:
         """The handle of an earlier job."""
         return Job(self, self.status(job)["id"])
 
-    def jobs(self) -> list[Status]:
-        return self._client.jobs()
+    def jobs(
+        self,
+        *,
+        mine: bool = False,
+        owner: str | None = None,
+        state: str | Iterable[str] | None = None,
+        name: str | None = None,
+    ) -> list[Status]:
+        """Those that match all the filters given.
 
-    def workers(self) -> list[Status]:
-        return self._client.workers()
+        Args:
+            mine: Only your own.
+            owner: Only this owner's.
+            state: Only those in such a state as "running" or "done", or in one of several.
+            name: Only those with this in their name, in any letter case.
+        """
+        states = state if isinstance(state, Iterable) and not isinstance(state, str) else [state]
+        named = ",".join(_filter(one, "state") for one in states)
+        jobs = self._client.jobs(bool(mine), _filter(owner, "owner"), named, _filter(name, "name"))
+        # To the coordinator, an empty list is no filter.
+        return jobs if named or state is None else []
+
+    def workers(self, *, all: bool = False) -> list[Status]:
+        """With `all`, those that have departed too."""
+        return self._client.workers(bool(all))
+
+    def events(
+        self,
+        *,
+        since: float | timedelta | None = None,
+        job: Job | int | None = None,
+        worker: str | None = None,
+        limit: int = 1000,
+    ) -> list[Status]:
+        """What has happened to jobs and workers, oldest first.
+
+        Args:
+            since: Only this far back, in seconds if it is a number.
+            job, worker: Only this one's.
+            limit: Only this many of the newest.
+        """
+        if isinstance(since, timedelta):
+            since = since.total_seconds()
+        return self._client.events(
+            # To the coordinator, 0 is no bound.
+            0 if since is None else max(_seconds(since, "since"), 1e-9),
+            0 if job is None else _id(job),
+            _filter(worker, "worker"),
+            whole(limit, "limit"),
+        )
 
     def status(self, job: Job | int) -> Status:
         """As `deme status --json` has it."""
@@ -177,6 +223,10 @@ class Cluster:
             totals["days"],
         )
 
+    def set_priority(self, job: Job | int, priority: int) -> Status:
+        """An owner's jobs share workers in proportion to their priorities, of 1 to 1,000."""
+        return self._client.set_priority(_id(job), whole(priority, "priority", most=1000))
+
     def cancel(self, job: Job | int) -> Status:
         """Ends a job. What it has finished can still be fetched."""
         return self._client.control(_id(job), "cancel")
@@ -208,8 +258,9 @@ class Cluster:
             return Job(self, self._client.submit(experiment, request_id)["id"])
         except KeyboardInterrupt:
             # The job may exist with nobody to know its number, which asking again tells.
-            with contextlib.suppress(Error):
-                self.delete(self._client.submit(experiment, request_id)["id"])
+            if not self._client.gave_up:
+                with contextlib.suppress(Error):
+                    self.delete(self._client.submit(experiment, request_id)["id"])
             raise
 
     def _fetch(self, job: Job | int, folder: Folder) -> Results:
@@ -274,6 +325,12 @@ class Job:
             days=days,
         )
 
+    def set_priority(self, priority: int) -> Status:
+        return self.cluster.set_priority(self, priority)
+
+    def events(self, *, since: float | timedelta | None = None, limit: int = 1000) -> list[Status]:
+        return self.cluster.events(since=since, job=self, limit=limit)
+
     def cancel(self) -> Status:
         return self.cluster.cancel(self)
 
@@ -289,6 +346,10 @@ class Job:
 
 def _id(job: Job | int) -> int:
     return job.id if isinstance(job, Job) else whole(job, "job")
+
+
+def _filter(value: object, key: str) -> str:
+    return "" if value is None else text(value, key)
 
 
 def _seconds(value: object, key: str) -> float:

@@ -98,6 +98,8 @@ def _plain(value: Any, key: str, sources: Sources, depth: int = 0) -> Any:
         return str(value)
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
+    if hasattr(type(value), "_as_setting"):  # A creature.
+        return value._as_setting()
     if isinstance(value, Mapping):
         return {
             str(name): _plain(item, f"{key}.{name}" if key else str(name), sources, depth + 1)

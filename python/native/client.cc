@@ -4,9 +4,7 @@
 #include <nanobind/stl/vector.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <atomic>
-#include <cmath>
 #include <cstdlib>
 #include <ctime>
 #include <mutex>
@@ -21,6 +19,7 @@
 #include "coordinator/client/job_client.h"
 #include "core/access/tls.h"
 #include "core/base/refusal.h"
+#include "core/model/job_state.h"
 #include "core/views/status_json.h"
 #include "python/native/bindings.h"
 #include "python/native/experiments.h"
@@ -80,7 +79,8 @@ class Client {
       options.access.credentials = *std::move(read);
     }
     Take(OfArgument("address", WithArgumentNames(CheckExposure(*parsed, options.access))));
-    options.on_retry = [this](const absl::Status&) { return caller_->Pulse(); };
+    options.is_wanted = [this] { return KeepsConnecting(); };
+    options.on_retry = [this](const absl::Status&) { return KeepsConnecting(); };
     address_ = parsed->Text();
     // gRPC's own log repeats what the exceptions say.
     setenv("GRPC_VERBOSITY", "NONE", /*replace=*/0);
@@ -93,6 +93,8 @@ class Client {
 
   const std::string& address() const { return address_; }
   const std::string& warning() const { return warning_; }
+  // Whether Ctrl-C ended the latest call while it had no connection.
+  bool gave_up() const { return gave_up_; }
 
   nb::object Submit(const Experiment& experiment, const std::string& request_id) {
     v1::SubmitJobRequest request;
@@ -123,12 +125,35 @@ class Client {
     return JobAfter([&] { return client_->Extend(request); });
   }
 
-  nb::object Jobs() {
-    return JsonList(Call([&] { return client_->Jobs(); }).jobs(), views::JobJson);
+  nb::object SetPriority(int64_t job, int64_t priority) {
+    return JobAfter([&] { return client_->SetPriority(job, priority); });
   }
 
-  nb::object Workers() {
-    return JsonList(Call([&] { return client_->Workers(); }).workers(), views::WorkerJson);
+  nb::object Jobs(bool mine, const std::string& owner, const std::string& states,
+                  const std::string& name) {
+    const absl::StatusOr<std::vector<v1::JobState>> named = JobStatesNamed(states);
+    Take(OfArgument("state", named.status()));
+    v1::ListRequest filter;
+    filter.set_mine(mine);
+    filter.set_owner(owner);
+    filter.mutable_states()->Add(named->begin(), named->end());
+    filter.set_name(name);
+    return JsonList(Call([&] { return client_->Jobs(filter); }).jobs(), views::JobJson);
+  }
+
+  nb::object Workers(bool all) {
+    v1::ListRequest filter;
+    filter.set_all(all);
+    return JsonList(Call([&] { return client_->Workers(filter); }).workers(), views::WorkerJson);
+  }
+
+  nb::object Events(double since_seconds, int64_t job, const std::string& worker, int64_t limit) {
+    v1::ListEventsRequest filter;
+    filter.set_since_seconds(since_seconds);
+    filter.set_job(job);
+    filter.set_worker(worker);
+    filter.set_limit(limit);
+    return JsonList(Call([&] { return client_->Events(filter); }).events(), views::EventJson);
   }
 
   nb::object Fetch(int64_t job, const std::filesystem::path& out) {
@@ -139,19 +164,13 @@ class Client {
     return Describe(got.job.status(), got.job.experiment(), got.overview);
   }
 
-  // A plain record's measure in the first run of each condition; NaN where there is none.
-  nb::object FetchMeasure(int64_t job, const std::string& name, size_t conditions) {
-    std::vector<double> values(conditions, NAN);
+  // The plain measures of a finished job's runs, one run after another.
+  nb::object FetchMeasures(int64_t job) {
+    std::vector<double> values;
     const auto take = [&](const v1::JobPart& part) {
-      const v1::PlainRecord& record = part.stretch().plain();
-      const auto& names = record.measure_names();
-      const auto index = static_cast<int>(std::ranges::find(names, name) - names.begin());
-      const v1::Block& block = part.stretch().block();
-      const auto condition = static_cast<size_t>(block.condition());
-      if (condition < conditions && block.first_replicate() == 0 && !record.runs().empty() &&
-          index < record.runs(0).measures_size()) {
-        values[condition] = record.runs(0).measures(index);
-      }
+      if (part.has_job()) values.clear();
+      for (const v1::PlainRecord::Run& run : part.stretch().plain().runs())
+        values.insert(values.end(), run.measures().begin(), run.measures().end());
       return caller_->Pulse() ? absl::OkStatus() : Cancelled();
     };
     Call([&] { return client_->Fetch(job, take); });
@@ -159,6 +178,11 @@ class Client {
   }
 
  private:
+  bool KeepsConnecting() {
+    gave_up_ = !caller_->Pulse();
+    return !gave_up_;
+  }
+
   static absl::Status StatusOf(const absl::Status& status) { return status; }
   static absl::Status StatusOf(const auto& result) { return result.status(); }
 
@@ -175,6 +199,7 @@ class Client {
         if (!unlocked.Pulse()) return Cancelled();
       }
       caller_ = &unlocked;
+      gave_up_ = false;
       calling_thread_ = std::this_thread::get_id();
       const absl::Cleanup leave = [this] { calling_thread_ = std::thread::id(); };
       auto result = ask();
@@ -194,6 +219,7 @@ class Client {
   // Of the call that holds the mutex.
   Unlocked* caller_ = nullptr;
   std::atomic<std::thread::id> calling_thread_;
+  std::atomic<bool> gave_up_ = false;
 };
 
 }  // namespace
@@ -206,14 +232,17 @@ void BindClient(nb::module_& module) {
            nb::arg("patience"), nb::arg("outage"))
       .def_prop_ro("address", &Client::address)
       .def_prop_ro("warning", &Client::warning)
+      .def_prop_ro("gave_up", &Client::gave_up)
       .def("submit", &Client::Submit)
       .def("status", &Client::Status)
       .def("control", &Client::Control)
       .def("extend", &Client::Extend)
+      .def("set_priority", &Client::SetPriority)
+      .def("events", &Client::Events)
       .def("jobs", &Client::Jobs)
       .def("workers", &Client::Workers)
       .def("fetch", &Client::Fetch)
-      .def("fetch_measure", &Client::FetchMeasure);
+      .def("fetch_measures", &Client::FetchMeasures);
 }
 
 }  // namespace deme::python

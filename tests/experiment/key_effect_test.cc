@@ -35,6 +35,7 @@ const std::map<std::string, std::vector<std::string>> kOtherValues = {
     {"method", {"cma_es"}},
     {"minimize", {"final_raider"}},
     {"reward", {"effort"}},
+    {"robots", {}},
     {"senses", {"[velocity, orientation]"}},
     {"start", {"[2, 3]"}},
     {"start_from", {}},

@@ -1,6 +1,8 @@
 import pickle
+import select
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from pathlib import Path
 
 import program
@@ -49,6 +51,49 @@ def test_a_job_is_paused_cancelled_resumed_and_deleted(idle_cluster):
     job.delete()
     with pytest.raises(deme.InputError, match="no job"):
         idle_cluster.job(job.id)
+
+
+def test_priorities_filters_and_events_are_those_of_the_commands(idle_cluster):
+    def said(*arguments):
+        return program.run_json(*arguments, "--coordinator", idle_cluster.address)
+
+    def ids(**filters):
+        return sorted(job["id"] for job in idle_cluster.jobs(**filters))
+
+    first, second = (idle_cluster.submit(SMALL | {"name": name}) for name in ("Hares", "lynx"))
+    assert first.set_priority(7)["priority"] == said("status", str(first.id))["priority"] == 7
+    second.pause()
+    assert ids(name="hare") == ids(state=["queued", "running"]) == [first.id]
+    assert ids(state="paused", mine=True) == [second.id]
+    assert ids(owner=first.status()["owner"]) == [first.id, second.id]
+    assert ids(owner="nobody else") == ids(state=[]) == []
+    events = idle_cluster.events(since=timedelta(days=1))
+    assert events == said("events")
+    assert second.events() == [event for event in events if event["job"] == second.id] != []
+    assert idle_cluster.events(limit=1) == events[-1:]
+    assert idle_cluster.events(since=0) == idle_cluster.events(worker="none") == []
+
+
+def test_departed_workers_are_listed_if_asked_for(idle_cluster):
+    with program.background("worker", "--threads", "1", "--coordinator", idle_cluster.address):
+        idle_cluster.submit(SMALL).wait()
+    while idle_cluster.workers():
+        pass
+    (worker,) = idle_cluster.workers(all=True)
+    assert idle_cluster.events(worker=worker["name"])
+
+
+@pytest.mark.parametrize("insecure", [False, True])
+def test_ctrl_c_ends_an_attempt_to_connect(insecure):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"127.0.0.1:{silent.getsockname()[1]}"
+        cluster = deme.Cluster(address, insecure=insecure, patience=0)
+        with (
+            pytest.raises(KeyboardInterrupt),
+            ctrl_c_once(lambda: select.select([silent], [], [], 0)[0]),
+        ):
+            cluster.submit(SMALL)
+    assert cluster._client.gave_up
 
 
 def test_ctrl_c_cancels_a_run_and_keeps_what_is_finished(cluster):
@@ -118,6 +163,9 @@ def test_a_fork_is_refused_and_does_not_hang(idle_cluster):
         (lambda cluster: cluster.status(2**70), "^job: must be from"),
         (lambda cluster: cluster.extend(1), "say how far"),
         (lambda cluster: cluster.extend(1, days=5, conditions=[0]), "^conditions: "),
+        (lambda cluster: cluster.set_priority(1, 1001), "^priority: "),
+        (lambda cluster: cluster.jobs(state="asleep"), "^state: .*queued"),
+        (lambda cluster: cluster.events(since="12h"), "^since: expected a number of seconds"),
         (lambda cluster: cluster.wait(1, timeout=float("nan")), "^timeout: "),
     ],
 )

@@ -1,8 +1,10 @@
+import base64
 import json
 from typing import Any
 
 import gymnasium
 import numpy as np
+import pandas as pd
 import program
 import pytest
 from helpers import BODY, ctrl_c_once, waves
@@ -127,6 +129,82 @@ def test_a_large_batch_goes_in_several_jobs_with_the_same_bits(cluster):
     assert there[::8].tobytes() == evaluate("Walker-v0", body, actions[::8]).tobytes()
 
 
+def test_details_say_how_each_robot_fared_and_a_cluster_gives_the_same(cluster):
+    rules = {
+        "steps": 6,
+        "reward": "sqrt(0.5 - effort)",
+        "endings": [{"name": "tired", "when": "effort > 0.3", "bonus": 10}],
+        "measures": {"work": "total(effort)"},
+    }
+    robots = [
+        (None, None),
+        ([[3]], [[1.25]] * 9),
+        ([[1]], np.ones((9, 0))),
+        ([[3]], [[1.25]] * 2),
+        ([[3]], [[1.25], [1.5], [1]]),
+        ([[3]], [[1], [1], [1.6]]),
+        ([[3, 7]], [[1]]),
+        ([[3, 4]], [[1]]),
+    ]
+    arguments = ("Walker-v0", *zip(*robots, strict=True))
+    table = evaluate(*arguments, rules=rules, details=True)
+    nan = np.nan
+    np.testing.assert_equal(table.score.values, [nan, 3, nan, 1, 10.5, nan, nan, nan])
+    np.testing.assert_equal(table.work.values, [nan, 1.5, nan, 0.5, 0.75, nan, nan, nan])
+    np.testing.assert_equal(table.steps.values, [nan, 6, nan, 2, 2, 3, nan, nan])
+    assert table.ending.dropna().to_dict() == {1: "step limit", 4: "tired", 5: "no number"}
+    causes = {0: "found None", 2: "no muscle", 5: "at step 3", 6: "7", 7: "has 2 muscles"}
+    assert table.error.dropna().index.tolist() == list(causes)
+    assert all(cause in table.error[row] for row, cause in causes.items())
+    there = evaluate(*arguments, rules=rules, details=True, cluster=cluster)
+    pd.testing.assert_frame_equal(there, table, check_exact=True)
+    with pytest.raises(deme.InputError, match="^rules: robot 0 has no score: .*at step 3"):
+        evaluate("Walker-v0", *robots[5], rules=rules, cluster=cluster)
+    assert evaluate("Walker-v0", [[1]], [[1]], details=True, cluster=cluster).error.notna().all()
+
+
+def packed_job(cluster):
+    """The experiment that `evaluate` sends for three robots, and their scores."""
+    arguments = ("Catcher-v0", BODIES, [waves(body) for body in BODIES])
+    sent = []
+
+    def is_sent():
+        sent.extend(cluster.fetch(job["id"]).experiment for job in cluster.jobs())
+        return sent
+
+    with pytest.raises(KeyboardInterrupt), ctrl_c_once(is_sent):
+        evaluate(*arguments, cluster=cluster)
+    return sent[0], evaluate(*arguments)
+
+
+def test_a_job_of_packed_robots_is_an_experiment_like_any_other(idle_cluster):
+    experiment, scores = packed_job(idle_cluster)
+    runs = deme.run(experiment | {"replicates": 40}, "out").runs
+    assert runs.score[:3].tolist() == scores.tolist()
+    alone = {"task": "Catcher-v0", "body": BODY, "actions": waves(BODY)}
+    assert (
+        runs.score[::3].tolist()
+        == deme.run({"replicates": 14, "episode": alone}).runs.score.tolist()
+    )
+    program.run("verify", "out")
+
+
+def test_damaged_robots_fail_their_own_runs(idle_cluster):
+    experiment, scores = packed_job(idle_cluster)
+    robots = experiment["episode"]["robots"]
+    sound = base64.b64decode(robots["base64"][1])
+    damaged = [sound[:i] + bytes([code]) + sound[i + 1 :] for i in range(16) for code in (0, 99)]
+    robots["base64"][1:] = [base64.b64encode(one).decode() for one in damaged]
+    with pytest.raises(deme.JobError) as caught:
+        deme.run(experiment | {"replicates": 33, "max_attempts": 2})
+    runs = caught.value.results.runs
+    assert runs.score[0] == scores[0]
+    assert runs.failure.str.contains("robot 1 is damaged").any()
+    for change, message in [({"base64": ["?"]}, "base64.0: "), ({"format_version": 2}, "format_")]:
+        with pytest.raises(deme.InputError, match=f"^episode.robots.{message}"):
+            deme.run({"episode": {"task": "Walker-v0", "robots": robots | change}})
+
+
 def test_ctrl_c_leaves_no_job_behind(idle_cluster):
     with pytest.raises(KeyboardInterrupt), ctrl_c_once(idle_cluster.jobs):
         evaluate("Walker-v0", BODY, waves(BODY), cluster=idle_cluster)
@@ -146,7 +224,7 @@ def test_extreme_weights_give_numbers(brain):
         ({"task": None}, "^task: expected text"),
         ({"bodies": [BODY, [[1]]]}, r"^bodies\[1\]: .*no muscle"),
         ({"bodies": 3}, "^bodies: expected a list or an array"),
-        ({"bodies": [[[3, 3], [3]]]}, r"^bodies\[0\]: "),
+        ({"bodies": [[[3, 3], [3]], BODY]}, r"^bodies\[0\]: "),
         ({"actions": [waves(BODY)] * 3}, "^actions: has 3 items for 2 bodies"),
         ({"actions": [waves(BODY), np.ones((5, 3))]}, r"^actions\[1\]: a row has 3 actions"),
         ({"actions": [waves(BODY), np.ones((0, 4))]}, r"^actions\[1\]: needs a row"),
@@ -157,6 +235,7 @@ def test_extreme_weights_give_numbers(brain):
         ({"actions": None, "weights": np.full((2, 19), 1e300)}, r"^weights\[0\]: .*not a finite"),
         ({"actions": None, "weights": np.zeros(19), "brain": "big"}, "^brain: expected `waves`"),
         ({"actions": None, "weights": np.zeros(19), "hidden_units": 2**40}, "^hidden_units: "),
+        ({"details": True, "rules": {"measures": {"error": "1"}}}, "^rules.measures.error: "),
         ({"seed": -1}, "^seed: "),
         ({"cluster": "lab"}, "^cluster: expected a deme.Cluster"),
     ],

@@ -5,10 +5,12 @@ from typing import Any
 
 import gymnasium
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from deme._arguments import AnyPath, whole
+from deme._errors import InputError
 from deme.gym._arrays import Numbers, actions_shaped
+from deme.gym._bodies import get_actuator_indices
 from deme.gym._robots import METADATA, Camera, Robots, chosen_draws
 from deme.gym._scene import LARGEST_SEED, Content, find_scene
 from deme.gym._step_limit import note_step
@@ -46,6 +48,7 @@ class TaskEnv(gymnasium.Env[Numbers, Numbers]):
         rules: Content | None = None,
     ) -> None:
         self._robots = Robots(find_scene(task, worlds, world, rules), {"body": body}, threads=1)
+        self._muscles = get_actuator_indices(body)
         self._steps = 0
         self._robots.check_connections(0, connections, "connections")
         self._camera = Camera(render_mode, render_options)
@@ -75,6 +78,12 @@ class TaskEnv(gymnasium.Env[Numbers, Numbers]):
         note_step(has_own_limit=rules["steps"] is not None)
         truncated = rules["steps"] is not None and self._steps >= rules["steps"]
         return observations[0], float(rewards[0]), bool(ended[0]), truncated, info
+
+    def get_actuator_indices(self, robot_name: str = "robot") -> NDArray[np.intp]:
+        """The muscles in the order of the actions, as indexes into the flattened body."""
+        if robot_name != "robot":
+            raise InputError(f"a task's robot is `robot`, and not {robot_name!r}", "robot_name")
+        return self._muscles.copy()
 
     def render(self) -> Any:
         return self._camera.draw(self._robots, 0) if self.render_mode else None

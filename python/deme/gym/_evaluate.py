@@ -1,34 +1,80 @@
 """Scores whole episodes, here or on a cluster."""
 
-import contextlib
-from collections.abc import Iterator, Sequence
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from deme import _native
-from deme._arguments import AnyPath, text, thread_count, whole, wrong_type
-from deme._cluster import Cluster, Job
-from deme._errors import Error, InputError, Status
-from deme._progress import Progress
-from deme.gym._arrays import Numbers, numbers, several
+from deme._arguments import AnyPath, text, whole, wrong_type
+from deme._cluster import Cluster
+from deme._errors import InputError
+from deme.gym._arrays import Numbers, numbers
+from deme.gym._batches import Batch, Item, arrays_in, listed, paired
+from deme.gym._creature import Creature, has_creatures
+from deme.gym._episodes import COLUMNS, Episodes, check_measure_names
+from deme.gym._jobs import check_place
 from deme.gym._scene import LARGEST_SEED, Content, find_scene
 
-Batch = ArrayLike | Sequence[ArrayLike]
+if TYPE_CHECKING:
+    import pandas as pd
+    from typing_extensions import Unpack
+
+Robots = Batch | Creature | Iterable[Creature]
 
 _USUAL_BRAIN = "waves"
 _USUAL_UNITS = 8
+_GIVE_EITHER = "give either `actions`, or the `weights` of a brain, or creatures as `bodies`"
+
+
+class _Options(TypedDict, total=False):
+    brain: str
+    weights: Batch | None
+    hidden_units: int
+    seed: int
+    worlds: AnyPath | None
+    world: Content | None
+    rules: Content | None
+    threads: int | None
+    cluster: Cluster | None
+    progress: bool | None
+
+
+@overload
+def evaluate(
+    task: str,
+    bodies: Robots,
+    actions: Batch | None = None,
+    *,
+    details: Literal[False] = False,
+    **options: Unpack[_Options],
+) -> Numbers: ...
+
+
+@overload
+def evaluate(
+    task: str,
+    bodies: Robots,
+    actions: Batch | None = None,
+    *,
+    details: Literal[True],
+    **options: Unpack[_Options],
+) -> pd.DataFrame: ...
 
 
 def evaluate(
     task: str,
-    bodies: Batch,
+    bodies: Robots,
     actions: Batch | None = None,
     *,
     brain: str = _USUAL_BRAIN,
     weights: Batch | None = None,
     hidden_units: int = _USUAL_UNITS,
+    details: bool = False,
     seed: int = 1,
     worlds: AnyPath | None = None,
     world: Content | None = None,
@@ -36,7 +82,7 @@ def evaluate(
     threads: int | None = None,
     cluster: Cluster | None = None,
     progress: bool | None = False,
-) -> Numbers:
+) -> Numbers | pd.DataFrame:
     """The benchmark's score of each robot. They are the same bits here and on any cluster.
 
     Each of `bodies`, `actions` and `weights` is a list with an item for each robot, or one item
@@ -44,11 +90,14 @@ def evaluate(
 
     Args:
         task: One of `TASKS`.
-        bodies: Rows of material codes. Their sizes may differ.
+        bodies: Rows of material codes. Their sizes may differ. Or creatures, which bring
+            their own brains.
         actions: A row for each step and a column for each muscle. An episode stops when they end.
-        brain: "waves", "central", "modular" or "posture", which `weights` are for.
+        brain: "waves", "central", "modular", "posture" or "policy", which `weights` are for.
         weights: In place of `actions`. A brain has `count_weights` of them, as 32-bit numbers.
-        hidden_units: Of the brains "central" and "modular".
+        hidden_units: Of the brains "central", "modular" and "policy".
+        details: Gives a DataFrame, with each robot's `score`, `steps`, `ending`, measures and
+            `error`. A robot that is not valid then has an `error`, and does not stop the others.
         seed: Decides the random draws of the tasks that make any. All robots meet the same ones.
         worlds: The folder of Evolution Gym's world files, if it is not found by itself.
         world: A world file, or its content, in place of the task's own.
@@ -57,35 +106,41 @@ def evaluate(
         cluster: Has its workers do the work, in jobs that are deleted afterwards.
         progress: Whether to show a cluster's progress. None shows it in a terminal or a notebook.
     """
-    if (actions is None) == (weights is None):
-        raise InputError("give either `actions`, or the `weights` of a brain")
-    if not isinstance(cluster, Cluster | None):
-        raise wrong_type(cluster, "cluster", "a deme.Cluster")
+    check_place(cluster, threads)
+    if isinstance(bodies, Iterator):
+        bodies = list(bodies)
+    if has_creatures(bodies) + (actions is not None) + (weights is not None) > 1:
+        raise InputError(_GIVE_EITHER)
     for key, is_idle, reason in [
-        ("brain", weights is None and brain != _USUAL_BRAIN, "beside `actions`"),
-        ("hidden_units", weights is None and hidden_units != _USUAL_UNITS, "beside `actions`"),
-        ("threads", cluster is not None and threads is not None, "on a `cluster`"),
+        ("brain", weights is None and brain != _USUAL_BRAIN, "without `weights`"),
+        ("hidden_units", weights is None and hidden_units != _USUAL_UNITS, "without `weights`"),
         ("progress", cluster is None and bool(progress), "without a `cluster`"),
     ]:
         if is_idle:
             raise InputError(f"has no effect {reason}", key)
     scene = find_scene(task, worlds, world, rules).native()
-    robots = _native.Batch(scene, whole(seed, "seed", 0, LARGEST_SEED))
-    shapes = {key: scene.body(grid, key) for key, grid in _batch(bodies, "bodies", 2).items()}
+    if details:
+        check_measure_names(scene, COLUMNS)
+    episodes = Episodes(scene, whole(seed, "seed", 0, LARGEST_SEED))
     if actions is not None:
-        tables = _batch(_without_idle_axis(actions, bodies), "actions", 2)
-        for body, key, table in _paired(shapes, tables, "actions"):
-            robots.add_actions(body, table, key)
-    else:
+        tables = arrays_in(_without_idle_axis(actions, bodies), "actions", 2)
+        for body, table in paired(arrays_in(bodies, "bodies", 2), tables, "actions"):
+            episodes.add(partial(_add_actions, episodes.batch, scene, body, table))
+    elif weights is not None:
         kind, units = _brain(brain, hidden_units)
-        for body, key, row in _paired(shapes, _batch(weights, "weights", 1), "weights"):
-            with np.errstate(over="ignore"):  # The robots refuses what has overflowed.
-                robots.add_brain(body, kind, units, row.astype(np.float32), key)
-    if len(robots) == 0:
-        return np.empty(0)
-    if cluster is not None:
-        return _on_cluster(robots, cluster, progress)
-    return robots.scores(min(thread_count(threads), len(robots)))
+        rows = arrays_in(weights, "weights", 1)
+        for body, row in paired(arrays_in(bodies, "bodies", 2), rows, "weights"):
+            episodes.add(partial(_add_brain, episodes.batch, scene, kind, units, body, row))
+    else:
+        for creature in _creatures_in(bodies):
+            episodes.add(partial(_add_creature, episodes.batch, creature))
+    if not details:
+        episodes.raise_first_error()
+    episodes.play(threads, cluster, progress)
+    if details:
+        return episodes.table()
+    episodes.raise_first_error()
+    return episodes.scores()
 
 
 def count_weights(
@@ -106,77 +161,46 @@ def count_weights(
 
 def _brain(brain: str, hidden_units: int) -> tuple[str, int]:
     kind, units = text(brain, "brain"), whole(hidden_units, "hidden_units")
-    if units != _USUAL_UNITS and kind.lower() in ("waves", "posture"):
+    if not _native.is_network(kind, units) and units != _USUAL_UNITS:
         raise InputError(f"has no effect, since a `{kind}` brain is no network", "hidden_units")
     return kind, units
 
 
-def _without_idle_axis(actions: Batch, bodies: Batch) -> Batch:
+def _creatures_in(bodies: Any) -> list[Item]:
+    if isinstance(bodies, Creature):
+        return [Item("bodies", bodies)]
+    # Where `train` had no valid body, its column has only None.
+    if not has_creatures(bodies) and any(body is not None for body in bodies):
+        raise InputError(_GIVE_EITHER)
+    return listed(list(bodies), "bodies")
+
+
+def _without_idle_axis(actions: Batch, bodies: Any) -> Batch:
     """One body's table, if it is shaped (steps, 1, n) or (steps, n, 1)."""
-    if not isinstance(actions, np.ndarray) or actions.ndim != 3 or _depth(bodies) != 2:
+    if not isinstance(actions, np.ndarray) or actions.ndim != 3:
         return actions
-    muscles = np.isin(np.asarray(bodies), (3, 4)).sum()
+    if not isinstance(arrays_in(bodies, "bodies", 2), Item):
+        return actions
+    muscles = np.isin(numbers(bodies, "bodies", 2), (3, 4)).sum()
     is_one_table = actions.shape[1:] in ((1, muscles), (muscles, 1))
     return actions.reshape(len(actions), muscles) if is_one_table else actions
 
 
-def _batch(value: Any, key: str, axes: int) -> dict[str, Numbers]:
-    """The items by the names that errors give them. One that all robots share is named `key`."""
-    items = several(value, key)
-    if items and _depth(items[0]) < axes:
-        return {key: numbers(value, key, axes)}
-    return {f"{key}[{i}]": numbers(item, f"{key}[{i}]", axes) for i, item in enumerate(items)}
+def _add_actions(batch: _native.Batch, scene: _native.Scene, body: Item, actions: Item) -> None:
+    checked = scene.body(numbers(body.value, body.key, 2), body.key)
+    batch.add_actions(checked, numbers(actions.value, actions.key, 2), actions.key)
 
 
-def _depth(value: Any) -> int:
-    """As `numpy.ndim`, also where rows have different lengths."""
-    depth = 0
-    while isinstance(value, list | tuple) and value and depth < 4:
-        value, depth = value[0], depth + 1
-    return depth + (0 if isinstance(value, list | tuple) and value else np.ndim(value))
+def _add_brain(
+    batch: _native.Batch, scene: _native.Scene, kind: str, units: int, body: Item, weights: Item
+) -> None:
+    checked = scene.body(numbers(body.value, body.key, 2), body.key)
+    with np.errstate(over="ignore"):  # The batch refuses what has overflowed.
+        row = numbers(weights.value, weights.key, 1).astype(np.float32)
+    batch.add_brain(checked, kind, units, row, weights.key)
 
 
-def _paired(
-    bodies: dict[str, _native.Body], drivers: dict[str, Numbers], key: str
-) -> Iterator[tuple[_native.Body, str, Numbers]]:
-    """Each robot's body, a name for what drives it, and that."""
-    if "bodies" in bodies:
-        return ((bodies["bodies"], name, driver) for name, driver in drivers.items())
-    if key in drivers:
-        return ((body, f"{key} for {name}", drivers[key]) for name, body in bodies.items())
-    if len(drivers) != len(bodies):
-        raise InputError(f"has {len(drivers)} items for {len(bodies)} bodies", key)
-    return zip(bodies.values(), drivers, drivers.values(), strict=True)
-
-
-def _on_cluster(robots: _native.Batch, cluster: Cluster, progress: bool | None) -> Numbers:
-    scores = np.empty(len(robots))
-    with contextlib.ExitStack() as cleanup:
-        parts: list[tuple[Job, slice]] = []
-        first = 0
-        while first < len(robots):
-            experiment, count = robots.job(first)
-            job = cluster._submit(experiment)
-            cleanup.callback(_delete, job)
-            parts.append((job, slice(first, first + count)))
-            first += count
-        bar = cleanup.enter_context(Progress(progress))
-        for job, part in parts:
-
-            def show(status: Status, before: int = part.start) -> None:
-                bar.show(status | {"done": before + status["done"], "total": len(robots)})
-
-            cluster._wait(job, show)
-            scores[part] = cluster._client.fetch_measure(job.id, "score", len(scores[part]))
-    if np.isnan(scores).any():
-        raise Error(
-            f"the cluster gave no score for robot {np.isnan(scores).argmax()}; "
-            "if the rules give no number, scoring it without the cluster says where"
-        )
-    return scores
-
-
-def _delete(job: Job) -> None:
-    # Failing to tidy up must hide neither the scores nor an earlier error.
-    with contextlib.suppress(Error):
-        job.delete()
+def _add_creature(batch: _native.Batch, creature: Item) -> None:
+    if not isinstance(creature.value, Creature):
+        raise wrong_type(creature.value, creature.key, "a creature")
+    batch.add_creature(creature.value._json, creature.key)

@@ -1,7 +1,6 @@
 #include "core/models/creatures/episode/model.h"
 
 #include <algorithm>
-#include <iterator>
 #include <string>
 #include <vector>
 
@@ -9,35 +8,42 @@
 #include "core/experiment/key_needs.h"
 #include "core/math/course_hash.h"
 #include "core/models/creatures/episode/actions_form.h"
+#include "core/models/creatures/episode/packed_robots.h"
 #include "core/models/creatures/episode/score.h"
 #include "core/models/creatures/files/key_use.h"
 #include "core/models/creatures/files/schema.h"
 #include "core/models/creatures/files/task_worlds.h"
 #include "core/plain/record.h"
 #include "core/plain/reporting.h"
-#include "core/stats/estimate.h"
 
 namespace deme {
 namespace episode {
 namespace {
 
-// In the order in which `Record` gives their values.
+// In the order in which `PlayRun` gives their values.
 std::vector<Measure> Measures(const v1::Model& settings) {
+  const v1::Episode& keys = settings.GetExtension(v1::episode_settings);
   std::vector measures = {PlainMeasure("score"), PlainMeasure("steps", Measure::Kind::kAggregate),
                           PlainMeasure("ended", Measure::Kind::kChance)};
-  for (const auto& own : settings.GetExtension(v1::episode_settings).rules().measures())
+  for (const auto& own : keys.rules().measures())
     measures.push_back(PlainMeasure(std::string(own.name())));
+  if (keys.has_robots()) measures.push_back(PlainMeasure("ending_number"));
   return measures;
 }
 
-void Record(const evolution::TrialResult& result, v1::Stretch& stretch) {
-  const evolution::Episode& episode = *result.episode;
-  const auto if_sound = [&](double value) {
-    return episode.fault.empty() ? value : stats::kMissing;
-  };
-  std::vector values = {if_sound(episode.score), static_cast<double>(episode.steps),
-                        episode.ended ? 1.0 : 0.0};
-  std::ranges::transform(episode.measures, std::back_inserter(values), if_sound);
+absl::StatusOr<std::vector<double>> PlayRun(const v1::Episode& keys,
+                                            const std::shared_ptr<const gym::Scene>& scene,
+                                            RunSeed run, Watch& watch) {
+  DEME_ASSIGN_OR_RETURN(const Turn turn, keys.has_robots() ? TurnOf(keys, run.replicate)
+                                                           : Turn({keys, run.replicate}));
+  DEME_RETURN_IF_ERROR(CheckRobot(turn.robot, scene));
+  DEME_ASSIGN_OR_RETURN(const evolution::TrialResult result,
+                        Play(turn.robot, scene, {run.seed, turn.replicate}, watch));
+  return keys.has_robots() ? ValuesWithEnding(*result.episode, scene->task())
+                           : ValuesOf(*result.episode);
+}
+
+void Record(const std::vector<double>& values, v1::Stretch& stretch) {
   stretch.mutable_plain()->add_runs()->mutable_measures()->Add(values.begin(), values.end());
   CourseHash hash;
   hash.Add(values);
@@ -48,13 +54,26 @@ class EpisodeSimulator final : public Simulator {
  public:
   absl::Status Validate(const v1::Model& settings) const override {
     const v1::Episode& keys = settings.GetExtension(v1::episode_settings);
+    const std::vector<Measure> measures = Measures(settings);
     for (const auto& measure : keys.rules().measures()) {
-      if (measure.name() == "score" || measure.name() == "steps" || measure.name() == "ended")
+      if (std::ranges::count(measures, measure.name(), &Measure::name) > 1)
         return Refusal("episode.rules.measures.", measure.name(),
                        ": deme has a column of that name; choose another");
     }
     DEME_ASSIGN_OR_RETURN(const auto scene, SceneFor(keys));
-    return CheckRobot(keys, scene);
+    if (!keys.has_robots()) return CheckRobot(keys, scene);
+    if (!keys.has_creature() && !keys.has_body() && !keys.has_actions()) return absl::OkStatus();
+    return Refusal("episode.robots: stands in place of `creature`, `body` and `actions`");
+  }
+
+  v1::Model SettingsFor(const v1::Model& settings, const v1::Block& block) const override {
+    const v1::Episode& keys = settings.GetExtension(v1::episode_settings);
+    if (!keys.has_robots()) return settings;
+    v1::Model part;
+    part.set_version(settings.version());
+    *part.MutableExtension(v1::episode_settings) =
+        ForRuns(keys, block.first_replicate(), block.runs());
+    return part;
   }
 
   RunShape Shape(const v1::Model& /*settings*/, const v1::Record& /*record*/) const override {
@@ -64,7 +83,6 @@ class EpisodeSimulator final : public Simulator {
   absl::StatusOr<v1::TaskResult> Advance(const v1::BlockTask& task, Watch& watch) const override {
     const v1::Episode& keys = task.model().GetExtension(v1::episode_settings);
     DEME_ASSIGN_OR_RETURN(const auto scene, SceneFor(keys));
-    DEME_RETURN_IF_ERROR(CheckRobot(keys, scene));
     v1::TaskResult result;
     v1::Stretch& stretch = *result.mutable_stretch();
     *stretch.mutable_block() = task.block();
@@ -73,8 +91,9 @@ class EpisodeSimulator final : public Simulator {
       stretch.mutable_plain()->add_measure_names(measure.name);
     for (int64_t run = 0; run < task.block().runs(); ++run) {
       const auto replicate = static_cast<uint64_t>(task.block().first_replicate() + run);
-      DEME_ASSIGN_OR_RETURN(const auto played, Play(keys, scene, {task.seed(), replicate}, watch));
-      Record(played, stretch);
+      DEME_ASSIGN_OR_RETURN(const auto values,
+                            PlayRun(keys, scene, {task.seed(), replicate}, watch));
+      Record(values, stretch);
       watch.AddDone(1);
     }
     result.set_work(static_cast<double>(task.block().runs()));
@@ -94,8 +113,9 @@ class EpisodeSchema final : public ModelSchema {
   }
 
   const input::FileForm* FormOf(const Field* field) const override {
-    return field->message_type() == v1::Episode::Actions::descriptor() ? &ActionsForm()
-                                                                       : CreatureFileForm(field);
+    if (field->message_type() == v1::Episode::Actions::descriptor()) return &ActionsForm();
+    if (field->message_type() == v1::Episode::Robots::descriptor()) return &RobotsForm();
+    return CreatureFileForm(field);
   }
 
   std::string WhyUnused(const input::KeyPath& key, const Message& settings) const override {

@@ -1,5 +1,7 @@
 #include "core/models/creatures/episode/score.h"
 
+#include <algorithm>
+#include <iterator>
 #include <memory>
 #include <utility>
 
@@ -7,6 +9,8 @@
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/creature_check.h"
 #include "core/models/creatures/evolution/task_settings.h"
+#include "core/models/creatures/gym/ending.h"
+#include "core/stats/estimate.h"
 
 namespace deme::episode {
 namespace {
@@ -61,6 +65,32 @@ absl::StatusOr<evolution::TrialResult> Play(const v1::Episode& robot,
   DEME_ASSIGN_OR_RETURN(const auto results,
                         PhysicsFor(robot, std::move(scene))->Play({&trial, 1}, watch));
   return results.front();
+}
+
+std::vector<double> ValuesOf(const evolution::Episode& episode) {
+  const auto if_sound = [&](double value) {
+    return episode.fault.empty() ? value : stats::kMissing;
+  };
+  std::vector values = {if_sound(episode.score), static_cast<double>(episode.steps),
+                        episode.ended ? 1.0 : 0.0};
+  std::ranges::transform(episode.measures, std::back_inserter(values), if_sound);
+  return values;
+}
+
+std::vector<double> ValuesWithEnding(const evolution::Episode& episode, const gym::Task& task) {
+  std::vector<double> values = ValuesOf(episode);
+  const std::vector<std::string> endings = EndingsOf(task);
+  const auto place = std::ranges::find(endings, episode.ending) - endings.begin();
+  values.push_back(static_cast<double>(place));
+  return values;
+}
+
+std::vector<std::string> EndingsOf(const gym::Task& task) {
+  using gym::Ending;
+  std::vector endings = {Ending::kNo.name, Ending::kStepLimit.name, Ending::kCollapsed.name,
+                         Ending::kDiverged.name, Ending::kNoNumber.name};
+  for (const gym::EndingRule& rule : task.endings) endings.push_back(rule.name);
+  return endings;
 }
 
 }  // namespace deme::episode

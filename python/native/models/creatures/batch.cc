@@ -1,14 +1,17 @@
+#include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
 #include <algorithm>
 
 #include "core/base/thread_pool.h"
 #include "core/experiment/fault.h"
-#include "core/experiment/formats/node_text.h"
+#include "core/experiment/formats/encoding.h"
 #include "core/experiment/input_limits.h"
 #include "core/models/creatures/episode/actions_form.h"
+#include "core/models/creatures/episode/packed_robots.h"
 #include "core/models/creatures/episode/score.h"
-#include "core/models/creatures/files/file_forms.h"
+#include "core/models/creatures/files/creature_file.h"
 #include "python/native/bindings.h"
 #include "python/native/experiments.h"
 #include "python/native/models/creatures/scene.h"
@@ -17,7 +20,8 @@
 namespace deme::python {
 namespace {
 
-// Leaves room for the keys around the values, and for the world.
+// A value is 12 bytes, as base64. Half of the values are left for the world.
+constexpr size_t kBytesInValue = 12;
 constexpr size_t kMostValuesInJob = input::kMaxExperimentValues / 2;
 
 // The robots of one call of `evaluate`, each checked as it is added.
@@ -52,54 +56,50 @@ class Batch {
     Add(std::move(robot), key);
   }
 
-  size_t size() const { return robots_.size(); }
+  void AddCreature(const std::string& json, const std::string& key) {
+    v1::Episode robot;
+    *robot.mutable_creature() = Take(ReadCreature(json, ""));
+    Add(std::move(robot), key);
+  }
 
-  nb::object Scores(int threads) const {
-    std::vector<double> scores(size());
-    std::vector<std::string> faults(size());
+  size_t size() const { return robots_.size(); }
+  std::vector<std::string> Endings() const { return episode::EndingsOf(scene_.scene().task()); }
+
+  // For each of these robots, a row of `episode::ValuesWithEnding`, and any fault of the rules.
+  nb::tuple Play(const std::vector<size_t>& chosen, int threads) const {
+    std::vector<evolution::Episode> episodes(chosen.size());
     WithoutGil([&](Unlocked& unlocked) {
-      ThreadPool(threads).Run(size(), [&](size_t i) {
+      ThreadPool(threads).Run(chosen.size(), [&](size_t i) {
         if (!unlocked.Pulse()) return;
-        const auto score = episode::Play(robots_[i], shared_scene(), {seed_, 0}, unlocked);
-        if (absl::IsCancelled(score.status())) return;
-        const evolution::Episode episode = *Take(score).episode;
-        scores[i] = episode.score;
-        faults[i] = episode.fault;
+        const auto played = episode::Play(robots_[chosen[i]], shared_scene(), {seed_, 0}, unlocked);
+        if (!absl::IsCancelled(played.status())) episodes[i] = *Take(played).episode;
       });
       return absl::OkStatus();
     });
-    for (size_t i = 0; i < size(); ++i) {
-      if (!faults[i].empty())
-        Take(ToStatus(
-            {.key = "rules", .cause = absl::StrCat("robot ", i, " has no score: ", faults[i])}));
+    std::vector<double> values;
+    nb::list faults;
+    for (const evolution::Episode& one : episodes) {
+      const std::vector<double> row = episode::ValuesWithEnding(one, scene_.scene().task());
+      values.insert(values.end(), row.begin(), row.end());
+      faults.append(Text(one.fault));
     }
-    return ToArray(std::move(scores));
+    return nb::make_tuple(ToArray(std::move(values)), faults);
   }
 
-  // An experiment with a condition for as many robots from `first` on as fit, and their number.
+  // An experiment with a run for as many robots from `first` on as fit, and their number.
   nb::tuple Job(size_t first) const {
     Experiment job;
     job.message.set_name("evaluate " + shared_.task());
     job.message.set_seed(seed_);
-    *job.message.MutableExtension(v1::episode) = shared_;
+    v1::Episode& settings = *job.message.MutableExtension(v1::episode) = shared_;
     for (size_t i = first, values = 0; i < size() && values < kMostValuesInJob; ++i) {
-      v1::NamedCondition& condition = *job.message.add_conditions();
-      const auto set = [&](const char* key, const input::Node& node) {
-        v1::Setting& setting = *condition.add_settings();
-        setting.set_key(key);
-        setting.set_value(input::CompactJson(node));
-        values += 10 + node.Weight();
-      };
-      const v1::Episode& robot = robots_[i];
-      if (robot.has_creature()) {
-        set("episode.creature", input::CreatureNode(robot.creature()));
-      } else {
-        set("episode.body", input::BodyNode(robot.body()));
-        set("episode.actions", episode::ActionsForm().Write(robot.actions()));
-      }
+      std::string packed = episode::Packed(robots_[i]);
+      values += 2 + packed.size() / kBytesInValue;
+      settings.mutable_robots()->add_packed(std::move(packed));
     }
-    const int conditions = job.message.conditions_size();
-    return nb::make_tuple(std::move(job), conditions);
+    const int count = settings.robots().packed_size();
+    job.message.set_replicates(count);
+    return nb::make_tuple(std::move(job), count);
   }
 
  private:
@@ -122,15 +122,23 @@ class Batch {
   std::vector<v1::Episode> robots_;
 };
 
+// As deme writes it, however the file was typed.
+std::string JsonOfCreatureFile(const std::filesystem::path& file) {
+  return CreatureJson(Take(ReadCreature(Take(input::ReadBytes(file)), file)));
+}
+
 }  // namespace
 
 void BindBatch(nb::module_& module) {
+  module.def("creature_json", JsonOfCreatureFile);
   nb::class_<Batch>(module, "Batch")
       .def(nb::init<const TaskScene&, uint64_t>(), nb::keep_alive<1, 2>())
       .def("add_actions", &Batch::AddActions)
       .def("add_brain", &Batch::AddBrain)
+      .def("add_creature", &Batch::AddCreature)
       .def("__len__", &Batch::size)
-      .def("scores", &Batch::Scores)
+      .def("endings", &Batch::Endings)
+      .def("play", &Batch::Play)
       .def("job", &Batch::Job);
 }
 

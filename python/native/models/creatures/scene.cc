@@ -16,12 +16,14 @@
 #include "core/experiment/fault.h"
 #include "core/experiment/formats/document.h"
 #include "core/experiment/formats/encoding.h"
+#include "core/experiment/formats/node_text.h"
 #include "core/experiment/value.h"
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/task_settings.h"
 #include "core/models/creatures/files/file_forms.h"
 #include "core/models/creatures/files/rules_form.h"
 #include "core/models/creatures/files/task_worlds.h"
+#include "core/models/creatures/files/trial_keys.h"
 #include "core/models/creatures/gym/checks.h"
 #include "core/models/creatures/rules/task_rules.h"
 #include "python/native/bindings.h"
@@ -134,6 +136,19 @@ nb::dict OwnRules(const TaskScene& scene) {
   return facts;
 }
 
+// Refuses a brain or a size that no key could have.
+bool IsNetworkNamed(const std::string& brain, int64_t hidden_units) {
+  AsKey<uint64_t>("hidden_units", std::to_string(hidden_units));
+  return IsNetwork(static_cast<brains::Kind>(AsKey<uint64_t>("brain", brain)));
+}
+
+// Its `world` and `rules`, as an experiment takes them.
+std::string KeysJson(const TaskScene& scene) {
+  input::Node keys = input::Node::Mapping();
+  evolution::WriteTrialKeys(scene.settings(), keys);
+  return input::CompactJson(keys);
+}
+
 int CountWeights(const TaskScene& scene, const v1::Body& body, const std::string& brain,
                  int64_t hidden_units) {
   const v1::Evolution fitted = evolution::FittedTo(scene.Creature(body, brain, hidden_units), {});
@@ -167,6 +182,7 @@ void BindScene(nb::module_& module) {
   module.def("tasks", AllTasks);
   module.def("task_name",
              [](const std::string& typed) { return AsKey<std::string>("task", typed); });
+  module.def("is_network", IsNetworkNamed);
   module.def("task_settings", TaskSettings, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
              nb::arg().none());
   nb::class_<v1::Body>(module, "Body")
@@ -177,12 +193,9 @@ void BindScene(nb::module_& module) {
   nb::class_<TaskScene>(module, "Scene")
       .def(nb::init<const nb::bytes&>())
       .def("own_rules", OwnRules)
+      .def("keys_json", KeysJson)
       .def("body", &TaskScene::CheckedBody)
       .def("count_weights", CountWeights);
-  module.def("is_joined", [](const ArrayIn<double, 2>& grid) {
-    return gym::IsJoined(
-        evolution::GridOf(evolution::BodyOf(Take(input::CheckedBody(MatrixOf(grid), {}, "body")))));
-  });
 }
 
 }  // namespace deme::python
