@@ -7,8 +7,12 @@
 namespace deme {
 namespace {
 
-// Makes `task` ask for just the runs and steps that `result` claims, as far as they are its own.
+// Makes `task` ask for just as much as `result` claims, as far as that is its own.
 void NarrowTo(const v1::TaskResult& result, v1::Task& task) {
+  if (task.piece().has_headway()) {
+    task.mutable_piece()->mutable_headway()->set_chances(result.headway().chances());
+    task.mutable_piece()->clear_budget_seconds();
+  }
   if (!task.has_block()) return;
   v1::BlockTask& exact = *task.mutable_block();
   const v1::Stretch& stretch = result.stretch();
@@ -31,7 +35,7 @@ bool Auditor::Picks(const LeaseBook::Task& task, LeaseBook::Worker& worker) cons
 }
 
 void Auditor::Audit(LeaseBook::Task task) {
-  const LeaseBook::Answer& answer = *task.answer;
+  const Answer& answer = *task.answer;
   NarrowTo(*answer.result, task.assignment.task);
   task.assignment.expected_work = answer.result->work();
   LeaseBook::Task& audit = book_.AddTask(task.job, std::move(task.assignment));
@@ -58,8 +62,7 @@ void Auditor::Compare(LeaseBook::Task task, Opinion second) {
   Open(std::move(dispute), {std::move(task.assignment.task), task.assignment.bulk}, cause);
 }
 
-void Auditor::Question(const LeaseBook::Task& task, const LeaseBook::Answer& answer,
-                       const std::string& flaw) {
+void Auditor::Question(const LeaseBook::Task& task, const Answer& answer, const std::string& flaw) {
   // The coordinator never runs a program, and could prove nothing by it.
   if (task.assignment.runs_programs) return;
   LeaseBook::Worker* worker = book_.FindWorker(answer.session);

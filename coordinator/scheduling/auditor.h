@@ -35,8 +35,7 @@ class Auditor {
   // Takes the result of an audit task.
   void Compare(LeaseBook::Task task, Opinion second);
   // Takes a malformed answer. The fault may be the program's own, so the worker is not blamed yet.
-  void Question(const LeaseBook::Task& task, const LeaseBook::Answer& answer,
-                const std::string& flaw);
+  void Question(const LeaseBook::Task& task, const Answer& answer, const std::string& flaw);
   // Takes the coordinator's own result for a dispute. Without one, nobody can be blamed.
   Blame Judge(DisputeId dispute, absl::StatusOr<v1::TaskResult> truth);
   // Drops the audits that nobody but their author is left to do.

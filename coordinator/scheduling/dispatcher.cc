@@ -27,6 +27,11 @@ bool HoldsPrograms(const Worker& worker) {
       worker.leases, [](const Lease* lease) { return lease->task->assignment.runs_programs; });
 }
 
+// Such a task waits for its job's turn, where any other goes ahead of all new ones.
+bool HasPaused(const LeaseBook::Task& task) {
+  return task.assignment.is_training_piece() && !task.audited && task.retries.fresh();
+}
+
 bool IsLong(const Lease& lease, double now) {
   return lease.started_at && lease.progressed_at && now - *lease.started_at > limits::kLongTask;
 }
@@ -176,21 +181,23 @@ bool Dispatcher::MayTake(const Worker& worker, const Task& task) {
 
 bool Dispatcher::IsClearing(const Worker& worker) {
   const Task* guest = book_.FindTask(worker.guest);
-  return guest != nullptr && guest->host == worker.session && guest->retries.alone() &&
-         guest->leases.empty() && HoldsPrograms(worker);
+  return guest != nullptr && guest->retries.alone() && guest->leases.empty() &&
+         HoldsPrograms(worker);
 }
 
-void Dispatcher::ClearFor(Task& task, Worker& worker) {
-  const Worker* host = book_.FindWorker(task.host);
-  if (host != nullptr && IsClearing(*host) && MayTake(*host, task)) return;
-  task.host = worker.session;
+void Dispatcher::ClearFor(const Task& task, Worker& worker) {
+  for (auto& [session, host] : book_.workers()) {
+    if (host.guest != task.id) continue;
+    if (IsClearing(host) && MayTake(host, task)) return;
+    host.guest = 0;
+  }
   worker.guest = task.id;
 }
 
 LeaseBook::Task* Dispatcher::WaitingTaskFor(Worker& worker, const JobFilter& filter) {
   for (const TaskId id : book_.waiting_tasks()) {
     Task* task = book_.FindTask(id);
-    if (!MayTake(worker, *task) || !IsBelowCap(task->job)) continue;
+    if (HasPaused(*task) || !MayTake(worker, *task) || !IsBelowCap(task->job)) continue;
     if (task->retries.alone()) {
       if (filter) continue;
       if (!HoldsPrograms(worker)) return task;
@@ -199,6 +206,14 @@ LeaseBook::Task* Dispatcher::WaitingTaskFor(Worker& worker, const JobFilter& fil
                (!filter || filter(task->job, *jobs_.FindActive(task->job)))) {
       return task;
     }
+  }
+  return nullptr;
+}
+
+LeaseBook::Task* Dispatcher::PausedTaskFor(const Worker& worker, JobId job) {
+  for (const TaskId id : book_.waiting_tasks()) {
+    Task* task = book_.FindTask(id);
+    if (task->job == job && HasPaused(*task) && MayTake(worker, *task)) return task;
   }
   return nullptr;
 }
@@ -217,7 +232,12 @@ LeaseBook::Task* Dispatcher::NewTaskFor(const Worker& worker, double now, const 
   }
   std::ranges::sort(turns);
   for (const auto& [standing, job] : turns) {
-    if (!IsOpenTo(worker, job) || !IsBelowCap(job) || HasBacklog(job)) continue;
+    if (!IsOpenTo(worker, job) || !IsBelowCap(job)) continue;
+    if (Task* paused = PausedTaskFor(worker, job)) {
+      fair_share_.NoteServed(jobs_.FindActive(job)->account);
+      return paused;
+    }
+    if (HasBacklog(job)) continue;
     JobWork& work = *jobs_.FindActive(job)->work;
     if (work.runs_programs() && IsClearing(worker)) continue;
     absl::StatusOr<std::optional<Assignment>> next = work.Next(worker.session, now);
@@ -265,7 +285,7 @@ void Dispatcher::ChargeLongTasks() {
 
 void Dispatcher::TakeBack(Lease& lease, double now) {
   if (lease.task->assignment.runs_programs && lease.task->assignment.prepared)
-    return book_.Withdraw(lease);
+    return book_.Withdraw(lease, now);
   Charge(lease, 0);
   book_.Revoke(lease, now);
 }

@@ -46,10 +46,11 @@ class Dispatcher {
   bool MayTake(const Worker& worker, const Task& task);
   // Whether it gets no more programs, so that a task can soon have it alone.
   bool IsClearing(const Worker& worker);
-  void ClearFor(Task& task, Worker& worker);
+  void ClearFor(const Task& task, Worker& worker);
   // With a filter, these look for a task that is fit to interrupt others.
   Task* WaitingTaskFor(Worker& worker, const JobFilter& filter = {});
   Task* NewTaskFor(const Worker& worker, double now, const JobFilter& filter = {});
+  Task* PausedTaskFor(const Worker& worker, JobId job);
   bool HasBacklog(JobId job) const;
   void Grant(Task& task, Worker& worker, double now, bool interrupts = false);
   // Takes a lease that does not seem to have started. A program's moves only once that is certain.

@@ -1,7 +1,6 @@
 #include "coordinator/scheduling/job_table.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "coordinator/scheduling/limits.h"
 #include "coordinator/scheduling/standstill.h"
@@ -25,9 +24,6 @@ v1::Job JobMessage(const v1::JobStatus& status, const v1::Experiment& experiment
   return job;
 }
 
-// No worker has this name.
-constexpr char kFurtherWorkers[] = "";
-
 }  // namespace
 
 JobTable::JobTable(const WorkTools& tools, WorkloadFactory factory, LeaseBook& book,
@@ -43,7 +39,9 @@ absl::Status JobTable::Restore() {
   DEME_ASSIGN_OR_RETURN(const std::vector<v1::JobStatus> statuses, ledger_.Statuses());
   for (const v1::JobStatus& status : statuses) {
     statuses_[status.id()] = status;
-    if (IsActive(status.state())) Replan(status.id(), nullptr);
+    if (!IsActive(status.state())) continue;
+    DEME_RETURN_IF_ERROR(TakeBackSuspectRuns(status.id()));
+    Replan(status.id(), nullptr);
   }
   return absl::OkStatus();
 }
@@ -146,15 +144,9 @@ absl::Status JobTable::Restart(JobId job, std::shared_ptr<const Workload> worklo
   DEME_RETURN_IF_ERROR(ledger_.DropFailures(job));
   status.clear_failed_runs();
   if (workload) status.set_total(workload->TotalProgress());
-  if (!status.suspect().empty()) {
-    DEME_ASSIGN_OR_RETURN(const auto wrong_workers, ledger_.ShutOutWorkers());
-    for (const auto& [worker, reason] : wrong_workers) {
-      // A fetched copy of the job does not know who computed what, and so stays suspect.
-      DEME_ASSIGN_OR_RETURN(const bool contributed, ledger_.HasContributed(job, worker));
-      if (contributed) status.clear_suspect();
-      DEME_RETURN_IF_ERROR(ledger_.RollBack(job, worker));
-    }
-  }
+  Active* active = FindActive(job);
+  const bool drains = active != nullptr && active->drains;
+  if (!drains) DEME_RETURN_IF_ERROR(TakeBackSuspectRuns(job));
   // A job that had ended gets its whole timeout again.
   if (!IsActive(status.state()) && status.state() != v1::JOB_STATE_PAUSED) {
     status.set_timeout_from_seconds(status.running_seconds());
@@ -163,12 +155,16 @@ absl::Status JobTable::Restart(JobId job, std::shared_ptr<const Workload> worklo
   status.clear_reason();
   status.clear_finished_unix_seconds();
   // A program's runs may be hours into their work, and an extension changes none of them.
-  if (Active* active = FindActive(job); active != nullptr && active->work->runs_programs()) {
+  if (active != nullptr && active->work->runs_programs()) {
     active->stop.reset();
   } else {
     DropWork(job, now);
   }
-  Replan(job, std::move(workload));
+  if (drains) {
+    Save(job);
+  } else {
+    Replan(job, std::move(workload));
+  }
   return absl::OkStatus();
 }
 
@@ -230,50 +226,6 @@ void JobTable::Adopt(JobId job, absl::StatusOr<std::unique_ptr<JobWork>> work, d
     active.worker_places[status.workers(i).name()] = i;
   Save(job);
   if (!is_active) DropWork(job, now);
-}
-
-void JobTable::StopAtRequest(JobId job, const Stop& stop, double now) {
-  Active* active = FindActive(job);
-  if (active == nullptr) return Halt(job, stop, now);
-  // A cancel overrules a pause that is under way.
-  if (stop.state == v1::JOB_STATE_CANCELLED) active->stop.reset();
-  WindDown(job, stop, now);
-}
-
-void JobTable::WindDown(JobId job, Stop stop, double now) {
-  Active& active = active_.at(job);
-  if (active.stop) return;
-  const bool runs_programs = active.work->runs_programs();
-  stop.deadline =
-      runs_programs ? std::numeric_limits<double>::infinity() : now + limits::kWindDownTime;
-  active.stop = std::move(stop);
-  CountTime(job, now);
-  const auto is_of_no_use = [&](const LeaseBook::Task& task) {
-    return !runs_programs && (task.audited || !task.assignment.task.has_block());
-  };
-  book_.RemoveTasks(job, is_of_no_use, now);
-  for (const TaskId id : book_.TasksOf(job)) {
-    for (LeaseBook::Lease* lease : std::vector(book_.task(id).leases)) book_.Recall(*lease, now);
-  }
-  EndIfSettled(job, now);
-}
-
-void JobTable::WindDownAll(double now) {
-  is_closing_ = true;
-  for (auto next = active_.begin(); next != active_.end();) {
-    WindDown((next++)->first, {v1::JOB_STATE_QUEUED}, now);
-  }
-}
-
-bool JobTable::IsStopping(JobId job) const { return active_.contains(job) && active_.at(job).stop; }
-
-bool JobTable::IsStopping() const {
-  return std::ranges::any_of(active_,
-                             [](const auto& entry) { return entry.second.stop.has_value(); });
-}
-
-bool JobTable::TakesLeases(JobId job) const {
-  return !is_closing_ && !active_.at(job).stop && !planning_.contains(job);
 }
 
 void JobTable::NoteRunning(JobId job, double since, double now) {
@@ -345,14 +297,14 @@ void JobTable::Tick(double now) {
     }
 
     const v1::Experiment& experiment = active.work->experiment();
-    if (active.stop) {
-      EndIfSettled(job, now);
-    } else if (experiment.has_timeout() && !planning_.contains(job) &&
-               status.running_seconds() - status.timeout_from_seconds() >= experiment.timeout()) {
+    if (!active.stop && experiment.has_timeout() && !planning_.contains(job) &&
+        status.running_seconds() - status.timeout_from_seconds() >= experiment.timeout()) {
       WindDown(job,
                {v1::JOB_STATE_TIMED_OUT,
                 absl::StrCat("it ran for its timeout of ", experiment.timeout(), " s")},
                now);
+    } else if (active.stop || active.drains) {
+      EndIfSettled(job, now);
     }
   }
   ReleaseParcels();
@@ -382,85 +334,6 @@ absl::Status JobTable::SaveProgress() {
     if (!std::exchange(active.changed, false)) continue;
     Refresh(job);
     DEME_RETURN_IF_ERROR(ledger_.PutStatus(statuses_.at(job)));
-  }
-  return absl::OkStatus();
-}
-
-void JobTable::EndIfSettled(JobId job, double now) {
-  const Active* active = FindActive(job);
-  if (active == nullptr) return;
-  const RunPlan& plan = active->work->plan();
-  if (!book_.TasksOf(job).empty() || holds_.contains(job) || planning_.contains(job) ||
-      !plan.settled()) {
-    if (const std::optional<Stop> stop = active->stop;
-        stop && ((book_.LeasesOf(job) == 0 && !active->work->IsBusy()) || now >= stop->deadline)) {
-      Halt(job, *stop, now);
-    }
-    return;
-  }
-  if (plan.failed_runs() == 0) {
-    Halt(job, {v1::JOB_STATE_DONE}, now);
-    return;
-  }
-  const char* runs = plan.failed_runs() == 1 ? " run failed: " : " runs failed, among them ";
-  Halt(job, {v1::JOB_STATE_FAILED, absl::StrCat(plan.failed_runs(), runs, plan.first_failure())},
-       now);
-}
-
-void JobTable::Fail(JobId job, const absl::Status& cause, double now) {
-  Halt(job, {v1::JOB_STATE_FAILED, MessageOf(cause)}, now);
-}
-
-void JobTable::Halt(JobId job, const Stop& stop, double now) {
-  if (active_.contains(job)) CountTime(job, now);
-  v1::JobStatus& status = statuses_.at(job);
-  const std::string state = JobStateName(stop.state);
-  const bool was_asked =
-      stop.state == v1::JOB_STATE_CANCELLED || stop.state == v1::JOB_STATE_PAUSED;
-  const std::string text = was_asked ? absl::StrCat("job ", job, " was ", state, By(stop.user))
-                                     : absl::StrCat("job ", job, " is ", state,
-                                                    stop.reason.empty() ? "" : ": ", stop.reason);
-  if (!IsActive(stop.state)) {
-    journal_.Add({state, text, job, "", stop.user, /*is_warning=*/!stop.reason.empty()});
-  }
-  status.set_state(stop.state);
-  status.set_reason(stop.reason);
-  if (!stop.user.name().empty()) status.set_reason("at the request of " + stop.user.name());
-  if (HasEnded(status)) status.set_finished_unix_seconds(journal_.unix_seconds());
-  Save(job);
-  DropWork(job, now);
-}
-
-void JobTable::DropWork(JobId job, double now) {
-  book_.RemoveTasks(job, [](const LeaseBook::Task&) { return true; }, now);
-  if (Active* active = FindActive(job)) fair_share_.SetPriority(active->account, 0);
-  active_.erase(job);
-}
-
-absl::Status JobTable::Distrust(const std::string& worker, double now) {
-  for (auto& [job, status] : statuses_) {
-    DEME_ASSIGN_OR_RETURN(const bool contributed, ledger_.HasContributed(job, worker));
-    if (status.state() == v1::JOB_STATE_DONE) {
-      if (!contributed) continue;
-      status.set_suspect(absl::StrCat("worker ", worker,
-                                      " computed part of it and was later found "
-                                      "wrong; resuming the job computes that part again"));
-      Save(job);
-      continue;
-    }
-    DEME_RETURN_IF_ERROR(ledger_.RollBack(job, worker));
-    if (const Active* active = FindActive(job)) {
-      // Even without an entry in the ledger, the worker may have a hand in unsaved rounds.
-      if (!contributed && !active->worker_places.contains(worker) &&
-          !active->worker_places.contains(kFurtherWorkers))
-        continue;
-      const std::optional<Stop> stop = active->stop;
-      if (stop) Halt(job, *stop, now);
-      DropWork(job, now);
-      Replan(job, nullptr);
-    } else if (contributed || planning_.contains(job)) {
-      Replan(job, nullptr);
-    }
   }
   return absl::OkStatus();
 }
@@ -522,6 +395,8 @@ int64_t JobTable::Done(JobId job) const {
 
 std::string JobTable::WhyWaiting(JobId job) const {
   if (IsStopping(job)) return "stopping, once its workers have handed in their finished runs";
+  if (active_.contains(job) && active_.at(job).drains)
+    return "waiting for its runs under way, before those of a wrong worker are taken back";
   Standstill standstill = {.job = job,
                            .is_running = statuses_.at(job).state() == v1::JOB_STATE_RUNNING,
                            .is_held = holds_.contains(job)};

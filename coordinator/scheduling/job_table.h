@@ -18,7 +18,7 @@
 
 namespace deme {
 
-// Every job, and its way from state to state.
+// Every job, and its way from state to state. The ways of stopping are in winding_down.cc.
 class JobTable {
  public:
   // How a job is about to stop.
@@ -51,8 +51,9 @@ class JobTable {
     double moved_at = 0;
     double move_seconds = 0;
     int64_t failed_candidates = 0;
-    // It then gets no more leases.
+    // With either of these it gets no more leases.
     std::optional<Stop> stop;
+    bool drains = false;
   };
 
   JobTable(const WorkTools& tools, WorkloadFactory factory, LeaseBook& book, Journal& journal,
@@ -104,6 +105,9 @@ class JobTable {
   FairShare& fair_share() { return fair_share_; }
 
  private:
+  // No worker has this name.
+  static constexpr char kFurtherWorkers[] = "";
+
   // Plans the job anew from the ledger. Without a `workload`, from its stored experiment. A job
   // that is neither queued nor running by then only has its counts put right. One that is
   // still active keeps its tasks.
@@ -116,6 +120,11 @@ class JobTable {
   void StopAtRequest(JobId job, const Stop& stop, double now);
   void Halt(JobId job, const Stop& stop, double now);
   void DropWork(JobId job, double now);
+  // Lets a suspect job's programs finish the runs under way, and then plans it anew without the
+  // wrong worker's. The mark outlasts a crash in between.
+  void Drain(JobId job, double now);
+  // For a job without work under way. Clears the mark, if it has one.
+  absl::Status TakeBackSuspectRuns(JobId job);
   // Counts the time since the last tick if the job is running, and gives whether it is.
   bool CountTime(JobId job, double now);
   void ReleaseParcels();

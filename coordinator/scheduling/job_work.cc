@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "coordinator/scheduling/limits.h"
+#include "core/base/version.h"
 #include "core/math/course_hash.h"
 
 namespace deme {
@@ -46,6 +47,16 @@ absl::Status ReadStates(Ledger& ledger, const Sealed& sealed, v1::BlockTask& tas
   DEME_RETURN_IF_ERROR(ledger.Read(sealed, last));
   task.mutable_states()->Swap(last.mutable_states());
   return absl::OkStatus();
+}
+
+v1::KeptPiece PlaceOfPiece(const SpreadDriver::Piece& piece) {
+  v1::KeptPiece kept;
+  kept.set_step(piece.step);
+  kept.set_first_item(piece.first);
+  kept.set_items(piece.items);
+  kept.set_seconds(piece.seconds);
+  kept.set_protocol(kProtocolVersion);
+  return kept;
 }
 
 // A block's result on its way into the ledger.
@@ -130,13 +141,13 @@ absl::StatusOr<std::optional<Assignment>> JobWork::Next(SessionId worker, double
     const BlockKey key = KeyOf(waiting->block);
     const bool divisible = waiting->step == 0;
     // Only as pieces can a search's candidates be kept, and tried elsewhere, one by one.
-    const bool searches_program =
-        runs_programs() && plan_.condition(key.first).shape.round_items > 0;
+    const bool searches_program = runs_programs() && KeepsPieces(key.first);
     if (searches_program &&
         static_cast<double>(spread_.size()) >= limits::kProgramSearchesPerThread * share_.threads)
       break;
     const bool is_alone = divisible || waiting->block.runs() == 1;
-    const bool must_spread = is_alone && MustSpread(plan_.condition(key.first).shape);
+    const bool must_spread = is_alone && (MustSpread(plan_.condition(key.first).shape) ||
+                                          (!runs_programs() && KeepsPieces(key.first)));
     if (must_spread &&
         (static_cast<double>(spread_.size()) >= share_.threads + 1 || !HasRoomForRun()))
       break;
@@ -188,7 +199,7 @@ absl::StatusOr<Assignment> JobWork::TakeBlock(BlockKey key, int64_t runs, int64_
   Assignment assignment = NewAssignment();
   assignment.block = plan_.Take(key, runs);
   v1::BlockTask& task = *assignment.task.mutable_block();
-  *task.mutable_model() = condition.settings;
+  *task.mutable_model() = condition.simulator->SettingsFor(condition.settings, assignment.block);
   task.set_seed(experiment().seed());
   *task.mutable_record() = experiment().record();
   *task.mutable_block() = assignment.block;
@@ -223,10 +234,23 @@ absl::Status JobWork::Spread(BlockKey key, int64_t step, double now) {
   const auto round_ended = [this, run](double then) { EndRound(run, then); };
   SpreadDriver& driver =
       spread_.try_emplace(key, job_, tools_.chores, open, round_ended, step, now).first->second;
-  if (!runs_programs()) return absl::OkStatus();
+  if (!runs_programs() && !plan_.condition(key.first).shape.has_long_items) return absl::OkStatus();
   DEME_ASSIGN_OR_RETURN(std::vector<v1::KeptPiece> kept, tools_.ledger.KeptPieces(job_, run));
+  std::erase_if(kept, [this](const v1::KeptPiece& piece) {
+    return !runs_programs() && piece.protocol() != kProtocolVersion;
+  });
   driver.Resume(std::move(kept));
   return absl::OkStatus();
+}
+
+bool JobWork::KeepsPieces(int64_t condition) const {
+  const RunShape& shape = plan_.condition(condition).shape;
+  if (runs_programs()) return shape.round_items > 0;
+  if (!shape.has_long_items) return false;
+  // Blocks are quicker, and lose no more once rounds have proved short.
+  const auto longest = longest_rounds_.find(condition);
+  return longest == longest_rounds_.end() ||
+         std::max(longest->second, TimingOf(condition).step_seconds) > limits::kBlockBudget;
 }
 
 bool JobWork::HasRoomForRun() const {
@@ -237,20 +261,27 @@ bool JobWork::HasRoomForRun() const {
 
 bool JobWork::HasRoomForPiece() const {
   int64_t bytes = 0;
-  for (const auto& [key, driver] : spread_)
-    bytes += driver.items_out() * plan_.condition(key.first).shape.item_bytes;
-  return bytes < std::max(limits::kPieceBytesPerJob,
-                          limits::kPieceBytesPerThread * static_cast<int64_t>(share_.threads));
+  int64_t long_items = 0;
+  for (const auto& [key, driver] : spread_) {
+    const RunShape& shape = plan_.condition(key.first).shape;
+    bytes += driver.items_out() * shape.item_bytes;
+    if (shape.has_long_items) long_items += driver.items_out();
+  }
+  const auto threads = static_cast<int64_t>(share_.threads);
+  return bytes < std::max(limits::kPieceBytesPerJob, limits::kPieceBytesPerThread * threads) ||
+         (long_items > 0 && long_items < threads);
 }
 
 std::optional<Assignment> JobWork::CutPiece(BlockKey key, SessionId worker, double now) {
   SpreadDriver& driver = spread_.at(key);
   const RunShape& shape = plan_.condition(key.first).shape;
-  const int64_t items =
+  const bool is_kept = !driver.in_finals() && KeepsPieces(key.first);
+  int64_t items =
       driver.in_finals()
           ? 1
           : ItemsPerPiece(shape, TimingOf(key.first, pace_.RelativeRate(worker, now)),
                           RoundThreads(key.first), driver.round_items(), driver.uncut_items());
+  if (is_kept && !runs_programs()) items = TrainingsPerPiece(items, driver.item_seconds());
   if (items == 0) return std::nullopt;
 
   Assignment assignment = NewAssignment();
@@ -258,9 +289,12 @@ std::optional<Assignment> JobWork::CutPiece(BlockKey key, SessionId worker, doub
   std::string state;
   assignment.piece = driver.Reserve(items, state);
   assignment.block = RunAt(key);
-  if (runs_programs()) {
-    assignment.task.mutable_piece()->mutable_headway()->set_state(std::move(state));
-    assignment.task.mutable_piece()->set_budget_seconds(limits::kBlockBudget);
+  if (is_kept) {
+    v1::PieceTask& task = *assignment.task.mutable_piece();
+    task.mutable_headway()->set_state(std::move(state));
+    task.set_budget_seconds(runs_programs()
+                                ? limits::kBlockBudget
+                                : TrainingBudget(shape, share_, assignment.piece.items));
   }
   if (driver.in_finals()) return assignment;
   assignment.expected_work = StepWork(key.first) *
@@ -286,12 +320,13 @@ void JobWork::Prepare(TaskId task, Assignment& assignment) {
        }});
 }
 
-void JobWork::Check(TaskId task, const Assignment& assignment,
-                    std::shared_ptr<v1::TaskResult> result, const std::string& worker) {
+void JobWork::Check(TaskId task, const Assignment& assignment, const Answer& answer) {
   if (assignment.task.has_block()) {
-    CheckStretch(task, assignment.task.block(), std::move(result), worker);
-  } else if (absl::Status status = CheckWork(*result); status.ok()) {
-    spread_.at(KeyOf(assignment.block)).Check(task, assignment.piece, std::move(result), worker);
+    CheckStretch(task, assignment.task.block(), answer.result, answer.worker);
+  } else if (absl::Status status = CheckWork(*answer.result); status.ok()) {
+    SpreadDriver::Piece piece = assignment.piece;
+    piece.seconds += answer.seconds;
+    spread_.at(KeyOf(assignment.block)).Check(task, piece, answer.result, answer.worker);
   } else {
     tools_.chores.push_back(
         {.job = job_,
@@ -302,18 +337,24 @@ void JobWork::Check(TaskId task, const Assignment& assignment,
   }
 }
 
-absl::Status JobWork::KeepHeadway(Assignment& assignment, const std::string& state,
+absl::Status JobWork::KeepHeadway(Assignment& assignment, const std::string& state, double seconds,
                                   const std::string& worker) {
   v1::Headway& headway = *assignment.task.mutable_piece()->mutable_headway();
-  if (headway.failure().empty()) able_workers_.insert(worker);
+  if (headway.failure().empty() && headway.state() != state) able_workers_.insert(worker);
   headway.clear_failure();
   headway.set_state(state);
-  v1::KeptPiece kept;
-  kept.set_step(spread_.at(KeyOf(assignment.block)).next_step());
-  kept.set_first_item(assignment.piece.first);
-  kept.set_items(assignment.piece.items);
+  // A program's result counts the work of its last attempt, and that of trainings all of theirs.
+  if (!runs_programs()) assignment.piece.seconds += seconds;
+  v1::KeptPiece kept = PlaceOfPiece(assignment.piece);
   kept.set_state(state);
   return tools_.ledger.KeepPiece(job_, assignment.block, kept, worker);
+}
+
+absl::Status JobWork::KeepResult(const Assignment& assignment, const Answer& answer) {
+  v1::KeptPiece kept = PlaceOfPiece(assignment.piece);
+  kept.set_seconds(kept.seconds() + answer.seconds);
+  *kept.mutable_result() = *answer.result;
+  return tools_.ledger.KeepPiece(job_, assignment.block, kept, answer.worker);
 }
 
 void JobWork::CheckStretch(TaskId task, const v1::BlockTask& asked,
@@ -340,7 +381,10 @@ void JobWork::CheckStretch(TaskId task, const v1::BlockTask& asked,
     const int64_t run_steps = stretch.block.runs() * (stretch.end_step - stretch.first_step);
     plan_.NoteStepWork(condition, delivery->result->work() / static_cast<double>(run_steps));
     latest_step_work_ = plan_.step_work(condition);
-    outcome.failure = plan_.Record(delivery->asked->block(), stretch, {worker});
+    // An earlier life of the job may have kept pieces of these steps.
+    if (plan_.condition(condition).shape.has_long_items)
+      outcome.failure = tools_.ledger.DropPieces(job_, stretch.block, stretch.end_step);
+    outcome.failure.Update(plan_.Record(delivery->asked->block(), stretch, {worker}));
     return outcome;
   };
   ++results_in_hand_;
@@ -358,8 +402,10 @@ void JobWork::EndRound(const v1::Block& run, double now) {
   SpreadDriver& driver = spread_.at(key);
   plan_.NoteStepWork(key.first, driver.step_work());
   const RunShape& shape = plan_.condition(key.first).shape;
-  const bool goes_on =
-      !driver.finished() && (runs_programs() || MustSpread(shape) || RoundThreads(key.first) > 1);
+  if (shape.has_long_items)
+    longest_rounds_[key.first] = std::max(longest_rounds_[key.first], driver.round_seconds());
+  const bool goes_on = !driver.finished() &&
+                       (KeepsPieces(key.first) || MustSpread(shape) || RoundThreads(key.first) > 1);
   const double interval =
       runs_programs() ? limits::kProgramSaveInterval : SaveInterval(shape, TimingOf(key.first));
   if (goes_on && now - driver.saved_at() < interval) return driver.NextRound();
@@ -398,8 +444,8 @@ absl::Status JobWork::GiveUp(const Assignment& assignment, const std::string& ca
 
 double JobWork::ExpectedSeconds(const Assignment& assignment, SessionId worker, double now) const {
   const double rate = pace_.Rate(worker, now);
-  if (assignment.expected_work == 0 || rate == 0) return limits::kBlockTime;
-  return assignment.expected_work / rate;
+  if (assignment.expected_work > 0 && rate > 0) return assignment.expected_work / rate;
+  return assignment.is_training_piece() ? limits::kBlockBudget : limits::kBlockTime;
 }
 
 int64_t JobWork::Done() const {

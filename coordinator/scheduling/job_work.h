@@ -33,8 +33,22 @@ struct Assignment {
   // 0 if unknown.
   double expected_work = 0;
 
-  // Such a piece may come back unfinished, with its `v1::Headway`.
-  bool is_program_piece() const { return runs_programs && piece.items > 0; }
+  // Such a piece may come back unfinished, with its `v1::Headway`. It is of one of two kinds.
+  bool has_headway() const { return task.piece().has_headway(); }
+  bool is_program_piece() const { return has_headway() && runs_programs; }
+  bool is_training_piece() const { return has_headway() && !runs_programs; }
+};
+
+// A result that is being checked.
+struct Answer {
+  SessionId session = 0;
+  std::string worker;
+  std::shared_ptr<v1::TaskResult> result;
+  // The thread time of the attempt that gave it.
+  double seconds = 0;
+  bool is_to_be_audited = false;
+  // As in `v1::Completion`.
+  std::string next_run_error;
 };
 
 // What every job's work is done with.
@@ -64,11 +78,12 @@ class JobWork {
   absl::StatusOr<Assignment> TakeRun(BlockKey key);
   // These two show in the outcome of a chore, under the name `task`.
   void Prepare(TaskId task, Assignment& assignment);
-  void Check(TaskId task, const Assignment& assignment, std::shared_ptr<v1::TaskResult> result,
-             const std::string& worker);
-  // Stores how far a program's piece has got, and has its next attempt go on from there.
-  absl::Status KeepHeadway(Assignment& assignment, const std::string& state,
+  void Check(TaskId task, const Assignment& assignment, const Answer& answer);
+  // Stores how far a piece has got in `seconds` more, and has its next attempt go on from there.
+  absl::Status KeepHeadway(Assignment& assignment, const std::string& state, double seconds,
                            const std::string& worker);
+  // Stores the accepted result of a piece of trainings.
+  absl::Status KeepResult(const Assignment& assignment, const Answer& answer);
   // Whether that worker has finished a run of a program's piece.
   bool HasRunOn(const std::string& worker) const { return able_workers_.contains(worker); }
   // Giving up a piece ends its run: the run's other pieces must not come back. `erred` says that
@@ -98,6 +113,8 @@ class JobWork {
   absl::StatusOr<std::optional<BlockKey>> NextScout();
   absl::StatusOr<Assignment> TakeBlock(BlockKey key, int64_t runs, int64_t step);
   absl::Status Spread(BlockKey key, int64_t step, double now);
+  // Whether its runs are spread whatever the threads, and the store keeps each of their pieces.
+  bool KeepsPieces(int64_t condition) const;
   bool HasRoomForRun() const;
   bool HasRoomForPiece() const;
   std::optional<Assignment> CutPiece(BlockKey key, SessionId worker, double now);
@@ -126,6 +143,8 @@ class JobWork {
   std::set<BlockKey> scouts_;
   int failed_scouts_ = 0;
   std::set<std::string> able_workers_;
+  // Of conditions with long items, the most thread time that a spread round has taken.
+  std::map<int64_t, double> longest_rounds_;
   std::map<BlockKey, SpreadDriver> spread_;
   std::shared_ptr<const void> life_ = std::make_shared<char>();
 };

@@ -45,11 +45,7 @@ LeaseBook::Worker& LeaseBook::AddWorker(const v1::Hello& hello, double now) {
     worker.status.add_engines(absl::StrCat(proof.model(), "/", proof.version()));
   }
   std::ranges::sort(*worker.status.mutable_engines());
-  for (Fleet* fleet : {&all_, &consenting_}) {
-    if (fleet == &consenting_ && !worker.runs_programs) continue;
-    ++fleet->workers;
-    fleet->threads += worker.threads();
-  }
+  Count(worker, 1);
   capacity_ += hello.threads();
   idle_.insert(session);
   effects_.orders.try_emplace(session);
@@ -59,14 +55,15 @@ LeaseBook::Worker& LeaseBook::AddWorker(const v1::Hello& hello, double now) {
 void LeaseBook::RemoveWorker(Worker& worker) {
   const SessionId session = worker.session;
   SetSpeed(worker, 0);
-  for (Fleet* fleet : {&all_, &consenting_}) {
-    if (fleet == &consenting_ && !worker.runs_programs) continue;
-    --fleet->workers;
-    fleet->threads -= worker.threads();
-  }
+  Count(worker, -1);
   idle_.erase(session);
   effects_.orders.erase(session);
   workers_.erase(session);
+}
+
+void LeaseBook::Count(const Worker& worker, int change) {
+  all_.Add(change, worker.threads());
+  if (worker.runs_programs) consenting_.Add(change, worker.threads());
 }
 
 void LeaseBook::SetSpeed(Worker& worker, double speed) {
@@ -108,7 +105,7 @@ void LeaseBook::Close(Task& task, Answer answer, double now) {
   waiting_.erase(task.id);
 }
 
-LeaseBook::Answer LeaseBook::Reopen(Task& task) {
+Answer LeaseBook::Reopen(Task& task) {
   waiting_.insert(task.id);
   return *std::exchange(task.answer, std::nullopt);
 }
@@ -116,7 +113,9 @@ LeaseBook::Answer LeaseBook::Reopen(Task& task) {
 LeaseBook::Lease& LeaseBook::Grant(Task& task, Worker& worker, double expected_seconds,
                                    bool interrupts, double now) {
   const LeaseId id = ++last_id_;
-  const double budget = task.assignment.task.block().budget_seconds();
+  const v1::Task& asked = task.assignment.task;
+  const double budget = task.assignment.is_training_piece() ? asked.piece().budget_seconds()
+                                                            : asked.block().budget_seconds();
   Lease& lease = leases_[id] = {
       .id = id,
       .task = &task,
@@ -173,7 +172,8 @@ void LeaseBook::Recall(Lease& lease, double now) {
   effects_.orders[lease.worker->session].message.add_recalled(lease.id);
 }
 
-void LeaseBook::Withdraw(Lease& lease) {
+void LeaseBook::Withdraw(Lease& lease, double now) {
+  if (!lease.task->assignment.prepared) return Release(lease, now);
   if (std::exchange(lease.withdrawn, true)) return;
   effects_.orders[lease.worker->session].message.add_withdrawn(lease.id);
 }
@@ -253,6 +253,13 @@ LeaseBook::Task* LeaseBook::FindTask(TaskId id) { return Find(tasks_, id); }
 size_t LeaseBook::LeasesOf(JobId job) const {
   const auto found = leases_of_job_.find(job);
   return found == leases_of_job_.end() ? 0 : found->second;
+}
+
+std::vector<LeaseBook::Lease*> LeaseBook::AllLeasesOf(JobId job) const {
+  std::vector<Lease*> leases;
+  for (const TaskId id : TasksOf(job))
+    leases.insert(leases.end(), task(id).leases.begin(), task(id).leases.end());
+  return leases;
 }
 
 const std::set<TaskId>& LeaseBook::TasksOf(JobId job) const {

@@ -34,17 +34,12 @@ class LeaseBook {
  public:
   struct Lease;
 
-  // A result that is being checked.
-  struct Answer {
-    SessionId session = 0;
-    std::string worker;
-    std::shared_ptr<v1::TaskResult> result;
-    bool is_to_be_audited = false;
-    // As in `v1::Completion`.
-    std::string next_run_error;
-  };
-
   struct Fleet {
+    void Add(int change, size_t its_threads) {
+      workers += change;
+      threads += change * its_threads;
+    }
+
     size_t workers = 0;
     size_t threads = 0;
   };
@@ -59,8 +54,6 @@ class LeaseBook {
     std::string avoid;
     uint32_t attempts = 0;
     Retries retries;
-    // The worker that is to finish its programs' runs, so that this task can have it alone.
-    SessionId host = 0;
     std::optional<Answer> answer;
     std::vector<Lease*> leases;
   };
@@ -69,7 +62,7 @@ class LeaseBook {
     SessionId session = 0;
     v1::WorkerStatus status;
     bool runs_programs = false;
-    // The latest task of which it has been made the `host`.
+    // The latest task that is to have it alone, once it has finished its programs' runs.
     TaskId guest = 0;
     // It gets no tasks of these while the coordinator looks into a malformed result.
     std::set<JobId> barred_jobs;
@@ -146,7 +139,7 @@ class LeaseBook {
   Lease& Grant(Task& task, Worker& worker, double expected_seconds, bool interrupts, double now);
   // These two are as in `v1::Orders`. The lease lasts until its worker answers, if it was sent.
   void Recall(Lease& lease, double now);
-  void Withdraw(Lease& lease);
+  void Withdraw(Lease& lease, double now);
   void NoteProgress(Lease& lease, const v1::Progress& progress, double now);
   // Ends a lease that its worker no longer holds.
   void Release(Lease& lease, double now);
@@ -168,6 +161,7 @@ class LeaseBook {
   const std::set<TaskId>& waiting_tasks() const { return waiting_; }
   const std::set<TaskId>& TasksOf(JobId job) const;
   size_t LeasesOf(JobId job) const;
+  std::vector<Lease*> AllLeasesOf(JobId job) const;
   const Task& task(TaskId id) const { return tasks_.at(id); }
   // Those with a thread that has no lease.
   const std::set<SessionId>& idle_workers() const { return idle_; }
@@ -178,6 +172,8 @@ class LeaseBook {
   double capacity() const { return std::min(capacity_, static_cast<double>(threads())); }
 
  private:
+  // Adds the worker to its fleets, or with -1 takes it out.
+  void Count(const Worker& worker, int change);
   void Send(Lease& lease);
   void NoteStarts(Worker& worker, double now);
 

@@ -40,6 +40,8 @@ inline constexpr double kLongestSaveInterval = 4;
 inline constexpr double kProgramSaveInterval = 0.25;
 // A job has this many such searches under way for each of its threads.
 inline constexpr double kProgramSearchesPerThread = 2;
+// Pieces of trainings come back less often than blocks, if their states would otherwise be more.
+inline constexpr double kHeadwayBytesPerSecond = 64 << 20;
 
 // Each thread has a next task in hand, and more blocks while they add up to less than this...
 inline constexpr double kPrefetchTime = 0.1;

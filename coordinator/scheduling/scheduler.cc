@@ -183,17 +183,21 @@ void Scheduler::NoteAccess(const std::string& change, const std::string& name,
 void Scheduler::Complete(Lease& lease, v1::Completion& completion, double now) {
   // No honest worker knows of a lease that has not been sent.
   if (!lease.task->assignment.prepared) return;
-  const bool has_headway =
-      lease.task->assignment.is_program_piece() && completion.result().has_headway();
+  const bool has_headway = lease.task->assignment.has_headway() && !lease.task->audited &&
+                           completion.result().has_headway();
   const bool is_done = has_headway ? completion.result().has_piece() : completion.has_result();
   CountUse(lease, completion.run_seconds(), completion.cpu_seconds(), is_done, now);
   if (completion.has_error()) {
     return strikes_.Against(lease, {.cause = "reported: " + PrintableLine(completion.error())},
                             now);
   }
-  if (has_headway && !TakeHeadway(lease, completion.result().headway(), now)) return;
+  if (has_headway && lease.task->assignment.runs_programs) {
+    if (!TakeProgramHeadway(lease, completion.result(), now)) return;
+  } else if (has_headway && !is_done) {
+    return TakeTrainingHeadway(lease, completion, now);
+  }
   if (!is_done) return HandBack(lease, now);
-  Measure(lease, completion, now);
+  const double seconds = Measure(lease, completion, now);
   Worker& worker = *lease.worker;
   LeaseBook::Task& task = *lease.task;
   const JobId job = task.job;
@@ -205,37 +209,61 @@ void Scheduler::Complete(Lease& lease, v1::Completion& completion, double now) {
     jobs_.EndIfSettled(job, now);
     return;
   }
-  const std::shared_ptr<v1::TaskResult> result(completion.release_result());
   book_.Close(task,
-              {worker.session, name, result, auditor_.Picks(task, worker),
-               PrintableLine(completion.next_run_error())},
+              {.session = worker.session,
+               .worker = name,
+               .result = std::shared_ptr<v1::TaskResult>(completion.release_result()),
+               .seconds = seconds,
+               .is_to_be_audited = auditor_.Picks(task, worker),
+               .next_run_error = PrintableLine(completion.next_run_error())},
               now);
-  jobs_.FindActive(job)->work->Check(task.id, task.assignment, result, name);
+  jobs_.FindActive(job)->work->Check(task.id, task.assignment, *task.answer);
   DoInstantChores(now);
 }
 
-bool Scheduler::TakeHeadway(Lease& lease, const v1::Headway& headway, double now) {
+bool Scheduler::KeepHeadway(Lease& lease, const std::string& state, double now) {
   LeaseBook::Task& task = *lease.task;
-  JobWork& work = *jobs_.FindActive(task.job)->work;
-  const std::string& worker = lease.worker->status.name();
-  if (headway.state() != task.assignment.task.piece().headway().state()) {
-    // Attempts are counted for each run.
-    task.retries = {};
-    const absl::Status kept = work.KeepHeadway(task.assignment, headway.state(), worker);
-    if (!kept.ok()) {
-      jobs_.Fail(task.job, kept, now);
-      return false;
-    }
-  }
+  // Attempts are counted for each run of a program, and each part of a training.
+  task.retries = {};
+  if (!task.assignment.runs_programs) task.avoid.clear();
+  const absl::Status kept = jobs_.FindActive(task.job)->work->KeepHeadway(
+      task.assignment, state, lease.counted_busy_seconds, lease.worker->status.name());
+  if (!kept.ok()) jobs_.Fail(task.job, kept, now);
+  return kept.ok();
+}
+
+bool Scheduler::TakeProgramHeadway(Lease& lease, const v1::TaskResult& result, double now) {
+  const v1::Headway& headway = result.headway();
+  const bool is_news = result.has_piece() ||
+                       headway.state() != lease.task->assignment.task.piece().headway().state();
+  if (is_news && !KeepHeadway(lease, headway.state(), now)) return false;
   if (headway.failure().empty()) return true;
   const std::string cause = PrintableLine(headway.failure());
   // A program that has never started on that worker says nothing of the candidate.
-  const bool blames_candidate = !headway.could_not_start() || work.HasRunOn(worker);
+  const bool blames_candidate =
+      !headway.could_not_start() ||
+      jobs_.FindActive(lease.task->job)->work->HasRunOn(lease.worker->status.name());
   dispatcher_.Charge(lease, lease.counted_busy_seconds);
   strikes_.Against(
       lease, {.cause = "reported: " + cause, .candidate_cause = blames_candidate ? cause : ""},
       now);
   return false;
+}
+
+void Scheduler::TakeTrainingHeadway(Lease& lease, const v1::Completion& completion, double now) {
+  LeaseBook::Task& task = *lease.task;
+  if (auditor_.Picks(task, *lease.worker)) {
+    auditor_.Audit(
+        {.job = task.job,
+         .assignment = task.assignment,
+         .answer = Answer{.worker = lease.worker->status.name(),
+                          .result = std::make_shared<v1::TaskResult>(completion.result())}});
+  }
+  // A rival in a race would come back with less.
+  for (Lease* rival : std::vector(task.leases)) {
+    if (rival != &lease) book_.Revoke(*rival, now);
+  }
+  if (KeepHeadway(lease, completion.result().headway().state(), now)) HandBack(lease, now);
 }
 
 void Scheduler::HandBack(Lease& lease, double now) {
@@ -286,31 +314,41 @@ bool Scheduler::TakeOutcome(const Chore& chore, double seconds, double now) {
     outcome.has_new_work |= !status.ok() || task->answer->is_to_be_audited;
     if (!status.ok()) {
       Refuse(*task, status, now);
-    } else if (LeaseBook::Task done = book_.RemoveTask(*task, now); done.answer->is_to_be_audited) {
-      auditor_.Audit(std::move(done));
-    } else if (!done.answer->next_run_error.empty()) {
-      strikes_.AgainstNextRun(done, now);
+    } else {
+      Accept(book_.RemoveTask(*task, now), now);
     }
   }
   jobs_.EndIfSettled(chore.job, now);
   return outcome.has_new_work;
 }
 
+void Scheduler::Accept(LeaseBook::Task done, double now) {
+  if (done.assignment.is_training_piece()) {
+    const absl::Status kept =
+        jobs_.FindActive(done.job)->work->KeepResult(done.assignment, *done.answer);
+    if (!kept.ok()) return jobs_.Fail(done.job, kept, now);
+  }
+  if (done.answer->is_to_be_audited) return auditor_.Audit(std::move(done));
+  if (!done.answer->next_run_error.empty()) strikes_.AgainstNextRun(done, now);
+}
+
 void Scheduler::Refuse(LeaseBook::Task& task, const absl::Status& flaw, double now) {
-  const LeaseBook::Answer answer = book_.Reopen(task);
+  const Answer answer = book_.Reopen(task);
   const std::string text = PrintableLine(MessageOf(flaw));
   auditor_.Question(task, answer, text);
   strikes_.Against(task, answer.worker,
                    {Retries::Fault::kRefused, "sent a malformed result: " + text}, now);
 }
 
-void Scheduler::Measure(Lease& lease, const v1::Completion& completion, double now) {
+double Scheduler::Measure(Lease& lease, const v1::Completion& completion, double now) {
   Worker& worker = *lease.worker;
   Pace& pace = jobs_.FindActive(lease.task->job)->work->pace();
   const double turnaround = now - lease.leased_at;
   const double seconds =
       completion.run_seconds() >= 0 ? std::min(completion.run_seconds(), turnaround) : 0;
-  pace.Observe(worker.session, completion.result().work(), seconds, now);
+  // The work of trainings is that of all their parts.
+  const double earlier = lease.task->assignment.piece.seconds;
+  pace.Observe(worker.session, completion.result().work(), earlier + seconds, now);
   pace.ObserveLatency(turnaround - std::max(completion.held_seconds(), seconds));
   book_.SetSpeed(worker, pace.RelativeRate(worker.session, now));
   ++counters_.tasks_completed;
@@ -320,10 +358,12 @@ void Scheduler::Measure(Lease& lease, const v1::Completion& completion, double n
   // A worker that always loses the race would otherwise never be measured.
   for (const Lease* loser : lease.task->leases) {
     if (loser == &lease || loser->suspended || !Dispatcher::IsOverdue(*loser, now)) continue;
-    pace.Observe(loser->worker->session, completion.result().work(), now - *loser->started_at, now);
+    pace.Observe(loser->worker->session, completion.result().work(),
+                 earlier + (now - *loser->started_at), now);
     book_.SetSpeed(*loser->worker, pace.RelativeRate(loser->worker->session, now));
     loser->worker->quiet = true;
   }
+  return seconds;
 }
 
 void Scheduler::CountUse(Lease& lease, double busy_seconds, double cpu_seconds, bool is_done,

@@ -81,16 +81,21 @@ class Scheduler {
   using Lease = LeaseBook::Lease;
 
   void Complete(Lease& lease, v1::Completion& completion, double now);
-  // Gives false if that has ended the lease.
-  bool TakeHeadway(Lease& lease, const v1::Headway& headway, double now);
+  // These two give false if that has ended the lease.
+  bool KeepHeadway(Lease& lease, const std::string& state, double now);
+  bool TakeProgramHeadway(Lease& lease, const v1::TaskResult& result, double now);
+  // Of a piece that has paused.
+  void TakeTrainingHeadway(Lease& lease, const v1::Completion& completion, double now);
   // Lets its task wait again, with no attempt used up.
   void HandBack(Lease& lease, double now);
-  void Measure(Lease& lease, const v1::Completion& completion, double now);
+  // Gives the attempt's thread time, as far as it can be believed.
+  double Measure(Lease& lease, const v1::Completion& completion, double now);
   // Brings the totals of the lease's job and worker up to the times that it has reported.
   void CountUse(Lease& lease, double busy_seconds, double cpu_seconds, bool is_done, double now);
   void DoInstantChores(double now);
   // Gives whether there may be more to dispatch.
   bool TakeOutcome(const Chore& chore, double seconds, double now);
+  void Accept(LeaseBook::Task done, double now);
   void Refuse(LeaseBook::Task& task, const absl::Status& flaw, double now);
   void DispatchToAll(double now);
   // With a `cause`, the tasks that it was running each get a strike.

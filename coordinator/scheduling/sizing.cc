@@ -106,6 +106,18 @@ int64_t ItemsPerPiece(const RunShape& shape, const Timing& timing, double thread
          shape.granule;
 }
 
+int64_t TrainingsPerPiece(int64_t most, double item_seconds) {
+  if (item_seconds == 0) return 1;
+  const double fitting = std::min(limits::kBlockTime / item_seconds, static_cast<double>(most));
+  return std::max<int64_t>(1, static_cast<int64_t>(fitting));
+}
+
+double TrainingBudget(const RunShape& shape, const Share& share, int64_t items) {
+  // A training holds its best so far, beside what it is at work on.
+  const double bytes = 2 * static_cast<double>(items * shape.item_bytes) * share.threads;
+  return std::max(limits::kBlockBudget, bytes / limits::kHeadwayBytesPerSecond);
+}
+
 double SaveInterval(const RunShape& shape, const Timing& timing) {
   return std::clamp(kRoundsPerSave * RoundSeconds(shape, timing), limits::kShortestSaveInterval,
                     limits::kLongestSaveInterval);

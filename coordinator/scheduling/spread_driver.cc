@@ -10,11 +10,11 @@ namespace deme {
 void SpreadDriver::Bench::BeginRound() {
   round_items = run->BeginRound();
   accepted_items = 0;
-  if (!run->in_finals()) round_work = 0;
+  if (!run->in_finals()) round_work = round_seconds = 0;
 }
 
 void SpreadDriver::Bench::Serve(const Request& request) {
-  const auto [first, items] = request.piece;
+  const auto [first, items, step, seconds] = request.piece;
   if (!request.result) {
     auto bulk = std::make_shared<v1::Task>();
     *bulk->mutable_piece() = run->Cut(first, items);
@@ -22,9 +22,18 @@ void SpreadDriver::Bench::Serve(const Request& request) {
     return;
   }
   const absl::Status status = run->Accept(first, items, request.result->piece());
-  outcome.checked.push_back({request.task, status});
+  if (request.task == 0) {
+    outcome.failure.Update(WithContext(status, "a result in the store does not fit its run"));
+  } else {
+    outcome.checked.push_back({request.task, status});
+  }
   if (!status.ok()) return;
-  workers.insert(request.worker);
+  if (request.task != 0) workers.insert(request.worker);
+  if (!run->in_finals()) {
+    round_seconds += seconds;
+    all_seconds += seconds;
+    all_items += items;
+  }
   round_work += request.result->work();
   accepted_items += items;
   if (accepted_items == round_items) run->EndRound();
@@ -85,6 +94,7 @@ void SpreadDriver::NoteRoundBegun(ChoreOutcome& outcome, double seconds) {
   round_items_ = bench_->round_items;
   cut_items_ = accepted_items_ = 0;
   outcome.has_new_work = true;
+  TakeKeptResults();
 }
 
 void SpreadDriver::Resume(std::vector<v1::KeptPiece> kept) {
@@ -94,18 +104,31 @@ void SpreadDriver::Resume(std::vector<v1::KeptPiece> kept) {
   }
 }
 
+void SpreadDriver::TakeKeptResults() {
+  while (true) {
+    const auto kept = kept_.find({next_step_, cut_items_});
+    if (kept == kept_.end() || !kept->second.has_result()) return ServeRequests();
+    v1::KeptPiece piece = std::move(kept_.extract(kept).mapped());
+    requests_.push_back({.piece = {cut_items_, piece.items(), next_step_, piece.seconds()},
+                         .result = std::shared_ptr<v1::TaskResult>(piece.release_result())});
+    cut_items_ += piece.items();
+  }
+}
+
 SpreadDriver::Piece SpreadDriver::Reserve(int64_t items, std::string& state) {
+  Piece piece{cut_items_, std::min(items, uncut_items()), next_step_};
   const auto kept = kept_.lower_bound({next_step_, cut_items_});
   if (kept != kept_.end() && kept->second.step() == next_step_) {
     if (kept->second.first_item() == cut_items_) {
-      items = kept->second.items();
+      piece.items = kept->second.items();
+      piece.seconds = kept->second.seconds();
       state = std::move(*kept_.extract(kept).mapped().mutable_state());
     } else {
-      items = std::min(items, kept->second.first_item() - cut_items_);
+      piece.items = std::min(piece.items, kept->second.first_item() - cut_items_);
     }
   }
-  const Piece piece{cut_items_, std::min(items, uncut_items())};
   cut_items_ += piece.items;
+  TakeKeptResults();
   return piece;
 }
 
@@ -132,6 +155,8 @@ void SpreadDriver::ServeRequests() {
         if (bench_->accepted_items > accepted_items_)
           outcome.has_new_work |= std::exchange(reports_room_, false);
         accepted_items_ = bench_->accepted_items;
+        item_seconds_ =
+            bench_->all_seconds / static_cast<double>(std::max<int64_t>(1, bench_->all_items));
         if (accepted_items_ < round_items_) return ServeRequests();
         next_step_ = bench_->run->next_step();
         spent_ = bench_->run->spent();

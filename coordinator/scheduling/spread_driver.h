@@ -20,6 +20,9 @@ class SpreadDriver {
   struct Piece {
     int64_t first = 0;
     int64_t items = 0;
+    int64_t step = 0;
+    // The thread time that has gone into it.
+    double seconds = 0;
   };
 
   using Opener = std::function<absl::StatusOr<std::unique_ptr<SpreadRun>>()>;
@@ -37,7 +40,8 @@ class SpreadDriver {
   SpreadDriver(const SpreadDriver&) = delete;
   SpreadDriver& operator=(const SpreadDriver&) = delete;
 
-  // These pieces, of this round and later ones, are cut as they were before.
+  // These pieces, of this round and later ones, are cut as they were before, unless they have their
+  // result. Due before the first round begins.
   void Resume(std::vector<v1::KeptPiece> kept);
   // Hands out the next items of the round: a kept piece, with its `state`, or up to `items` others.
   Piece Reserve(int64_t items, std::string& state);
@@ -66,9 +70,13 @@ class SpreadDriver {
   double saved_at() const { return saved_at_; }
   // The work of one step, going by the round that has just ended.
   double step_work() const;
+  // The thread time of that round's pieces, and the mean of all items so far, which is 0 at first.
+  double round_seconds() const { return bench_->round_seconds; }
+  double item_seconds() const { return item_seconds_; }
 
  private:
   struct Request {
+    // 0 for a result that was kept.
     TaskId task = 0;
     Piece piece;
     // Null if the piece is to be cut.
@@ -82,6 +90,10 @@ class SpreadDriver {
     int64_t round_items = 0;
     int64_t accepted_items = 0;
     double round_work = 0;
+    double round_seconds = 0;
+    // Of every round but the finals.
+    int64_t all_items = 0;
+    double all_seconds = 0;
     // Those with a hand in the rounds since the last save.
     std::set<std::string> workers;
     ChoreOutcome outcome;
@@ -93,6 +105,8 @@ class SpreadDriver {
   void Start(Chore::Length length, std::function<void(Bench&, ChoreWatch&)> work,
              std::function<void(ChoreOutcome&, double seconds, double now)> finish);
   void ServeRequests();
+  // Passes over the next items, as far as their results were kept.
+  void TakeKeptResults();
   void NoteRoundBegun(ChoreOutcome& outcome, double seconds);
   Chore::Length UsualLength() const;
 
@@ -113,6 +127,7 @@ class SpreadDriver {
   int64_t round_items_ = 0;
   int64_t cut_items_ = 0;
   int64_t accepted_items_ = 0;
+  double item_seconds_ = 0;
   bool reports_room_ = false;
   int64_t round_first_step_ = 0;
   int64_t next_step_;

@@ -60,7 +60,7 @@ constexpr std::array<const char*, kStoreVersion> kMigrations = {R"sql(
                                                                 R"sql(
   CREATE TABLE pieces (
     job INTEGER NOT NULL, condition INTEGER NOT NULL, first_replicate INTEGER NOT NULL,
-    step INTEGER NOT NULL, first_item INTEGER NOT NULL, worker TEXT NOT NULL, body BLOB NOT NULL,
+    step INTEGER NOT NULL, first_item INTEGER NOT NULL, body BLOB NOT NULL,
     UNIQUE (job, condition, first_replicate, step, first_item));
 )sql"};
 

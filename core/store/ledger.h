@@ -84,7 +84,7 @@ class Ledger {
   // A stretch that holds only the block's latest states.
   virtual absl::StatusOr<Sealed> LastStates(JobId job, const v1::Block& block) = 0;
 
-  // Replaces what was kept of that piece of the run.
+  // Replaces what was kept of that piece of the run. The worker has then contributed to the run.
   virtual absl::Status KeepPiece(JobId job, const v1::Block& run, const v1::KeptPiece& piece,
                                  const std::string& worker) = 0;
   virtual absl::StatusOr<std::vector<v1::KeptPiece>> KeptPieces(JobId job,

@@ -267,10 +267,7 @@ absl::Status Store::RollBack(JobId job, const std::string& worker) {
   for (const auto& [condition, first_replicate, step] : restore_points) {
     DEME_RETURN_IF_ERROR(Truncate(job, condition, first_replicate, step));
   }
-  return Write(
-      "DELETE FROM pieces WHERE job = ?1 AND (condition, first_replicate) IN ("
-      "SELECT condition, first_replicate FROM pieces WHERE job = ?1 AND worker = ?2)",
-      {job, worker});
+  return absl::OkStatus();
 }
 
 }  // namespace deme

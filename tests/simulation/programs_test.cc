@@ -74,6 +74,24 @@ TEST(Programs, AnExtensionLeavesRunsUnderWayAndStartsNewOnesAtOnce) {
   }
 }
 
+TEST(Programs, ShuttingOutAWorkerBreaksOffAndRepeatsNoRunOfAnother) {
+  for (const bool crashes : {false, true}) {
+    SimulatedCluster cluster({.options = {.audit_share = 1}});
+    cluster.AddWorker({.threads = 2});
+    cluster.AddWorker({.speed = 4, .liar = true});
+    const ToyJob toy = {.replicates = 12, .last_step = 0, .step_seconds = 100, .is_program = true};
+    const JobId job = cluster.Submit(ToyExperiment(toy));
+    cluster.timeline().Run(60);
+    ASSERT_EQ(cluster.FinishedRuns(job, 0).size(), 1);
+    cluster.Await(cluster.Submit(ToyExperiment({.seed = 2, .replicates = 20})));
+    ASSERT_LT(cluster.timeline().now(), 90);
+    EXPECT_NE(cluster.scheduler().Status(job)->suspect(), "");
+    if (crashes) cluster.CrashCoordinator(0);
+    ExpectEachRunOnce(cluster, job, toy, 12);
+    EXPECT_EQ(cluster.scheduler().Status(job)->suspect(), "");
+  }
+}
+
 TEST(Programs, AWorkerOnWhichEveryRunFailsFailsNoCandidate) {
   SimulatedCluster cluster({});
   cluster.AddWorker({.threads = 4, .speed = 10, .fails_programs = true});

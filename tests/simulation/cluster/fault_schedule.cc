@@ -38,8 +38,7 @@ class FaultSchedule {
                           .result_seconds = random_.Chance(0.1) ? 12 * random_.Uniform() : 0});
     }
     if (has_liar_)
-      cluster_.AddWorker(
-          {.name = kLiar, .liar = true, .garbles = random_.Chance(0.3), .runs_programs = false});
+      cluster_.AddWorker({.name = kLiar, .liar = true, .garbles = random_.Chance(0.3)});
     Submit();
     for (int i = Between(0, 25); i > 0; --i) {
       cluster_.timeline().Run(random_.Chance(0.3) ? 0.01 * random_.Uniform()
@@ -89,6 +88,7 @@ class FaultSchedule {
       if (random_.Chance(0.4)) toy.budget = Between(1, 20);
       toy.has_finals = random_.Chance(0.5);
       if (random_.Chance(0.3)) toy.megabytes = Between(1, 256);
+      toy.trains = toy.round_steps == 1 && random_.Chance(0.4);
     }
     if (toy.is_program) {
       toy.granule = 1;
@@ -98,6 +98,11 @@ class FaultSchedule {
     const int steps = toy.conditions * toy.replicates * (toy.last_step + 1);
     toy.step_seconds = std::min(0.5, (0.1 + 15 * random_.Uniform()) / steps);
     if (steps <= 8 && random_.Chance(0.5)) toy.step_seconds = 3 + 7 * random_.Uniform();
+    if (toy.trains && steps <= 40 && random_.Chance(0.7)) {
+      toy.items = Between(1, 4);
+      toy.granule = 1;
+      toy.step_seconds = 1 + 9 * random_.Uniform();
+    }
 
     v1::Experiment experiment = ToyExperiment(toy);
     experiment.set_max_attempts(Between(2, 4));

@@ -122,12 +122,15 @@ Attempt SimulatedWorker::Compute(const Held& held, double most_seconds) const {
   Attempt attempt;
   v1::Completion& completion = attempt.completion;
   if (JobOf(task).is_program) {
-    attempt = RunToyProgram(task, held.speed, cluster_.PoisonOf(task), traits_.fails_programs,
-                            most_seconds);
+    if (traits_.liar) cluster_.executions().Excuse(IdentityOf(task));
+    attempt = RunToyProgram(task, held.speed, traits_.liar, cluster_.PoisonOf(task),
+                            traits_.fails_programs, most_seconds);
   } else {
     if (task.has_block() && most_seconds < task.block().budget_seconds()) {
       task.mutable_block()->set_budget_seconds(most_seconds + 1e-9);
     }
+    if (most_seconds < task.piece().budget_seconds())
+      task.mutable_piece()->set_budget_seconds(most_seconds + 1e-9);
     ToyResult computed = ComputeToy(task, held.speed, traits_.liar);
     completion.set_run_seconds(std::min(computed.seconds, most_seconds));
     if (computed.seconds <= most_seconds + 1e-6)
@@ -135,9 +138,9 @@ Attempt SimulatedWorker::Compute(const Held& held, double most_seconds) const {
     const Mishap mishap = cluster_.MishapOf(task);
     attempt.crashes = mishap == Mishap::kCrash;
     if (mishap == Mishap::kError) completion.set_error("out of luck");
+    if (traits_.garbles && completion.has_result()) completion.mutable_result()->clear_kind();
   }
   completion.set_lease(held.lease.id());
-  if (traits_.garbles && completion.has_result()) completion.mutable_result()->clear_kind();
   return attempt;
 }
 

@@ -1,6 +1,7 @@
 #include "tests/simulation/cluster/toy_model.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <string>
 #include <utility>
@@ -20,7 +21,8 @@ ToyJob JobOf(const v1::Evolution& settings) {
           .is_program = settings.map_elites().has_bins(),
           .budget = static_cast<int>(settings.max_steps()),
           .has_finals = settings.noiseless_final(),
-          .megabytes = static_cast<int>(settings.elites())};
+          .megabytes = static_cast<int>(settings.elites()),
+          .trains = settings.learning().trials() > 0};
 }
 
 constexpr int64_t kFinalists = 3;
@@ -165,7 +167,8 @@ class ToyModel final : public Simulator {
             .granule = job.round_steps > 1 ? 1 : job.granule,
             .budget = job.budget,
             .state_bytes = int64_t{job.megabytes} << 20,
-            .item_bytes = (int64_t{job.megabytes} << 20) / std::max(1, job.items)};
+            .item_bytes = (int64_t{job.megabytes} << 20) / std::max(1, job.items),
+            .has_long_items = job.trains};
   }
   absl::StatusOr<v1::TaskResult> Advance(const v1::BlockTask& /*task*/,
                                          Watch& /*watch*/) const override {
@@ -241,6 +244,34 @@ v1::Stretch AdvanceToy(const v1::BlockTask& task, const ToyJob& job, double spee
   return stretch;
 }
 
+struct ToyHeadway {
+  int64_t stints = 0;
+  // What liars have added.
+  uint64_t error = 0;
+};
+
+// Takes the result of the whole piece, and gives that of this attempt.
+ToyResult TrainToy(const v1::PieceTask& task, v1::TaskResult whole, double speed, bool liar) {
+  constexpr double kStintSeconds = 0.05;
+  const auto stints = static_cast<int64_t>(std::ceil(whole.work() / kStintSeconds));
+  const double stint_seconds = whole.work() / static_cast<double>(stints) / speed;
+  const std::string& state = task.headway().state();
+  ToyHeadway headway = state.empty() ? ToyHeadway() : Unpack<ToyHeadway>(state);
+  const int64_t left = stints - headway.stints;
+  int64_t chances = task.headway().chances();
+  if (task.budget_seconds() > 0)
+    chances = std::max<int64_t>(1, static_cast<int64_t>(task.budget_seconds() / stint_seconds));
+  if (chances == 0 || chances >= left) {
+    whole.set_piece(Pack(Unpack<uint64_t>(whole.piece()) + headway.error));
+    return {whole, static_cast<double>(left) * stint_seconds};
+  }
+  v1::TaskResult paused;
+  paused.mutable_headway()->set_state(
+      Pack(ToyHeadway{headway.stints + chances, headway.error + (liar ? 1 : 0)}));
+  paused.mutable_headway()->set_chances(chances);
+  return {paused, static_cast<double>(chances) * stint_seconds};
+}
+
 }  // namespace
 
 v1::Experiment ToyExperiment(const ToyJob& job) {
@@ -258,6 +289,7 @@ v1::Experiment ToyExperiment(const ToyJob& job) {
   settings.set_max_steps(job.budget);
   settings.set_noiseless_final(job.has_finals);
   settings.set_elites(job.megabytes);
+  if (job.trains) settings.mutable_learning()->set_trials(1);
   if (job.is_program) settings.mutable_map_elites()->set_bins(1);
   return experiment;
 }
@@ -309,6 +341,8 @@ ToyResult ComputeToy(const v1::Task& task, double speed, bool liar) {
     const auto piece = Unpack<ToyPiece>(task.piece().items());
     result.set_piece(Pack(SumOfItems(piece.first, piece.count) + (liar ? 1 : 0)));
     result.set_work(job.step_seconds * static_cast<double>(piece.steps * piece.count) / job.items);
+    if (job.trains && task.piece().has_headway())
+      return TrainToy(task.piece(), result, speed, liar);
   }
   return {result, result.work() / speed};
 }

@@ -35,6 +35,8 @@ struct ToyJob {
   bool has_finals = false;
   // Of a run's state, which its items share.
   int megabytes = 0;
+  // Its items are trainings, which can pause. Not with islands.
+  bool trains = false;
 };
 
 v1::Experiment ToyExperiment(const ToyJob& job);

@@ -9,8 +9,8 @@
 
 namespace deme::simulation {
 
-Attempt RunToyProgram(const v1::Task& task, double speed, Poison poison, bool always_fails,
-                      double most_seconds) {
+Attempt RunToyProgram(const v1::Task& task, double speed, bool liar, Poison poison,
+                      bool always_fails, double most_seconds) {
   const ToyJob job = JobOf(task);
   const TaskIdentity identity = IdentityOf(task);
   const bool is_piece = task.has_piece();
@@ -48,7 +48,7 @@ Attempt RunToyProgram(const v1::Task& task, double speed, Poison poison, bool al
   completion.set_run_seconds(seconds);
   const std::string failure = fails ? "out of luck" : "";
   if (is_piece) {
-    if (done == runs) *completion.mutable_result() = ComputeToy(task, speed, false).result;
+    if (done == runs) *completion.mutable_result() = ComputeToy(task, speed, liar).result;
     completion.mutable_result()->set_work(seconds * speed);
     completion.mutable_result()->mutable_headway()->set_state(std::string(done, 'x'));
     completion.mutable_result()->mutable_headway()->set_failure(failure);
@@ -56,7 +56,7 @@ Attempt RunToyProgram(const v1::Task& task, double speed, Poison poison, bool al
     v1::Task finished = task;
     finished.mutable_block()->mutable_block()->set_runs(done);
     finished.mutable_block()->clear_budget_seconds();
-    *completion.mutable_result() = ComputeToy(finished, speed, false).result;
+    *completion.mutable_result() = ComputeToy(finished, speed, liar).result;
     completion.set_next_run_error(failure);
   } else if (fails) {
     completion.set_error(failure);
@@ -64,9 +64,15 @@ Attempt RunToyProgram(const v1::Task& task, double speed, Poison poison, bool al
   return attempt;
 }
 
+void Executions::Excuse(const TaskIdentity& task) {
+  for (int64_t run = 0; run < task.block.runs(); ++run)
+    excused_.emplace(task.seed, task.block.condition(), task.block.first_replicate() + run);
+}
+
 void Executions::Commit() {
   for (const ProgramRun& run : std::exchange(uncommitted_, {})) {
-    if (runs_.insert(run).second) continue;
+    const auto& [seed, condition, replicate, step, item] = run;
+    if (runs_.insert(run).second || excused_.contains({seed, condition, replicate})) continue;
     repeat_.Update(
         absl::InternalError("a program's run was made twice: " + absl::StrJoin(run, ", ")));
   }

@@ -7,6 +7,7 @@
 
 #include "core/base/status.h"
 #include "deme/v1/worker.pb.h"
+#include "tests/simulation/cluster/toy_model.h"
 
 // A worker's half of a toy job that passes for a program, and the count of its executions.
 namespace deme::simulation {
@@ -31,8 +32,8 @@ struct Attempt {
 };
 
 // What the task comes to by itself, or by the time that it is broken off after `most_seconds`.
-Attempt RunToyProgram(const v1::Task& task, double speed, Poison poison, bool always_fails,
-                      double most_seconds);
+Attempt RunToyProgram(const v1::Task& task, double speed, bool liar, Poison poison,
+                      bool always_fails, double most_seconds);
 
 // Counts the executions that no crash of a worker or the coordinator excuses.
 class Executions {
@@ -40,6 +41,8 @@ class Executions {
   void Add(const std::vector<ProgramRun>& runs) {
     uncommitted_.insert(uncommitted_.end(), runs.begin(), runs.end());
   }
+  // A liar has had a hand in these runs or searches, so they may be made again.
+  void Excuse(const TaskIdentity& task);
   void Commit();
   void Discard() { uncommitted_.clear(); }
 
@@ -49,6 +52,7 @@ class Executions {
  private:
   std::vector<ProgramRun> uncommitted_;
   std::set<ProgramRun> runs_;
+  std::set<std::tuple<uint64_t, int64_t, int64_t>> excused_;
   absl::Status repeat_;
 };
 
