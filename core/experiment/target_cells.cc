@@ -48,9 +48,14 @@ bool IsGap(const Node& cell) {
   return cell.is_null() || (cell.is_scalar() && gaps.contains(PlainName(cell.text)));
 }
 
-std::string ShortHeading(const std::string& heading) {
-  const auto [name, zone] = ZonedHeading::Parse(heading);
-  return ZonedHeading{Excerpt(name), zone}.Text();
+void ReadTimeHeading(const std::string& heading, v1::Target& target) {
+  const size_t start = heading.rfind(" (UTC");
+  const std::optional<double> zone =
+      start != heading.npos && heading.ends_with(')')
+          ? ParseZone(heading.substr(start + 2, heading.size() - start - 3))
+          : std::nullopt;
+  target.set_time_heading(Excerpt(zone ? heading.substr(0, start) : heading));
+  if (zone) target.set_zone(*zone);
 }
 
 absl::Status ReadTargetTimes(const Node& column, v1::Target& target) {
@@ -72,10 +77,7 @@ absl::Status ReadTargetTimes(const Node& column, v1::Target& target) {
   DEME_ASSIGN_OR_RETURN(const std::vector<double> times, ReadDates(texts, refuse));
   target.mutable_times()->Add(times.begin(), times.end());
   target.set_has_dates(true);
-  if (const std::optional<double> zone = ZoneOf(texts)) {
-    const std::string name = ZonedHeading::Parse(target.time_heading()).name;
-    target.set_time_heading(ZonedHeading{name.empty() ? "time" : name, zone}.Text());
-  }
+  if (const std::optional<double> zone = ZoneOf(texts)) target.set_zone(*zone);
   return absl::OkStatus();
 }
 

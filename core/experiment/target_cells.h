@@ -3,6 +3,7 @@
 // From a target's cells to its numbers, whether they stand in a file or in the experiment.
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,11 +20,16 @@ inline constexpr size_t kMaxTargetSeries = 64;
 // Whether it is empty, or a usual word for no value.
 bool IsGap(const Node& cell);
 
-// Cut short if it is long, but with its zone.
-std::string ShortHeading(const std::string& heading);
+// Gives the target its heading, cut short if it is long, and the zone of one like `date
+// (UTC+02:00)`.
+void ReadTimeHeading(const std::string& heading, v1::Target& target);
+
+inline std::optional<double> ZoneOfTarget(const v1::Target& target) {
+  return target.has_zone() ? std::optional(target.zone()) : std::nullopt;
+}
 
 // Each is a list of cells, under its heading. The rows stay in their order, and each series is
-// named like its column. The zone of dates is added to the target's `time_heading`.
+// named like its column. Dates with a zone give the target theirs.
 absl::Status ReadTargetTimes(const Node& column, v1::Target& target);
 absl::Status ReadTargetSeries(const Node& column, v1::Target& target);
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "absl/strings/match.h"
+#include "core/experiment/formats/dates.h"
 #include "core/experiment/formats/decimal.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/target_cells.h"
@@ -38,7 +39,8 @@ class Form final : public FileForm {
  public:
   absl::StatusOr<Change::File> Read(const Node& node, const std::string& key) const override {
     if (node.is_scalar()) return Unread("its table", node.text);
-    DEME_RETURN_IF_ERROR(CheckKeys(node, key, {"time", "times", "steps", "series", "source"}));
+    DEME_RETURN_IF_ERROR(
+        CheckKeys(node, key, {"time", "zone", "times", "steps", "series", "source"}));
     const Node* steps = node.Find("steps");
     const Node* rows = steps != nullptr ? steps : node.Find("times");
     const Node* lists = node.Find("series");
@@ -49,8 +51,15 @@ class Form final : public FileForm {
                                                 kMaxTargetSeries, " `series`"));
     }
     const auto target = std::make_shared<v1::Target>();
-    if (const Node* heading = node.Find("time"))
-      target->set_time_heading(ShortHeading(heading->text));
+    if (const Node* heading = node.Find("time")) ReadTimeHeading(heading->text, *target);
+    if (const Node* zone = node.Find("zone")) {
+      const std::optional<double> ahead = ParseZone(zone->text);
+      if (!ahead) {
+        return zone->place.Error(JoinKey(key, "zone"),
+                                 "expected one such as UTC+02:00, but found " + zone->Describe());
+      }
+      target->set_zone(*ahead);
+    }
     DEME_RETURN_IF_ERROR(steps != nullptr ? ReadSteps(*steps, JoinKey(key, "steps"), *target)
                                           : ReadTargetTimes(*rows, *target));
     for (const Node& list : lists->items) DEME_RETURN_IF_ERROR(ReadTargetSeries(list, *target));
@@ -61,6 +70,7 @@ class Form final : public FileForm {
     const auto& target = static_cast<const v1::Target&>(content);
     Node node = Node::Mapping();
     if (target.has_time_heading()) node.Add("time", Node::String(target.time_heading()));
+    if (target.has_zone()) node.Add("zone", Node::String(ZoneText(target.zone())));
     Node rows = Node::List();
     for (const uint32_t step : target.steps()) rows.items.push_back(Node::Whole(step));
     for (const double time : target.times()) {

@@ -40,7 +40,9 @@ absl::StatusOr<TableHints> HintsOf(const Places& places, const v1::Experiment& e
 }
 
 std::string TimesName(const std::string& time_heading) {
-  return PlainName(Excerpt(ZonedHeading::Parse(time_heading).name));
+  v1::Target target;
+  ReadTimeHeading(time_heading, target);
+  return PlainName(target.time_heading());
 }
 
 // Leaves the series that `target_columns` lists, under their names.
@@ -99,8 +101,7 @@ absl::Status SetStart(const Places& places, v1::Experiment& experiment) {
   if (!HasTimes(target)) return refuse(0, "needs a target with `times`, not `steps`");
   if (target.has_dates()) {
     DEME_ASSIGN_OR_RETURN(const std::vector<double> dates, ReadDates({&typed, 1}, refuse));
-    const std::optional<double> zone = ZonedHeading::Parse(target.time_heading()).zone;
-    target.set_start(OnClockOf(zone, dates[0], ZoneOf({&typed, 1})));
+    target.set_start(OnClockOf(ZoneOfTarget(target), dates[0], ZoneOf({&typed, 1})));
   } else if (const auto number = Decimal::Parse(typed); number && number->ToDouble()) {
     target.set_start(*number->ToDouble() + 0.0);
   } else {

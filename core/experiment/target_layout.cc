@@ -26,21 +26,6 @@ constexpr size_t kMostCellsAboveData = 200'000;
 // Units, rules and rows of gaps.
 constexpr size_t kMostRowsBelowHeader = 3;
 
-// What a heading of times counts, such as "hour" or "date". Empty for any other heading.
-std::string TimeWordOf(const std::string& heading) {
-  static const std::set<std::string> words = {
-      "step",  "tick",    "generation", "time", "second",   "minute",    "hour",      "day", "week",
-      "month", "quarter", "year",       "date", "datetime", "date_time", "timestamp", "doy"};
-  const std::string name = BareName(heading);
-  if (name == "yr" || name == "mo") return name == "yr" ? "year" : "month";
-  const std::string word(absl::StripSuffix(name, "s"));
-  if (words.contains(word)) return word;
-  // As in `time_h` and `time_days`.
-  const bool has_unit =
-      name.starts_with("time_") && (name.size() <= 8 || words.contains(word.substr(5)));
-  return name == "t" || has_unit ? "time" : "";
-}
-
 bool NamesTimes(const std::string& heading) { return !TimeWordOf(heading).empty(); }
 
 // A spreadsheet's errors, such as #N/A and #REF!, start in the same way.
@@ -217,6 +202,20 @@ absl::Status CheckNoRivalOfRowNames(const TableLayout& layout, const std::vector
 }
 
 }  // namespace
+
+std::string TimeWordOf(const std::string& heading) {
+  static const std::set<std::string> words = {
+      "step",  "tick",    "generation", "time", "second",   "minute",    "hour",      "day", "week",
+      "month", "quarter", "year",       "date", "datetime", "date_time", "timestamp", "doy"};
+  const std::string name = BareName(heading);
+  if (name == "yr" || name == "mo") return name == "yr" ? "year" : "month";
+  const std::string word(absl::StripSuffix(name, "s"));
+  if (words.contains(word)) return word;
+  // As in `time_h` and `time_days`.
+  const bool has_unit =
+      name.starts_with("time_") && (name.size() <= 8 || words.contains(word.substr(5)));
+  return name == "t" || has_unit ? "time" : "";
+}
 
 bool LooksLikeNumber(const std::string& cell) {
   if (cell.find_first_of("0123456789") > 2) return false;

@@ -35,6 +35,9 @@ absl::Status ForEachRow(const std::string& text, const TableLayout& layout,
 // With either decimal mark, and perhaps with its thousands set apart.
 bool LooksLikeNumber(const std::string& cell);
 
+// What a heading of times counts, such as "hour" or "date". Empty for any other heading.
+std::string TimeWordOf(const std::string& heading);
+
 // Whether a column is of times, by its heading or its first cell.
 bool HoldsTimes(const TableLayout& layout, size_t column);
 bool HoldsRowNames(const TableLayout& layout, size_t column);

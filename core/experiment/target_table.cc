@@ -55,7 +55,7 @@ class TableReader {
     DEME_RETURN_IF_ERROR(ForEachRow(text, layout_, [&](const CsvRow& row) { return Add(row); }));
     DEME_RETURN_IF_ERROR(SettleNumbers());
     v1::Target target;
-    target.set_time_heading(ShortHeading(times_.key));
+    ReadTimeHeading(times_.key, target);
     DEME_RETURN_IF_ERROR(ReadTargetTimes(times_, target));
     DEME_RETURN_IF_ERROR(CheckNotRowNumbers(target));
     for (const Node& column : series_) DEME_RETURN_IF_ERROR(ReadTargetSeries(column, target));

@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/experiment/formats/dates.h"
 #include "core/experiment/writer.h"
 #include "core/model/measure_statistics.h"
 #include "core/model/registry.h"
@@ -88,7 +89,10 @@ class MeasureReader final : public results::Reader {
 // JSON has null for NaN.
 Json TargetJson(const v1::Target& target) {
   Json json = {{"start", target.start()}, {"has_dates", target.has_dates()}};
-  if (target.has_time_heading()) json["heading"] = target.time_heading();
+  if (target.has_time_heading()) {
+    json["heading"] = target.time_heading() +
+                      (target.has_zone() ? " (" + input::ZoneText(target.zone()) + ")" : "");
+  }
   for (int row = 0; row < RowsOf(target); ++row) json["steps"].push_back(ModelTimeOf(target, row));
   for (const v1::Target::Series& series : target.series()) {
     json["series"][series.name()] = std::vector(series.values().begin(), series.values().end());

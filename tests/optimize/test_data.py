@@ -67,6 +67,14 @@ class Data(Study):
             self.assertEqual(self.error(text, "named", parameters={"name": name}), 0)
         self.assertEqual(self.error("t,amount\n1,32\n", "named", parameters={"name": "T"}), 0)
 
+    def test_a_series_named_like_times_is_never_passed_over(self) -> None:
+        for name, heading in (("day", "time"), ("hours", "t"), ("t", "day"), ("step", "Time")):
+            text = f"{heading},amount\n1,16\n2,4\n"
+            self.assertEqual(self.error(text, "named", parameters={"name": name}), 0)
+        dates = "date,amount\n2020-02-27,64\n2020-02-28,16\n"
+        self.assertEqual(self.error(dates, "named", parameters={"name": "day"}), 0)
+        self.assertEqual(self.error("step,amount\n1,32\n", "named", parameters={"name": "day"}), 0)
+
     def test_dates_with_zones_meet_at_true_instants(self) -> None:
         berlin = {"zones": "+01:00,+01:00,+02:00,+02:00"}  # The amount is the hours gone by.
         for row in ("30T00:00+02:00,47", "29T00:00Z,25", "28T12:00-05:00,18", "29,24"):
@@ -76,6 +84,7 @@ class Data(Study):
 
         pond = self.pond("date,amount\n2020-03-29T00:00Z,25\n", "zoned", parameters=berlin)
         folder = self.run_alone(pond, "first")
+        self.assertIn('"zone": "UTC+00:00"', (folder / "manifest.json").read_text())
         again = self.run_alone(folder / "manifest.json", "again")
         self.assertAlmostEqual(float(rows(again, "runs")[0]["target_error"]), 0)
 
@@ -119,6 +128,9 @@ class Data(Study):
         for text, function, parameters, message in (
             ("day,amonut\n1,2\n", "plain", {}, "`amonut` matches no series; the model has amount"),
             ("year,amount\n1990,2\n", "plain", {}, "times go from 0 to 4. Set `target_start`"),
+            (day, "named", {"name": "hour"}, "headed `day`, but the model has `hour`; give a"),
+            ("time (h),amount\n1,2\n", "named", {"name": "day"}, "but the model has `day`"),
+            ("date,amount\n2020-01-01,2\n", "named", {"name": "week"}, "`time` in days"),
             ("day,amount\n-1,2\n", "plain", {}, "is observed at time -1"),
             (day, "given", {"time": [0, 2, 1], "amount": [1, 1, 1]}, "`time` falls from 2 to 1"),
             (day, "given", {"time": [0, 1, 2], "amount": [1, 1]}, "2 values, but `time` has 3"),

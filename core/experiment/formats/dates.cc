@@ -220,18 +220,15 @@ double OnClockOf(std::optional<double> to, double time, std::optional<double> fr
   return to && from ? time - *from + *to : time;
 }
 
-ZonedHeading ZonedHeading::Parse(const std::string& heading) {
-  const size_t start = std::min(heading.rfind(" (UTC"), heading.size());
-  const std::optional<absl::Time> midnight =
-      ParseAny({" (UTC)", " (UTC%Ez)"}, heading.substr(start));
-  if (start == heading.size() || !midnight) return {heading};
-  return {heading.substr(0, start), absl::ToDoubleMilliseconds(absl::UnixEpoch() - *midnight)};
+std::string ZoneText(double zone) {
+  const absl::TimeZone clock = absl::FixedTimeZone(static_cast<int>(zone / 1000));
+  return absl::FormatTime("UTC%Ez", absl::UnixEpoch(), clock);
 }
 
-std::string ZonedHeading::Text() const {
-  if (!zone) return name;
-  const absl::TimeZone clock = absl::FixedTimeZone(static_cast<int>(*zone / 1000));
-  return name + absl::FormatTime(" (UTC%Ez)", absl::UnixEpoch(), clock);
+std::optional<double> ParseZone(const std::string& text) {
+  const std::optional<absl::Time> midnight = ParseAny({"UTC", "UTC%Ez", "%Ez"}, text);
+  if (!midnight) return std::nullopt;
+  return absl::ToDoubleMilliseconds(absl::UnixEpoch() - *midnight);
 }
 
 }  // namespace deme::input

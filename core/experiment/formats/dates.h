@@ -28,13 +28,8 @@ std::optional<double> ZoneOf(std::span<const std::string> texts);
 // are taken for one clock.
 double OnClockOf(std::optional<double> to, double time, std::optional<double> from);
 
-// A heading that may say whose clock its dates are on, as `date (UTC+02:00)` does.
-struct ZonedHeading {
-  std::string name;
-  std::optional<double> zone;
-
-  static ZonedHeading Parse(const std::string& heading);
-  std::string Text() const;
-};
+// As `UTC+02:00`, and the reverse, which also takes `UTC` and `+02:00`.
+std::string ZoneText(double zone);
+std::optional<double> ParseZone(const std::string& text);
 
 }  // namespace deme::input

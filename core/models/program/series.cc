@@ -5,10 +5,13 @@
 #include <numeric>
 #include <span>
 
+#include "absl/strings/str_join.h"
 #include "core/base/number_text.h"
 #include "core/base/refusal.h"
 #include "core/experiment/formats/dates.h"
 #include "core/experiment/formats/wording.h"
+#include "core/experiment/target_cells.h"
+#include "core/experiment/target_layout.h"
 
 namespace deme::program {
 namespace {
@@ -28,8 +31,36 @@ struct RunSeries {
   }
 };
 
-// Of the series of times, or -1.
-int FindTimes(const v1::Target& target, const RunSeries& run) {
+// Whether it could hold the model's times, whatever its name.
+bool IsSpare(const v1::Target& target, const RunSeries& run, int series) {
+  // `T` is more often a temperature.
+  if (run.names[series] == "T" && target.time_heading() != "T") return false;
+  return std::ranges::none_of(target.series(), [&](const v1::Target::Series& observed) {
+    return FindSeries(target, observed.name(), run.names) == series;
+  });
+}
+
+// Those that are named like times, rise, and are not just the steps.
+std::vector<int> OtherClocks(const v1::Target& target, const RunSeries& run) {
+  std::vector<int> clocks;
+  for (int i = 0; i < std::ssize(run.names); ++i) {
+    if (input::TimeWordOf(run.names[i]).empty() || !IsSpare(target, run, i)) continue;
+    const std::span<const double> values = run.values[i];
+    double step = 0;
+    const bool are_steps = std::ranges::all_of(values, [&](double time) { return time == step++; });
+    if (!are_steps && std::ranges::is_sorted(values) && values.front() < values.back())
+      clocks.push_back(i);
+  }
+  return clocks;
+}
+
+bool LacksUnit(const std::string& name) {
+  const std::string plain = input::PlainName(name);
+  return plain.empty() || plain == "t" || plain == kTimeSeries;
+}
+
+// Of the series of times, or -1 if the model's times are its steps.
+absl::StatusOr<int> FindTimes(const v1::Target& target, const RunSeries& run) {
   if (!HasTimes(target)) return -1;
   if (const int times = FindSeries(target, kTimeSeries, run.names); times >= 0) return times;
   const std::string heading = input::PlainName(target.time_heading());
@@ -38,14 +69,22 @@ int FindTimes(const v1::Target& target, const RunSeries& run) {
       bare.ends_with('s') ? bare.substr(0, bare.size() - 1) : bare + "s";
   for (const std::string& name : {heading, other_number, bare == kTimeSeries ? "t" : heading}) {
     const int times = heading.empty() ? -1 : FindSeries(target, name, run.names);
-    // `T` is more often a temperature.
-    if (times < 0 || (run.names[times] == "T" && target.time_heading() != "T")) continue;
-    const auto is_compared = [&](const v1::Target::Series& observed) {
-      return FindSeries(target, observed.name(), run.names) == times;
-    };
-    if (std::ranges::none_of(target.series(), is_compared)) return times;
+    if (times >= 0 && IsSpare(target, run, times)) return times;
   }
-  return -1;
+
+  const std::string unit = target.has_dates() ? "day" : input::TimeWordOf(heading);
+  const std::vector<int> clocks = OtherClocks(target, run);
+  if (clocks.empty() || unit == "step") return -1;
+  const std::string& first = run.names[clocks.front()];
+  const bool suits = LacksUnit(first) ||
+                     (unit != kTimeSeries && input::TimeWordOf(first) == unit) ||
+                     (!target.has_dates() && LacksUnit(heading));
+  if (clocks.size() == 1 && suits) return clocks.front();
+  const auto quote = [&](std::string* text, int i) { *text += input::Quote(run.names[i]); };
+  return Refusal("target: its times are ",
+                 target.has_dates() ? "dates" : "headed " + input::Quote(target.time_heading()),
+                 ", but the model has ", absl::StrJoin(clocks, " and ", quote),
+                 "; give a series `time` in ", target.has_dates() ? "days" : "the data's unit");
 }
 
 absl::Status CheckTimes(const std::string& name, std::span<const double> times) {
@@ -60,7 +99,7 @@ absl::Status CheckTimes(const std::string& name, std::span<const double> times) 
 
 absl::StatusOr<Course> CourseOf(const v1::Target& target, const RunSeries& run, int series) {
   Course course{.values = {run.values[series].begin(), run.values[series].end()}};
-  const int times = FindTimes(target, run);
+  DEME_ASSIGN_OR_RETURN(const int times, FindTimes(target, run));
   if (times < 0) {
     course.times.resize(course.values.size());
     std::iota(course.times.begin(), course.times.end(), 0.0);
@@ -93,10 +132,10 @@ absl::Status SuitToTarget(const v1::Target& target, Answer& answer) {
   if (!HasTimes(target)) return absl::OkStatus();
   RunSeries run;
   for (const auto& [name, values] : answer.series) run.Add(name, values);
-  if (const int times = FindTimes(target, run);
+  if (const int times = FindTimes(target, run).value_or(-1);
       times >= 0 && answer.first_date && target.has_dates()) {
-    const double date = input::OnClockOf(input::ZonedHeading::Parse(target.time_heading()).zone,
-                                         *answer.first_date, answer.zone);
+    const double date =
+        input::OnClockOf(input::ZoneOfTarget(target), *answer.first_date, answer.zone);
     const double first = (date - target.start()) / kMillisecondsInDay;
     for (double& time : answer.series[run.names[times]]) time += first;
   }
