@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/experiment/formats/document.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/input_limits.h"
 #include "core/experiment/model_schema.h"
@@ -13,6 +14,13 @@ namespace {
 
 bool IsOptional(const KeyPath& key) {
   return !key.steps().empty() && SchemaOf(key.field()).IsOptional(key.field());
+}
+
+// Null unless the node could name one. Where a key is itself named `file`, people learn to write
+// `{file: PATH}`.
+const Node* NameOfFile(const Node& node) {
+  const Node* name = node.is_mapping() && node.items.size() == 1 ? node.Find("file") : &node;
+  return name != nullptr && name->is_scalar() ? name : nullptr;
 }
 
 absl::StatusOr<Node> CanonicalFile(const KeyPath& key, const Message& message, const Node* source) {
@@ -135,7 +143,17 @@ absl::StatusOr<Node> Binder::ReadKeys(const KeyPath& key, const Node& node, Chan
 
 absl::StatusOr<Node> Binder::ReadSection(const KeyPath& key, const Node& node, Changes& changes) {
   changes.push_back({key, node.place, Change::Touch()});
-  if (!node.is_scalar() || key.steps().empty()) return ReadKeys(key, node, changes);
+  if (key.steps().empty()) return ReadKeys(key, node, changes);
+  if (const Node* name = NameOfFile(node); name != nullptr) {
+    if (const auto find = SchemaOf(key.field()).FinderOf(key.field())) {
+      DEME_ASSIGN_OR_RETURN(const std::string bytes, Load(key, *name));
+      DEME_ASSIGN_OR_RETURN(const Node document, ParseDocument(bytes, Place::InNamed(name->text)));
+      if (document.is_null()) return name->place.Error(key.text(), name->Describe() + " is empty");
+      DEME_ASSIGN_OR_RETURN(const Node section, find(document));
+      return ReadKeys(key, section, changes);
+    }
+  }
+  if (!node.is_scalar()) return ReadKeys(key, node, changes);
   const std::optional<std::string> implied =
       SchemaOf(key.field()).ImpliedKey(key.field(), node.text);
   if (!implied) return ReadKeys(key, node, changes);
@@ -194,12 +212,9 @@ absl::StatusOr<Binder::File> Binder::JoinFiles(const KeyPath& key, const Node& l
 absl::StatusOr<Binder::File> Binder::FileOf(const KeyPath& key, const Node& node) {
   File file;
   const FileForm& form = *FormOf(key.field());
-  // Where a key is itself named `file`, people learn to write `{file: PATH}`.
-  const Node* name = node.is_mapping() && node.items.size() == 1 ? node.Find("file") : nullptr;
-  if (name != nullptr && name->is_scalar()) {
+  const Node* name = NameOfFile(node);
+  if (name != nullptr && (name != &node || !form.IsContent(node.text))) {
     DEME_ASSIGN_OR_RETURN(file, LoadFile(key, *name));
-  } else if (node.is_scalar() && !form.IsContent(node.text)) {
-    DEME_ASSIGN_OR_RETURN(file, LoadFile(key, node));
   } else {
     DEME_ASSIGN_OR_RETURN(file.message, form.Read(node, key.text()));
     DEME_ASSIGN_OR_RETURN(file.canonical, CanonicalFile(key, *file.message, node.Find("source")));

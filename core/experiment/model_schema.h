@@ -126,6 +126,9 @@ class ModelSchema {
   virtual bool HoldsAnyValue(const Field* /*field*/) const { return false; }
   // Null unless `field` holds a file.
   virtual const input::FileForm* FormOf(const Field* /*field*/) const { return nullptr; }
+  // Null unless the section `field` may stand in a file of its own. Takes it from such a document.
+  using SectionFinder = absl::StatusOr<input::Node> (*)(const input::Node& document);
+  virtual SectionFinder FinderOf(const Field* /*field*/) const { return nullptr; }
   // All that a text key may be, if that is limited. It is read in any spelling, and kept in this.
   virtual std::vector<std::string> ChoicesOf(const Field* /*field*/) const { return {}; }
   // Whether `none` removes it.

@@ -43,6 +43,17 @@ TEST(Random, PlacesTheAddressInKeyAndCounter) {
   }
 }
 
+TEST(Random, GoesOnFromAnyPosition) {
+  Random original({1, 2}, 3);
+  for (int i = 0; i < 100; ++i) {
+    Random copy({1, 2}, 3);
+    copy.Seek(original.position());
+    EXPECT_EQ(copy.position().words, original.position().words);
+    EXPECT_EQ(copy.Normal(), original.Normal());
+    EXPECT_EQ(copy.Bits(), original.Bits());
+  }
+}
+
 TEST(Random, EveryPartOfTheAddressMatters) {
   std::set<uint32_t> firsts;
   for (uint64_t i = 0; i < 32; ++i) {

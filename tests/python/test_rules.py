@@ -98,6 +98,16 @@ def test_a_pickle_holds_the_world_and_rules():
     np.testing.assert_equal(copy.step(waves(BODY)[1]), env.step(waves(BODY)[1]))
 
 
+def test_rules_may_be_what_the_command_prints():
+    for flags in ([], ["--json"]):
+        printed = program.run("tasks", "HeightMaximizer-v0", *flags)
+        env = gymnasium.make("deme/Walker-v0", body=BODY, rules=write("rules.txt", printed))
+        stock = gymnasium.make("deme/HeightMaximizer-v0", body=BODY)
+        assert env.reset()[0].shape == stock.reset()[0].shape
+        action = waves(BODY)[0]
+        assert env.step(action)[1] == pytest.approx(stock.step(action)[1], abs=1e-9)
+
+
 def test_a_reward_without_a_number_raises_and_says_where():
     env = make(rules={"reward": "sqrt(2 - step)"})
     env.reset()

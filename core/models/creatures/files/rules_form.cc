@@ -1,5 +1,6 @@
 #include "core/models/creatures/files/rules_form.h"
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -125,7 +126,17 @@ class EndingsForm final : public FileForm {
   }
 };
 
-absl::Status ApplyRules(const Node& node, v1::Evolution& settings) {
+absl::Status CheckHoldsOnly(const Node& node, const std::vector<std::string>& keys) {
+  for (const Node& item : node.items) {
+    if (std::ranges::count(keys, PlainName(item.key)) > 0) continue;
+    return item.place.Error(Excerpt(item.key),
+                            "has no effect in a file of rules; give it beside `rules`");
+  }
+  return CheckKeys(node, "", keys);
+}
+
+absl::Status ApplyRules(const Node& document, v1::Evolution& settings) {
+  DEME_ASSIGN_OR_RETURN(const Node node, FindRules(document));
   DEME_ASSIGN_OR_RETURN(const Binder::Bound bound,
                         Binder({}).Read(KeyPath::Known("evolution.rules"), node));
   for (const Change& change : bound.changes) DEME_RETURN_IF_ERROR(Apply(change, settings));
@@ -139,6 +150,21 @@ const FileForm* RulesForm(const Field* field) {
   static const EndingsForm endings;
   if (field->message_type() == TaskRules::Start::descriptor()) return &start;
   return field->message_type() == TaskRules::Endings::descriptor() ? &endings : nullptr;
+}
+
+absl::StatusOr<Node> FindRules(const Node& document) {
+  const Node* around = &document;
+  if (const Node* evolution = document.Find("evolution")) {
+    DEME_RETURN_IF_ERROR(CheckHoldsOnly(document, {"evolution"}));
+    around = evolution;
+  } else if (document.Find("rules") == nullptr) {
+    return document;
+  }
+  DEME_RETURN_IF_ERROR(
+      CheckHoldsOnly(*around, {"rules", "task", "name", "built_in", "observation"}));
+  const Node* rules = around->Find("rules");
+  if (rules == nullptr) return around->place.Error("evolution", "has no `rules`");
+  return *rules;
 }
 
 absl::Status CheckNotCutAtComma(const std::string& name) {

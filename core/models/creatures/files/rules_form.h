@@ -17,7 +17,11 @@ const FileForm* RulesForm(const Field* field);
 // at a comma. The message is only the cause.
 absl::Status CheckNotCutAtComma(const std::string& name);
 
-// What stands at the key `rules`. Errors name keys from there on, as in `rules.steps`.
+// The rules in a file that has only those, or that `deme tasks NAME` printed, as YAML or JSON.
+absl::StatusOr<Node> FindRules(const Node& document);
+
+// What stands at the key `rules`, or in such a file. Errors name keys from there on, as in
+// `rules.steps`.
 absl::StatusOr<v1::TaskRules> ReadRules(const Node& node);
 Node RulesNode(const v1::TaskRules& rules);
 

@@ -99,6 +99,10 @@ class Schema final : public ModelSchema {
     return CreatureFileForm(field);
   }
 
+  SectionFinder FinderOf(const Field* field) const override {
+    return field->message_type() == v1::TaskRules::descriptor() ? input::FindRules : nullptr;
+  }
+
   void Complete(Message& settings) const override {
     evolution::AdoptTask(static_cast<v1::Evolution&>(settings));
   }
