@@ -18,8 +18,10 @@ namespace {
 
 constexpr int64_t kConditionsTried = 8;
 constexpr int64_t kRunsTried = 16;
-// A step that has begun may take this many times the whole budget.
+// A step that has begun may take this many times the whole budget, and a second.
 constexpr double kPatience = 3;
+// A rehearsal ends with this step.
+constexpr int64_t kLastRehearsedStep = 3;
 
 double SecondsOn(clockid_t clock) {
   timespec time{};
@@ -33,12 +35,12 @@ class TimedWatch final : public Watch {
       : clock_(clock), budget_(budget), limit_(limit) {}
 
   double seconds() const { return SecondsOn(clock_) - start_; }
+  // As of the latest question about the budget.
+  double seconds_when_asked() const { return seconds_when_asked_; }
 
   // This clock is a system call, which would distort the measurement if it were read each time.
   bool Pulse() override { return ++pulses_ % 32 != 0 || seconds() < limit_; }
-  bool BudgetSpent() override {
-    return (clock_ == CLOCK_MONOTONIC || ++questions_ % 4 == 0) && seconds() >= budget_;
-  }
+  bool BudgetSpent() override { return (seconds_when_asked_ = seconds()) >= budget_; }
 
  private:
   clockid_t clock_;
@@ -46,7 +48,7 @@ class TimedWatch final : public Watch {
   double budget_;
   double limit_;
   uint64_t pulses_ = 0;
-  uint64_t questions_ = 0;
+  double seconds_when_asked_ = 0;
 };
 
 class OneStretch final : public StretchSource {
@@ -78,9 +80,13 @@ int64_t LikelyLastStep(const RunShape& shape, const v1::Stretch& stretch) {
 
 // The first runs of one condition, perhaps cut short, and how much larger the real thing is.
 struct Probe {
+  const Simulator* simulator = nullptr;
+  RunShape shape;
   v1::BlockTask task;
   v1::Stretch stretch;
+  // Of its steps, and of what comes only at a run's end.
   double seconds = 0;
+  double closing_seconds = 0;
   double times_runs = 1;
   double times_steps = 1;
   double times_rows = 1;
@@ -94,12 +100,13 @@ absl::StatusOr<v1::Stretch> Advance(const v1::BlockTask& block, Watch& watch) {
   return absl::AbortedError("a trial run failed: " + result.stretch().failure());
 }
 
-absl::StatusOr<Probe> TryCondition(const Design& design, int64_t condition, TimedWatch watch) {
+absl::StatusOr<Probe> NewProbe(const Design& design, int64_t condition) {
   Probe probe;
   v1::BlockTask& task = probe.task;
   DEME_ASSIGN_OR_RETURN(*task.mutable_model(), design.Settings(condition));
-  DEME_ASSIGN_OR_RETURN(const Simulator* simulator, SimulatorFor(task.model()));
-  const RunShape shape = simulator->Shape(task.model(), design.experiment().record());
+  DEME_ASSIGN_OR_RETURN(probe.simulator, SimulatorFor(task.model()));
+  const RunShape& shape = probe.shape =
+      probe.simulator->Shape(task.model(), design.experiment().record());
   const int64_t runs = shape.counts_steps ? shape.efficient_runs : kRunsTried;
   task.set_seed(design.experiment().seed());
   *task.mutable_record() = design.experiment().record();
@@ -107,27 +114,70 @@ absl::StatusOr<Probe> TryCondition(const Design& design, int64_t condition, Time
   task.set_end_step(shape.last_step + 1);
   // The watch keeps the time; any budget here allows the model to return early.
   task.set_budget_seconds(1);
-  DEME_ASSIGN_OR_RETURN(probe.stretch, Advance(task, watch));
-  probe.seconds = watch.seconds();
+  return probe;
+}
 
-  const int64_t last_step = probe.stretch.end_step() - 1;
-  const int64_t whole_last_step = LikelyLastStep(shape, probe.stretch);
-  *task.mutable_block() = probe.stretch.block();
-  probe.times_runs =
-      static_cast<double>(design.Replicates(condition)) / static_cast<double>(task.block().runs());
-  probe.times_steps = static_cast<double>(whole_last_step + 1) / static_cast<double>(last_step + 1);
-  probe.times_rows = ReportedSteps(whole_last_step, task.record().every()) /
-                     ReportedSteps(last_step, task.record().every());
-  if (last_step == whole_last_step) return probe;
-
-  // Tables are made of finished runs, so take these as the whole of a shorter experiment.
+// Tables are made of finished runs, so a probe stands for the whole of a shorter experiment.
+void Shorten(int64_t last_step, v1::BlockTask& task) {
+  if (last_step + 1 == task.end_step()) return;
   SetLength(last_step, *task.mutable_model());
   if (!task.model().has_optimize()) task.mutable_model()->clear_target();
-  if (simulator->CheckRecord(task.model(), task.record(), probe.stretch).ok()) return probe;
-  // These runs have more to tell at their end than on the way.
   task.set_end_step(last_step + 1);
+}
+
+absl::Status RunFirstSteps(Probe& probe, TimedWatch watch) {
+  v1::BlockTask& task = probe.task;
+  DEME_ASSIGN_OR_RETURN(probe.stretch, Advance(task, watch));
+  probe.seconds = watch.seconds();
+  *task.mutable_block() = probe.stretch.block();
+  const int64_t last_step = probe.stretch.end_step() - 1;
+  if (last_step == LikelyLastStep(probe.shape, probe.stretch)) return absl::OkStatus();
+
+  Shorten(last_step, task);
+  if (probe.simulator->CheckRecord(task.model(), task.record(), probe.stretch).ok())
+    return absl::OkStatus();
+  // These runs have more to tell at their end than on the way.
   Watch patient;
+  const double before = watch.seconds();
   DEME_ASSIGN_OR_RETURN(probe.stretch, Advance(task, patient));
+  probe.closing_seconds = std::max(0.0, watch.seconds() - before - probe.seconds);
+  return absl::OkStatus();
+}
+
+absl::Status RehearseFirstSteps(Probe& probe, TimedWatch watch) {
+  v1::BlockTask& task = probe.task;
+  task.mutable_block()->set_runs(1);
+  Shorten(std::min(probe.shape.last_step, kLastRehearsedStep), task);
+  DEME_ASSIGN_OR_RETURN(Rehearsal rehearsal, probe.simulator->Rehearse(task, watch));
+  probe.stretch = std::move(rehearsal.stretch);
+  probe.seconds = watch.seconds_when_asked() / rehearsal.share;
+  probe.closing_seconds = watch.seconds() - watch.seconds_when_asked();
+  return absl::OkStatus();
+}
+
+// It gets `budget` seconds, and then `patience` to finish a step.
+absl::StatusOr<Probe> TryCondition(const Design& design, int64_t condition, double budget,
+                                   double patience) {
+  // A program's time is not this thread's.
+  const clockid_t clock = design.runs_programs() ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID;
+  DEME_ASSIGN_OR_RETURN(Probe probe, NewProbe(design, condition));
+  const bool can_rehearse = probe.shape.round_items > 1 && !design.runs_programs();
+  absl::Status status = absl::CancelledError();
+  if (!probe.shape.has_long_items) {
+    const double limit = can_rehearse ? budget + patience / kConditionsTried : patience;
+    status = RunFirstSteps(probe, TimedWatch(clock, budget, limit));
+  }
+  if (absl::IsCancelled(status) && (can_rehearse || probe.shape.has_long_items))
+    status = RehearseFirstSteps(probe, TimedWatch(clock, budget, patience));
+  DEME_RETURN_IF_ERROR(status);
+
+  const int64_t last_step = probe.stretch.end_step() - 1;
+  const int64_t whole_last_step = LikelyLastStep(probe.shape, probe.stretch);
+  const int64_t every = probe.task.record().every();
+  probe.times_runs = static_cast<double>(design.Replicates(condition)) /
+                     static_cast<double>(probe.task.block().runs());
+  probe.times_steps = static_cast<double>(whole_last_step + 1) / static_cast<double>(last_step + 1);
+  probe.times_rows = ReportedSteps(whole_last_step, every) / ReportedSteps(last_step, every);
   return probe;
 }
 
@@ -159,7 +209,8 @@ absl::StatusOr<Cost> CostOf(const Probe& probe, const std::vector<std::string>& 
   DEME_ASSIGN_OR_RETURN(const Design design, Design::Create(alone));
   const Reporting& reporting = design.model().reporting;
   const OneStretch source(probe.stretch);
-  Cost cost{.cpu_seconds = probe.seconds * probe.times_runs * probe.times_steps};
+  Cost cost{.cpu_seconds =
+                (probe.seconds * probe.times_steps + probe.closing_seconds) * probe.times_runs};
 
   size_t cell_bytes = 0;
   for (const std::string& cell : cells) cell_bytes += cell.size() + 1;
@@ -207,22 +258,16 @@ absl::StatusOr<std::optional<Cost>> EstimateCost(const Design& design, double se
   for (const int64_t condition : conditions) their_runs += design.Replicates(condition);
   const double scale = static_cast<double>(design.TotalRuns()) / static_cast<double>(their_runs);
 
-  // A program's time is not this thread's.
-  const clockid_t clock = design.runs_programs() ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID;
   const double patience = kPatience * seconds + 1;
-  if (design.runs_programs()) {
-    // A program that is reused starts once in a job, so this start is not timed.
-    const absl::Status started =
-        TryCondition(design, *conditions.begin(), TimedWatch(clock, 0, patience)).status();
-    if (absl::IsCancelled(started)) return std::optional<Cost>();
+  // A program that is reused starts once in a job, so this start is not timed.
+  if (design.runs_programs() &&
+      absl::IsCancelled(TryCondition(design, *conditions.begin(), 0, patience).status())) {
+    return std::optional<Cost>();
   }
-  const double limit = SecondsOn(clock) + patience;
   Cost cost;
   for (const int64_t condition : conditions) {
     const absl::StatusOr<Probe> probe =
-        TryCondition(design, condition,
-                     TimedWatch(clock, seconds / static_cast<double>(conditions.size()),
-                                limit - SecondsOn(clock)));
+        TryCondition(design, condition, seconds / static_cast<double>(conditions.size()), patience);
     if (absl::IsCancelled(probe.status())) return std::optional<Cost>();
     DEME_RETURN_IF_ERROR(WithContext(probe.status(), absl::StrCat("condition ", condition)));
     DEME_ASSIGN_OR_RETURN(const Cost part, CostOf(*probe, design.Cells(condition)));

@@ -19,7 +19,8 @@ struct Cost {
 };
 
 // Extrapolates from the first runs of a few conditions, which get about `seconds` of this thread's
-// time in all. Gives nothing if a single step takes several times that.
+// time in all. A search's long generations are rehearsed from a few candidates. Gives nothing if
+// one of those, or a step of another model, takes several times that.
 absl::StatusOr<std::optional<Cost>> EstimateCost(const Design& design, double seconds);
 
 }  // namespace deme

@@ -51,6 +51,8 @@ bool Individual::IsInnovation(std::string_view genome) const {
   return parent_ && problem_->Structure(parent_->genome()) != problem_->Structure(genome);
 }
 
+bool Individual::IsNovel() { return parent_ ? IsInnovation(genome()) : !proposed_; }
+
 const Lineage& Individual::lineage() {
   if (problem_ == nullptr) return lineage_;
   if (parent_) lineage_ = parent_->lineage();
@@ -64,15 +66,15 @@ const Lineage& Individual::lineage() {
   return lineage_;
 }
 
-absl::StatusOr<std::vector<Evaluation>> Evaluate(const Brood& brood, Problem& problem,
-                                                 Watch& watch) {
+absl::StatusOr<std::vector<Evaluation>> Evaluate(const Brood& brood, Problem& problem, Watch& watch,
+                                                 std::span<Headway> headways) {
   constexpr size_t kGenomesPerPulse = 64;
   std::vector<Candidate> candidates(brood.size());
   for (size_t i = 0; i < brood.size(); ++i) {
     if (i % kGenomesPerPulse == 0 && !watch.Pulse()) return Cancelled();
     Individual& one = *brood[i];
-    const bool is_founder = one.parent() == nullptr && !one.proposed();
-    candidates[i] = {one.genome(), one.birth(), is_founder || one.IsInnovation(one.genome())};
+    candidates[i] = {one.genome(), one.birth(), one.IsNovel()};
+    if (!headways.empty()) candidates[i].headway = &headways[i];
   }
   DEME_ASSIGN_OR_RETURN(std::vector<Evaluation> evaluations, problem.Evaluate(candidates, watch));
   for (size_t i = 0; i < brood.size(); ++i) {

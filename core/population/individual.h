@@ -61,6 +61,8 @@ class Individual final : public search::Genotype {
   bool proposed() const { return proposed_; }
   // Whether `genome` has another structure than the parent, if there is one.
   bool IsInnovation(std::string_view genome) const;
+  // As in `Candidate`.
+  bool IsNovel();
 
  private:
   // Null once genome and lineage are both known.
@@ -83,8 +85,9 @@ class Individual final : public search::Genotype {
 using Brood = std::vector<std::shared_ptr<Individual>>;
 
 // Tries individuals together, so that they share SIMD lanes whichever runs they belong to. An
-// invalid one gets the plan's `invalid_merit` as its fitness.
-absl::StatusOr<std::vector<Evaluation>> Evaluate(const Brood& brood, Problem& problem,
-                                                 Watch& watch);
+// invalid one gets the plan's `invalid_merit` as its fitness. `headways` is empty, or has one for
+// each.
+absl::StatusOr<std::vector<Evaluation>> Evaluate(const Brood& brood, Problem& problem, Watch& watch,
+                                                 std::span<Headway> headways = {});
 
 }  // namespace deme::population

@@ -18,6 +18,7 @@
 #include "core/math/watch.h"
 #include "core/population/champions.h"
 #include "core/population/generation.h"
+#include "core/population/headway.h"
 #include "core/search/search.h"
 #include "deme/v1/task.pb.h"
 
@@ -43,6 +44,8 @@ struct Candidate {
   Birth birth;
   // Whether it is a founder, or a child whose structure is not its parent's.
   bool novel = false;
+  // Null unless its training may pause.
+  Headway* headway = nullptr;
 };
 
 // A structure of the usual size takes no allocation.
@@ -121,6 +124,8 @@ struct Plan {
   int64_t lanes = 1;
   // Whether each generation's summary lists the members. All structures then have one size.
   bool takes_census = false;
+  // Whether each novel candidate trains, perhaps for minutes. See `Headway`.
+  bool learns = false;
 
   // Each island's share of the shortlist.
   uint32_t leaders() const { return (shortlist + islands - 1) / islands; }

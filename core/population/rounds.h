@@ -28,7 +28,9 @@ class Round {
 
 // One generation, in which an item is a candidate.
 std::unique_ptr<Round> BeginTrials(Block& block);
-absl::StatusOr<v1::TaskResult> ComputeTrials(const v1::PopulationPiece& piece, Problem& problem,
+// Unless `headway` is null, trainings go on from there, and may pause.
+absl::StatusOr<v1::TaskResult> ComputeTrials(const v1::PopulationPiece& piece,
+                                             const v1::Headway* headway, Problem& problem,
                                              Watch& watch);
 
 // The generations until the next migration, in which an item is an island.

@@ -39,7 +39,8 @@ int64_t Schedule::StateBytes() const {
 bool Schedule::SpreadsIslands() const {
   constexpr int64_t kLargestIsland = int64_t{8} << 20;
   // No island can tell on its own in which generation the budget runs out.
-  return islands > 1 && max_steps == 0 && StateBytes() / islands <= kLargestIsland;
+  // Nor could one be saved between two of its trainings.
+  return islands > 1 && max_steps == 0 && !learns && StateBytes() / islands <= kLargestIsland;
 }
 
 }  // namespace deme::population

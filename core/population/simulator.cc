@@ -6,6 +6,7 @@
 #include "core/base/refusal.h"
 #include "core/math/float_mode.h"
 #include "core/population/block.h"
+#include "core/population/rehearsal.h"
 #include "core/population/rounds.h"
 
 namespace deme::population {
@@ -45,7 +46,8 @@ RunShape SearchSimulator::Shape(const v1::Model& settings, const v1::Record& rec
           .granule = by_island ? 1 : schedule.lanes,
           .budget = schedule.length().budget,
           .state_bytes = copies * schedule.StateBytes(),
-          .item_bytes = by_island ? schedule.StateBytes() / schedule.islands : trial_bytes};
+          .item_bytes = by_island ? schedule.StateBytes() / schedule.islands : trial_bytes,
+          .has_long_items = schedule.learns};
 }
 
 absl::StatusOr<v1::TaskResult> SearchSimulator::Advance(const v1::BlockTask& task,
@@ -88,7 +90,16 @@ absl::StatusOr<v1::TaskResult> SearchSimulator::ComputePiece(const v1::PieceTask
     return Refusal("the piece is not one of this run");
   }
   if (piece.has_exams()) return ComputeExams(piece, *problem, watch);
-  return (piece.has_islands() ? ComputeIslands : ComputeTrials)(piece, *problem, watch);
+  if (piece.has_islands()) return ComputeIslands(piece, *problem, watch);
+  return ComputeTrials(piece, task.has_headway() ? &task.headway() : nullptr, *problem, watch);
+}
+
+absl::StatusOr<Rehearsal> SearchSimulator::Rehearse(const v1::BlockTask& task, Watch& watch) const {
+  const StandardFloatMode float_mode;
+  DEME_RETURN_IF_ERROR(Validate(task.model()));
+  DEME_ASSIGN_OR_RETURN(const std::unique_ptr<Block> block,
+                        Block::Open(MakeProblem(task.model()), task));
+  return RehearseBlock(*block, watch);
 }
 
 absl::StatusOr<std::unique_ptr<SpreadRun>> SearchSimulator::Spread(

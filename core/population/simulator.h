@@ -18,6 +18,7 @@ class SearchSimulator : public Simulator {
   absl::StatusOr<v1::TaskResult> Advance(const v1::BlockTask& task, Watch& watch) const final;
   absl::StatusOr<v1::TaskResult> ComputePiece(const v1::PieceTask& task,
                                               Watch& watch) const override;
+  absl::StatusOr<Rehearsal> Rehearse(const v1::BlockTask& task, Watch& watch) const override;
   absl::StatusOr<std::unique_ptr<SpreadRun>> Spread(const v1::BlockTask& task) const final;
 };
 

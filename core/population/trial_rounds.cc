@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 #include <unordered_map>
 
 #include "core/base/refusal.h"
 #include "core/population/ancestry.h"
 #include "core/population/encoding.h"
+#include "core/population/pausing.h"
 #include "core/population/rounds.h"
 
 namespace deme::population {
@@ -213,18 +215,8 @@ absl::Status AddBrood(const v1::PopulationPiece& piece, const Trials& trials,
   return absl::OkStatus();
 }
 
-}  // namespace
-
-std::unique_ptr<Round> BeginTrials(Block& block) { return std::make_unique<TrialRound>(block); }
-
-absl::StatusOr<v1::TaskResult> ComputeTrials(const v1::PopulationPiece& piece, Problem& problem,
-                                             Watch& watch) {
-  const Schedule schedule(problem);
-  Brood brood;
-  DEME_RETURN_IF_ERROR(AddBrood(piece, piece.trials(), problem, schedule, brood));
-  for (const Trials& trials : piece.further_trials())
-    DEME_RETURN_IF_ERROR(AddBrood(piece, trials, problem, schedule, brood));
-  DEME_ASSIGN_OR_RETURN(std::vector<Evaluation> evaluations, Evaluate(brood, problem, watch));
+v1::TaskResult ResultOf(const Brood& brood, std::vector<Evaluation> evaluations,
+                        const Problem& problem) {
   double trials = 0;
   for (size_t i = 0; i < brood.size(); ++i) {
     Evaluation& evaluation = evaluations[i];
@@ -239,6 +231,30 @@ absl::StatusOr<v1::TaskResult> ComputeTrials(const v1::PopulationPiece& piece, P
   result.set_piece(ResultMessage(evaluations).SerializeAsString());
   result.set_work(trials);
   return result;
+}
+
+}  // namespace
+
+std::unique_ptr<Round> BeginTrials(Block& block) { return std::make_unique<TrialRound>(block); }
+
+absl::StatusOr<v1::TaskResult> ComputeTrials(const v1::PopulationPiece& piece,
+                                             const v1::Headway* headway, Problem& problem,
+                                             Watch& watch) {
+  const Schedule schedule(problem);
+  Brood brood;
+  DEME_RETURN_IF_ERROR(AddBrood(piece, piece.trials(), problem, schedule, brood));
+  for (const Trials& trials : piece.further_trials())
+    DEME_RETURN_IF_ERROR(AddBrood(piece, trials, problem, schedule, brood));
+  std::optional<Pausing> pausing;
+  if (headway != nullptr && schedule.learns) pausing.emplace(*headway, brood.size(), watch);
+  absl::StatusOr<std::vector<Evaluation>> evaluations =
+      pausing ? Evaluate(brood, problem, *pausing, pausing->headways())
+              : Evaluate(brood, problem, watch);
+  if (evaluations.ok()) return ResultOf(brood, *std::move(evaluations), problem);
+  if (!pausing || !pausing->has_paused()) return evaluations.status();
+  v1::TaskResult unfinished;
+  *unfinished.mutable_headway() = pausing->Write();
+  return unfinished;
 }
 
 }  // namespace deme::population

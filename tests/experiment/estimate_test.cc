@@ -1,5 +1,7 @@
 #include "core/folder/estimate.h"
 
+#include <cmath>
+
 #include "core/model/registry.h"
 #include "core/results/csv.h"
 #include "core/results/tables.h"
@@ -67,6 +69,50 @@ TEST(Estimate, ScalesUpFromTheFirstStepsWhenTimeIsShort) {
     ASSERT_TRUE(estimate.ok() && estimate->has_value()) << estimate.status();
     EXPECT_NEAR((*estimate)->table_bytes / TrueTableBytes(design, 150), 1, 0.3) << text;
   }
+}
+
+TEST(Estimate, HasOneForGenerationsThatAreTooLongToWaitFor) {
+  for (const char* keys :
+       {"population: 4, learning: {trials: 1e6}",
+        "population: 4, learning: {method: ppo, steps: 1e9}", "population: 3000"}) {
+    const Design design = Read(absl::StrCat(
+        "evolution: {task: Walker-v0, width: 2, height: 2, max_steps: 1e12, ", keys, "}"));
+    const absl::StatusOr<std::optional<Cost>> estimate = EstimateCost(design, 0);
+    ASSERT_TRUE(estimate.ok() && estimate->has_value()) << keys << estimate.status();
+    // No machine makes a step in 10 ns, and none takes 10 ms.
+    EXPECT_NEAR(std::log10((*estimate)->cpu_seconds), 7, 3) << keys;
+  }
+}
+
+TEST(Estimate, ARehearsalCountsTheStepsOfARealRun) {
+  struct Hurried : Watch {
+    bool BudgetSpent() override { return true; }
+  } hurried;
+  for (const char* keys : {"learning: {method: ppo, steps: 4096}, ppo: {n_envs: 2, n_steps: 32}",
+                           "learning: {trials: 40}, evolve_body: false", "trials: 2"}) {
+    const Design design = Read(absl::StrCat(
+        "evolution: {task: Walker-v0, width: 2, height: 2, population: 4, elites: 1, rules: "
+        "{steps: 30}, generations: 2, max_steps: 1e9, ",
+        keys, "}"));
+    v1::BlockTask task;
+    *task.mutable_model() = *design.Settings(0);
+    *task.mutable_record() = design.experiment().record();
+    task.mutable_block()->set_runs(1);
+    task.set_end_step(3);
+    const Simulator& simulator = **SimulatorFor(task.model());
+    Watch patient;
+    const auto steps = static_cast<double>(simulator.Advance(task, patient)->stretch().spent());
+    const Rehearsal rehearsal = simulator.Rehearse(task, hurried).value();
+    EXPECT_NEAR(static_cast<double>(rehearsal.stretch.spent()) / steps, 1, 0.1) << keys;
+    EXPECT_LT(rehearsal.share, 0.2) << keys;
+  }
+}
+
+TEST(Estimate, ARehearsalHasTheTablesOfARealRun) {
+  const Design design = Read(
+      "evolution: {generations: 40, population: 8, trial_time: 0.2, settle_time: 0, width: 2, "
+      "height: 2, learning: {trials: 20}}");
+  EXPECT_NEAR(EstimateCost(design, 0).value()->table_bytes / TrueTableBytes(design, 40), 1, 0.4);
 }
 
 }  // namespace

@@ -57,6 +57,8 @@ population::Plan PlanOf(const v1::Evolution& settings, const TrialSetup& setup,
                         const Physics::Traits& physics) {
   const uint32_t bins = settings.map_elites().bins();
   const GenomeFormat format(settings, physics.weights());
+  const bool learns =
+      UsesPpo(settings) ? !TrainsOneBody(settings) : settings.learning().trials() > 0;
   return {.search = {.algorithm = AlgorithmOf(settings),
                      .population = PopulationOf(settings),
                      .invalid_merit = physics.invalid_merit,
@@ -79,8 +81,9 @@ population::Plan PlanOf(const v1::Evolution& settings, const TrialSetup& setup,
           .structure_bytes = format.cells(),
           .champion_bytes = UsesPpo(settings) ? format.Size() : 0,
           // A learner's own trials fill the lanes.
-          .lanes = settings.learning().trials() > 0 ? 1 : physics.lanes,
-          .takes_census = true};
+          .lanes = learns ? 1 : physics.lanes,
+          .takes_census = true,
+          .learns = learns};
 }
 
 class CreatureProblem final : public population::Problem {
@@ -248,7 +251,8 @@ class CreatureProblem final : public population::Problem {
       if (!settings_.learning().inherit() && !TrainsOneBody(settings_))
         trials[i].genome.weights = breeder_.RandomWeights(candidates[i].birth);
       trials[i].number = NumberOf(candidates[i].birth.generation, settings_.trials());
-      learners.push_back({std::move(trials[i]), candidates[i].birth.Stream(kLearningStream)});
+      learners.push_back({std::move(trials[i]), candidates[i].birth.Stream(kLearningStream),
+                          candidates[i].headway});
     }
     DEME_RETURN_IF_ERROR(trainer_->Train(learners, *physics_, watch));
     auto learner = learners.begin();

@@ -1,1 +1,2 @@
-deme_library(deme_training deme_ppo deme_search deme_trial)
+deme_model_proto(deme_learner_proto learner)
+deme_library(deme_training deme_learner_proto deme_ppo deme_search deme_trial)

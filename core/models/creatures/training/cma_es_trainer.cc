@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <deque>
 #include <vector>
 
 #include "core/base/refusal.h"
+#include "core/models/creatures/training/paused_learner.h"
 #include "core/models/creatures/training/strategy.h"
 #include "core/models/creatures/training/trainer.h"
 
@@ -17,6 +19,31 @@ class Training {
       : learner_(learner),
         strategy_(learner.trial.genome, physics, {.step_size = step_size}),
         budget_(trials) {}
+
+  // False if the pause does not fit, and it is then of no further use.
+  bool Resume(const v1::PausedLearner& paused) {
+    if (paused.trials() > budget_ ||
+        (paused.trials() < budget_ && !strategy_.Restore(paused.method())))
+      return false;
+    RestoreLearner(paused, learner_);
+    best_ = paused.fitness();
+    Random::Position position{paused.random_words()};
+    if (!paused.spare_normal().empty()) position.spare_normal = paused.spare_normal(0);
+    learner_.random.Seek(position);
+    return true;
+  }
+
+  // Only what it notes after a `Tell` can be resumed.
+  void Pause() const {
+    if (learner_.headway == nullptr) return;
+    v1::PausedLearner paused;
+    paused.set_fitness(best_);
+    if (learner_.trials < budget_) paused.set_method(strategy_.State());
+    const Random::Position position = learner_.random.position();
+    paused.set_random_words(position.words);
+    if (position.spare_normal) paused.add_spare_normal(*position.spare_normal);
+    PauseLearner(learner_, std::move(paused), learner_.trials / static_cast<double>(budget_));
+  }
 
   // Adds its next round, if it has trials left.
   void Ask(std::vector<Trial>& trials) {
@@ -58,8 +85,9 @@ class Training {
   double best_ = search::kNoFitness;
 };
 
-absl::Status TrainTogether(std::span<Training> trainings, Physics& physics, Watch& watch) {
-  while (true) {
+absl::Status TrainTogether(std::deque<Training>& trainings, bool may_pause, Physics& physics,
+                           Watch& watch) {
+  do {
     std::vector<Trial> trials;
     for (Training& training : trainings) training.Ask(trials);
     if (trials.empty()) return absl::OkStatus();
@@ -70,7 +98,8 @@ absl::Status TrainTogether(std::span<Training> trainings, Physics& physics, Watc
       if (!watch.Pulse()) return Cancelled();
       training.Tell(other_trials, other_results);
     }
-  }
+  } while (!may_pause || !watch.BudgetSpent());
+  return Cancelled();
 }
 
 class CmaEsTrainer final : public Trainer {
@@ -78,11 +107,18 @@ class CmaEsTrainer final : public Trainer {
   CmaEsTrainer(uint32_t trials, double step_size) : trials_(trials), step_size_(step_size) {}
 
   absl::Status Train(std::span<Learner> learners, Physics& physics, Watch& watch) const override {
-    std::vector<Training> trainings;
+    std::deque<Training> trainings;
     for (Learner& learner : learners) {
       trainings.emplace_back(trials_, step_size_, physics, learner);
+      if (const auto paused = EarlierPause(learner); paused && !trainings.back().Resume(*paused)) {
+        trainings.pop_back();
+        trainings.emplace_back(trials_, step_size_, physics, learner);
+      }
       if (trainings.size() < kLearnersAtOnce && &learner != &learners.back()) continue;
-      DEME_RETURN_IF_ERROR(TrainTogether(trainings, physics, watch));
+      const absl::Status status =
+          TrainTogether(trainings, learner.headway != nullptr, physics, watch);
+      for (const Training& training : trainings) training.Pause();
+      DEME_RETURN_IF_ERROR(status);
       trainings.clear();
     }
     return absl::OkStatus();

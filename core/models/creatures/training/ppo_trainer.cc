@@ -1,6 +1,7 @@
 #include "core/models/creatures/training/ppo_trainer.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <optional>
 #include <utility>
@@ -8,6 +9,7 @@
 #include "core/base/refusal.h"
 #include "core/models/creatures/ppo/policy.h"
 #include "core/models/creatures/ppo/training.h"
+#include "core/models/creatures/training/paused_learner.h"
 
 namespace deme::evolution {
 namespace {
@@ -33,25 +35,36 @@ absl::Status Recall(const voxel::Genome& genome, bool (ppo::Training::*load)(std
   return absl::OkStatus();
 }
 
-// Trains on to the next multiple of `eval_steps` or to `last_step`, and gives the learner the
-// policy.
-absl::Status TrainOn(ppo::Training& training, int64_t eval_steps, int64_t last_step,
-                     Learner& learner, Watch& watch) {
-  const int64_t next_step = (training.steps() / eval_steps + 1) * eval_steps;
-  const std::optional<ppo::Report> report = training.Train(std::min(next_step, last_step), watch);
+// Where the policy is next tried.
+int64_t NextStop(const ppo::Training& training, int64_t eval_steps) {
+  return (training.steps() / eval_steps + 1) * eval_steps;
+}
+
+using Stint = v1::PausedLearner::Stint;
+
+absl::Status UpdateOnce(ppo::Training& training, Stint& stint, Learner& learner, Watch& watch) {
+  const std::optional<ppo::Report> report = training.Train(training.steps() + 1, watch);
   if (!report) return Cancelled();
-  learner.trial.genome.weights = training.PolicyNumbers();
   learner.steps += report->steps;
-  const double score = report->episodes > 0
-                           ? report->total_score / static_cast<double>(report->episodes)
-                           : std::numeric_limits<double>::quiet_NaN();
-  const ppo::Diagnostics& mean = report->diagnostics;
-  learner.figures.clear();
-  for (const double figure :
-       {score, mean.kl, mean.clip_fraction, mean.entropy, mean.explained_variance}) {
-    learner.figures.push_back(static_cast<float>(figure));
-  }
+  stint.set_updates(stint.updates() + 1);
+  stint.set_episodes(stint.episodes() + report->episodes);
+  stint.set_total_score(stint.total_score() + report->total_score);
+  const ppo::Diagnostics& own = report->diagnostics;
+  const std::array figures = {own.kl, own.clip_fraction, own.entropy, own.explained_variance};
+  stint.mutable_diagnostics()->Resize(figures.size(), 0);
+  for (int i = 0; i < std::ssize(figures); ++i)
+    stint.set_diagnostics(i, stint.diagnostics(i) + figures[i]);
   return absl::OkStatus();
+}
+
+std::vector<float> FiguresIn(const Stint& stint) {
+  const auto mean = [](double sum, int64_t count) {
+    return count > 0 ? static_cast<float>(sum / static_cast<double>(count))
+                     : std::numeric_limits<float>::quiet_NaN();
+  };
+  std::vector<float> figures = {mean(stint.total_score(), stint.episodes())};
+  for (const double sum : stint.diagnostics()) figures.push_back(mean(sum, stint.updates()));
+  return figures;
 }
 
 class PpoTrainer final : public Trainer {
@@ -65,31 +78,61 @@ class PpoTrainer final : public Trainer {
   }
 
  private:
+  // The learner holds the best policy so far, and `progress` all else.
   absl::Status TrainOne(Learner& learner, Physics& physics, Watch& watch) const {
-    Trial& trial = learner.trial;
+    voxel::Genome& best = learner.trial.genome;
     const uint64_t high_bits = learner.random.Bits();
     const RunSeed seed = {high_bits << 32 | learner.random.Bits()};
-    ppo::Training training(CourseOf(settings_, physics, trial.genome.body, seed));
-    DEME_RETURN_IF_ERROR(Recall(trial.genome, &ppo::Training::Inherit, training));
-    trial.genome.memory.clear();
-
-    std::optional<voxel::Genome> best;
-    double best_fitness = 0;
-    while (training.steps() < steps_) {
-      DEME_RETURN_IF_ERROR(TrainOn(training, eval_steps_, steps_, learner, watch));
-      DEME_ASSIGN_OR_RETURN(const std::vector<TrialResult> results,
-                            physics.Play({&trial, 1}, watch));
-      ++learner.trials;
-      learner.steps += results[0].steps;
-      if (trial.number != 0) ++trial.number;
-      const double fitness =
-          results[0].valid() ? results[0].fitness : -std::numeric_limits<double>::infinity();
-      if (best && fitness < best_fitness) continue;
-      best_fitness = fitness;
-      best = trial.genome;
-      if (bequeaths_) best->memory = training.Bequest();
+    const ppo::Course course = CourseOf(settings_, physics, best.body, seed);
+    std::optional<v1::PausedLearner> paused = EarlierPause(learner);
+    if (paused && paused->method().empty()) {
+      RestoreLearner(*paused, learner);
+      return absl::OkStatus();
     }
-    trial.genome = *std::move(best);
+    std::optional<ppo::Training> training(std::in_place, course);
+    v1::PausedLearner progress;
+    if (paused && training->Resume(paused->method())) {
+      RestoreLearner(*paused, learner);
+      progress.set_fitness(paused->fitness());
+      *progress.mutable_stint() = paused->stint();
+    } else {
+      if (paused) training.emplace(course);
+      DEME_RETURN_IF_ERROR(Recall(best, &ppo::Training::Inherit, *training));
+      best.memory.clear();
+    }
+    paused.reset();
+
+    while (training->steps() < steps_) {
+      const int64_t stop = std::min(NextStop(*training, eval_steps_), steps_);
+      DEME_RETURN_IF_ERROR(UpdateOnce(*training, *progress.mutable_stint(), learner, watch));
+      if (training->steps() >= stop)
+        DEME_RETURN_IF_ERROR(TryPolicy(*training, progress, learner, physics, watch));
+      if (learner.headway == nullptr || !watch.BudgetSpent()) continue;
+      progress.set_method(training->Save());
+      PauseLearner(learner, std::move(progress),
+                   static_cast<double>(training->steps()) / static_cast<double>(steps_));
+      return Cancelled();
+    }
+    PauseLearner(learner, {}, 1);
+    return absl::OkStatus();
+  }
+
+  absl::Status TryPolicy(const ppo::Training& training, v1::PausedLearner& progress,
+                         Learner& learner, Physics& physics, Watch& watch) const {
+    voxel::Genome& best = learner.trial.genome;
+    Trial trial = learner.trial;
+    trial.genome.weights = training.PolicyNumbers();
+    if (trial.number != 0) trial.number += learner.trials;
+    DEME_ASSIGN_OR_RETURN(const std::vector<TrialResult> results, physics.Play({&trial, 1}, watch));
+    learner.steps += results[0].steps;
+    learner.figures = FiguresIn(progress.stint());
+    progress.clear_stint();
+    const double fitness =
+        results[0].valid() ? results[0].fitness : -std::numeric_limits<double>::infinity();
+    if (++learner.trials > 1 && fitness < progress.fitness()) return absl::OkStatus();
+    progress.set_fitness(fitness);
+    best.weights = std::move(trial.genome.weights);
+    if (bequeaths_) best.memory = training.Bequest();
     return absl::OkStatus();
   }
 
@@ -109,7 +152,11 @@ class ContinuingPpoTrainer final : public Trainer {
       voxel::Genome& genome = learner.trial.genome;
       ppo::Training training(CourseOf(settings_, physics, genome.body, learner.trial.seed));
       DEME_RETURN_IF_ERROR(Recall(genome, &ppo::Training::Resume, training));
-      DEME_RETURN_IF_ERROR(TrainOn(training, eval_steps_, INT64_MAX, learner, watch));
+      Stint stint;
+      for (const int64_t stop = NextStop(training, eval_steps_); training.steps() < stop;)
+        DEME_RETURN_IF_ERROR(UpdateOnce(training, stint, learner, watch));
+      learner.figures = FiguresIn(stint);
+      genome.weights = training.PolicyNumbers();
       genome.memory = training.Save();
     }
     return absl::OkStatus();

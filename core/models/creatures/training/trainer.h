@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/models/creatures/trial/physics.h"
+#include "core/population/headway.h"
 
 namespace deme::evolution {
 
@@ -15,6 +16,8 @@ struct Learner {
   // from there.
   Trial trial;
   Random random;
+  // Unless this is null, the training goes on from there and may pause, as its type says.
+  population::Headway* headway = nullptr;
   // What its training has cost.
   uint32_t trials = 0;
   uint64_t steps = 0;
