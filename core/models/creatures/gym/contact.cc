@@ -29,19 +29,24 @@ bool IsInside(Vector point, const Cell& cell, const Vector* positions) {
 }
 
 struct Segment {
+  Segment(Vector from, Vector to) : start(from), end(to), span(to - from) {}
+
+  bool HasEnd(Vector point) const { return point == start || point == end; }
+
   Vector start;
-  // From the start to the end.
+  Vector end;
   Vector span;
 };
 
 // Whether they cross or touch. Those that are nearly parallel never do.
-bool Meet(const Segment& a, const Segment& b) {
+bool Meet(const Segment& a, const Segment& b, bool shared_ends_touch) {
   const double whole = Cross(a.span, b.span);
   const double sign = std::copysign(1, whole);
   const double along_a = sign * Cross(b.start - a.start, b.span);
   const double along_b = sign * Cross(b.start - a.start, a.span);
-  return std::abs(whole) >= 0.0001 && std::min(along_a, along_b) >= 0 &&
-         std::max(along_a, along_b) <= std::abs(whole);
+  return std::abs(whole) >= 0.0001 &&
+         ((std::min(along_a, along_b) >= 0 && std::max(along_a, along_b) <= std::abs(whole)) ||
+          (shared_ends_touch && (a.HasEnd(b.start) || a.HasEnd(b.end))));
 }
 
 // A way out of a cell, through one of its sides.
@@ -70,7 +75,9 @@ void Push(int point, const Cell& cell, int side, const Exit& exit, double times,
 
 }  // namespace
 
-double Collide(const Mesh& mesh, int point, const Cell& cell, const ContactArrays& arrays) {
+// GCC would otherwise leave the lambdas as calls, which cost as much as their work.
+[[gnu::flatten]] double Collide(const Mesh& mesh, int point, const Cell& cell,
+                                const ContactArrays& arrays) {
   const Vector* const positions = arrays.positions;
   const Vector here = positions[point];
   if (!IsInside(here, cell, positions)) return 0;
@@ -82,11 +89,13 @@ double Collide(const Mesh& mesh, int point, const Cell& cell, const ContactArray
   for (unsigned sides = cell.outer_sides; sides != 0; sides &= sides - 1) {
     const int side = std::countr_zero(sides);
     const Vector start = positions[cell.corner(side)];
-    const Segment border{start, positions[cell.corner(side + 1)] - start};
-    const auto meets = [&](int end) { return Meet({here, positions[end] - here}, border); };
+    const Segment border(start, positions[cell.corner(side + 1)]);
+    const auto meets = [&](Ends own) {
+      return Meet({positions[own.from], positions[own.to]}, border, mesh.shared_ends_touch);
+    };
     bool measured = false;
     for (int i = 0; i < wedges.count; ++i) {
-      if (!meets(wedges.ends[i][0]) && !meets(wedges.ends[i][1])) continue;
+      if (!meets(wedges.sides[i][0]) && !meets(wedges.sides[i][1])) continue;
       if (!std::exchange(measured, true)) {
         const Vector tangent = border.span / Length(border.span);
         exits[side] = {tangent, std::abs(Cross(tangent, here - start))};

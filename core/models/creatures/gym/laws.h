@@ -56,8 +56,7 @@ inline double Excess(const Limit& limit, double square, double natural_length) {
 }
 
 inline double TargetOf(const DrivenSide& side, std::span<const double> actions) {
-  const auto action = [&](int i) { return Clamped(actions[side.actions[i]]); };
-  return kVoxel * ((action(0) + action(1)) / 2);
+  return kVoxel * ((actions[side.actions[0]] + actions[side.actions[1]]) / 2);
 }
 
 // The force on a point below y = 0, where the world has a floor that is no object.

@@ -28,14 +28,16 @@ int Count(const std::vector<Element>& elements) {
 // Adds an object's cells row by row, each taking what it shares from the cells before it.
 class Builder {
  public:
-  Builder(Mesh& mesh, const Object& object)
-      : mesh_(mesh), object_(object), sides_above_(object.grid.width) {
+  Builder(Mesh& mesh, const Blueprint& object)
+      : mesh_(mesh),
+        object_(object),
+        corners_(object.grid.width),
+        corners_above_(object.grid.width),
+        sides_above_(object.grid.width) {
     for (int row = 0; row < object.grid.height; ++row) {
-      upper_points_ = lower_points_;
-      upper_points_.resize(object.grid.width + 1);
-      lower_points_.resize(object.grid.width + 1);
+      corners_.swap(corners_above_);
       for (int column = 0; column < object.grid.width; ++column) {
-        if (Has(row, column)) AddCell(row, column);
+        if (object.grid.at(row, column) != Material::kEmpty) AddCell(row, column);
       }
     }
   }
@@ -44,12 +46,11 @@ class Builder {
   const std::vector<std::array<int, 4>>& sides() const { return sides_; }
 
  private:
-  bool Has(int row, int column) const { return object_.grid.at(row, column) != Material::kEmpty; }
-
   int AddPoint(int row, int column) {
     // Rounding decides whether a robot starts in touch with the floor, so this order must stay.
-    mesh_.start.push_back({object_.x * kVoxel + column * kVoxel,
-                           (object_.y * kVoxel + object_.grid.height * kVoxel) - row * kVoxel});
+    mesh_.start.push_back(
+        {object_.place.x * kVoxel + column * kVoxel,
+         (object_.place.y * kVoxel + object_.grid.height * kVoxel) - row * kVoxel});
     mesh_.fixed.push_back(false);
     mesh_.wedges.emplace_back();
     mesh_.part_of.push_back(Count(mesh_.parts));
@@ -61,35 +62,50 @@ class Builder {
     return Count(mesh_.springs) - 1;
   }
 
-  // Cells that meet only at a corner each have a point of their own there.
+  // A corner is shared with the earlier cells there that joins lead to. Where a cut parts those,
+  // it is the diagonal neighbour's.
   std::array<int, 4> CornersOf(int row, int column) {
-    const bool above = Has(row - 1, column);
-    const bool left = Has(row, column - 1);
-    const bool around_right = Has(row, column + 1) && Has(row - 1, column + 1);
-    if (!above && !left) upper_points_[column] = AddPoint(row, column);
-    if (!above && !around_right) upper_points_[column + 1] = AddPoint(row, column + 1);
-    if (!left) lower_points_[column] = AddPoint(row + 1, column);
-    lower_points_[column + 1] = AddPoint(row + 1, column + 1);
-    return {upper_points_[column], upper_points_[column + 1], lower_points_[column + 1],
-            lower_points_[column]};
+    const bool above = object_.JoinsBelow(row - 1, column);
+    const bool left = object_.JoinsRight(row, column - 1);
+    const auto of_above = [&](int at, Corner corner) { return corners_above_[at][corner]; };
+    std::array<int, 4> corners{};
+    if (left && object_.JoinsBelow(row - 1, column - 1)) {
+      corners[kTopLeft] = of_above(column - 1, kBottomRight);
+    } else if (left) {
+      corners[kTopLeft] = corners_[column - 1][kTopRight];
+    } else {
+      corners[kTopLeft] = above ? of_above(column, kBottomLeft) : AddPoint(row, column);
+    }
+    if (object_.JoinsRight(row, column) && object_.JoinsBelow(row - 1, column + 1)) {
+      corners[kTopRight] = of_above(column + 1, kBottomLeft);
+    } else {
+      corners[kTopRight] = above ? of_above(column, kBottomRight) : AddPoint(row, column + 1);
+    }
+    corners[kBottomLeft] = left ? corners_[column - 1][kBottomRight] : AddPoint(row + 1, column);
+    corners[kBottomRight] = AddPoint(row + 1, column + 1);
+    return corners_[column] = corners;
   }
 
   void AddCell(int row, int column) {
     Cell cell{
         CornersOf(row, column), object_.grid.at(row, column), 0, Count(mesh_.parts), row, column};
     const Stiffness stiffness = StiffnessOf(cell.material);
-    const std::array<bool, 4> shared = {Has(row - 1, column), Has(row, column + 1),
-                                        Has(row + 1, column), Has(row, column - 1)};
+    const std::array<bool, 4> shared = {
+        object_.JoinsBelow(row - 1, column), object_.JoinsRight(row, column),
+        object_.JoinsBelow(row, column), object_.JoinsRight(row, column - 1)};
     std::array<int, 4> sides{};
     for (const int side : {kTop, kRight, kBottom, kLeft}) {
       if (!shared[side]) cell.outer_sides |= 1 << side;
       if (shared[side] && (side == kTop || side == kLeft)) {
         sides[side] = side == kTop ? sides_above_[column] : sides_.back()[kRight];
+        Spring& spring = mesh_.springs[sides[side]];
         if (cell.material == Material::kSoft || IsMuscle(cell.material)) {
-          mesh_.springs[sides[side]].stiffness = stiffness.side;
+          spring.stiffness = stiffness.side;
         }
+        cell.sides[side] = {spring.b, spring.a};
       } else {
         sides[side] = AddSpring(cell.corner(side), cell.corner(side + 1), stiffness.side, kVoxel);
+        cell.sides[side] = {cell.corner(side), cell.corner(side + 1)};
       }
     }
     for (const int corner : {kTopLeft, kTopRight}) {
@@ -100,7 +116,7 @@ class Builder {
     }
     for (int corner = 0; corner < 4 && cell.outer_sides != 0; ++corner) {
       Wedges& wedges = mesh_.wedges[cell.corner(corner)];
-      wedges.ends[wedges.count++] = {cell.corner(corner + 3), cell.corner(corner + 1)};
+      wedges.sides[wedges.count++] = {cell.sides[(corner + 3) % 4].reversed(), cell.sides[corner]};
     }
     sides_above_[column] = sides[kBottom];
     sides_.push_back(sides);
@@ -108,54 +124,79 @@ class Builder {
   }
 
   Mesh& mesh_;
-  const Object& object_;
-  // By column: the latest points on the present row's two borders, and the latest bottom side.
-  std::vector<int> upper_points_;
-  std::vector<int> lower_points_;
+  const Blueprint& object_;
+  // By column: the corners of the cells in this row and the last, and the latest bottom side.
+  std::vector<std::array<int, 4>> corners_;
+  std::vector<std::array<int, 4>> corners_above_;
   std::vector<int> sides_above_;
   std::vector<std::array<int, 4>> sides_;
 };
 
-// Gives the springs on each of the object's cells' sides.
-std::vector<std::array<int, 4>> AddPart(Mesh& mesh, const Object& object, bool scored) {
-  Part part{object.name, {Count(mesh.start)}, {Count(mesh.springs)}, {Count(mesh.cells)}};
-  const Builder builder(mesh, object);
-  part.points.end = Count(mesh.start);
-  part.springs.end = Count(mesh.springs);
-  part.cells.end = Count(mesh.cells);
-  part.moves = std::ranges::count(part.points.of(mesh.fixed), false) > 0;
-  part.scored = scored;
-  mesh.parts.push_back(part);
-  return builder.sides();
+// Puts the part's springs between fixed points last, and gives the new index of each of its
+// springs.
+std::vector<int> SortSprings(Mesh& mesh, const Part& part) {
+  const std::vector<Spring> built(mesh.springs.begin() + part.springs.begin, mesh.springs.end());
+  std::vector<int> indices(built.size());
+  int next = part.springs.begin;
+  for (const bool held : {false, true}) {
+    for (size_t i = 0; i < built.size(); ++i) {
+      if ((mesh.fixed[built[i].a] && mesh.fixed[built[i].b]) != held) continue;
+      indices[i] = next;
+      mesh.springs[next++] = built[i];
+    }
+  }
+  return indices;
+}
+
+Vector PlaceOf(const Object& object) {
+  return {static_cast<double>(object.x), static_cast<double>(object.y)};
 }
 
 }  // namespace
 
-void Mesh::Add(const Object& object, bool scored) {
-  AddPart(*this, object, scored);
-  std::stable_partition(
-      springs.begin() + parts.back().springs.begin, springs.end(),
-      [this](const Spring& spring) { return !fixed[spring.a] || !fixed[spring.b]; });
-}
+void Mesh::Build(const Blueprint& blueprint) {
+  Part part{blueprint.name, {Count(start)}, {Count(springs)}, {Count(cells)}};
+  const Builder builder(*this, blueprint);
+  part.points.end = Count(start);
+  part.springs.end = Count(springs);
+  part.cells.end = Count(cells);
+  part.moves = std::ranges::count(part.points.of(fixed), false) > 0;
+  part.scored = blueprint.scored;
+  part.is_robot = blueprint.is_robot;
+  const std::vector<int> sorted = SortSprings(*this, part);
 
-void Mesh::AddRobot(const Object& robot) {
-  const std::vector<std::array<int, 4>> sides = AddPart(*this, robot, true);
-  parts.back().is_robot = true;
-  parts.back().actions = {muscles, muscles + robot.grid.muscles()};
-  for (size_t i = 0; i < sides.size(); ++i) {
-    const Material material = parts.back().cells.of(cells)[i].material;
+  if (part.is_robot) part.actions = {muscles, muscles + blueprint.grid.muscles()};
+  // By the part's springs as they were built: an index into `driven_sides`.
+  std::vector<int> driven(sorted.size(), -1);
+  for (int i = 0; part.is_robot && i < part.cells.size(); ++i) {
+    const Material material = part.cells.of(cells)[i].material;
     if (!IsMuscle(material)) continue;
     const int action = muscles++;
+    if (!part.moves) continue;
     const int first = material == Material::kHorizontalMuscle ? kTop : kRight;
-    for (const int spring : {sides[i][first], sides[i][first + 2]}) {
-      const auto driven = std::ranges::find(driven_sides, spring, &DrivenSide::spring);
-      if (driven == driven_sides.end()) {
-        driven_sides.push_back({spring, {action, action}});
+    for (const int side : {first, first + 2}) {
+      const int spring = builder.sides()[i][side] - part.springs.begin;
+      if (driven[spring] < 0) {
+        driven[spring] = Count(driven_sides);
+        driven_sides.push_back({sorted[spring], {action, action}});
       } else {
-        driven->actions[1] = action;
+        driven_sides[driven[spring]].actions[1] = action;
       }
     }
   }
+  parts.push_back(part);
+}
+
+void Mesh::Add(const Object& object, bool scored) {
+  Build({.name = object.name, .place = PlaceOf(object), .grid = object.grid, .scored = scored});
+}
+
+void Mesh::AddRobot(const Object& robot) {
+  Build({.name = robot.name,
+         .place = PlaceOf(robot),
+         .grid = robot.grid,
+         .scored = true,
+         .is_robot = true});
 }
 
 }  // namespace deme::gym

@@ -32,15 +32,22 @@ class Physics {
   // The mesh must stay as it is until the next call.
   virtual void Reset(const Mesh& mesh, const State& state) = 0;
 
-  // Takes a number for each of the mesh's muscles. A sound step brings `state` up to date from
-  // the step before. Any other leaves it alone, and must be followed by `Reset`.
+  // Takes a number for each of the mesh's muscles, and clamps none. A sound step brings `state` up
+  // to date from the step before. Any other leaves it alone, and must be followed by `Reset`.
   virtual StepResult Step(std::span<const double> actions, State& state) = 0;
 };
 
 // Written to be read. It defines every bit of a result.
 std::unique_ptr<Physics> MakePlainPhysics();
 
-// The same bits, with the best instruction set that this machine has.
+// The same bits, with the best instruction set that this machine has. The sides of each rigid cell
+// that moves must join its corners.
 std::unique_ptr<Physics> MakeTunedPhysics();
+
+// A step of the plain engine, with two habits of Evolution Gym that no task meets. Contacts feel
+// the `shifts` by which each part has just been moved, as motion in the first substep. And a
+// collapse leaves `state` after the substep that begins with it.
+StepResult StepInFull(const Mesh& mesh, std::span<const Vector> shifts,
+                      std::span<const double> actions, State& state);
 
 }  // namespace deme::gym

@@ -46,17 +46,21 @@ class PlainPhysics final : public Physics {
       for (const Part& part : mesh_->parts) {
         if (part.is_robot && HasCollapsed(part)) return StepResult::kCollapsed;
       }
-      FindContacts();
-      now_.earlier_positions = now_.positions;
-      RelaxSprings();
-      Integrate();
-      LimitSprings();
-      LimitRigidSides();
-      if (!AreBounded(now_.positions)) return StepResult::kDiverged;
+      if (!Substep()) return StepResult::kDiverged;
     }
     if (!AreBounded(now_.velocities)) return StepResult::kDiverged;
     state = now_;
     return StepResult::kSound;
+  }
+
+  StepResult StepInFull(std::span<const Vector> shifts, std::span<const double> actions,
+                        State& state) {
+    shifts_ = shifts;
+    const StepResult result = Step(actions, state);
+    if (result != StepResult::kCollapsed) return result;
+    if (!Substep() || !AreBounded(now_.velocities)) return StepResult::kDiverged;
+    state = now_;
+    return result;
   }
 
  private:
@@ -64,6 +68,20 @@ class PlainPhysics final : public Physics {
     const Cell* cell;
     Box box;
   };
+
+  // False if a position ends out of bounds.
+  bool Substep() {
+    FindContacts();
+    now_.earlier_positions = now_.positions;
+    for (size_t i = 0; !shifts_.empty() && i < now_.positions.size(); ++i)
+      now_.earlier_positions[i] -= shifts_[mesh_->part_of[i]];
+    shifts_ = {};
+    RelaxSprings();
+    Integrate();
+    LimitSprings();
+    LimitRigidSides();
+    return AreBounded(now_.positions);
+  }
 
   std::vector<OuterCell> OuterCells(const Part& part) const {
     std::vector<OuterCell> outer;
@@ -160,9 +178,9 @@ class PlainPhysics final : public Physics {
   void LimitRigidSides() {
     for (const Cell& cell : mesh_->cells) {
       if (cell.material != Material::kRigid || !mesh_->parts[cell.part].moves) continue;
-      for (int side = 0; side < 4; ++side) {
-        Vector& a = now_.positions[cell.corner(side)];
-        Vector& b = now_.positions[cell.corner(side + 1)];
+      for (const Ends side : cell.sides) {
+        Vector& a = now_.positions[side.from];
+        Vector& b = now_.positions[side.to];
         const Vector correction = Correction(kRigidSideLimit, b - a, kVoxel);
         a += correction;
         b -= correction;
@@ -174,6 +192,8 @@ class PlainPhysics final : public Physics {
   // Those of objects with a free point.
   std::vector<int> moving_springs_;
   State now_;
+  // By part, until the first substep.
+  std::span<const Vector> shifts_;
   // By point: gravity and contacts, which hold for a substep.
   Vectors held_forces_;
   // By spring.
@@ -184,5 +204,12 @@ class PlainPhysics final : public Physics {
 }  // namespace
 
 std::unique_ptr<Physics> MakePlainPhysics() { return std::make_unique<PlainPhysics>(); }
+
+StepResult StepInFull(const Mesh& mesh, std::span<const Vector> shifts,
+                      std::span<const double> actions, State& state) {
+  PlainPhysics physics;
+  physics.Reset(mesh, state);
+  return physics.StepInFull(shifts, actions, state);
+}
 
 }  // namespace deme::gym

@@ -1,7 +1,10 @@
 #include "core/models/creatures/gym/simulator.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
+
+#include "core/models/creatures/gym/laws.h"
 
 namespace deme::gym {
 
@@ -11,7 +14,9 @@ void Simulator::Reset(Mesh mesh) {
 }
 
 StepResult Simulator::Step(std::span<const double> actions) {
-  const StepResult result = physics_->Step(actions, state_);
+  clamped_.resize(actions.size());
+  std::ranges::transform(actions, clamped_.begin(), Clamped);
+  const StepResult result = physics_->Step(clamped_, state_);
   if (result != StepResult::kSound) physics_->Reset(mesh_, state_);
   return result;
 }

@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "core/models/creatures/gym/mesh.h"
 #include "core/models/creatures/gym/physics.h"
@@ -41,6 +42,7 @@ class Simulator {
   std::unique_ptr<Physics> physics_;
   Mesh mesh_;
   State state_;
+  std::vector<double> clamped_;
 };
 
 }  // namespace deme::gym

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "absl/strings/escaping.h"
-#include "core/base/status.h"
+#include "core/base/refusal.h"
 
 namespace deme::gym {
 namespace {
@@ -17,11 +17,6 @@ namespace {
 using Json = nlohmann::json;
 // By index, which is y * grid_width + x.
 using Cells = std::map<int, Material>;
-
-template <typename... Parts>
-absl::Status Refusal(const Parts&... parts) {
-  return absl::InvalidArgumentError(absl::StrCat(parts...));
-}
 
 absl::StatusOr<Json> Parse(std::string_view text) {
   if (text.size() > kMaxWorldFileBytes) {
@@ -85,28 +80,40 @@ absl::StatusOr<Cells> ReadCells(const Json& object, int width) {
   return cells;
 }
 
-// A file can leave a cut between two cells of an object, which this engine has no rule for.
-absl::Status CheckNeighbours(const Json& neighbours, const Cells& cells, int width) {
-  if (neighbours.is_null()) return absl::OkStatus();
+// Pairs of neighbouring cells, the lesser index first, of which neither lists the other. A task's
+// world may have none, and there each must list the other.
+using Cuts = std::vector<std::pair<int, int>>;
+
+absl::StatusOr<Cuts> ReadCuts(const Json& neighbours, const Cells& cells, int width, bool may_cut) {
+  Cuts cuts;
+  if (neighbours.is_null()) return cuts;
   if (!neighbours.is_object()) return Refusal("`neighbors` must list each cell's neighbours");
-  for (const auto& [index, material] : cells) {
+  const auto lists = [&](int index, int other) {
     const Json& listed = Member(neighbours, std::to_string(index));
-    if (!listed.is_array()) return Refusal("`neighbors` has no list for cell ", index);
+    return std::find(listed.begin(), listed.end(), other) != listed.end();
+  };
+  for (const auto& [index, material] : cells) {
+    if (!Member(neighbours, std::to_string(index)).is_array())
+      return Refusal("`neighbors` has no list for cell ", index);
     const int column = index % width;
     for (const int other : {column > 0 ? index - 1 : -1, column + 1 < width ? index + 1 : -1,
                             index - width, index + width}) {
-      if (cells.contains(other) && std::find(listed.begin(), listed.end(), other) == listed.end()) {
+      if (!cells.contains(other) || lists(index, other)) continue;
+      if (!may_cut) {
         return Refusal("`neighbors` does not join cell ", index, " to cell ", other,
                        " beside it; join them, or make them separate objects");
       }
+      if (index < other && !lists(other, index)) cuts.emplace_back(index, other);
     }
   }
-  return absl::OkStatus();
+  return cuts;
 }
 
-absl::StatusOr<Object> ReadObject(const std::string& name, const Json& object, int width) {
+absl::StatusOr<Blueprint> ReadObject(const std::string& name, const Json& object, int width,
+                                     bool may_cut) {
   DEME_ASSIGN_OR_RETURN(const Cells cells, ReadCells(object, width));
-  DEME_RETURN_IF_ERROR(CheckNeighbours(Member(object, "neighbors"), cells, width));
+  DEME_ASSIGN_OR_RETURN(const Cuts cuts,
+                        ReadCuts(Member(object, "neighbors"), cells, width, may_cut));
   const int bottom = cells.begin()->first / width;
   const int top = cells.rbegin()->first / width;
   int left = width;
@@ -116,10 +123,51 @@ absl::StatusOr<Object> ReadObject(const std::string& name, const Json& object, i
     right = std::max(right, index % width);
   }
   Grid grid = Grid::Filled(right - left + 1, top - bottom + 1, Material::kEmpty);
-  for (const auto& [index, material] : cells) {
-    grid.cells[(top - index / width) * grid.width + index % width - left] = material;
+  const auto in_grid = [&](int index) {
+    return (top - index / width) * grid.width + index % width - left;
+  };
+  for (const auto& [index, material] : cells) grid.cells[in_grid(index)] = material;
+  std::vector<uint8_t> bits(cuts.empty() ? 0 : grid.cells.size());
+  for (const auto& [lesser, greater] : cuts) {
+    if (greater == lesser + width) {
+      bits[in_grid(greater)] |= Blueprint::kCutBelow;
+    } else {
+      bits[in_grid(lesser)] |= Blueprint::kCutRight;
+    }
   }
-  return Object{name, left, bottom, std::move(grid)};
+  return Blueprint{name,
+                   {static_cast<double>(left), static_cast<double>(bottom)},
+                   std::move(grid),
+                   std::move(bits)};
+}
+
+absl::StatusOr<std::vector<Blueprint>> ReadObjects(std::string_view json, bool may_cut) {
+  DEME_ASSIGN_OR_RETURN(const Json file, Parse(json));
+  const Json& objects = Member(file, "objects");
+  if (!objects.is_object())
+    return Refusal("not a world of Evolution Gym: it has no `objects` by name");
+  DEME_ASSIGN_OR_RETURN(const int width,
+                        WholeNumber(Member(file, "grid_width"), "`grid_width`", 1, kMaxWorldSide));
+  if (std::cmp_greater(objects.size(), kMaxWorldObjects)) {
+    return Refusal("a world may have at most ", kMaxWorldObjects, " objects");
+  }
+  std::vector<Blueprint> world;
+  size_t cells = 0;
+  size_t area = 0;
+  for (const auto& [name, value] : objects.items()) {
+    cells += Member(value, "indices").size();
+    if (cells > kMaxWorldCells)
+      return Refusal("a world may have at most ", kMaxWorldCells, " cells");
+    absl::StatusOr<Blueprint> object = ReadObject(name, value, width, may_cut);
+    if (!object.ok()) return WithContext(object.status(), "object " + Json(name).dump());
+    area += object->grid.cells.size();
+    if (area > kMaxWorldArea) {
+      return Refusal("the rectangles around a world's objects may cover at most ", kMaxWorldArea,
+                     " voxels together");
+    }
+    world.push_back(*std::move(object));
+  }
+  return world;
 }
 
 Json ObjectJson(const Object& object, int width) {
@@ -159,32 +207,17 @@ std::string WorldFile(const World& world) {
 }
 
 absl::StatusOr<World> ReadWorld(std::string_view json) {
-  DEME_ASSIGN_OR_RETURN(const Json file, Parse(json));
-  const Json& objects = Member(file, "objects");
-  if (!objects.is_object())
-    return Refusal("not a world of Evolution Gym: it has no `objects` by name");
-  DEME_ASSIGN_OR_RETURN(const int width,
-                        WholeNumber(Member(file, "grid_width"), "`grid_width`", 1, kMaxWorldSide));
-  if (std::cmp_greater(objects.size(), kMaxWorldObjects)) {
-    return Refusal("a world may have at most ", kMaxWorldObjects, " objects");
-  }
+  DEME_ASSIGN_OR_RETURN(std::vector<Blueprint> objects, ReadObjects(json, false));
   World world;
-  size_t cells = 0;
-  size_t area = 0;
-  for (const auto& [name, value] : objects.items()) {
-    cells += Member(value, "indices").size();
-    if (cells > kMaxWorldCells)
-      return Refusal("a world may have at most ", kMaxWorldCells, " cells");
-    absl::StatusOr<Object> object = ReadObject(name, value, width);
-    if (!object.ok()) return WithContext(object.status(), "object " + Json(name).dump());
-    area += object->grid.cells.size();
-    if (area > kMaxWorldArea) {
-      return Refusal("the rectangles around a world's objects may cover at most ", kMaxWorldArea,
-                     " voxels together");
-    }
-    world.objects.push_back(*std::move(object));
+  for (Blueprint& object : objects) {
+    world.objects.push_back({object.name, static_cast<int>(object.place.x),
+                             static_cast<int>(object.place.y), std::move(object.grid)});
   }
   return world;
+}
+
+absl::StatusOr<std::vector<Blueprint>> ReadBlueprints(std::string_view json) {
+  return ReadObjects(json, true);
 }
 
 }  // namespace deme::gym
