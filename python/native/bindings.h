@@ -13,6 +13,7 @@ void BindClient(nanobind::module_& module);
 void BindScene(nanobind::module_& module);
 void BindEpisodes(nanobind::module_& module);
 void BindBatch(nanobind::module_& module);
+void BindSandbox(nanobind::module_& module);
 void UseOwnPython();
 
 }  // namespace deme::python

@@ -25,4 +25,5 @@ NB_MODULE(_native, module) {
   deme::python::BindScene(module);
   deme::python::BindEpisodes(module);
   deme::python::BindBatch(module);
+  deme::python::BindSandbox(module);
 }

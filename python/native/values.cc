@@ -22,4 +22,15 @@ input::Matrix MatrixOf(const ArrayIn<double, 2>& array) {
   return {array.shape(0), array.shape(1), {array.data(), array.data() + array.size()}};
 }
 
+nb::object ToImage(const std::vector<uint32_t>& pixels, size_t width, size_t height) {
+  std::vector<uint8_t> channels(3 * pixels.size());
+  uint8_t* channel = channels.data();
+  for (const uint32_t pixel : pixels) {
+    *channel++ = pixel >> 16 & 0xff;
+    *channel++ = pixel >> 8 & 0xff;
+    *channel++ = pixel & 0xff;
+  }
+  return ToArray(std::move(channels), {height, width, 3});
+}
+
 }  // namespace deme::python

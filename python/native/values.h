@@ -46,4 +46,7 @@ nb::object ToArray(std::vector<Number> values) {
   return ToArray(std::move(values), {size});
 }
 
+// Rows of red, green and blue, from pixels that are 0xrrggbb.
+nb::object ToImage(const std::vector<uint32_t>& pixels, size_t width, size_t height);
+
 }  // namespace deme::python

@@ -9,6 +9,7 @@ from champions import compare_champions
 from endings import compare_endings
 from engines import Deme, Original, RefusedError
 from replay import replay_creatures
+from scenes import compare_scenes
 from speed import compare_speed
 from steps import compare_reference, compare_steps
 
@@ -18,7 +19,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "part",
         nargs="?",
-        choices=["steps", "endings", "champions", "speed"],
+        choices=["steps", "endings", "champions", "scenes", "speed"],
         help="default: all but speed",
     )
     parser.add_argument("--task", action="append", help="only this task; may be repeated")
@@ -55,6 +56,8 @@ def compare(arguments: argparse.Namespace) -> bool:
             agreed &= compare_endings(deme, original, tasks, Path(folder))
         if arguments.part in (None, "champions"):
             agreed &= compare_champions(deme, original, tasks)
+    if arguments.part == "scenes" or not (arguments.part or arguments.task):
+        agreed &= compare_scenes()
     print("All agree." if agreed else "Some do NOT agree.")
     return agreed
 
