@@ -34,6 +34,7 @@ constexpr Coefficients kInverseTanh = OddReciprocals();
 
 double Polynomial(const Coefficients& terms, double x) {
   double sum = terms.back();
+#pragma GCC unroll 10
   for (int i = kTerms - 2; i >= 0; --i) sum = sum * x + terms[i];
   return sum;
 }
