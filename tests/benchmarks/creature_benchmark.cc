@@ -3,11 +3,10 @@
 #include <benchmark/benchmark.h>
 #include <hwy/targets.h>
 
-#include <ctime>
-
 #include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/evolution/simulator.h"
 #include "core/models/creatures/voxel/reference.h"
+#include "tests/benchmarks/cpu_cost.h"
 #include "tests/benchmarks/divider_bound.h"
 #include "tests/models/voxel/samples.h"
 
@@ -22,24 +21,6 @@ void Use(Vectors vectors) {
   if (vectors == Vectors::kWidest) return;
   hwy::SetSupportedTargetsForTest(hwy::SupportedTargets() & ~(HWY_AVX2 - 1));
 }
-
-// The processor time that trials have taken.
-class Cost {
- public:
-  // `work` gives the number of trials that it ran.
-  template <typename Work>
-  void Add(Work work) {
-    const std::clock_t start = std::clock();
-    trials_ += static_cast<double>(work());
-    ticks_ += static_cast<double>(std::clock() - start);
-  }
-
-  double microseconds() const { return 1e6 * ticks_ / CLOCKS_PER_SEC / trials_; }
-
- private:
-  double trials_ = 0;
-  double ticks_ = 0;
-};
 
 int DividerBound() {
   constexpr int kRepeats = 40;
@@ -74,9 +55,9 @@ std::vector<Genome> Brood(const v1::Creature& champion) {
 
 void CreatureWholeRun(benchmark::State& state, Vectors vectors) {
   Use(vectors);
-  Cost bound;
-  Cost run;
-  Cost scalar;
+  CpuCost bound;
+  CpuCost run;
+  CpuCost scalar;
   int64_t replicate = 0;
   for (auto _ : state) {
     v1::EvolutionRecord::Run record;
@@ -102,8 +83,8 @@ BENCHMARK_CAPTURE(CreatureWholeRun, widest, Vectors::kWidest)
 // Both sides run about as many trials.
 void CreatureSmallPopulation(benchmark::State& state, Vectors vectors) {
   Use(vectors);
-  Cost small;
-  Cost large;
+  CpuCost small;
+  CpuCost large;
   int64_t replicate = 0;
   for (auto _ : state) {
     for (int i = 0; i < 10; ++i) {
@@ -133,9 +114,9 @@ void CreatureFullTrials(benchmark::State& state, const Terrain& terrain) {
     if (outcomes[i].valid()) genomes.push_back(candidates[i]);
   }
 
-  Cost bound;
-  Cost kernel;
-  Cost scalar;
+  CpuCost bound;
+  CpuCost kernel;
+  CpuCost scalar;
   for (auto _ : state) {
     Evaluator evaluator(settings);
     bound.Add(DividerBound);

@@ -7,3 +7,11 @@ namespace deme::voxel {
 float RunDividerBound();
 
 }  // namespace deme::voxel
+
+namespace deme::gym {
+
+// Does a square root and a division for each of a full 5 by 5 body's 110 springs, in the 4 stages
+// of each of the 30 substeps of so many steps, and nothing else.
+double RunStepsDividerBound(int steps);
+
+}  // namespace deme::gym

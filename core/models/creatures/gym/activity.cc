@@ -4,7 +4,7 @@
 
 namespace deme::gym {
 
-void Activity::Reset(const Mesh& mesh, size_t bundle_size) {
+void Activity::Reset(const Mesh& mesh, std::span<const uint8_t> left_out, size_t bundle_size) {
   active.assign(mesh.start.size(), false);
   bundles.clear();
   free_springs.clear();
@@ -16,12 +16,16 @@ void Activity::Reset(const Mesh& mesh, size_t bundle_size) {
     if (part.scored) std::fill_n(&active[part.points.begin], part.points.size(), true);
     for (const Cell& cell : part.cells.of(mesh.cells)) {
       if (cell.material != Material::kRigid) continue;
-      for (int i = 0; i < 4; ++i) rigid_sides.push_back({cell.corner(i), cell.corner(i + 1)});
-      for (const int point : cell.corners) active[point] = true;
+      for (const Ends side : cell.sides) {
+        if (left_out[side.from]) continue;
+        rigid_sides.push_back(side);
+        active[side.from] = active[side.to] = true;
+      }
     }
     // A part's springs between fixed points come last.
     for (int i = part.springs.begin; i < part.springs.end; ++i) {
       const Spring& spring = mesh.springs[i];
+      if (left_out[spring.a] || left_out[spring.b]) continue;
       if (!mesh.fixed[spring.a] || !mesh.fixed[spring.b]) {
         free_springs.push_back(i);
         active[spring.a] = active[spring.b] = true;

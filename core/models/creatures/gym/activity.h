@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "core/models/creatures/gym/mesh.h"
@@ -9,7 +10,8 @@ namespace deme::gym {
 
 // What of a mesh can reach a result, which is all that the tuned engine simulates.
 struct Activity {
-  void Reset(const Mesh& mesh, size_t bundle_size);
+  // `left_out` is as for `Stepper::Reset`.
+  void Reset(const Mesh& mesh, std::span<const uint8_t> left_out, size_t bundle_size);
 
   // By point: whether it can move, or pulls on a free point while it moves in the stages.
   std::vector<uint8_t> active;
@@ -22,7 +24,7 @@ struct Activity {
   std::vector<int> fixed_springs;
 
   // The sides of the rigid cells of objects that move.
-  std::vector<std::array<int, 2>> rigid_sides;
+  std::vector<Ends> rigid_sides;
 };
 
 }  // namespace deme::gym

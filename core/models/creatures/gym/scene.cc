@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/math/float_mode.h"
+#include "core/models/creatures/gym/scenery.h"
 
 namespace deme::gym {
 
@@ -51,6 +52,7 @@ Scene::Scene(const Task& task, World world)
   const StandardFloatMode mode;
   AddAll(world_.objects, mesh_);
   if (!task.draws()) AddAll(task.objects, mesh_);
+  mesh_.scenery = std::make_shared<Scenery>(mesh_, task.steps);
   const auto is_near_start = [&](const Object& object) {
     return object.x < task.start_x + kMaxBodySide && task.start_x < object.x + object.grid.width &&
            object.y < task.start_y + kMaxBodySide && task.start_y < object.y + object.grid.height;

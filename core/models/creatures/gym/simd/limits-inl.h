@@ -123,7 +123,7 @@ class RigidLimits {
  public:
   // A side must wait for the earlier ones that share a point with it. Others are put in between, so
   // that the processor has them to work on meanwhile.
-  void Reset(std::span<const std::array<int, 2>> sides, std::span<Vector> positions) {
+  void Reset(std::span<const Ends> sides, std::span<Vector> positions) {
     waits_.assign(positions.size(), 0);
     turns_.clear();
     for (const auto [a, b] : sides) {

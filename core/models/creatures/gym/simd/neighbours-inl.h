@@ -18,12 +18,11 @@
 #include "core/models/creatures/gym/contact.h"
 #include "core/models/creatures/gym/laws.h"
 #include "core/models/creatures/gym/simd/boxes-inl.h"
+#include "core/models/creatures/gym/stepper.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace deme::gym::HWY_NAMESPACE {
 
-// How far a point may move on each axis before the lists are made again.
-inline constexpr double kLeeway = 0.016;
 // Two points may move towards each other, and positions are rounded.
 inline constexpr double kListMargin = 2 * kLeeway + 1e-6;
 

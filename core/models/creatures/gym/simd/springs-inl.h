@@ -82,9 +82,10 @@ class Springs {
       kEarly ? of.Relax(lengths) : of.Inspect(lengths, suspects[index]);
       return of.Tensions(lengths);
     };
-    Figures tensions = tensions_of(bunch[0], 0, Sqrt(bunch[0].Measure()));
+    const Figures first_lengths = Sqrt(bunch[0].Measure());
     Figures lengths = Sqrt(bunch[1].Measure());
     Figures squares = bunch[2].Measure();
+    Figures tensions = tensions_of(bunch[0], 0, first_lengths);
     for (size_t done = 1; done <= count - kFewestBunches; ++done, ++bunch) {
       const Figures next_lengths = Sqrt(squares);
       squares = bunch[3].Measure();
