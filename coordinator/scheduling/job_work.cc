@@ -276,12 +276,14 @@ std::optional<Assignment> JobWork::CutPiece(BlockKey key, SessionId worker, doub
   SpreadDriver& driver = spread_.at(key);
   const RunShape& shape = plan_.condition(key.first).shape;
   const bool is_kept = !driver.in_finals() && KeepsPieces(key.first);
-  int64_t items =
-      driver.in_finals()
-          ? 1
-          : ItemsPerPiece(shape, TimingOf(key.first, pace_.RelativeRate(worker, now)),
+  int64_t items = 1;
+  if (is_kept && !runs_programs()) {
+    const double threads = share_.threads / static_cast<double>(plan_.UnsettledRuns());
+    items = TrainingsPerPiece(shape, driver.item_seconds(), threads, driver.uncut_items());
+  } else if (!driver.in_finals()) {
+    items = ItemsPerPiece(shape, TimingOf(key.first, pace_.RelativeRate(worker, now)),
                           RoundThreads(key.first), driver.round_items(), driver.uncut_items());
-  if (is_kept && !runs_programs()) items = TrainingsPerPiece(items, driver.item_seconds());
+  }
   if (items == 0) return std::nullopt;
 
   Assignment assignment = NewAssignment();

@@ -21,6 +21,10 @@ constexpr double kFinestShareOfRound = 1.0 / 32;
 constexpr double kSlowWorker = 0.4;
 // Keeps a worker that is barely faster than its peers from getting a granule more.
 constexpr double kGranuleSlack = 0.25;
+// Small trainings share SIMD lanes, so up to this many go together while they are this small in
+// all.
+constexpr double kTrainingsSideBySide = 16;
+constexpr double kSmallTrainingsBytes = 64 << 10;
 // Saving costs in proportion to the population, as a round does.
 constexpr double kRoundsPerSave = 30;
 
@@ -106,10 +110,15 @@ int64_t ItemsPerPiece(const RunShape& shape, const Timing& timing, double thread
          shape.granule;
 }
 
-int64_t TrainingsPerPiece(int64_t most, double item_seconds) {
-  if (item_seconds == 0) return 1;
-  const double fitting = std::min(limits::kBlockTime / item_seconds, static_cast<double>(most));
-  return std::max<int64_t>(1, static_cast<int64_t>(fitting));
+int64_t TrainingsPerPiece(const RunShape& shape, double item_seconds, double threads,
+                          int64_t uncut_items) {
+  const auto item_bytes = static_cast<double>(std::max<int64_t>(1, shape.item_bytes));
+  const double side_by_side = std::min(kTrainingsSideBySide, kSmallTrainingsBytes / item_bytes);
+  const double quick = item_seconds > 0 ? limits::kBlockTime / item_seconds : 0;
+  const double part = threads > 1 ? kPieceShareOfRest / threads : 1;
+  const double items = std::min({std::max(side_by_side, quick), limits::kPieceBytes / item_bytes,
+                                 part * static_cast<double>(uncut_items)});
+  return std::max<int64_t>(1, static_cast<int64_t>(items));
 }
 
 double TrainingBudget(const RunShape& shape, const Share& share, int64_t items) {

@@ -42,7 +42,8 @@ int64_t ItemsPerPiece(const RunShape& shape, const Timing& timing, double thread
                       int64_t round_items, int64_t uncut_items);
 
 // Likewise for trainings, which pause, and so suit any worker. `item_seconds` is 0 if unknown.
-int64_t TrainingsPerPiece(int64_t most, double item_seconds);
+int64_t TrainingsPerPiece(const RunShape& shape, double item_seconds, double threads,
+                          int64_t uncut_items);
 // After how long such a piece comes back.
 double TrainingBudget(const RunShape& shape, const Share& share, int64_t items);
 

@@ -12,7 +12,7 @@ namespace {
 
 // Two generations of five trainings of 20 s each.
 const ToyJob kTrainings = {
-    .last_step = 1, .items = 5, .granule = 1, .step_seconds = 100, .trains = true};
+    .last_step = 1, .items = 5, .granule = 1, .step_seconds = 100, .megabytes = 2, .trains = true};
 
 void ExpectItToFinish(SimulatedCluster& cluster, JobId job, const ToyJob& toy) {
   EXPECT_EQ(cluster.Await(job).state(), v1::JOB_STATE_DONE);
@@ -62,8 +62,12 @@ TEST(Trainings, ALiarIsFoundByAPartOfATrainingAndThatIsTakenBack) {
 TEST(Trainings, TakeTurnsWithOtherJobs) {
   SimulatedCluster cluster({});
   cluster.AddWorker({.threads = 2});
-  const JobId trainings = cluster.Submit(ToyExperiment(
-      {.last_step = 1, .items = 25, .granule = 1, .step_seconds = 1e4, .trains = true}));
+  const JobId trainings = cluster.Submit(ToyExperiment({.last_step = 1,
+                                                        .items = 25,
+                                                        .granule = 1,
+                                                        .step_seconds = 1e4,
+                                                        .megabytes = 10,
+                                                        .trains = true}));
   cluster.timeline().Run(10);
   const JobId other = cluster.Submit(ToyExperiment({.seed = 2, .replicates = 100000}));
   cluster.timeline().Run(200);

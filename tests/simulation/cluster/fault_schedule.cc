@@ -204,6 +204,16 @@ class FaultSchedule {
   absl::Status CatchLiar() {
     for (const auto& [job, experiment] : jobs_) cluster_.Await(job);
     cluster_.timeline().Run(kHealSeconds);
+    // It is to be caught while a program that it has had a hand in is at work.
+    const v1::Experiment program = ToyExperiment({.seed = ++submitted_,
+                                                  .replicates = 8,
+                                                  .last_step = 0,
+                                                  .items = Between(0, 1) * 3,
+                                                  .granule = 1,
+                                                  .step_seconds = 1 + 4 * random_.Uniform(),
+                                                  .is_program = true});
+    jobs_[cluster_.Submit(program)] = program;
+    cluster_.timeline().Run(6 * random_.Uniform());
     const v1::Experiment bait = ToyExperiment({.seed = ++submitted_, .replicates = 100});
     const JobId job = cluster_.Submit(bait);
     jobs_[job] = bait;
