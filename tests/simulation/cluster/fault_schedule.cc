@@ -37,8 +37,12 @@ class FaultSchedule {
                           .runs_programs = i == 0 || random_.Chance(0.7),
                           .result_seconds = random_.Chance(0.1) ? 12 * random_.Uniform() : 0});
     }
-    if (has_liar_)
-      cluster_.AddWorker({.name = kLiar, .liar = true, .garbles = random_.Chance(0.3)});
+    if (has_liar_) {
+      // Garbled answers would use up a program's attempts.
+      const bool garbles = random_.Chance(0.3);
+      cluster_.AddWorker(
+          {.name = kLiar, .liar = true, .garbles = garbles, .runs_programs = !garbles});
+    }
     Submit();
     for (int i = Between(0, 25); i > 0; --i) {
       cluster_.timeline().Run(random_.Chance(0.3) ? 0.01 * random_.Uniform()
@@ -212,13 +216,21 @@ class FaultSchedule {
                                                   .granule = 1,
                                                   .step_seconds = 1 + 4 * random_.Uniform(),
                                                   .is_program = true});
-    jobs_[cluster_.Submit(program)] = program;
+    const JobId at_work = cluster_.Submit(program);
+    jobs_[at_work] = program;
     cluster_.timeline().Run(6 * random_.Uniform());
+    AwaitBait();
+    // The program may have kept it from the first.
+    cluster_.Await(at_work);
+    if (!LiarIsOut()) AwaitBait();
+    return LiarIsOut() ? CheckSafety() : absl::InternalError("the liar was not caught");
+  }
+
+  void AwaitBait() {
     const v1::Experiment bait = ToyExperiment({.seed = ++submitted_, .replicates = 100});
     const JobId job = cluster_.Submit(bait);
     jobs_[job] = bait;
     cluster_.Await(job);
-    return LiarIsOut() ? CheckSafety() : absl::InternalError("the liar was not caught");
   }
 
   // Jobs of very long steps, and of very many short ones, hold every thread.

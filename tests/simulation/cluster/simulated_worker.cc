@@ -138,9 +138,9 @@ Attempt SimulatedWorker::Compute(const Held& held, double most_seconds) const {
     const Mishap mishap = cluster_.MishapOf(task);
     attempt.crashes = mishap == Mishap::kCrash;
     if (mishap == Mishap::kError) completion.set_error("out of luck");
-    if (traits_.garbles && completion.has_result()) completion.mutable_result()->clear_kind();
   }
   completion.set_lease(held.lease.id());
+  if (traits_.garbles && completion.has_result()) completion.mutable_result()->clear_kind();
   return attempt;
 }
 
