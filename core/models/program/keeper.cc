@@ -18,6 +18,7 @@
 #include <tuple>
 #include <utility>
 
+#include "core/models/program/after_fork.h"
 #include "core/models/program/launch.h"
 #include "core/models/program/scratch.h"
 #include "program.pb.h"
@@ -112,7 +113,7 @@ void Detach(int socket) {
   fcntl(kSocket, F_SETFD, FD_CLOEXEC);
   const int nothing = open("/dev/null", O_RDWR);
   for (int stream = 0; stream < kSocket; ++stream) dup2(nothing, stream);
-  closefrom(kSocket + 1);
+  CloseDescriptorsFrom(kSocket + 1);
 }
 
 // The program's wait status, or nothing if the socket closes first.
@@ -133,10 +134,9 @@ std::optional<int> AwaitExit(pid_t program, int child_signals) {
 absl::Status EndingOf(int status) {
   if (status == 0) return absl::OkStatus();
   if (WIFSIGNALED(status)) {
-    const char* name = sigabbrev_np(WTERMSIG(status));
-    return absl::AbortedError(absl::StrCat(
-        "was killed by signal ", WTERMSIG(status), " (SIG", name != nullptr ? name : "RT", ")",
-        WTERMSIG(status) == SIGKILL ? ", as when it uses up the memory" : ""));
+    return absl::AbortedError(
+        absl::StrCat("was killed by signal ", WTERMSIG(status), " (", SignalName(WTERMSIG(status)),
+                     ")", WTERMSIG(status) == SIGKILL ? ", as when it uses up the memory" : ""));
   }
   // Shells, `env` and the dynamic loader give these for what they cannot find or run.
   const bool lacks_something = WEXITSTATUS(status) == 126 || WEXITSTATUS(status) == 127;

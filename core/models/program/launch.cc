@@ -20,6 +20,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
+#include "core/models/program/after_fork.h"
 #include "core/models/program/descriptor.h"
 
 namespace deme::program {
@@ -144,9 +145,8 @@ bool CameFrom(pid_t process, const fs::path& folder) {
 
 }  // namespace
 
-// `strerror` takes a lock, which a thread that the fork left behind may hold.
 absl::Status SystemFailure(const std::string& what, int error) {
-  return absl::AbortedError(absl::StrCat(what, ": ", strerrordesc_np(error)));
+  return absl::AbortedError(absl::StrCat(what, ": ", ErrorText(error)));
 }
 
 absl::StatusOr<pid_t> Spawn(std::vector<std::string> arguments, const fs::path& folder,

@@ -47,6 +47,14 @@ class Failures(Lab):
                 self.assertRegex(runs[1]["failure"], message)
                 self.assertEqual(len(rows(out, "outcomes", n=3, failed=1)), 1)
 
+    def test_a_fatal_signal_is_named(self) -> None:
+        harmless = {"CHLD", "CONT", "STOP", "TSTP", "TTIN", "TTOU", "URG", "WINCH"}
+        for number in map(signal.Signals, range(1, 32)):
+            if number.name.removeprefix("SIG") not in harmless:
+                name = "SIGPOLL" if number == signal.SIGPOLL else number.name  # Also named SIGIO.
+                failure = self.failure_of(self.shell(f"ulimit -c 0; kill -{number:d} $$"))
+                self.assertIn(f"signal {number:d} ({name})", failure)
+
     def test_an_answer_does_not_excuse_a_crash(self) -> None:
         self.assertIn("exit status 4", self.failure_of(self.shell(f"{ANSWER}; exit 4")))
 
