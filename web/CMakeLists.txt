@@ -14,7 +14,7 @@ add_custom_command(
   VERBATIM)
 
 set(bundle_dir ${CMAKE_CURRENT_BINARY_DIR}/bundle)
-set(bundle index.html app.js app.css report.html)
+set(bundle index.html app.js app.css report.html licences.txt)
 list(TRANSFORM bundle PREPEND ${bundle_dir}/)
 file(GLOB_RECURSE inputs CONFIGURE_DEPENDS src/*)
 # Data that a model's C++ and its views share.

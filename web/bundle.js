@@ -10,7 +10,7 @@ const folder = resolve(process.argv[2]);
 const packages = join(folder, "node_modules");
 const esbuild = createRequire(join(folder, "package.json"))("esbuild");
 
-/** The licences of the packages that went into the bundle, as a comment. */
+/** The licences of the packages that went into the bundle. */
 function notices(inputs) {
   const names = inputs.flatMap(
     (path) => /node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? [],
@@ -20,7 +20,7 @@ function notices(inputs) {
     if (!file) throw new Error(`${name} has no licence file`);
     return `${name}\n\n${readFileSync(join(packages, name, file), "utf8").trim()}`;
   });
-  return `/*! Bundled libraries\n\n${texts.join("\n\n---\n\n").replaceAll("*/", "* /")}\n*/\n`;
+  return texts.join("\n\n---\n\n");
 }
 
 const { outputFiles, metafile } = await esbuild.build({
@@ -38,7 +38,9 @@ const { outputFiles, metafile } = await esbuild.build({
 
 const files = Object.fromEntries(outputFiles.map((file) => [basename(file.path), file.text]));
 const used = Object.entries(metafile.outputs["bundle/app.js"].inputs);
-files["app.js"] += notices(used.filter(([, use]) => use.bytesInOutput > 0).map(([path]) => path));
+const licences = notices(used.filter(([, use]) => use.bytesInOutput > 0).map(([path]) => path));
+files["licences.txt"] = licences;
+files["app.js"] += `/*! Bundled libraries\n\n${licences.replaceAll("*/", "* /")}\n*/\n`;
 if (/<!--|<\/script/i.test(files["app.js"])) throw new Error("the script cannot stand in a page");
 
 const page = readFileSync(join(source, "page.html"), "utf8");
