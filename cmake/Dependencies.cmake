@@ -1,3 +1,11 @@
+# A conda environment's compiler has a C library of its own, with which the system's headers clash.
+cmake_path(SET compiler_prefix NORMALIZE ${CMAKE_CXX_COMPILER}/../..)
+if(EXISTS ${compiler_prefix}/conda-meta)
+  list(PREPEND CMAKE_PREFIX_PATH ${compiler_prefix})
+endif()
+
+# Else an old glibc gets this flag only from the second configuration on, which rebuilds everything.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 
@@ -26,6 +34,7 @@ pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 # defines without which the library corrupts the heap.
 find_package(httplib CONFIG QUIET)
 if(httplib_FOUND)
+  target_link_libraries(httplib::httplib INTERFACE anl) # It has getaddrinfo_a before glibc 2.34.
   add_library(PkgConfig::httplib ALIAS httplib::httplib)
 else()
   pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)

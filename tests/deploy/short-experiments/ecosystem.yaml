@@ -1,0 +1,2 @@
+replicates: 20
+ecosystem: {days: 100}

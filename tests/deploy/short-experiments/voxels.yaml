@@ -1,0 +1,1 @@
+evolution: {population: 16, generations: 10}
