@@ -21,6 +21,7 @@ from deme.gym._creature import Creature
 from deme.gym._env import TaskEnv
 from deme.gym._evaluate import count_weights, evaluate
 from deme.gym._scene import TASKS
+from deme.gym._simulator import Simulator
 from deme.gym._step_limit import RegisteredLimit
 from deme.gym._train import train
 from deme.gym._vector import TaskVectorEnv
@@ -28,6 +29,7 @@ from deme.gym._vector import TaskVectorEnv
 __all__ = [
     "TASKS",
     "Creature",
+    "Simulator",
     "TaskEnv",
     "TaskVectorEnv",
     "count_weights",

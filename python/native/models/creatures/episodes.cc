@@ -115,13 +115,8 @@ class Episodes {
     if (!slot.history.empty())
       replay.actions.emplace_back(slot.history.end() - slot.episode.muscles(), slot.history.end());
     const evolution::TaskRecorder first_frame(scene_.task(), slot.episode, replay);
-    std::vector<uint8_t> channels;
-    for (const film::Colour pixel :
-         WithoutGil([&](Unlocked&) { return film::Still(replay, width, height); })) {
-      for (const int shift : {16, 8, 0}) channels.push_back(pixel >> shift & 0xff);
-    }
-    return ToArray(std::move(channels),
-                   {static_cast<size_t>(height), static_cast<size_t>(width), 3});
+    return ToImage(WithoutGil([&](Unlocked&) { return film::Still(replay, width, height); }), width,
+                   height);
   }
 
  private:
