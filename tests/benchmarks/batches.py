@@ -14,6 +14,8 @@ import deme.gym
 BODY = np.full((5, 5), 3)
 ROBOTS = 1000
 CALLS = 50
+# Short episodes, so that what the coordinator spends while it waits adds little.
+RULES = {"steps": 20}
 
 
 def processor_seconds(process):
@@ -35,7 +37,9 @@ def measure(coordinator, cluster):
     size = deme.gym.count_weights("Walker-v0", BODY, "central")
     weights = np.random.default_rng(1).normal(scale=0.3, size=(ROBOTS, size))
     before = processor_seconds(coordinator)
-    deme.gym.evaluate("Walker-v0", BODY, brain="central", weights=weights, cluster=cluster)
+    deme.gym.evaluate(
+        "Walker-v0", BODY, brain="central", weights=weights, rules=RULES, cluster=cluster
+    )
     each = (processor_seconds(coordinator) - before) / ROBOTS
     print("A_central_brain:_ms_of_the_coordinator", round(1000 * each, 3))
 

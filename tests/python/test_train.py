@@ -94,6 +94,7 @@ def test_a_body_that_is_not_valid_has_an_error_and_stops_no_other(parent):
     assert "not all joined" in table.error[1]
     assert "has a policy for (2, 3)" in table.error[4]
     assert "no muscle" in briefly([[[1]]]).error[0]
+    assert briefly([None, None]).error.notna().tolist() == [True, True]
     assert briefly([]).columns.tolist() == table.columns.tolist()
 
 

@@ -24,7 +24,7 @@ def arrays_in(value: Any, key: str, axes: int) -> Item | list[Item]:
     if isinstance(value, np.ndarray) and value.dtype != object:
         is_shared = value.ndim <= axes
     else:
-        is_shared = all(_depth(item) < axes for item in items)
+        is_shared = all(item is not None and _depth(item) < axes for item in items)
     return Item(key, value) if items and is_shared else listed(items, key)
 
 

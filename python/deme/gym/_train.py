@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -95,7 +96,8 @@ def train(
             if cluster is None
             else _results_on(cluster, experiments, joint)
         )
-        trained = iter([outcome for results in finished for outcome in _outcomes(results)])
+        with contextlib.closing(finished):
+            trained = iter([outcome for results in finished for outcome in _outcomes(results)])
     outcomes = [next(trained) if isinstance(p, _Pupil) else _Outcome(p) for p in pupils]
 
     episodes = Episodes(scene, seed)
@@ -221,7 +223,7 @@ def _pupil(scene: _native.Scene, body: Item, parent: Item) -> _Pupil | InputErro
 
 def _results_here(
     experiments: list[_native.Experiment], threads: int, progress: JointProgress
-) -> Iterator[Results]:
+) -> Generator[Results, None, None]:
     for experiment in experiments:
         folder = Folder(None)
         ended = _native.run(experiment, folder.path, threads, False, progress.for_next_job())
@@ -232,7 +234,7 @@ def _results_here(
 
 def _results_on(
     cluster: Cluster, experiments: list[_native.Experiment], progress: JointProgress
-) -> Iterator[Results]:
+) -> Generator[Results, None, None]:
     with finished_jobs(cluster, experiments, progress) as jobs:
         for job in jobs:
             yield job.fetch()
