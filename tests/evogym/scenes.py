@@ -9,13 +9,15 @@ import numpy as np
 
 SCENES = 100
 STEPS = 60
+# The top of the ground, in voxels. It stays above y = 0, where friction magnifies rounding at once.
+LEVEL = 6
 TOLERANCE = 1e-6
 # Near 0, rounding decides an angle's last hundredth.
 ANGLE_TOLERANCE = 0.01
 # Rounding has decided a step if the original parts from itself by this much after such a nudge.
 PARTING = 1e-7
 NUDGE = 1e-14
-TWINS = 6
+TWINS = 8
 
 
 @dataclass
@@ -47,7 +49,7 @@ def random_object(random: Any, shape: Any, codes: list[int], cut: float) -> tupl
 def random_scene(random: Any) -> Scene:
     scene = Scene()
     places = random.choice([0, 1])
-    x, y = 2, 3
+    x, y = 2, LEVEL
 
     def add(name: str, shape: Any, codes: list[int], x: float, y: float) -> Any:
         cells, joins, is_cut = random_object(random, shape, codes, random.choice([0, 0, 0.3]))
@@ -68,13 +70,13 @@ def random_scene(random: Any) -> Scene:
         if is_large:
             scene.features.add("A body above 10 × 10")
         # The next one stands beside this one, or falls on it.
-        x, y = (x + shape[1] + places, 3) if random.random() < 0.5 else (x, y + shape[0] + places)
-        x = max(x, *(int(o[3]) + o[1].shape[1] + places for o in scene.objects)) if y == 3 else x
-    add("ground", (3, 30), [5] * 6 + [1, 2] * random.integers(2), 0, 0)
+        x, y = (x + shape[1] + places, LEVEL) if random.random() < 0.5 else (x, y + shape[0] + places)
+        x = max(x, *(int(o[3]) + o[1].shape[1] + places for o in scene.objects)) if y == LEVEL else x
+    add("ground", (3, 30), [5] * 6 + [1, 2] * random.integers(2), 0, LEVEL - 3)
     if len(muscles) > 1:
         scene.features.add("Several robots")
 
-    least, most = (-1, 3) if random.random() < 0.15 else (0.6, 1.6)
+    least, most = (-3, 5) if random.random() < 0.2 else (0.6, 1.6)
     for step in range(STEPS):
         for name, indices in muscles.items():
             if step % 6 == 0 or random.random() < 0.3:
@@ -91,15 +93,16 @@ def random_scene(random: Any) -> Scene:
     return scene
 
 
-def play(sim: Any, scene: Scene, nudge: Any = None) -> list[tuple[Any, Any, set[str]]]:
+def play(sim: Any, scene: Scene, steps: int = STEPS, nudge: Any = None) -> list[tuple[Any, Any, set[str]]]:
     """For each step: its numbers, its angles, and the features that have had a part so far."""
     sim.init(100, 100)
     features = set(scene.features)
-    # In voxels. Actions alone would not reach an object that no robot touches.
-    aside = nudge.uniform(0, 10 * NUDGE) if nudge else 0
+    # Another place changes only the rounding, also of objects that no action reaches.
+    aside, up = nudge.integers(10, size=2) if nudge else (0, 0)
+    origin = 0.1 * np.array([[aside], [up]])
     for name, cells, joins, x, y in scene.objects:
         read = sim.read_robot_from_array if "robot" in name else sim.read_object_from_array
-        if not read(cells, joins, name, x + aside, y):
+        if not read(cells, joins, name, x + aside, y + up):
             raise AssertionError(f"{name} was refused")
     looks = []
     failed = False
@@ -123,11 +126,13 @@ def play(sim: Any, scene: Scene, nudge: Any = None) -> list[tuple[Any, Any, set[
             now = sim.get_time()
             past = int(arguments[0] * now)
             names = [name for name, *_ in scene.objects]
-            values = [[failed, now], sim.pos_at_time(now), sim.vel_at_time(now)]
-            values += [sim.object_pos_at_time(past, name) for name in names]
+            values = [[failed, now], sim.pos_at_time(now) - origin, sim.vel_at_time(now)]
+            values += [sim.object_pos_at_time(past, name) - origin for name in names]
             values += [sim.object_vel_at_time(past, name) for name in names]
             angles = [sim.object_orientation_at_time(now, name) for name in names]
             looks.append((np.concatenate(values, axis=None), np.array(angles), set(features)))
+            if len(looks) == steps:
+                break
     return looks
 
 
@@ -152,7 +157,7 @@ def compare_scenes() -> bool:
         seen: set[str] = set()
         for step, (their, our) in enumerate(zip(theirs, ours, strict=True)):
             if (gap := difference(their, our)) > TOLERANCE:
-                twins = (play(original(), scene, random)[step] for _ in range(TWINS))
+                twins = (play(original(), scene, step + 1, random)[step] for _ in range(TWINS))
                 if any(difference(their, twin) > PARTING for twin in twins):
                     cut_short += 1
                 else:
