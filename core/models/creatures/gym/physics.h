@@ -40,8 +40,7 @@ class Physics {
 // Written to be read. It defines every bit of a result.
 std::unique_ptr<Physics> MakePlainPhysics();
 
-// The same bits, with the best instruction set that this machine has. The sides of each rigid cell
-// that moves must join its corners.
+// The same bits, with the best instruction set that this machine has.
 std::unique_ptr<Physics> MakeTunedPhysics();
 
 // A step of the plain engine, with two habits of Evolution Gym that no task meets. Contacts feel

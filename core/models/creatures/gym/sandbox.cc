@@ -40,15 +40,6 @@ bool IsInReach(Vector voxels) {
   return std::abs(voxels.x) <= kMaxSandboxReach && std::abs(voxels.y) <= kMaxSandboxReach;
 }
 
-// The tuned engine limits the sides of a rigid cell by its corners.
-bool NeedsPlainEngine(const Cell& cell) {
-  if (cell.material != Material::kRigid) return false;
-  for (int side = 0; side < 4; ++side) {
-    if (cell.sides[side] != Ends{cell.corner(side), cell.corner(side + 1)}) return true;
-  }
-  return false;
-}
-
 }  // namespace
 
 absl::StatusOr<std::vector<uint8_t>> CutsLeftBy(std::span<const std::array<double, 2>> joins,
@@ -75,8 +66,7 @@ absl::StatusOr<std::vector<uint8_t>> CutsLeftBy(std::span<const std::array<doubl
 }
 
 Sandbox::Sandbox(Engine engine)
-    : engine_(engine),
-      physics_(engine == Engine::kPlain ? MakePlainPhysics() : MakeTunedPhysics()) {
+    : physics_(engine == Engine::kPlain ? MakePlainPhysics() : MakeTunedPhysics()) {
   mesh_.shared_ends_touch = true;
 }
 
@@ -112,11 +102,6 @@ absl::Status Sandbox::Add(const Blueprint& blueprint) {
   Record(index);
   poses_[index].front().since = 0;
   anything_moves_ |= part.moves;
-  if (engine_ == Engine::kTuned && part.moves &&
-      std::ranges::any_of(part.cells.of(mesh_.cells), NeedsPlainEngine)) {
-    engine_ = Engine::kPlain;
-    physics_ = MakePlainPhysics();
-  }
   is_loaded_ = false;
   return absl::OkStatus();
 }

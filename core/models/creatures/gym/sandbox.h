@@ -88,7 +88,6 @@ class Sandbox {
   void Record(int part);
   void RecordWhatMoves();
 
-  Engine engine_;
   std::unique_ptr<Physics> physics_;
   // Whether the physics holds the present mesh and state.
   bool is_loaded_ = false;
