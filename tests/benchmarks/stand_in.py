@@ -10,6 +10,7 @@ import statistics
 import subprocess
 import sys
 import time
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from multiprocessing import get_context
@@ -26,6 +27,7 @@ def seconds_a_step(task):
 
     # It announces itself, and every collapse.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    warnings.simplefilter("ignore")
     random.seed(task)
     np.random.seed(1)
     env = gymnasium.make(task, body=evogym.sample_robot((5, 5))[0])
@@ -55,7 +57,7 @@ def time_tasks():
 
 
 def timed(*options):
-    command = [sys.executable, "-B", "-W", "ignore", *options, __file__, "--time"]
+    command = [sys.executable, "-B", *options, __file__, "--time"]
     lines = subprocess.check_output(command, text=True).splitlines()
     return {task: float(seconds) for task, seconds in map(str.split, lines)}
 
