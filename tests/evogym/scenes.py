@@ -70,8 +70,10 @@ def random_scene(random: Any) -> Scene:
         if is_large:
             scene.features.add("A body above 10 × 10")
         # The next one stands beside this one, or falls on it.
-        x, y = (x + shape[1] + places, LEVEL) if random.random() < 0.5 else (x, y + shape[0] + places)
-        x = max(x, *(int(o[3]) + o[1].shape[1] + places for o in scene.objects)) if y == LEVEL else x
+        if random.random() < 0.5:
+            x, y = max(int(each[3]) + each[1].shape[1] for each in scene.objects) + places, LEVEL
+        else:
+            y += shape[0] + places
     add("ground", (3, 30), [5] * 6 + [1, 2] * random.integers(2), 0, LEVEL - 3)
     if len(muscles) > 1:
         scene.features.add("Several robots")
@@ -93,7 +95,9 @@ def random_scene(random: Any) -> Scene:
     return scene
 
 
-def play(sim: Any, scene: Scene, steps: int = STEPS, nudge: Any = None) -> list[tuple[Any, Any, set[str]]]:
+def play(
+    sim: Any, scene: Scene, steps: int = STEPS, nudge: Any = None
+) -> list[tuple[Any, Any, set[str]]]:
     """For each step: its numbers, its angles, and the features that have had a part so far."""
     sim.init(100, 100)
     features = set(scene.features)
