@@ -160,7 +160,7 @@ class VectorStepper final : public Stepper {
   HWY_NOINLINE HWY_FLATTEN bool BeginStages() {
     const Vector* const positions = positions_.data();
     Wide signs = Wide::All(0);
-    Wide listed = Wide::All(-1);
+    Wide listed = Truth<kWidth>();
     for (const Turn& turn : std::span(late_plan_).first(late_plan_.size() - 1)) {
       Bundle& bundle = *turn.bundle;
       // The limits store single points, and a load that spanned several stores would wait long.
@@ -230,7 +230,7 @@ class VectorStepper final : public Stepper {
   // False if a position is out of bounds.
   HWY_NOINLINE bool UpdateLists() {
     const Wide farthest = Wide::All(kFarthest);
-    Wide bounded = Wide::All(-1);
+    Wide bounded = Truth<kWidth>();
     for (const size_t index : activity_.bundles) {
       const Wide x = Several(&positions_[index * kBundle]);
       bounded = bounded & AtMost(Abs(x), farthest);
@@ -246,7 +246,7 @@ class VectorStepper final : public Stepper {
 
   // False, with nothing reported, if a velocity is out of bounds.
   bool Report(State& state) const {
-    Wide bounded = Wide::All(-1);
+    Wide bounded = Truth<kWidth>();
     for (const size_t index : activity_.bundles) {
       bounded = bounded & AtMost(Abs(*bundles_[index].velocity), Wide::All(kFarthest));
     }

@@ -148,6 +148,12 @@ HWY_INLINE Lanes<Count> Abs(Lanes<Count> lanes) {
   return lanes.With(lanes, [](auto a, auto) HWY_ATTR { return hn::Abs(a); });
 }
 
+// A comparison that holds in every lane.
+template <size_t Count>
+HWY_INLINE Lanes<Count> Truth() {
+  return AtMost(Lanes<Count>::All(0), Lanes<Count>::All(0));
+}
+
 template <size_t Count>
 HWY_INLINE bool AllTrue(Lanes<Count> comparison) {
   return comparison.TrueBits() == (1U << Count) - 1;
