@@ -84,7 +84,9 @@ class Probe {
 
  private:
   absl::StatusOr<const Scene*> SceneOf(const Json& request) {
-    const Json key = {request.at("task"), request.at("world"), request.at("shift")};
+    // Modes are timed against each other, so each pays for its own recording of the scenery.
+    const Json key = {request.at("task"), request.at("world"), request.at("shift"),
+                      request.value("mode", "search")};
     if (const auto found = scenes_.find(key); found != scenes_.end()) return &found->second;
     const Task* const named = FindTask(request.at("task").get<std::string>());
     if (named == nullptr)
