@@ -12,7 +12,7 @@ namespace {
 
 std::shared_ptr<Scenery> RecordedScenery(const Mesh& mesh, int steps) {
   auto scenery = std::make_shared<Scenery>(mesh, steps);
-  for (int i = 0; i < steps; ++i) scenery->CountStep();
+  while (scenery->recording() == nullptr) scenery->CountStep();
   return scenery;
 }
 
@@ -137,6 +137,9 @@ TEST(GymScenery, ASceneIsRecordedOnceAnEpisodesStepsHaveBeenTaken) {
   };
   const CourseHash plain = play(Engine::kPlain);
   Scenery& scenery = *scene.BuildMesh(body, {}).scenery;
+  EXPECT_EQ(play(Engine::kTuned), plain);
+  // No one step makes all of it.
+  scenery.CountStep();
   EXPECT_EQ(scenery.recording(), nullptr);
   EXPECT_EQ(play(Engine::kTuned), plain);
   ASSERT_NE(scenery.recording(), nullptr);
@@ -145,7 +148,10 @@ TEST(GymScenery, ASceneIsRecordedOnceAnEpisodesStepsHaveBeenTaken) {
 }
 
 TEST(GymScenery, ARecordingStopsAtItsLimitOfMemory) {
-  const Recording recording(MeshOfGround("5" + std::string(20, '2')), 1'000'000);
+  const Mesh mesh = MeshOfGround("5" + std::string(20, '2'));
+  Recording recording(mesh, 1'000'000);
+  while (recording.Extend()) {
+  }
   // Forty points move, and each has three vectors.
   EXPECT_EQ(recording.steps(), Recording::kMaxBytes / (40 * 3 * sizeof(Vector)));
 }

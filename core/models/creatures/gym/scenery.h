@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -14,7 +15,7 @@
 
 #include "core/models/creatures/gym/islands.h"
 #include "core/models/creatures/gym/mesh.h"
-#include "core/models/creatures/gym/physics.h"
+#include "core/models/creatures/gym/stepper.h"
 
 namespace deme::gym {
 
@@ -23,12 +24,18 @@ class Recording {
  public:
   static constexpr size_t kMaxBytes = 12 << 20;
 
-  // It ends earlier at `kMaxBytes`, or before a step that is not sound. It has no step at all if
-  // every part that moves is scored.
+  // The mesh must outlive it.
   Recording(const Mesh& mesh, int most_steps);
+  Recording(const Recording&) = delete;
+  Recording& operator=(const Recording&) = delete;
+
+  // Records a further step, or gives false once it is complete, which all else requires. It ends
+  // early at `kMaxBytes`, or before a step that is not sound. It has no step at all if every part
+  // that moves is scored.
+  bool Extend();
 
   int steps() const { return steps_; }
-  size_t parts() const { return parts_; }
+  size_t parts() const { return mesh_.parts.size(); }
   std::span<const Island> islands() const { return islands_; }
   // Over all of the steps.
   const Outline& outline(size_t island) const { return outlines_[island]; }
@@ -45,14 +52,19 @@ class Recording {
     Vector velocity;
   };
 
-  std::vector<Vector> start_;
-  size_t parts_;
+  const Mesh& mesh_;
+  // These five serve `Extend` alone.
+  int most_steps_ = 0;
+  std::vector<int> moving_;
+  std::vector<Box> reaches_;
+  State state_;
+  std::unique_ptr<Stepper> stepper_;
+
   int steps_ = 0;
   std::vector<Island> islands_;
   std::vector<Outline> outlines_;
   // A row for each step, with a column for each moving point.
   std::vector<Moment> moments_;
-  size_t row_size_ = 0;
   // By point.
   std::vector<size_t> columns_;
 };
@@ -63,18 +75,20 @@ class Scenery {
   // The mesh has no robot, and an episode takes up to so many steps.
   Scenery(Mesh mesh, int steps) : mesh_(std::move(mesh)), steps_(steps) {}
 
-  // Counts a step that was taken without the recording.
-  void CountStep() { steps_taken_.fetch_add(1, std::memory_order_relaxed); }
+  // Counts a step that was taken without the recording. Once those have cost as much as the
+  // recording will, it records a few steps too, so that no call takes long.
+  void CountStep();
 
-  // Null until those steps have cost as much as the recording will.
-  const Recording* recording();
+  // Null until it is complete.
+  const Recording* recording() const { return complete_.load(std::memory_order_acquire); }
 
  private:
   const Mesh mesh_;
   const int steps_;
   std::atomic<int64_t> steps_taken_ = 0;
-  std::once_flag once_;
+  std::mutex recorder_;
   std::optional<Recording> recording_;
+  std::atomic<const Recording*> complete_ = nullptr;
 };
 
 }  // namespace deme::gym
