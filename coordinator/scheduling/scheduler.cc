@@ -5,6 +5,7 @@
 
 #include "coordinator/scheduling/limits.h"
 #include "core/base/unicode.h"
+#include "core/math/seal.h"
 #include "core/model/job_state.h"
 
 namespace deme {
@@ -252,6 +253,10 @@ bool Scheduler::TakeProgramHeadway(Lease& lease, const v1::TaskResult& result, d
 
 void Scheduler::TakeTrainingHeadway(Lease& lease, const v1::Completion& completion, double now) {
   LeaseBook::Task& task = *lease.task;
+  // It would take the place of the only good one.
+  if (!WithoutSeal(completion.result().headway().state())) {
+    return strikes_.Against(lease, {.cause = "sent a damaged state of its trainings"}, now);
+  }
   if (auditor_.Picks(task, *lease.worker)) {
     auditor_.Audit(
         {.job = task.job,

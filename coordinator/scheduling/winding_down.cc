@@ -95,8 +95,12 @@ void JobTable::Halt(JobId job, const Stop& stop, double now) {
   Save(job);
   const bool drains = active_.contains(job) && active_.at(job).drains;
   DropWork(job, now);
+  if (!drains) return;
   // If this fails, the job stays suspect.
-  if (!drains || !TakeBackSuspectRuns(job).ok()) return;
+  if (const absl::Status taken = TakeBackSuspectRuns(job); !taken.ok()) {
+    if (IsActive(status.state())) Fail(job, taken, now);
+    return;
+  }
   status.clear_suspect();
   Replan(job, nullptr);
 }

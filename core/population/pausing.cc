@@ -1,9 +1,9 @@
 #include "core/population/pausing.h"
 
-#include <algorithm>
+#include <optional>
 #include <string_view>
 
-#include "core/math/checksum.h"
+#include "core/math/seal.h"
 #include "deme/v1/population.pb.h"
 
 namespace deme::population {
@@ -11,11 +11,9 @@ namespace deme::population {
 // A state that is damaged costs only time, since training anew gives the same.
 Pausing::Pausing(const v1::Headway& earlier, size_t candidates, Watch& watch)
     : watch_(watch), headways_(candidates), last_chance_(earlier.chances()) {
-  const std::string_view sealed = earlier.state();
-  const std::string_view bytes = sealed.substr(std::min(sealed.size(), CourseHash::kSize));
+  const std::optional<std::string_view> bytes = WithoutSeal(earlier.state());
   v1::TrialsHeadway message;
-  if (!sealed.starts_with(Checksum(bytes).bytes()) ||
-      !message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())) ||
+  if (!bytes || !message.ParseFromArray(bytes->data(), static_cast<int>(bytes->size())) ||
       message.candidates_size() != std::ssize(headways_)) {
     return;
   }
@@ -31,9 +29,8 @@ bool Pausing::BudgetSpent() {
 v1::Headway Pausing::Write() const {
   v1::TrialsHeadway message;
   for (const Headway& headway : headways_) message.add_candidates(headway.state);
-  const std::string bytes = message.SerializeAsString();
   v1::Headway written;
-  written.set_state(std::string(Checksum(bytes).bytes()) + bytes);
+  written.set_state(WithSeal(message.SerializeAsString()));
   written.set_chances(chances_);
   return written;
 }

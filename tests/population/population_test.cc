@@ -134,7 +134,7 @@ class SumProblem final : public Problem {
   absl::StatusOr<std::vector<Evaluation>> Evaluate(std::span<const Candidate> candidates,
                                                    Watch&) override {
     std::vector<Evaluation> evaluations;
-    for (const auto& [genome, birth, novel] : candidates) {
+    for (const auto& [genome, birth, novel, headway] : candidates) {
       Numbers numbers = NumbersIn(genome);
       Evaluation& evaluation = evaluations.emplace_back();
       if (variant_.learns) {

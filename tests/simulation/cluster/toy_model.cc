@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/math/course_hash.h"
+#include "core/math/seal.h"
 
 namespace deme::simulation {
 namespace {
@@ -256,7 +257,8 @@ ToyResult TrainToy(const v1::PieceTask& task, v1::TaskResult whole, double speed
   const auto stints = static_cast<int64_t>(std::ceil(whole.work() / kStintSeconds));
   const double stint_seconds = whole.work() / static_cast<double>(stints) / speed;
   const std::string& state = task.headway().state();
-  ToyHeadway headway = state.empty() ? ToyHeadway() : Unpack<ToyHeadway>(state);
+  ToyHeadway headway =
+      state.empty() ? ToyHeadway() : Unpack<ToyHeadway>(std::string(WithoutSeal(state).value()));
   const int64_t left = stints - headway.stints;
   int64_t chances = task.headway().chances();
   if (task.budget_seconds() > 0)
@@ -267,7 +269,7 @@ ToyResult TrainToy(const v1::PieceTask& task, v1::TaskResult whole, double speed
   }
   v1::TaskResult paused;
   paused.mutable_headway()->set_state(
-      Pack(ToyHeadway{headway.stints + chances, headway.error + (liar ? 1 : 0)}));
+      WithSeal(Pack(ToyHeadway{headway.stints + chances, headway.error + (liar ? 1 : 0)})));
   paused.mutable_headway()->set_chances(chances);
   return {paused, static_cast<double>(chances) * stint_seconds};
 }
