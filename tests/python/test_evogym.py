@@ -68,7 +68,9 @@ def test_stands_in_for_every_kind_of_child(copied_evogym, first, command):
     assert succeeded(*command, cwd="project") == ["deme.evogym._sim"] * 5
 
 
-@pytest.mark.parametrize("start", [["-O", "-m", "deme.evogym"], ["-Omdeme.evogym"]])
+@pytest.mark.parametrize(
+    "start", [["-O", "-m", "deme.evogym"], ["-Omdeme.evogym"], ["-Om", "deme.evogym.__main__"]]
+)
 def test_a_script_sees_what_it_would_under_python(start, monkeypatch):
     write("site/sitecustomize.py", "NOTE = 'own'\n")
     monkeypatch.setenv("PYTHONPATH", str(Path("site").resolve()), prepend=os.pathsep)

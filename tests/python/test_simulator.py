@@ -1,3 +1,4 @@
+import copy
 import json
 
 import gymnasium
@@ -104,6 +105,11 @@ def test_a_move_and_a_return_agree_with_evolution_gym():
     np.testing.assert_allclose(
         sim.positions("robot")[-1], [0.8512703782, 0.1220745544], rtol=0, atol=1e-8
     )
+
+
+def test_a_copy_is_refused_rather_than_shared():
+    with pytest.raises(TypeError, match="go_back"):
+        copy.copy(Simulator())
 
 
 def test_an_object_may_come_late_and_nothing_need_move():

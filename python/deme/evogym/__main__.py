@@ -9,6 +9,7 @@ from deme import evogym
 def interpreter_options() -> list[str]:
     """What came before `-m deme.evogym`, which may be written with `-um` or without a space."""
     options = sys.orig_argv[1 : len(sys.orig_argv) - len(sys.argv) + 1]
+    options[-1] = options[-1].removesuffix(".__main__")
     for ending in ("deme.evogym", "m"):
         if (rest := options.pop().removesuffix(ending)) not in ("", "-"):
             options.append(rest)

@@ -22,10 +22,10 @@ def arrays_in(value: Any, key: str, axes: int) -> Item | list[Item]:
     """One shared array of that many axes, or a list with each robot's. None is checked yet."""
     items = several(value, key)
     if isinstance(value, np.ndarray) and value.dtype != object:
-        is_shared = value.ndim <= axes
+        is_shared = value.ndim == axes or (value.ndim < axes and len(items) > 0)
     else:
-        is_shared = all(item is not None and _depth(item) < axes for item in items)
-    return Item(key, value) if items and is_shared else listed(items, key)
+        is_shared = len(items) > 0 and all(i is not None and _depth(i) < axes for i in items)
+    return Item(key, value) if is_shared else listed(items, key)
 
 
 def listed(items: Sequence[Any], key: str) -> list[Item]:

@@ -1,6 +1,7 @@
 """The physics alone: objects, actions and positions, with no task."""
 
 from collections.abc import Mapping
+from typing import NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -29,6 +30,9 @@ class Simulator:
         self._sandbox = _native.Sandbox()
         if (content := _json_or_path(world, "world")) is not None:
             self._sandbox.add_world(content)
+
+    def __copy__(self) -> NoReturn:
+        raise TypeError("a Simulator cannot be copied; use go_back to return to a state")
 
     def add(
         self, name: str, body: ArrayLike, x: float, y: float, connections: ArrayLike | None = None

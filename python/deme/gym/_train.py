@@ -158,7 +158,7 @@ class _Plan:
             "seed": self._seed,
             "evolution": self._keys | {"ppo": ppo},
             "conditions": [
-                {"name": str(i)} | _condition(pupil, units) for i, pupil in enumerate(pupils)
+                {"name": str(i)} | _condition(pupil, units, ppo) for i, pupil in enumerate(pupils)
             ],
         }
         try:
@@ -169,7 +169,7 @@ class _Plan:
             raise InputError(cause, key or None) from None
 
 
-def _condition(pupil: _Pupil, units: object) -> dict[str, Any]:
+def _condition(pupil: _Pupil, units: object, ppo: dict[str, Any]) -> dict[str, Any]:
     if pupil.parent is None:
         return {"body": pupil.body} | ({} if units is None else {"ppo.hidden_units": units})
     content = pupil.parent._as_setting()
@@ -178,7 +178,14 @@ def _condition(pupil: _Pupil, units: object) -> dict[str, Any]:
     # Of the settings that it was bred in, only its senses still count.
     rules = {k: v for k, v in content.get("rules", {}).items() if k in ("senses", "sight")}
     kept = {key: content[key] for key in ("physics_version", "task", "brain")}
-    return {"start_from": kept | {"body": pupil.body, "rules": rules}}
+    weights = content["brain"]["weights"]
+    # A network goes on deciding as it has learned to. A routine alone has none, and ends in zeros.
+    habits = {"action_repeat": int(weights[1]), "extra_inputs": bool(weights[2])}
+    return {"start_from": kept | {"body": pupil.body, "rules": rules}} | {
+        f"ppo.{key}": value
+        for key, value in habits.items()
+        if key not in ppo and any(weights[-pupil.parent.body.size :])
+    }
 
 
 def _bodies_with_parents(bodies: Any, start_from: Any) -> list[tuple[Item, Item]]:
