@@ -51,7 +51,7 @@ bool Individual::IsInnovation(std::string_view genome) const {
   return parent_ && problem_->Structure(parent_->genome()) != problem_->Structure(genome);
 }
 
-bool Individual::IsNovel() { return parent_ ? IsInnovation(genome()) : !proposed_; }
+bool Individual::IsNovel() { return !proposed_ && (!parent_ || IsInnovation(genome())); }
 
 const Lineage& Individual::lineage() {
   if (problem_ == nullptr) return lineage_;
@@ -80,8 +80,9 @@ absl::StatusOr<std::vector<Evaluation>> Evaluate(const Brood& brood, Problem& pr
   for (size_t i = 0; i < brood.size(); ++i) {
     Evaluation& evaluation = evaluations[i];
     const std::string& changed = evaluation.changed_genome;
-    evaluation.innovative = changed.empty() ? candidates[i].novel && brood[i]->parent() != nullptr
-                                            : brood[i]->IsInnovation(changed);
+    evaluation.innovative =
+        brood[i]->IsBred() &&
+        (changed.empty() ? candidates[i].novel : brood[i]->IsInnovation(changed));
     if (!evaluation.valid()) evaluation.fitness = problem.plan().search.invalid_merit;
     evaluation.measures.resize(problem.plan().measures, search::kNoFitness);
   }

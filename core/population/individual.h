@@ -59,6 +59,8 @@ class Individual final : public search::Genotype {
   Individual* mate() const { return mate_.get(); }
   const Birth& birth() const { return birth_; }
   bool proposed() const { return proposed_; }
+  // Whether it is made from its parent. A worker is not told the parent of a proposal.
+  bool IsBred() const { return parent_ && !proposed_; }
   // Whether `genome` has another structure than the parent, if there is one.
   bool IsInnovation(std::string_view genome) const;
   // As in `Candidate`.

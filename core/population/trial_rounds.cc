@@ -41,7 +41,7 @@ v1::TrialsResult ResultMessage(const std::vector<Evaluation>& evaluations) {
 
 // Sending it spares the coordinator making every child for its census.
 bool SendsStructure(const Individual& candidate, const Evaluation& evaluation, const Plan& plan) {
-  return plan.takes_census && (evaluation.innovative || candidate.parent() == nullptr);
+  return plan.takes_census && (evaluation.innovative || !candidate.IsBred());
 }
 
 bool IsPossible(const Evaluation& evaluation, const Problem& problem) {

@@ -40,7 +40,7 @@ struct Member {
 };
 
 // A wish for a mutated copy of `parent` or, without one, for a founder, unless the algorithm
-// proposes a genome itself.
+// proposes a genome itself. A proposal's parent serves only its lineage.
 struct Request {
   // Counts from 0 in each generation.
   uint32_t ticket = 0;

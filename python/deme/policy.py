@@ -25,7 +25,10 @@ Numbers = NDArray[np.float64]
 _FORM = 1
 _VOXEL = 0.1
 _FIRST_MUSCLE = 3
-_CLOCK_PERIODS = np.array([16, 24])
+_ACTION_RANGE = (0.6, 1.6)
+_SECOND_PERIOD = 24
+_CLOCK_INPUTS = 5
+_MOST_ACTS = 16
 
 _TASKS_BY_SENSES = {
     "shape": "AreaMaximizer-v0 AreaMinimizer-v0 WingspanMazimizer-v0 HeightMaximizer-v0",
@@ -84,7 +87,7 @@ class Policy:
 
     def reset(self) -> None:
         self._step = 0
-        self._actions = np.ones(len(self._muscles))
+        self._actions: Numbers = np.ones(len(self._muscles))
 
     def __call__(self, observation: ArrayLike) -> Numbers:
         """An action for each muscle, without the noise of training."""
@@ -94,15 +97,20 @@ class Policy:
                 f"expected an observation of shape {self._is_shape.shape}, as this body has in "
                 f"{self.task}, but found {seen.shape}"
             )
-        if self._step % self._action_repeat == 0:
-            values = np.clip((self._inputs(seen) - self._means) * self._scales, -10, 10)
+        step = self._step - self._routine.wait
+        self._step += 1
+        if step < 0:
+            return self._actions.copy()
+        if step % self._action_repeat == 0:
+            values = np.clip((self._inputs(step, seen) - self._means) * self._scales, -10, 10)
             values = np.where(self._has_input, values, 0)
             for layer in self._layers:
-                sums = values @ layer[:-1] + layer[-1]
-                values = np.tanh(sums)
-            self._actions = np.clip(1 + sums[self._muscles], 0.6, 1.6)
-        self._step += 1
-        return self._actions.copy()
+                self._outputs = values @ layer[:-1] + layer[-1]
+                values = np.tanh(self._outputs)
+        wanted = self._routine.actions(step) + self._outputs
+        actions: Numbers = np.clip(wanted[self._muscles], *_ACTION_RANGE)
+        self._actions = actions
+        return actions.copy()
 
     def _read_brain(self, brain: Mapping[str, Any]) -> None:
         numbers = np.array(brain["weights"], dtype=np.float32).astype(np.float64)
@@ -114,32 +122,58 @@ class Policy:
                 np.ones(np.count_nonzero(~self._is_shape), dtype=bool),
                 self._grid.has_corner.repeat(2) & self._is_shape.any(),
                 (self.body.ravel() >= _FIRST_MUSCLE) & self._extra_inputs,
-                np.full(2 * len(_CLOCK_PERIODS) + 1, self._extra_inputs),
+                np.full(_CLOCK_INPUTS, self._extra_inputs),
             ]
         )
         inputs, units, cells = len(self._has_input), brain["hidden_units"], self.body.size
         shapes = [(inputs + 1, units), (units + 1, units), (units + 1, cells)]
-        ends = np.cumsum([3, inputs, inputs, *(rows * columns for rows, columns in shapes), cells])
+        sizes = (rows * columns for rows, columns in shapes)
+        ends = np.cumsum([3, 2 + _MOST_ACTS * (2 + 3 * cells), inputs, inputs, *sizes, cells])
         if len(numbers) != ends[-1]:
             raise ValueError(f"the policy has {len(numbers)} weights, but needs {ends[-1]}")
-        _, self._means, self._scales, *layers, _ = np.split(numbers, ends[:-1])
+        _, routine, self._means, self._scales, *layers, _ = np.split(numbers, ends[:-1])
+        self._routine = _Routine(routine)
         self._layers = [layer.reshape(shape) for layer, shape in zip(layers, shapes, strict=True)]
 
-    def _inputs(self, seen: Numbers) -> Numbers:
+    def _inputs(self, step: int, seen: Numbers) -> Numbers:
         if self._extra_inputs:
             seen = np.where(self._is_angle & (seen > np.pi), seen - 2 * np.pi, seen)
         last_actions = np.zeros(self.body.size)
         last_actions[self._muscles] = self._actions
-        angles = 2 * np.pi * (self._step % _CLOCK_PERIODS) / _CLOCK_PERIODS
+        angles = [self._routine.angle(step), 2 * np.pi * (step % _SECOND_PERIOD) / _SECOND_PERIOD]
         return np.concatenate(
             [
                 seen[~self._is_shape],
                 self._grid.movements(seen[self._is_shape]),
                 last_actions,
                 np.column_stack([np.sin(angles), np.cos(angles)]).ravel(),
-                [self._step],
+                [step],
             ]
         )
+
+
+class _Routine:
+    """The part of a policy that senses nothing. Its steps count from the end of its wait."""
+
+    def __init__(self, numbers: Numbers) -> None:
+        self.wait = int(numbers[0])
+        acts = numbers[2:].reshape(_MOST_ACTS, -1)[: int(numbers[1])]
+        self._begins, self._periods = acts[:, 0], acts[:, 1]
+        self._waves = acts[:, 2:].reshape(len(acts), -1, 3)
+
+    def angle(self, step: int) -> float:
+        act = self._act_at(step)
+        return float(2 * np.pi * ((step - self._begins[act]) / self._periods[act] % 1))
+
+    def actions(self, step: int) -> Numbers:
+        """One for each cell of the grid."""
+        angle = self.angle(step)
+        drives = self._waves[self._act_at(step)] @ [np.sin(angle), np.cos(angle), 1]
+        actions: Numbers = np.clip(1 + drives, *_ACTION_RANGE)
+        return actions
+
+    def _act_at(self, step: int) -> int:
+        return int(np.searchsorted(self._begins, step, side="right")) - 1
 
 
 class _Grid:

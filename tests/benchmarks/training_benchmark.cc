@@ -18,7 +18,7 @@ class BareEngine {
   BareEngine(const Course& course, const Layout& layout)
       : course_(course), cells_(layout.cells()), episodes_(course.settings.n_envs) {
     for (gym::Episode& episode : episodes_) Start(episode, begun_++);
-    wiring_.emplace(layout, course.scene->task(), episodes_[0].mesh(), false);
+    wiring_.emplace(layout, course.scene->task(), episodes_[0].mesh(), false, course.routine);
   }
 
   void Follow(const Rollout& rollout) {
@@ -30,7 +30,7 @@ class BareEngine {
     for (size_t first = 0; first < episodes_.size(); ++first) {
       gym::Episode& episode = episodes_[first];
       for (size_t i = first; i < next_trials.size(); i += episodes_.size()) {
-        wiring_->Drive({&rollout.actions[i * cells_], cells_}, actions);
+        wiring_->Drive(episode, {&rollout.actions[i * cells_], cells_}, actions);
         for (int held = 0; held < course_.settings.action_repeat; ++held) episode.Step(actions);
         if (next_trials[i] != 0) Start(episode, next_trials[i]);
       }

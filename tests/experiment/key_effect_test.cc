@@ -50,6 +50,8 @@ std::vector<std::string> ValuesToTry(const KeyInfo& key) {
   const auto listed = kOtherValues.find(key.path.substr(key.path.rfind('.') + 1));
   if (key.path.ends_with("measures.<name>")) return {"highest(robot.y)"};
   if (listed != kOtherValues.end() && key.type != "number") return listed->second;
+  // The others would train for minutes. `AddTrainings` starts from them instead.
+  if (key.path == "evolution.algorithm") return {"ga", "afpo", "map_elites", "cma_es", "ppo"};
   if (key.type == "choice") return key.choices;
   if (key.type == "boolean") return {"true", "false"};
   if (key.type == "integer") return {"1", "2", "5", "0", "8", "60", "480"};
@@ -203,7 +205,7 @@ void AddSearches(std::vector<Kind>& kinds) {
   const std::string own = "settle_time: 0.1, trial_time: 0.4, ";
   const std::string task = "task: Walker-v0, rules.steps: 8, champion_trials: 2, ";
   for (const std::string& algorithm : ChoicesAt("evolution.algorithm")) {
-    if (algorithm == "ppo") continue;
+    if (algorithm == "ppo" || algorithm == "codesign" || algorithm == "evogym_ga") continue;
     add(algorithm, own + "algorithm: " + algorithm);
     for (const std::string& brain : ChoicesAt("evolution.brain")) {
       if (brain == "policy") continue;
@@ -245,6 +247,9 @@ void AddTrainings(std::vector<Kind>& kinds) {
   };
   add("ppo", "algorithm: ppo");
   add("ga_ppo", "population: 4, learning: {method: ppo, steps: 64}");
+  // It takes no body, and its noise is enough.
+  stages.erase("evolution.champion_trials");
+  add("evogym_ga", "algorithm: evogym_ga, population: 6, learning.steps: 64");
 }
 
 std::vector<Kind> Kinds() {

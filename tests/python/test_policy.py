@@ -61,6 +61,16 @@ def test_it_follows_senses_of_ones_own(senses):
     check_actions(trained("Walker-v0", rules), rules)
 
 
+def test_it_waits_and_adds_its_network_to_each_act_of_a_routine():
+    file = trained("Walker-v0")
+    content = json.loads(Path(file).read_text())
+    waves = np.random.default_rng(1).normal(0, 0.4, (2, 3 * np.size(BODY)))
+    routine = [3, 2, 0, 7.5, *waves[0], 10, 5, *waves[1]]
+    content["brain"]["weights"][3 : 3 + len(routine)] = routine
+    Path(file).write_text(json.dumps(content))
+    check_actions(file)
+
+
 def test_it_knows_the_senses_of_every_task():
     for task in deme.gym.TASKS:
         rules = program.run_json("tasks", task)["rules"]

@@ -86,6 +86,12 @@ def test_a_child_starts_from_its_parents_weights(parent):
     assert np.abs(afresh.weights[-last:] - parent.weights[-last:]).max() > 1e-4
 
 
+def test_a_child_decides_as_often_as_its_parent_did(parent):
+    ppo = {key: value for key, value in PPO.items() if key != "action_repeat"}
+    table = briefly([OTHER, OTHER], start_from=[parent, None], ppo=ppo)
+    assert [creature.weights[1] for creature in table.creature] == [2, 6]
+
+
 def test_a_body_that_is_not_valid_has_an_error_and_stops_no_other(parent):
     bodies = [None, [[3, 0, 3]], BODY, [[3, 3], [3]], [[3]]]
     table = briefly(bodies, start_from=[None, None, None, None, parent])

@@ -117,7 +117,7 @@ class Training(Study):
         pairs = zip(weights(start)[-100:], weights(folder)[-100:], strict=True)
         self.assertLess(statistics.fmean(abs(a - b) for a, b in pairs), 1e-7)
         program.run("check", folder / "manifest.json")
-        self.refused("needs evolution.ppo.action_repeat to be 4", keys | {"ppo.preset": "evogym"})
+        self.refused("needs evolution.ppo.action_repeat to be 6", keys | {"ppo.preset": "evogym"})
 
         damaged = json.loads(champion(start).read_text())
         damaged["brain"]["weights"][1] = 0

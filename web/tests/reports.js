@@ -15,7 +15,8 @@ const SHRINKING = [
   [/^stop_when:/m, ["replicates=24"]],
   [/^ecosystem:/m, ["ecosystem.days=22"]],
   [/^evolution:/m, ["evolution.generations=3"]],
-  [/^evolution:(?![^]*algorithm: ppo)/m, ["evolution.population=8"]],
+  [/^evolution:(?![^]*algorithm: (ppo|codesign))/m, ["evolution.population=8"]],
+  [/algorithm: codesign/, ["evolution.rules.steps=20"]],
   // Some tasks need world files, which the project does not hold.
   [/^ {2}finalists:/m, ["evolution.task=Walker-v0", "evolution.champion_trials=2"]],
   [/^sample:/m, ["sample.size=16"]],

@@ -7,8 +7,8 @@
 
 #include "core/models/creatures/evolution/breeder.h"
 #include "core/models/creatures/evolution/cppn.h"
-#include "core/models/creatures/evolution/genome_bytes.h"
 #include "core/models/creatures/training/trainer.h"
+#include "core/models/creatures/trial/genome_bytes.h"
 #include "tests/models/creatures/tasks.h"
 
 namespace deme::evolution {

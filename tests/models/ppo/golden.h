@@ -26,15 +26,15 @@ inline std::vector<GoldenTraining> GoldenTrainings() {
   paper.batch_size = 32;
   return {
       {"defaults",
-       "a4e2b332083ef01c7476c3ce4d262d47",
+       "fa1be7fedc5bc75a361cb39cfa354b3b",
        "Walker-v0",
        "33333|34143|30203|33033|40004",
        {.n_envs = 4, .n_steps = 8, .batch_size = 16},
        256},
-      {"the paper's", "8ecf7f1635e1e0e1581867b9c6259e9b", "Carrier-v0", "303|444|102", paper, 128},
+      {"the paper's", "9cf492ef4a7dd383cafbffcda290f45e", "Carrier-v0", "303|444|102", paper, 128},
       // No size fills a vector, and episodes end.
       {"odd sizes",
-       "1a348637c973184668efc79e4ff6d532",
+       "849522ce5ecfb3168c7d33db498ecb2a",
        "Catcher-v0",
        "34",
        {.hidden_units = 19,

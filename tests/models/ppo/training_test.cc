@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/models/creatures/ppo/policy.h"
+#include "core/models/creatures/ppo/pool.h"
 #include "tests/models/ppo/golden.h"
 #include "tests/models/ppo/samples.h"
 
@@ -34,7 +35,8 @@ double ScoreOf(const Training& training, const Course& course) {
   gym::Episode episode;
   episode.Reset(*course.scene, course.body);
   const std::vector<float> policy = training.PolicyNumbers();
-  Pilot pilot(training.agent().layout, policy, course.scene->task(), episode);
+  const Layout& layout = training.agent().layout;
+  Pilot pilot(layout, Policy::In(layout, policy), course.scene->task(), episode);
   std::vector<double> actions(episode.muscles());
   while (!episode.outcome().over()) {
     pilot.Act(actions);
@@ -60,7 +62,16 @@ TEST(PpoTraining, IgnoresTheThreadsRoundingMode) {
 }
 
 TEST(PpoTraining, LearnsToWalkAndAChildWithAnotherBodyWalksAtOnce) {
-  const Course course = CourseOf("Walker-v0", "333|333|303", {});
+  // These learn sooner than the defaults, which are for millions of steps.
+  constexpr Settings kBrisk = {.action_repeat = 4,
+                               .n_envs = 8,
+                               .n_steps = 64,
+                               .batch_size = 128,
+                               .learning_rate = 1e-3,
+                               .gamma = 0.98,
+                               .gae_lambda = 0.9,
+                               .ent_coef = 0.005};
+  const Course course = CourseOf("Walker-v0", "333|333|303", kBrisk);
   Training parent(course);
   EXPECT_LT(ScoreOf(parent, course), 0.2);
   const Report report = TrainUntil(parent, 60000);
@@ -70,7 +81,7 @@ TEST(PpoTraining, LearnsToWalkAndAChildWithAnotherBodyWalksAtOnce) {
   EXPECT_GT(TrainUntil(parent, 70000).diagnostics.explained_variance, 0.2);
 
   // Its points and muscles all have other numbers than its parent's.
-  const Course other = CourseOf("Walker-v0", "033|333|303", {});
+  const Course other = CourseOf("Walker-v0", "033|333|303", kBrisk);
   Training child(other);
   ASSERT_TRUE(child.Inherit(parent.Bequest()));
   EXPECT_GT(ScoreOf(child, other), 1.5);
@@ -168,6 +179,59 @@ TEST(PpoTraining, DoesNotBootstrapAtATrueEnding) {
   EXPECT_EQ(endings, report.episodes);
 }
 
+TEST(PpoTraining, SinkingInIsNoEscapeFromLossesAndForfeitsGains) {
+  // From such a height it sinks into the floor, long before the time is up.
+  gym::Task task = *gym::FindTask("Walker-v0");
+  task.start_y = 400;
+  const gym::Scene scene(task);
+  const Course course = {
+      {.hidden_units = 8, .action_repeat = 50, .n_envs = 1, .n_steps = 8, .patience = 0},
+      &scene,
+      gym::Grid::FromDigits("34")};
+  for (const float value : {-2.0F, 2.0F}) {
+    Agent agent(Layout::Of(task, 2, 1, 8));
+    agent.parts().critic.back() = value;
+    Training training(course, agent);
+    TrainUntil(training, 1);
+    const std::vector<Decision>& decisions = training.rollout().decisions;
+    const auto last = std::ranges::find(decisions, Sequel::kTruncated, &Decision::sequel);
+    ASSERT_NE(last, decisions.end());
+    EXPECT_EQ(last->next_value, std::min(value, 0.0F));
+  }
+}
+
+TEST(PpoTraining, ABoldOneIsNotChargedForAFall) {
+  const gym::Scene scene(*gym::FindTask("GapJumper-v0"),
+                         {{{"ground", 50, 0, gym::Grid::FromDigits("5")}}});
+  for (const bool is_bold : {false, true}) {
+    Training training({{.hidden_units = 8, .n_envs = 1, .n_steps = 40, .is_bold = is_bold},
+                       &scene,
+                       gym::Grid::FromDigits("34")});
+    const Report report = TrainUntil(training, 1);
+    EXPECT_NEAR(report.total_score / static_cast<double>(report.episodes), is_bold ? 0 : -3, 0.1);
+  }
+}
+
+TEST(PpoPool, TakesTheMeanChangeWithMomentumAndWeighsNormalisersByTheirCounts) {
+  Agent agent(Layout::Of(SceneNamed("Walker-v0").task(), 2, 1, 4));
+  std::vector<float> velocity(agent.parameters.size());
+  const auto pool = [&] {
+    std::vector<Agent> copies(4, agent);
+    for (float& parameter : copies[0].parameters) parameter += 0.04F;
+    copies[1].inputs[0] = {300, 4, 2};
+    copies[2].inputs[0] = {100, 8, 6};
+    Pool(copies, agent, velocity);
+  };
+  // Four copies give the actor a momentum of 0.7, and the critic has at most 0.5.
+  pool();
+  EXPECT_NEAR(agent.parameters.front(), 0.01 * 1.7, 1e-7);
+  EXPECT_NEAR(agent.parameters.back(), 0.01 * 1.5, 1e-7);
+  EXPECT_NEAR(agent.inputs[0].mean, 5, 1e-4);
+  EXPECT_NEAR(agent.inputs[0].variance, 3, 1e-4);
+  pool();
+  EXPECT_NEAR(agent.parameters.front(), 0.01 * (1.7 + 1.7 + 0.49), 1e-7);
+}
+
 TEST(PpoTraining, StopsAtWhicheverPulseIsFalse) {
   struct Fuse : Watch {
     bool Pulse() override { return --left > 0; }
@@ -205,7 +269,7 @@ TEST(PpoPolicy, InputsBelongToPlacesOnTheGrid) {
   const Layout layout = Layout::Of(scene.task(), 2, 2, 4);
   gym::Episode episode;
   episode.Reset(scene, gym::Grid::FromDigits("03|14"));
-  Wiring wiring(layout, scene.task(), episode.mesh(), true);
+  Wiring wiring(layout, scene.task(), episode.mesh(), true, Routine::Still(4));
   EXPECT_EQ(wiring.outputs(), (std::vector<size_t>{1, 3}));
   // Velocity; all corners but the first; the two muscles; the clock.
   EXPECT_EQ(wiring.inputs(),
@@ -237,13 +301,20 @@ TEST(PpoPolicy, IsRefusedUnlessItCanBeRun) {
   const std::vector<float> sound = training.PolicyNumbers();
   EXPECT_TRUE(Policy::IsSound(layout, sound));
   EXPECT_FALSE(Policy::IsSound(layout, std::span(sound).first(sound.size() - 1)));
-  const size_t weight = 3 + 2 * layout.inputs();
+  const size_t weight = 3 + Routine::Size(layout.cells()) + 2 * layout.inputs();
   for (const auto& [index, number] : std::vector<std::pair<size_t, float>>{{0, 2},
                                                                            {1, 0},
                                                                            {1, 1.5F},
                                                                            {1, NAN},
                                                                            {2, 2},
                                                                            {3, INFINITY},
+                                                                           {3, -1},
+                                                                           {4, 0},
+                                                                           {4, 2},
+                                                                           {4, 17},
+                                                                           {5, 1},
+                                                                           {6, 0},
+                                                                           {7, NAN},
                                                                            {weight - 1, 0},
                                                                            {weight, 1e20F},
                                                                            {weight, NAN}}) {

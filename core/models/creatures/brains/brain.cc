@@ -37,7 +37,8 @@ class PolicyBrain final : public Brain {
  public:
   PolicyBrain(const Layout& layout, const voxel::Genome& genome, const gym::Episode& episode,
               const voxel::Noise& noise)
-      : pilot_(layout.policy(), genome.weights, *layout.task, episode, noise) {}
+      : pilot_(layout.policy(), ppo::Policy::In(layout.policy(), genome.weights), *layout.task,
+               episode, noise) {}
 
   void Act(int /*step*/, std::span<double> actions) override { pilot_.Act(actions); }
 

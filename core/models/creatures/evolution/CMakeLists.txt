@@ -1,1 +1,1 @@
-deme_library(deme_evolution deme_population deme_task_rules deme_training)
+deme_library(deme_evolution deme_codesign deme_population deme_task_rules deme_training)

@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "core/models/creatures/evolution/genome_bytes.h"
+#include "core/models/creatures/trial/genome_bytes.h"
 #include "core/search/ranking.h"
 
 namespace deme::evolution {
@@ -19,7 +19,7 @@ class CreatureCmaEs final : public search::Search {
         options_{settings.cma_es().step_size(), settings.population(),
                  settings.evolve_body() && !settings.has_body() && !settings.has_start_from(),
                  settings.cma_es().parent_share()},
-        format_(settings, physics.traits().weights()),
+        format_(physics),
         physics_(physics) {}
 
   std::vector<search::Request> Ask(int64_t generation, Random& random) override {

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <span>
 
+#include "core/models/creatures/evolution/cppn.h"
 #include "core/models/creatures/evolution/ppo_settings.h"
 #include "core/models/creatures/evolution/task_settings.h"
 
@@ -164,6 +165,10 @@ v1::Creature Together(std::vector<v1::Creature> creatures) {
   for (v1::Creature& other : std::span(creatures).subspan(1))
     *first.add_others() = std::move(other);
   return first;
+}
+
+GenomeFormat FormatOf(const v1::Evolution& settings, const Physics& physics) {
+  return GenomeFormat(physics, settings.encoding() == v1::Evolution::CPPN ? kCppnGenes : 0);
 }
 
 }  // namespace deme::evolution

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/base/status.h"
+#include "core/models/creatures/trial/genome_bytes.h"
 #include "core/models/creatures/trial/setup.h"
 #include "deme/v1/evolution.pb.h"
 
@@ -37,5 +38,7 @@ v1::Creature CreatureOf(const voxel::Genome& genome);
 // All that a key or file holds, in order, each without `others`; and the reverse, for at least one.
 std::vector<v1::Creature> CreaturesIn(v1::Creature several);
 v1::Creature Together(std::vector<v1::Creature> creatures);
+
+GenomeFormat FormatOf(const v1::Evolution& settings, const Physics& physics);
 
 }  // namespace deme::evolution

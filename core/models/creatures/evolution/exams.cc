@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/models/creatures/evolution/ppo_settings.h"
 #include "core/models/creatures/trial/checks.h"
 #include "core/models/creatures/trial/scoring.h"
 
@@ -91,12 +92,13 @@ absl::StatusOr<Verdicts> HoldExam(ExamKind kind, const v1::Evolution& settings, 
   if (kind == kFault)
     return VerdictsOf(TryRepeatedly(physics, std::move(trials), settings.trials(), watch));
 
-  const bool vary =
-      physics.setup().trials_vary() || kind == kFreshNudged || DrawsLots(settings, physics.setup());
+  const bool draws_lots = DrawsLots(settings, physics.setup());
+  const bool nudges = kind == kFreshNudged || (kind == kFinal && UsesPpo(settings) && !draws_lots);
+  const bool vary = physics.setup().trials_vary() || nudges || draws_lots;
   for (Trial& trial : trials) {
     if (vary) trial.number = kind == kFinal ? kFirstFinalTrial : kFirstFreshTrial;
     if (kind == kFinal) trial.stage = Stage::kFinal;
-    if (kind == kFreshNudged) trial.disturbance = Disturbance::kCheck;
+    if (nudges) trial.disturbance = Disturbance::kCheck;
   }
   DEME_ASSIGN_OR_RETURN(
       Verdicts verdicts,

@@ -17,6 +17,7 @@ using enum ExamKind;
 constexpr int kStandIns = 3;
 // Rivals of the leader who are checked in one round.
 constexpr int64_t kRivalsAtOnce = 8;
+constexpr size_t kRunoffEntrants = 5;
 
 population::Champion EntrantOf(const search::Member& member, const v1::Evolution& settings) {
   return {std::static_pointer_cast<population::Individual>(member.genotype), member.fitness,
@@ -34,7 +35,8 @@ bool NeedsFreshTrials(const v1::Evolution& settings) {
   const v1::Evolution::Noise& noise = settings.noise();
   const gym::Task* task = gym::FindTask(settings.task());
   return settings.trials() > 1 || noise.sensors() > 0 || noise.muscles() > 0 || noise.start() > 0 ||
-         GivesUp(settings) || (settings.checks() && task != nullptr && task->draws());
+         GivesUp(settings) || Codesigns(settings) ||
+         (settings.checks() && task != nullptr && task->draws());
 }
 
 Finals::Finals(const v1::Evolution& settings, const Physics& physics, const population::Run& run)
@@ -47,6 +49,7 @@ Finals::Finals(const v1::Evolution& settings, const Physics& physics, const popu
     // `CheckVerdict` has parsed those from outside.
     std::ignore = verdicts_[{exam.entrant.individual->genome(), KindOf(exam.kind)}].ParseFromString(
         exam.verdict);
+    has_runoff_ = has_runoff_ || (!has_final_ && KindOf(exam.kind) == kFinal);
   }
   if (!run.champions().best.individual) return;
   finalists_ = {run.champions().best};
@@ -78,9 +81,11 @@ bool Finals::Set(const Entrant& entrant, ExamKind kind) {
 
 std::optional<Finals::Standing> Finals::StandingOf(const Entrant& entrant) const {
   const v1::ExamVerdict* checks = Find(entrant, kChecks);
-  const v1::ExamVerdict* scored = has_final_ ? Find(entrant, kFinal) : checks;
+  const v1::ExamVerdict* scored = has_final_ || has_runoff_ ? Find(entrant, kFinal) : checks;
   if (scored == nullptr || (settings_.checks() && checks == nullptr)) return std::nullopt;
-  const bool fails = settings_.checks() && checks->fails_checks();
+  // The best of trained policies are often lucky too, and to pass them over would crown an early
+  // one. Their merit owes nothing to luck or to penetration as it is.
+  const bool fails = settings_.checks() && checks->fails_checks() && !UsesPpo(settings_);
   return Standing(fails, scored->invalid_trials(),
                   -(fails ? std::min(scored->merit(), checks->merit()) : scored->merit()));
 }
@@ -128,11 +133,24 @@ void Finals::CheckRivals() {
   }
 }
 
+// The policies of one training are much alike, and the few episodes of a check cannot tell which is
+// the best of them where chaos has a part.
+void Finals::SetRunoff() {
+  if (!UsesPpo(settings_) || !Find(Winner(), kChecks)->is_chaotic()) return;
+  std::vector<Entrant> checked = shortlist_;
+  std::erase_if(checked, [&](const Entrant& entrant) { return !StandingOf(entrant); });
+  std::ranges::stable_sort(checked, {},
+                           [&](const Entrant& entrant) { return StandingOf(entrant); });
+  checked.resize(checked.size() > 1 ? std::min(checked.size(), kRunoffEntrants) : 0);
+  for (const Entrant& entrant : checked) Set(entrant, kFinal);
+}
+
 void Finals::SetFreshTrials(const Entrant& champion) {
   if (Set(champion, kChecks)) return;
   const v1::ExamVerdict* checks = Find(champion, kChecks);
   if (checks == nullptr) return;
-  if (settings_.checks() && checks->is_chaotic() && !DrawsLots(settings_, physics_.setup())) {
+  const bool is_chaotic = Codesigns(settings_) || (settings_.checks() && checks->is_chaotic());
+  if (is_chaotic && !DrawsLots(settings_, physics_.setup())) {
     Set(champion, kFreshNudged);
   } else if (has_final_) {
     Set(champion, kFresh);
@@ -154,7 +172,12 @@ void Finals::LookForFault(const population::Problem& problem) {
 
 std::vector<population::Exam> Finals::NextRound(const population::Problem& problem) {
   if (!finalists_.empty()) {
-    has_final_ ? SetFinal() : CheckRivals();
+    if (has_final_) {
+      SetFinal();
+    } else if (!has_runoff_) {
+      CheckRivals();
+      if (round_.empty()) SetRunoff();
+    }
     if (round_.empty()) SetFreshTrials(Winner());
   }
   if (const Entrant first = run_.champions().first; first.individual) SetFreshTrials(first);

@@ -59,6 +59,7 @@ class Finals {
   std::optional<Standing> StandingOf(const Entrant& entrant) const;
   void SetFinal();
   void CheckRivals();
+  void SetRunoff();
   void SetFreshTrials(const Entrant& champion);
   void LookForFault(const population::Problem& problem);
 
@@ -67,6 +68,8 @@ class Finals {
   const population::Run& run_;
   // Whether `finalists_` meet in fresh trials; otherwise there is just the best of the search.
   bool has_final_;
+  // Whether, without that, the best by their checks have met in fresh trials.
+  bool has_runoff_ = false;
   std::vector<Entrant> finalists_;
   std::vector<Entrant> shortlist_;
   // By genome, so that it does not matter whether the run has been stored in between.

@@ -4,9 +4,11 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "core/base/refusal.h"
 #include "core/models/creatures/ppo/moments.h"
 #include "core/models/creatures/ppo/policy.h"
+#include "core/models/creatures/training/ppo_trainer.h"
 
 namespace deme::evolution {
 namespace {
@@ -28,14 +30,32 @@ ppo::Settings SettingsIn(const v1::Ppo& message) {
   return settings;
 }
 
+ppo::Settings RecipeOf(const v1::Evolution& settings) {
+  ppo::Settings recipe = SettingsIn(settings.ppo());
+  recipe.hidden_units = static_cast<int>(HiddenUnitsOf(settings));
+  return recipe;
+}
+
+// Whether a child starts from its parent's training.
+bool Inherits(const v1::Evolution& settings) {
+  return settings.learning().inherit() && settings.algorithm() != v1::Evolution::EVOGYM_GA;
+}
+
+std::string NameOfAlgorithm(const v1::Evolution& settings) {
+  return absl::AsciiStrToLower(std::string(v1::Evolution::Algorithm_Name(settings.algorithm())));
+}
+
 absl::Status CheckMethod(const v1::Evolution& settings) {
   if (settings.algorithm() == v1::Evolution::CMA_ES) {
     return Refusal("evolution.algorithm: `cma_es` cannot search for a brain that PPO trains; ",
                    "choose `ppo`, `ga`, `afpo` or `map_elites`");
   }
-  if (TrainsOneBody(settings)) {
+  if (ImpliesPpo(settings)) {
+    if (!TrainsOneBody(settings) && settings.encoding() == v1::Evolution::CPPN)
+      return Refusal("evolution.encoding: `", NameOfAlgorithm(settings), "` needs it to be direct");
     if (settings.islands() == 1) return absl::OkStatus();
-    return Refusal("evolution.islands: `ppo` trains one brain; use replicates for more");
+    return Refusal("evolution.islands: `", NameOfAlgorithm(settings),
+                   "` has only one; use replicates for more");
   }
   if (settings.evolve_body()) return absl::OkStatus();
   return Refusal("evolution.evolve_body: `learning.method: ppo` trains each new body, and there ",
@@ -71,8 +91,7 @@ void AddMeanFigures(const v1::Census& census, const v1::Evolution& settings,
 size_t MemoryBytes(const v1::Evolution& settings, int weights) {
   // The critic is about as large as the actor, and Adam has two moments for each of their weights.
   constexpr size_t kCopies = 6;
-  const bool remembers =
-      TrainsOneBody(settings) || (UsesPpo(settings) && settings.learning().inherit());
+  const bool remembers = TrainsOneBody(settings) || (UsesPpo(settings) && Inherits(settings));
   return remembers ? kCopies * weights * sizeof(float) : 0;
 }
 
@@ -95,8 +114,9 @@ absl::Status CheckPpoSettings(const v1::Evolution& settings) {
                    "`learning.method: ppo`");
   }
   if (settings.has_task()) return CheckMethod(settings);
-  return Refusal(TrainsOneBody(settings) ? "evolution.algorithm" : "evolution.learning.method",
-                 ": `ppo` learns from a task's rewards, so it needs evolution.task");
+  return Refusal(ImpliesPpo(settings) ? "evolution.algorithm: `" + NameOfAlgorithm(settings)
+                                      : "evolution.learning.method: `ppo",
+                 "` learns from a task's rewards, so it needs evolution.task");
 }
 
 absl::Status CheckPpoFounder(const v1::Creature& creature, const v1::Evolution& settings,
@@ -104,6 +124,7 @@ absl::Status CheckPpoFounder(const v1::Creature& creature, const v1::Evolution& 
   if (!UsesPpo(settings)) return absl::OkStatus();
   const std::vector<float> weights(creature.weights().begin(), creature.weights().end());
   const auto policy = ppo::Policy::In(setup.layout().policy(), weights);
+  if (policy.is_blank()) return absl::OkStatus();
   if (policy.action_repeat != SettingsIn(settings.ppo()).action_repeat) {
     return Refusal("it needs evolution.ppo.action_repeat to be ", policy.action_repeat);
   }
@@ -112,13 +133,19 @@ absl::Status CheckPpoFounder(const v1::Creature& creature, const v1::Evolution& 
                  policy.extra_inputs ? "true" : "false");
 }
 
+codesign::Brief BriefOf(const v1::Evolution& settings) {
+  return {.recipe = RecipeOf(settings),
+          .evolves_body = settings.evolve_body(),
+          .has_founders = settings.has_body() || settings.has_start_from()};
+}
+
 std::unique_ptr<Trainer> PpoTrainerOf(const v1::Evolution& settings) {
-  ppo::Settings recipe = SettingsIn(settings.ppo());
-  recipe.hidden_units = static_cast<int>(HiddenUnitsOf(settings));
+  if (Codesigns(settings)) return codesign::MakeTrainer(BriefOf(settings));
+  const ppo::Settings recipe = RecipeOf(settings);
   const int64_t eval_steps = settings.ppo().eval_steps();
   if (TrainsOneBody(settings)) return MakeContinuingPpoTrainer(recipe, eval_steps);
   return MakePpoTrainer(recipe, eval_steps, static_cast<int64_t>(settings.learning().steps()),
-                        settings.learning().inherit());
+                        Inherits(settings));
 }
 
 }  // namespace deme::evolution

@@ -1,12 +1,13 @@
 #pragma once
 
-// What `algorithm: ppo`, `learning.method: ppo` and `evolution.ppo` make of the other settings.
+// What the ways of training with PPO, and `evolution.ppo`, make of the other settings.
 
 #include <memory>
 #include <span>
 
 #include "absl/status/status.h"
-#include "core/models/creatures/training/ppo_trainer.h"
+#include "core/models/creatures/codesign/codesign.h"
+#include "core/models/creatures/training/ppo_figures.h"
 #include "deme/v1/evolution.pb.h"
 
 namespace deme::evolution {
@@ -16,12 +17,23 @@ inline bool TrainsOneBody(const v1::Evolution& settings) {
   return settings.algorithm() == v1::Evolution::PPO;
 }
 
+inline bool Codesigns(const v1::Evolution& settings) {
+  return settings.algorithm() == v1::Evolution::CODESIGN;
+}
+
+// Whether the algorithm itself has PPO train its brains, whatever `learning.method` is.
+inline bool ImpliesPpo(const v1::Evolution& settings) {
+  return TrainsOneBody(settings) || Codesigns(settings) ||
+         settings.algorithm() == v1::Evolution::EVOGYM_GA;
+}
+
 inline bool UsesPpo(const v1::Evolution& settings) {
-  return TrainsOneBody(settings) || settings.learning().method() == v1::Evolution::Learning::PPO;
+  return ImpliesPpo(settings) || settings.learning().method() == v1::Evolution::Learning::PPO;
 }
 
 // These three stand in for the keys of their names.
 inline uint32_t PopulationOf(const v1::Evolution& settings) {
+  if (Codesigns(settings)) return codesign::kTurns;
   return TrainsOneBody(settings) ? 1 : settings.population();
 }
 inline v1::Evolution::Brain BrainOf(const v1::Evolution& settings) {
@@ -53,6 +65,8 @@ absl::Status CheckPpoSettings(const v1::Evolution& settings);
 // Whether training can go on from this creature, which fits the settings otherwise.
 absl::Status CheckPpoFounder(const v1::Creature& creature, const v1::Evolution& settings,
                              const TrialSetup& setup);
+
+codesign::Brief BriefOf(const v1::Evolution& settings);
 
 // Requires `UsesPpo`.
 std::unique_ptr<Trainer> PpoTrainerOf(const v1::Evolution& settings);

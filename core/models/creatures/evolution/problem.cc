@@ -9,13 +9,15 @@
 #include "core/models/creatures/evolution/breeder.h"
 #include "core/models/creatures/evolution/cma_es.h"
 #include "core/models/creatures/evolution/cppn.h"
+#include "core/models/creatures/evolution/evogym_ga.h"
 #include "core/models/creatures/evolution/finals.h"
-#include "core/models/creatures/evolution/genome_bytes.h"
 #include "core/models/creatures/evolution/niche.h"
 #include "core/models/creatures/evolution/ppo_settings.h"
 #include "core/models/creatures/evolution/record.h"
 #include "core/models/creatures/evolution/record_check.h"
+#include "core/models/creatures/ppo/policy.h"
 #include "core/models/creatures/training/trainer.h"
+#include "core/models/creatures/trial/genome_bytes.h"
 #include "core/models/creatures/trial/scoring.h"
 
 namespace deme::evolution {
@@ -30,11 +32,16 @@ constexpr size_t kBatch = 1024;
 // With the ladder and the first champion, about two sets of lanes.
 constexpr uint32_t kShortlist = 24;
 
-// `cma_es` is no such algorithm, and takes only the population from these settings.
+// The algorithms of `MakeSearch` are none of these, and take only the population from the plan.
 search::Algorithm AlgorithmOf(const v1::Evolution& settings) {
   if (settings.algorithm() == v1::Evolution::AFPO) return search::Algorithm::kAfpo;
   return settings.algorithm() == v1::Evolution::MAP_ELITES ? search::Algorithm::kMapElites
                                                            : search::Algorithm::kGa;
+}
+
+// Whether every candidate trains a little, and not just each new body for long.
+bool TrainsEachCandidate(const v1::Evolution& settings) {
+  return TrainsOneBody(settings) || Codesigns(settings);
 }
 
 // Null where brains do not train.
@@ -45,20 +52,19 @@ std::unique_ptr<Trainer> TrainerOf(const v1::Evolution& settings) {
                                : nullptr;
 }
 
-// CMA-ES and PPO keep nobody from one generation to the next.
+// Those that propose their own candidates keep nobody, or try them again themselves.
 uint32_t RetrialsOf(const v1::Evolution& settings, const TrialSetup& setup) {
   if (!settings.checks() || !DrawsLots(settings, setup) ||
-      settings.algorithm() == v1::Evolution::CMA_ES || TrainsOneBody(settings))
+      settings.algorithm() == v1::Evolution::CMA_ES || ImpliesPpo(settings))
     return 0;
   return settings.algorithm() == v1::Evolution::GA ? settings.elites() : 2;
 }
 
 population::Plan PlanOf(const v1::Evolution& settings, const TrialSetup& setup,
-                        const Physics::Traits& physics) {
+                        const Physics::Traits& physics, const GenomeFormat& format) {
   const uint32_t bins = settings.map_elites().bins();
-  const GenomeFormat format(settings, physics.weights());
   const bool learns =
-      UsesPpo(settings) ? !TrainsOneBody(settings) : settings.learning().trials() > 0;
+      UsesPpo(settings) ? !TrainsEachCandidate(settings) : settings.learning().trials() > 0;
   return {.search = {.algorithm = AlgorithmOf(settings),
                      .population = PopulationOf(settings),
                      .invalid_merit = physics.invalid_merit,
@@ -92,8 +98,8 @@ class CreatureProblem final : public population::Problem {
       : settings_(settings),
         physics_(Physics::For(setup)),
         trainer_(TrainerOf(settings)),
-        format_(settings, physics_->traits().weights()),
-        plan_(PlanOf(settings, setup, physics_->traits())),
+        format_(FormatOf(settings, *physics_)),
+        plan_(PlanOf(settings, setup, physics_->traits(), format_)),
         axes_(AxesOf(settings)),
         breeder_(settings, *physics_),
         records_(settings_, *physics_) {}
@@ -101,9 +107,16 @@ class CreatureProblem final : public population::Problem {
   const population::Plan& plan() const override { return plan_; }
 
   std::unique_ptr<search::Search> MakeSearch(std::vector<search::Member> members) const override {
-    if (settings_.algorithm() != v1::Evolution::CMA_ES)
-      return Problem::MakeSearch(std::move(members));
-    return MakeCreatureCmaEs(settings_, *physics_, std::move(members));
+    switch (settings_.algorithm()) {
+      case v1::Evolution::CMA_ES:
+        return MakeCreatureCmaEs(settings_, *physics_, std::move(members));
+      case v1::Evolution::CODESIGN:
+        return codesign::MakeSearch(BriefOf(settings_), *physics_, std::move(members));
+      case v1::Evolution::EVOGYM_GA:
+        return MakeEvogymGa(settings_, *physics_, std::move(members));
+      default:
+        return Problem::MakeSearch(std::move(members));
+    }
   }
 
   std::string Founder(const Birth& birth) const override {
@@ -126,6 +139,10 @@ class CreatureProblem final : public population::Problem {
     DEME_RETURN_IF_ERROR(CheckPolicy(genome.weights, physics_->setup()));
     if (!std::ranges::all_of(genome.weights, [](float weight) { return std::isfinite(weight); })) {
       return Refusal("a weight is not a finite number");
+    }
+    if (Codesigns(settings_) && !genome.memory.empty() &&
+        !codesign::Slip::In(genome.memory, physics_->setup().layout().policy())) {
+      return Refusal("a turn is damaged");
     }
     if (!genome.cppn.empty()) DEME_RETURN_IF_ERROR(CheckCppn(genome.cppn));
     return physics_->CheckBody(genome.body);
@@ -206,7 +223,9 @@ class CreatureProblem final : public population::Problem {
                         .seed = candidate.birth.run,
                         .stage = Stage::kSearch});
     }
-    if (trainer_) DEME_RETURN_IF_ERROR(Teach(candidates, trials, evaluations, watch));
+    std::vector<ppo::Moments> earlier_scores(candidates.size());
+    if (trainer_)
+      DEME_RETURN_IF_ERROR(Teach(candidates, trials, evaluations, earlier_scores, watch));
     for (size_t i = 0; i < trials.size(); ++i)
       trials[i].number = NumberOf(candidates[i].birth.generation, 0);
     DEME_ASSIGN_OR_RETURN(const std::vector<Score> scores,
@@ -214,8 +233,10 @@ class CreatureProblem final : public population::Problem {
     for (size_t i = 0; i < scores.size(); ++i) {
       const TrialResult& result = scores[i].result;
       Evaluation& evaluation = evaluations[i];
+      earlier_scores[i].Add(result.fitness);
       // Records hold 32 bits of a fitness, and selection goes by what they show.
-      evaluation.fitness = static_cast<float>(result.fitness);
+      evaluation.fitness = static_cast<float>(
+          earlier_scores[i].count > 1 ? earlier_scores[i].Assured() : result.fitness);
       evaluation.invalid = static_cast<uint8_t>(result.invalid);
       evaluation.extra_trials += settings_.trials() - 1;
       evaluation.steps += result.steps;
@@ -238,30 +259,35 @@ class CreatureProblem final : public population::Problem {
     return setup.trials_vary() || DrawsLots(settings_, setup) ? TrialNumber(generation, trial) : 0;
   }
 
-  bool Trains(const Candidate& candidate) const {
-    return candidate.novel || TrainsOneBody(settings_);
+  bool Trains(const Candidate& candidate, const voxel::Genome& genome) const {
+    if (settings_.algorithm() == v1::Evolution::EVOGYM_GA)
+      return ppo::Policy::In(physics_->setup().layout().policy(), genome.weights).is_blank();
+    return candidate.novel || TrainsEachCandidate(settings_);
   }
 
   // Trains the brains of the new bodies, in other trials than those that will judge them.
   absl::Status Teach(std::span<const Candidate> candidates, std::span<Trial> trials,
-                     std::span<Evaluation> evaluations, Watch& watch) {
+                     std::span<Evaluation> evaluations, std::span<ppo::Moments> scores,
+                     Watch& watch) {
     std::vector<Learner> learners;
+    std::vector<size_t> places;
     for (size_t i = 0; i < candidates.size(); ++i) {
-      if (!Trains(candidates[i])) continue;
-      if (!settings_.learning().inherit() && !TrainsOneBody(settings_))
+      if (!Trains(candidates[i], trials[i].genome)) continue;
+      if (!settings_.learning().inherit() && !ImpliesPpo(settings_))
         trials[i].genome.weights = breeder_.RandomWeights(candidates[i].birth);
       trials[i].number = NumberOf(candidates[i].birth.generation, settings_.trials());
       learners.push_back({std::move(trials[i]), candidates[i].birth.Stream(kLearningStream),
                           candidates[i].headway});
+      places.push_back(i);
     }
     DEME_RETURN_IF_ERROR(trainer_->Train(learners, *physics_, watch));
     auto learner = learners.begin();
-    for (size_t i = 0; i < candidates.size(); ++i) {
-      if (!Trains(candidates[i])) continue;
+    for (const size_t i : places) {
       evaluations[i] = {.extra_trials = learner->trials,
                         .changed_genome = GenomeBytes(learner->trial.genome),
                         .steps = learner->steps,
                         .measures = learner->figures};
+      scores[i] = learner->scores;
       trials[i] = std::move(learner++->trial);
     }
     return absl::OkStatus();

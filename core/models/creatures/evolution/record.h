@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/models/creatures/evolution/genome_bytes.h"
+#include "core/models/creatures/evolution/conversions.h"
 #include "core/models/creatures/trial/physics.h"
 #include "core/population/run.h"
 #include "deme/v1/task.pb.h"
@@ -14,7 +14,7 @@ class RecordWriter {
  public:
   // Both must outlive this.
   RecordWriter(const v1::Evolution& settings, const Physics& physics)
-      : settings_(settings), physics_(physics), format_(settings, physics.traits().weights()) {}
+      : settings_(settings), physics_(physics), format_(FormatOf(settings, physics)) {}
 
   void SetRecord(const v1::Record& record) {
     listed_ = record.population();

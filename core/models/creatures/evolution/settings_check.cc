@@ -102,6 +102,8 @@ absl::Status CheckCmaEs(const v1::Evolution& settings) {
 
 absl::Status CheckPopulation(const v1::Evolution& settings) {
   if (settings.algorithm() == v1::Evolution::CMA_ES) return CheckCmaEs(settings);
+  if (settings.algorithm() == v1::Evolution::EVOGYM_GA && settings.population() < 3)
+    return Refusal("evolution.population: `evogym_ga` needs at least 3");
   if (settings.algorithm() == v1::Evolution::GA) {
     DEME_RETURN_IF_ERROR(CheckRoom(settings, "elites", settings.elites()));
   } else if (settings.algorithm() == v1::Evolution::AFPO) {

@@ -38,7 +38,7 @@ bool HasLuck(const Evolution& e) {
 bool HasGivenBody(const Evolution& e) { return e.has_body() || e.has_start_from(); }
 
 bool HoldsFinal(const Evolution& e) {
-  return HasLuck(e) || e.give_up().after() > 0 || e.give_up().on_penetration();
+  return HasLuck(e) || Codesigns(e) || e.give_up().after() > 0 || e.give_up().on_penetration();
 }
 
 // Whether any body of the search can have a cell with this code.
@@ -85,7 +85,15 @@ constexpr input::Need<Evolution> kNeeds[] = {
     {"map_elites.y_min map_elites.y_max",
      [](const Evolution& e) { return e.map_elites().has_y_measure(); },
      "only the axis of a measure has ends to choose"},
-    {"ppo", UsesPpo, "it is only for `algorithm: ppo` and `learning.method: ppo`"},
+    {"evogym_ga", Runs<Evolution::EVOGYM_GA>, "it is only for `algorithm: evogym_ga`"},
+    {"ppo", UsesPpo,
+     "it is only for `learning.method: ppo` and the algorithms `ppo`, `codesign` and `evogym_ga`"},
+    {"population crossover learning mutation ppo.eval_steps ppo.n_envs ppo.anneal_steps",
+     [](const Evolution& e) { return !Codesigns(e); },
+     "`codesign` breeds and trains in its own way"},
+    {"body start_from evolve_body crossover mutation learning.method learning.inherit",
+     [](const Evolution& e) { return !Runs<Evolution::EVOGYM_GA>(e); },
+     "`evogym_ga` breeds from random bodies as the paper does, and trains each afresh with PPO"},
     {"population crossover evolve_body learning mutation",
      [](const Evolution& e) { return !TrainsOneBody(e); },
      "`ppo` trains the brain of one body, which stays as it is"},
@@ -126,7 +134,7 @@ constexpr input::Need<Evolution> kNeeds[] = {
 
     {"give_up.gain", [](const Evolution& e) { return e.give_up().after() > 0; },
      "`give_up.after` is 0"},
-    {"champion_trials", [](const Evolution& e) { return HasLuck(e) || (e.checks() && e.has_task()); },
+    {"champion_trials", [](const Evolution& e) { return HasLuck(e) || Codesigns(e) || (e.checks() && e.has_task()); },
      "a creature has only one score without `noise`, several `trials` or a `task` with `checks`"},
     {"noiseless_final", HasLuck, "no trial is left to chance"},
     {"finalists", HoldsFinal, "there is a final only where trials are left to chance or given up"},

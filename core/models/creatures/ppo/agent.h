@@ -55,4 +55,10 @@ struct Agent {
   Moments returns = kUnseen;
 };
 
+// Whether a training could have left it so. Ask this of any that comes from outside.
+bool IsSound(const Agent& agent);
+
+// Makes one cell's muscle do what another's does.
+void CopyOutput(size_t from, size_t to, Agent& agent);
+
 }  // namespace deme::ppo

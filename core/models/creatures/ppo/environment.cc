@@ -1,5 +1,7 @@
 #include "core/models/creatures/ppo/environment.h"
 
+#include <algorithm>
+
 #include "core/models/creatures/ppo/moments.h"
 
 namespace deme::ppo {
@@ -26,10 +28,14 @@ bool Environment::Restore(const Notes& notes, std::string_view episode) {
          !episode_.outcome().over();
 }
 
-Environment::Result Environment::Step() {
+Environment::Result Environment::Step(const Wiring& wiring, std::span<const float> outputs) {
   Result result;
   while (result.steps < course_.settings.action_repeat && result.sequel == Sequel::kGoesOn) {
-    result.reward += Bounded(episode_.Step(actions_));
+    wiring.Drive(episode_, outputs, actions_);
+    const double reward = Bounded(episode_.Step(actions_));
+    const double felt = Felt(reward);
+    result.reward += felt;
+    result.forgiven += reward - felt;
     result.sequel = Judge();
     ++result.steps;
   }
@@ -37,18 +43,28 @@ Environment::Result Environment::Step() {
   return result;
 }
 
+double Environment::Felt(double reward) const {
+  const gym::Outcome& outcome = episode_.outcome();
+  if (!course_.settings.is_bold || !outcome.ended()) return reward;
+  return outcome.ending == gym::Ending::kCollapsed ? 2 * reward : std::max(reward, 0.0);
+}
+
+bool Environment::has_sunk() const {
+  return course_.settings.end_at_penetration &&
+         episode_.outcome().deepest_penetration > gym::kDeepPenetration;
+}
+
 Sequel Environment::Judge() {
   const Settings& settings = course_.settings;
   const gym::Outcome& outcome = episode_.outcome();
-  const bool has_sunk = outcome.deepest_penetration > gym::kDeepPenetration;
-  if (outcome.ended() || (has_sunk && settings.end_at_penetration)) return Sequel::kTerminated;
+  if (outcome.ended()) return Sequel::kTerminated;
   if (outcome.score > notes_.mark + settings.gain) {
     notes_.mark = outcome.score;
     notes_.step_of_mark = outcome.steps;
   }
   const bool is_stuck =
       settings.patience > 0 && notes_.step_of_mark <= outcome.steps - settings.patience;
-  return outcome.over() || is_stuck ? Sequel::kTruncated : Sequel::kGoesOn;
+  return outcome.over() || is_stuck || has_sunk() ? Sequel::kTruncated : Sequel::kGoesOn;
 }
 
 }  // namespace deme::ppo

@@ -21,6 +21,8 @@ struct Course {
   RunSeed seed;
   // Of the physics and of the networks. Both give the same bits.
   gym::Engine engine = gym::Engine::kTuned;
+  // What the network learns to add to. Its wait is passed over.
+  Routine routine = Routine::Still(body.cells.size());
 };
 
 // One of the episodes that a training has under way, taken a decision at a time.
@@ -30,6 +32,8 @@ class Environment {
     double reward = 0;
     int steps = 0;
     Sequel sequel = Sequel::kGoesOn;
+    // What `Settings::is_bold` has left out of the reward.
+    double forgiven = 0;
   };
 
   // What it knows beside the episode itself.
@@ -46,13 +50,15 @@ class Environment {
   Environment(const Course& course, uint64_t trial);
 
   void Restart(uint64_t trial);
-  // Holds `actions()` for one decision's steps.
-  Result Step();
+  // Holds the network's outputs for one decision's steps.
+  Result Step(const Wiring& wiring, std::span<const float> outputs);
 
   const gym::Episode& episode() const { return episode_; }
-  // The last ones, until the caller sets the next.
+  // The last ones.
   std::span<double> actions() { return actions_; }
   std::span<const double> actions() const { return actions_; }
+  // Whether it is cut short at a deep penetration.
+  bool has_sunk() const;
   const Notes& notes() const { return notes_; }
 
   // Carries on from another's `notes()` and `episode().Save()`. False if they do not fit.
@@ -60,6 +66,7 @@ class Environment {
 
  private:
   gym::Start StartOf(uint64_t trial) const;
+  double Felt(double reward) const;
   Sequel Judge();
 
   const Course& course_;

@@ -22,6 +22,16 @@ struct Moments {
     variance = (1 - share) * (variance + share * surprise * surprise);
   }
 
+  // From now on it counts as no more than so many values.
+  void Forget(double most) { count = std::min(count, most); }
+
+  // The mean less its standard error, so that a few lucky values do not beat many good ones.
+  double Assured() const { return count > 1 ? mean - std::sqrt(variance / (count - 1)) : mean; }
+  // Whether `Add` could have left it so.
+  bool IsSound() const {
+    return count >= 0 && variance >= 0 && std::isfinite(count + mean + variance);
+  }
+
   // What brings the series to a variance of 1.
   double scale() const { return 1 / std::sqrt(variance + kEpsilon); }
 };

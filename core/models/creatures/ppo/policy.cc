@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
-#include "core/models/creatures/ppo/moments.h"
+#include "core/math/float_mode.h"
 
 namespace deme::ppo {
 namespace {
@@ -18,7 +19,8 @@ bool AreWithin(std::span<const float> numbers, float bound) {
 }  // namespace
 
 size_t Policy::Size(const Layout& layout) {
-  return kHeadSize + 2 * layout.inputs() + layout.actor().weights() + layout.cells();
+  return kHeadSize + Routine::Size(layout.cells()) + 2 * layout.inputs() +
+         layout.actor().weights() + layout.cells();
 }
 
 bool Policy::IsSound(const Layout& layout, std::span<const float> numbers) {
@@ -26,23 +28,27 @@ bool Policy::IsSound(const Layout& layout, std::span<const float> numbers) {
   const float repeat = numbers[1];
   if (!(repeat >= 1 && repeat <= kMaxActionRepeat) || repeat != std::floor(repeat)) return false;
   if (numbers[2] != 0 && numbers[2] != 1) return false;
+  if (!Routine::IsSound(layout.cells(), numbers.subspan(kHeadSize))) return false;
   const Policy policy = In(layout, numbers);
   return AreWithin(numbers, kLargestSignal) && AreWithin(policy.actor, kLargestWeight) &&
          std::ranges::all_of(policy.scales, [](float scale) { return scale > 0; });
 }
 
 Policy Policy::In(const Layout& layout, std::span<const float> numbers) {
+  const std::span<const float> network = numbers.subspan(kHeadSize + Routine::Size(layout.cells()));
   return {.action_repeat = static_cast<int>(numbers[1]),
           .extra_inputs = numbers[2] != 0,
-          .means = numbers.subspan(kHeadSize, layout.inputs()),
-          .scales = numbers.subspan(kHeadSize + layout.inputs(), layout.inputs()),
-          .actor = numbers.subspan(kHeadSize + 2 * layout.inputs(), layout.actor().weights()),
+          .routine = Routine::In(layout.cells(), numbers.subspan(kHeadSize)),
+          .means = network.first(layout.inputs()),
+          .scales = network.subspan(layout.inputs(), layout.inputs()),
+          .actor = network.subspan(2 * layout.inputs(), layout.actor().weights()),
           .log_stds = numbers.last(layout.cells())};
 }
 
 std::vector<float> Policy::Blank(const Layout& layout) {
   return Policy{.action_repeat = 1,
                 .extra_inputs = false,
+                .routine = Routine::Still(layout.cells()),
                 .means = std::vector<float>(layout.inputs(), 0),
                 .scales = std::vector<float>(layout.inputs(), 1),
                 .actor = std::vector<float>(layout.actor().weights(), 0),
@@ -55,35 +61,60 @@ bool Policy::is_blank() const { return AreWithin(actor, 0); }
 std::vector<float> Policy::Numbers() const {
   std::vector<float> numbers = {kPolicyVersion, static_cast<float>(action_repeat),
                                 extra_inputs ? 1.0F : 0.0F};
-  for (const std::span<const float> part : {means, scales, actor, log_stds}) {
+  const std::vector<float> waves = routine.Numbers();
+  for (const std::span<const float> part : {std::span(waves), means, scales, actor, log_stds}) {
     numbers.insert(numbers.end(), part.begin(), part.end());
   }
   return numbers;
 }
 
-Pilot::Pilot(const Layout& layout, std::span<const float> policy, const gym::Task& task,
+std::vector<float> PolicyOf(const Agent& agent, const Settings& settings, const Routine& routine) {
+  const StandardFloatMode float_mode;
+  std::vector<float> means;
+  std::vector<float> scales;
+  for (const Moments& input : agent.inputs) {
+    means.push_back(static_cast<float>(input.mean));
+    scales.push_back(static_cast<float>(input.scale()));
+  }
+  return Policy{.action_repeat = settings.action_repeat,
+                .extra_inputs = settings.extra_inputs,
+                .routine = routine,
+                .means = means,
+                .scales = scales,
+                .actor = agent.parts().actor,
+                .log_stds = agent.parts().log_stds}
+      .Numbers();
+}
+
+Pilot::Pilot(const Layout& layout, Policy policy, const gym::Task& task,
              const gym::Episode& episode, const voxel::Noise& noise)
-    : policy_(Policy::In(layout, policy)),
+    : policy_(std::move(policy)),
+      has_network_(!policy_.is_blank()),
       episode_(episode),
       noise_(noise),
-      wiring_(layout, task, episode.mesh(), policy_.extra_inputs),
+      wiring_(layout, task, episode.mesh(), policy_.extra_inputs, policy_.routine),
       actor_(layout.actor(), TunedKernels()),
       inputs_(layout.inputs()),
-      held_(episode.muscles(), kRestingAction) {}
+      outputs_(layout.cells()),
+      actions_(episode.muscles(), kRestingAction) {}
 
 void Pilot::Act(std::span<double> actions) {
-  const int step = episode_.outcome().steps;
-  if (step % policy_.action_repeat == 0) {
-    const std::span<double> values = wiring_.Read(episode_, held_);
-    const std::vector<size_t>& inputs = wiring_.inputs();
-    for (size_t i = 0; i < inputs.size(); ++i) {
-      values[i] = Normalised(values[i], policy_.means[inputs[i]], policy_.scales[inputs[i]]);
-    }
-    noise_.AddToSenses(step, values);
-    for (size_t i = 0; i < inputs.size(); ++i) inputs_[inputs[i]] = static_cast<float>(values[i]);
-    wiring_.Drive(actor_.Forward(policy_.actor, inputs_), held_);
+  if (const int step = episode_.outcome().steps - policy_.routine.wait; step >= 0) {
+    if (has_network_ && step % policy_.action_repeat == 0) Decide();
+    wiring_.Drive(episode_, outputs_, actions_);
   }
-  std::ranges::copy(held_, actions.begin());
+  std::ranges::copy(actions_, actions.begin());
+}
+
+void Pilot::Decide() {
+  const std::span<double> values = wiring_.Read(episode_, actions_);
+  const std::vector<size_t>& inputs = wiring_.inputs();
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    values[i] = Normalised(values[i], policy_.means[inputs[i]], policy_.scales[inputs[i]]);
+  }
+  noise_.AddToSenses(episode_.outcome().steps, values);
+  for (size_t i = 0; i < inputs.size(); ++i) inputs_[inputs[i]] = static_cast<float>(values[i]);
+  std::ranges::copy(actor_.Forward(policy_.actor, inputs_), outputs_.begin());
 }
 
 }  // namespace deme::ppo

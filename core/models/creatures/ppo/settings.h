@@ -9,27 +9,27 @@ namespace deme::ppo {
 struct Settings {
   // In each of the two hidden layers of the actor, and of the critic.
   int hidden_units = 64;
-  int action_repeat = 4;
+  int action_repeat = 6;
   // As in `Wiring`.
   bool extra_inputs = true;
   double log_std_init = -0.3;
 
   // An update learns from `n_steps` decisions in each of `n_envs` episodes.
-  int n_envs = 8;
-  int n_steps = 64;
+  int n_envs = 2;
+  int n_steps = 192;
   int n_epochs = 4;
   // Decisions in a minibatch. The last of an epoch may have fewer.
-  int batch_size = 128;
+  int batch_size = 96;
 
-  double learning_rate = 1e-3;
+  double learning_rate = 5e-4;
   // The rate falls in a line to 0 over this many of the task's steps; 0 keeps it as it is.
   int64_t anneal_steps = 0;
-  double gamma = 0.98;
-  double gae_lambda = 0.9;
+  double gamma = 0.97;
+  double gae_lambda = 0.85;
   double clip_range = 0.2;
   // 0 leaves values unclipped.
   double clip_range_vf = 0;
-  double ent_coef = 0.005;
+  double ent_coef = 0.007;
   // Of half the squared error.
   double vf_coef = 0.5;
   double max_grad_norm = 0.5;
@@ -42,6 +42,9 @@ struct Settings {
   double gain = 0.1;
   // Whether a deep penetration ends an episode, so that nothing is earned by that flaw.
   bool end_at_penetration = true;
+  // Whether an ending of the task's costs nothing, so that a risk is worth taking, and a collapse
+  // costs double, so that it is no way out. This is no key, and only `codesign` sets it.
+  bool is_bold = false;
 };
 
 // The recipe of Evolution Gym's paper (Bhatia et al., NeurIPS 2021).

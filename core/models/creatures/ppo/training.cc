@@ -20,20 +20,27 @@ constexpr double kCriticGain = 1;
 
 Wiring WiringOf(const Course& course, const Layout& layout, const Environment& environment) {
   const StandardFloatMode float_mode;
-  return {layout, course.scene->task(), environment.episode().mesh(), course.settings.extra_inputs};
+  return {layout,
+          course.scene->task(),
+          environment.episode().mesh(),
+          course.settings.extra_inputs,
+          {.acts = course.routine.acts}};
 }
 
 }  // namespace
 
-Training::Training(Course course)
+Training::Training(Course course, Agent agent)
     : course_(std::move(course)),
       environments_(StartEnvironments()),
-      agent_(Layout::Of(course_.scene->task(), course_.body.width, course_.body.height,
-                        course_.settings.hidden_units)),
+      agent_(std::move(agent)),
       wiring_(WiringOf(course_, agent_.layout, environments_.front())),
       actor_(agent_.layout.actor(), KernelsOf(course_.engine)),
       critic_(agent_.layout.critic(), KernelsOf(course_.engine)),
-      updater_(course_.settings, agent_.layout, wiring_.outputs(), KernelsOf(course_.engine)) {
+      updater_(course_.settings, agent_.layout, wiring_.outputs(), KernelsOf(course_.engine)) {}
+
+Training::Training(const Course& course)
+    : Training(course, Agent(Layout::Of(course.scene->task(), course.body.width, course.body.height,
+                                        course.settings.hidden_units))) {
   const StandardFloatMode float_mode;
   Random random(course_.seed, kWeightsPurpose);
   const Parts<float> parts = agent_.parts();
@@ -108,9 +115,8 @@ bool Training::Collect(Report& report, Watch& watch) {
       float* actions = &rollout_.actions[(first + i) * cells];
       gaussian.Sample(&means[i * cells], random, actions);
       decision.log_probability = gaussian.LogProbability(&means[i * cells], actions);
-      wiring_.Drive({actions, cells}, environment.actions());
 
-      const auto [reward, steps, sequel] = environment.Step();
+      const auto [reward, steps, sequel, forgiven] = environment.Step(wiring_, {actions, cells});
       counters_.steps += steps;
       report.steps += steps;
       agent_.returns.Add(environment.notes().discounted_return);
@@ -118,10 +124,12 @@ bool Training::Collect(Report& report, Watch& watch) {
       decision.sequel = sequel;
       if (sequel == Sequel::kTruncated || (sequel == Sequel::kGoesOn && first + n_envs == size)) {
         decision.next_value = ValueOfStateIn(environment);
+        // Sinking in forfeits the gains to come, and must not be an escape from the losses.
+        if (environment.has_sunk()) decision.next_value = std::min(decision.next_value, 0.0F);
       }
       if (sequel == Sequel::kGoesOn) continue;
       ++report.episodes;
-      report.total_score += Bounded(environment.episode().outcome().score);
+      report.total_score += Bounded(environment.episode().outcome().score) - forgiven;
       environment.Restart(counters_.episodes++);
     }
   }
@@ -161,20 +169,7 @@ float Training::ValueOfStateIn(const Environment& environment) {
 }
 
 std::vector<float> Training::PolicyNumbers() const {
-  const StandardFloatMode float_mode;
-  std::vector<float> means;
-  std::vector<float> scales;
-  for (const Moments& input : agent_.inputs) {
-    means.push_back(static_cast<float>(input.mean));
-    scales.push_back(static_cast<float>(input.scale()));
-  }
-  return Policy{.action_repeat = course_.settings.action_repeat,
-                .extra_inputs = course_.settings.extra_inputs,
-                .means = means,
-                .scales = scales,
-                .actor = agent_.parts().actor,
-                .log_stds = agent_.parts().log_stds}
-      .Numbers();
+  return PolicyOf(agent_, course_.settings, wiring_.routine());
 }
 
 void Training::Adopt(std::span<const float> policy) {

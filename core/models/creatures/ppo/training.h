@@ -30,7 +30,9 @@ struct Report {
 class Training {
  public:
   // From random weights.
-  explicit Training(Course course);
+  explicit Training(const Course& course);
+  // Carries on from an agent of the same layout, of any body in any world.
+  Training(Course course, Agent agent);
   Training(const Training&) = delete;
   Training& operator=(const Training&) = delete;
 

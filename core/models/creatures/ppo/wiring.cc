@@ -18,8 +18,8 @@ Layout Layout::Of(const gym::Task& task, int width, int height, int hidden_units
 }
 
 Wiring::Wiring(const Layout& layout, const gym::Task& task, const gym::Mesh& mesh,
-               bool extra_inputs)
-    : extra_inputs_(extra_inputs) {
+               bool extra_inputs, Routine routine)
+    : extra_inputs_(extra_inputs), routine_(std::move(routine)) {
   std::optional<size_t> shape;
   size_t index = 0;
   for (const gym::Sense& sense : task.senses) {
@@ -79,9 +79,9 @@ std::span<double> Wiring::Read(const gym::Episode& episode, std::span<const doub
   }
   if (!extra_inputs_) return values_;
   value = std::ranges::copy(last_actions, value).out;
-  const int step = episode.outcome().steps;
-  for (const int period : Layout::kClockPeriods) {
-    const auto [sine, cosine] = SineCosineOfTurns(static_cast<double>(step % period) / period);
+  const int step = episode.outcome().steps - routine_.wait;
+  const double turns = static_cast<double>(step % Layout::kSecondPeriod) / Layout::kSecondPeriod;
+  for (const auto [sine, cosine] : {routine_.ActAt(step).ClockAt(step), SineCosineOfTurns(turns)}) {
     *value++ = sine;
     *value++ = cosine;
   }
@@ -89,9 +89,14 @@ std::span<double> Wiring::Read(const gym::Episode& episode, std::span<const doub
   return values_;
 }
 
-void Wiring::Drive(std::span<const float> outputs, std::span<double> actions) const {
+void Wiring::Drive(const gym::Episode& episode, std::span<const float> outputs,
+                   std::span<double> actions) const {
+  const int step = episode.outcome().steps - routine_.wait;
+  const Routine::Act& act = routine_.ActAt(step);
+  const SineCosine clock = act.ClockAt(step);
   for (size_t muscle = 0; muscle < outputs_.size(); ++muscle) {
-    actions[muscle] = gym::Clamped(kRestingAction + outputs[outputs_[muscle]]);
+    const size_t cell = outputs_[muscle];
+    actions[muscle] = gym::Clamped(kRestingAction + act.Drive(cell, clock) + outputs[cell]);
   }
 }
 

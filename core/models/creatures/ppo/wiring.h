@@ -8,6 +8,7 @@
 
 #include "core/models/creatures/gym/episode.h"
 #include "core/models/creatures/ppo/network.h"
+#include "core/models/creatures/ppo/routine.h"
 
 namespace deme::ppo {
 
@@ -18,9 +19,9 @@ namespace deme::ppo {
 //  - the last action of each cell;
 //  - the clock.
 struct Layout {
-  // The sine and cosine of each period, in steps, and then the step's number.
-  static constexpr std::array kClockPeriods = {16, 24};
-  static constexpr size_t kClockInputs = 2 * kClockPeriods.size() + 1;
+  // The sine and cosine of the routine's period, those of this one, and then the step's number.
+  static constexpr int kSecondPeriod = 24;
+  static constexpr size_t kClockInputs = 5;
 
   static Layout Of(const gym::Task& task, int width, int height, int hidden_units);
 
@@ -48,17 +49,22 @@ class Wiring {
   // The mesh is that of an episode of the body. Without `extra_inputs`, the network is given the
   // observation as it is. With them, it also has its last action and the clock, and angles run from
   // -pi to pi, so that they do not jump when the robot is upright.
-  Wiring(const Layout& layout, const gym::Task& task, const gym::Mesh& mesh, bool extra_inputs);
+  Wiring(const Layout& layout, const gym::Task& task, const gym::Mesh& mesh, bool extra_inputs,
+         Routine routine);
 
+  const Routine& routine() const { return routine_; }
   const std::vector<size_t>& inputs() const { return inputs_; }
   // For each muscle, in the order of the actions.
   const std::vector<size_t>& outputs() const { return outputs_; }
 
+  // These two require that the routine's wait is over.
+
   // A value for each of `inputs()`. They last until the next call.
   std::span<double> Read(const gym::Episode& episode, std::span<const double> last_actions);
 
-  // From all of the network's outputs.
-  void Drive(std::span<const float> outputs, std::span<double> actions) const;
+  // For the episode's next step: the routine, with the network's outputs added.
+  void Drive(const gym::Episode& episode, std::span<const float> outputs,
+             std::span<double> actions) const;
 
  private:
   // Where an input is in the observation.
@@ -71,6 +77,7 @@ class Wiring {
   void AddShape(const Layout& layout, const gym::Mesh& mesh, size_t first_index);
 
   bool extra_inputs_;
+  Routine routine_;
   std::vector<size_t> inputs_;
   std::vector<size_t> outputs_;
   // For the first of `inputs_`.

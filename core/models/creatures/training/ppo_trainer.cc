@@ -10,17 +10,18 @@
 #include "core/models/creatures/ppo/policy.h"
 #include "core/models/creatures/ppo/training.h"
 #include "core/models/creatures/training/paused_learner.h"
+#include "core/models/creatures/training/ppo_figures.h"
 
 namespace deme::evolution {
 namespace {
 
-ppo::Course CourseOf(const ppo::Settings& settings, const Physics& physics, const voxel::Body& body,
-                     RunSeed seed) {
-  gym::Grid grid = {.width = body.width, .height = body.height};
-  for (int cell = 0; cell < body.size(); ++cell) {
-    grid.cells.push_back(static_cast<gym::Material>(body.cells[cell]));
-  }
-  return {settings, physics.setup().scene.get(), std::move(grid), seed};
+ppo::Course CourseOf(const ppo::Settings& settings, const Physics& physics,
+                     const voxel::Genome& genome, RunSeed seed) {
+  return {.settings = settings,
+          .scene = physics.setup().scene.get(),
+          .body = GridOf(genome.body),
+          .seed = seed,
+          .routine = ppo::Policy::In(physics.setup().layout().policy(), genome.weights).routine};
 }
 
 absl::Status Recall(const voxel::Genome& genome, bool (ppo::Training::*load)(std::string_view),
@@ -58,13 +59,15 @@ absl::Status UpdateOnce(ppo::Training& training, Stint& stint, Learner& learner,
 }
 
 std::vector<float> FiguresIn(const Stint& stint) {
-  const auto mean = [](double sum, int64_t count) {
-    return count > 0 ? static_cast<float>(sum / static_cast<double>(count))
-                     : std::numeric_limits<float>::quiet_NaN();
+  const auto mean = [&](int figure) {
+    return stint.diagnostics(figure) / static_cast<double>(stint.updates());
   };
-  std::vector<float> figures = {mean(stint.total_score(), stint.episodes())};
-  for (const double sum : stint.diagnostics()) figures.push_back(mean(sum, stint.updates()));
-  return figures;
+  return FiguresOf({.episodes = stint.episodes(),
+                    .total_score = stint.total_score(),
+                    .diagnostics = {.kl = mean(0),
+                                    .clip_fraction = mean(1),
+                                    .entropy = mean(2),
+                                    .explained_variance = mean(3)}});
 }
 
 class PpoTrainer final : public Trainer {
@@ -83,7 +86,7 @@ class PpoTrainer final : public Trainer {
     voxel::Genome& best = learner.trial.genome;
     const uint64_t high_bits = learner.random.Bits();
     const RunSeed seed = {high_bits << 32 | learner.random.Bits()};
-    const ppo::Course course = CourseOf(settings_, physics, best.body, seed);
+    const ppo::Course course = CourseOf(settings_, physics, best, seed);
     std::optional<v1::PausedLearner> paused = EarlierPause(learner);
     if (paused && paused->method().empty()) {
       RestoreLearner(*paused, learner);
@@ -150,7 +153,7 @@ class ContinuingPpoTrainer final : public Trainer {
   absl::Status Train(std::span<Learner> learners, Physics& physics, Watch& watch) const override {
     for (Learner& learner : learners) {
       voxel::Genome& genome = learner.trial.genome;
-      ppo::Training training(CourseOf(settings_, physics, genome.body, learner.trial.seed));
+      ppo::Training training(CourseOf(settings_, physics, genome, learner.trial.seed));
       DEME_RETURN_IF_ERROR(Recall(genome, &ppo::Training::Resume, training));
       Stint stint;
       for (const int64_t stop = NextStop(training, eval_steps_); training.steps() < stop;)

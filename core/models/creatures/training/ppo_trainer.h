@@ -3,7 +3,6 @@
 // PPO behind the `Trainer` seam. A genome's weights are its policy, and its memory is the rest of
 // what its training knows. A learner with no memory starts from its policy, unless that is blank.
 
-#include <array>
 #include <cstdint>
 #include <memory>
 
@@ -11,11 +10,6 @@
 #include "core/models/creatures/training/trainer.h"
 
 namespace deme::evolution {
-
-// The names of `Learner::figures`. The first is the mean score of the episodes that ended, with
-// their noise, and is NaN if none did.
-inline constexpr std::array kPpoFigures = {"training_score", "kl", "clip_fraction", "entropy",
-                                           "explained_variance"};
 
 // Trains a new body for `steps`, tries its policy after each `eval_steps` and at the end, and
 // leaves it the best. With `bequeaths`, its memory is then what its children start from.

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/models/creatures/ppo/moments.h"
 #include "core/models/creatures/trial/physics.h"
 #include "core/population/headway.h"
 
@@ -23,6 +24,8 @@ struct Learner {
   uint64_t steps = 0;
   // How its training went, in the trainer's own terms.
   std::vector<float> figures;
+  // Of episodes that did not choose it. Its fitness is what these and its trials make sure of.
+  ppo::Moments scores;
 };
 
 // A way to improve brains for given bodies. It knows nothing of the search that asks for it.

@@ -6,8 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/models/creatures/voxel/genome.h"
-#include "deme/v1/evolution.pb.h"
+#include "core/models/creatures/trial/physics.h"
 
 namespace deme::evolution {
 
@@ -16,7 +15,7 @@ std::string GenomeBytes(const voxel::Genome& genome);
 
 class GenomeFormat {
  public:
-  GenomeFormat(const v1::Evolution& settings, int weights);
+  explicit GenomeFormat(const Physics& physics, size_t cppn_genes = 0);
 
   size_t cells() const { return static_cast<size_t>(width_) * height_; }
   // Without a memory.

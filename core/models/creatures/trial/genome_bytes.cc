@@ -1,9 +1,7 @@
-#include "core/models/creatures/evolution/genome_bytes.h"
+#include "core/models/creatures/trial/genome_bytes.h"
 
 #include <bit>
 #include <cstring>
-
-#include "core/models/creatures/evolution/cppn.h"
 
 namespace deme::evolution {
 
@@ -24,11 +22,11 @@ std::string GenomeBytes(const voxel::Genome& genome) {
   return bytes;
 }
 
-GenomeFormat::GenomeFormat(const v1::Evolution& settings, int weights)
-    : width_(static_cast<int>(settings.width())),
-      height_(static_cast<int>(settings.height())),
-      weights_(weights),
-      cppn_genes_(settings.encoding() == v1::Evolution::CPPN ? kCppnGenes : 0) {}
+GenomeFormat::GenomeFormat(const Physics& physics, size_t cppn_genes)
+    : width_(physics.setup().width),
+      height_(physics.setup().height),
+      weights_(physics.traits().weights()),
+      cppn_genes_(cppn_genes) {}
 
 voxel::Body GenomeFormat::BodyIn(std::string_view bytes) const {
   voxel::Body body{.width = width_, .height = height_};

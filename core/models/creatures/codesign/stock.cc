@@ -1,0 +1,100 @@
+#include "core/models/creatures/codesign/stock.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+namespace deme::codesign {
+namespace {
+
+double MeritOf(const Keeper* keeper) {
+  return search::Merit(keeper->member.fitness, -std::numeric_limits<double>::infinity());
+}
+
+// Whether they differ in under a quarter of their cells, or both are small. Small bodies win on a
+// plateau and have few ways off it, so they must not fill a shelf.
+bool AreAlike(const gym::Grid& one, const gym::Grid& other) {
+  const auto is_small = [](const gym::Grid& body) {
+    return std::ranges::count(body.cells, gym::Material::kEmpty) * 2 > std::ssize(body.cells);
+  };
+  size_t differences = 0;
+  for (size_t i = 0; i < one.cells.size(); ++i)
+    differences += one.cells[i] != other.cells[i] ? 1 : 0;
+  return differences * 4 < one.cells.size() || (is_small(one) && is_small(other));
+}
+
+void AddIfUnlike(const Keeper* keeper, Stock::Shelf& shelf) {
+  const auto is_alike = [&](const Keeper* kept) { return AreAlike(kept->body, keeper->body); };
+  if (std::ranges::none_of(shelf, is_alike)) shelf.push_back(keeper);
+}
+
+template <typename Merit>
+Stock::Shelf BestUnlike(Stock::Shelf all, size_t room, const Merit& merit) {
+  std::ranges::stable_sort(all, std::greater(), merit);
+  Stock::Shelf shelf;
+  for (const Keeper* keeper : all) {
+    if (shelf.size() < room) AddIfUnlike(keeper, shelf);
+  }
+  return shelf;
+}
+
+}  // namespace
+
+Stock::Stock(std::vector<Keeper> candidates) : candidates_(std::move(candidates)) {
+  Shelf routines;
+  for (const Keeper& keeper : candidates_) {
+    Shelf& of_its_brain = keeper.has_network ? trained_ : routines;
+    (keeper.slip.is_gamble() ? gambles_ : of_its_brain).push_back(&keeper);
+  }
+  for (size_t aim = 0; aim < kAims; ++aim) {
+    by_aim_[aim] = BestUnlike(routines, kShelfSize, [aim](const Keeper* keeper) {
+      const Tally& hope = keeper->slip.hopes[aim];
+      return hope.count > 0 ? hope.Assured() : -HUGE_VAL;
+    });
+  }
+  by_score_ = BestUnlike(routines, kShelfSize, MeritOf);
+  gambles_ = BestUnlike(gambles_, kGamblesShelfSize,
+                        [](const Keeper* keeper) { return keeper->slip.luck; });
+  std::ranges::stable_sort(trained_, std::greater(), MeritOf);
+  trained_.resize(std::min(trained_.size(), kTrainedShelfSize));
+}
+
+std::vector<search::Member> Stock::Members() const {
+  std::vector<search::Member> members;
+  for (const Keeper& keeper : candidates_) {
+    const auto has = [&](const Shelf* shelf) { return std::ranges::count(*shelf, &keeper) > 0; };
+    if (std::ranges::any_of(
+            std::array{&by(Aim::kPeak), &by(Aim::kLevel), &by_score_, &trained_, &gambles_}, has))
+      members.push_back(keeper.member);
+  }
+  return members;
+}
+
+double Stock::bar() const {
+  const double least = -ppo::kLargestSignal;
+  return by_score_.size() > 2 ? std::max(MeritOf(by_score_[2]), least) : least;
+}
+
+bool Stock::is_led_by_network() const {
+  return by_score_.empty() ||
+         (!trained_.empty() && MeritOf(trained_.front()) > MeritOf(by_score_.front()));
+}
+
+Stock::Shelf Stock::Seeds() const {
+  Shelf seeds;
+  for (size_t rank = 0; rank < kShelfSize; ++rank) {
+    for (const Shelf* shelf : {&by_score_, &by(Aim::kLevel), &by(Aim::kPeak), &trained_}) {
+      if (rank < shelf->size()) AddIfUnlike((*shelf)[rank], seeds);
+    }
+  }
+  return seeds;
+}
+
+const Keeper& Draw(const Stock::Shelf& shelf, Random& random) {
+  while (true) {
+    const uint32_t index = random.Below(shelf.size());
+    if (random.Below(index + 1) == 0) return *shelf[index];
+  }
+}
+
+}  // namespace deme::codesign

@@ -1,0 +1,63 @@
+#include "core/models/creatures/codesign/turn.h"
+
+#include "core/models/creatures/ppo/archives.h"
+
+namespace deme::codesign {
+namespace {
+
+constexpr uint8_t kSlipVersion = 1;
+
+template <typename Archive, typename SomeSlip>
+void TransferSlip(Archive& archive, SomeSlip& slip) {
+  archive.Fixed(kSlipVersion);
+  archive.One(slip.errand);
+  archive.One(slip.aim);
+  archive.One(slip.bar);
+  archive.One(slip.hopes);
+  archive.One(slip.score);
+  archive.One(slip.luck);
+}
+
+}  // namespace
+
+std::string Slip::Bytes() const {
+  ppo::Writer writer;
+  TransferSlip(writer, *this);
+  if (agent) TransferAgent(writer, *agent);
+  return writer.Sealed();
+}
+
+std::optional<Slip> Slip::In(std::string_view bytes, const ppo::Layout& layout) {
+  ppo::Reader reader(bytes);
+  Slip slip;
+  TransferSlip(reader, slip);
+  reader.Require(slip.aim <= Aim::kLevel && std::isfinite(slip.luck) &&
+                 std::ranges::all_of(slip.hopes, &Tally::IsSound) && slip.score.IsSound());
+  if (slip.trains()) {
+    TransferAgent(reader, slip.agent.emplace(layout));
+    reader.Require(IsSound(*slip.agent));
+  }
+  if (!reader.fits() || !reader.at_end() || slip.errand > Errand::kTrainBoldly) return std::nullopt;
+  return slip;
+}
+
+Design DesignOf(const voxel::Genome& genome, const ppo::Layout& layout) {
+  return {evolution::GridOf(genome.body), ppo::Policy::In(layout, genome.weights).routine};
+}
+
+voxel::Genome WithDesign(const voxel::Genome& genome, const Design& design,
+                         const ppo::Layout& layout) {
+  ppo::Policy policy = ppo::Policy::In(layout, genome.weights);
+  policy.routine = design.routine;
+  return {BodyOf(design.body), policy.Numbers()};
+}
+
+voxel::Body BodyOf(const gym::Grid& grid) {
+  voxel::Body body = {.width = grid.width, .height = grid.height};
+  for (int cell = 0; cell < body.size(); ++cell) {
+    body.cells[cell] = static_cast<voxel::Material>(grid.cells[cell]);
+  }
+  return body;
+}
+
+}  // namespace deme::codesign

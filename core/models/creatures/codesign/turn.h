@@ -1,0 +1,93 @@
+#pragma once
+
+// A turn is one candidate of a generation. A creature goes to a worker with a slip that says what
+// to do, and another comes back with the slip filled in. The slip is its genome's memory.
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/models/creatures/codesign/curve.h"
+#include "core/models/creatures/codesign/design.h"
+#include "core/models/creatures/ppo/policy.h"
+#include "core/models/creatures/trial/physics.h"
+
+namespace deme::codesign {
+
+// About what every turn takes, so that the workers of a generation finish together. It is the same
+// in all of Evolution Gym's tasks, and follows the length of others.
+inline int64_t TurnSteps(const gym::Task& task) {
+  return std::clamp<int64_t>(8192, int64_t{8} * task.steps, int64_t{28} * task.steps);
+}
+
+enum class Errand : uint64_t {
+  // Tries random designs, and climbs from the best.
+  kFound,
+  // Makes a large change, for better or worse, and climbs from there.
+  kLeap,
+  // Keeps each small change that comes closer to the slip's aim.
+  kClimb,
+  // Keeps each small change that raises the score of whole episodes.
+  kPolish,
+  // The same, for changes to how the routine goes on where it stops gaining.
+  kExtend,
+  // As that, for the one episode from the task's own start. Published records are such episodes.
+  kGamble,
+  // Finds what a newly trained network is worth, and its best wait.
+  kExamine,
+  // Trains the slip's agent.
+  kTrain,
+  // The same, but a fall costs nothing. Otherwise it learns to stop at the first gap.
+  kTrainBoldly,
+};
+
+using Tally = ppo::Moments;
+
+// Whether it has shown that chance has next to no part.
+inline bool IsSteady(const Tally& tally) {
+  return tally.count > 1 && std::sqrt(tally.variance) <= 0.0025 * std::abs(tally.mean);
+}
+
+struct Slip {
+  Errand errand = Errand::kFound;
+  Aim aim = Aim::kPeak;
+  // A design whose peak is lower cannot be among the best.
+  double bar = -ppo::kLargestSignal;
+
+  // What is known of the creature: by each aim, in whole episodes, and after a gamble in that one
+  // episode. After a training, `score` is of the training's episodes.
+  std::array<Tally, kAims> hopes;
+  Tally score;
+  double luck = 0;
+  // Only if it trains.
+  std::optional<ppo::Agent> agent;
+
+  Tally& hope(Aim of) { return hopes[static_cast<size_t>(of)]; }
+  bool is_gamble() const { return errand == Errand::kGamble; }
+  bool trains() const { return errand >= Errand::kTrain; }
+
+  std::string Bytes() const;
+  // Nothing for bytes that are damaged, or of another layout or version.
+  static std::optional<Slip> In(std::string_view bytes, const ppo::Layout& layout);
+};
+
+// What all turns of a run share.
+struct Brief {
+  ppo::Settings recipe;
+  bool evolves_body = true;
+  // Whether generation 0 starts from the creatures that it is given, and not from random ones.
+  bool has_founders = false;
+};
+
+// The genome's weights must be a sound policy of that layout.
+Design DesignOf(const voxel::Genome& genome, const ppo::Layout& layout);
+// The same network on another design.
+voxel::Genome WithDesign(const voxel::Genome& genome, const Design& design,
+                         const ppo::Layout& layout);
+voxel::Body BodyOf(const gym::Grid& grid);
+
+}  // namespace deme::codesign

@@ -1,0 +1,1 @@
+deme_test(codesign_test deme_codesign)

@@ -1,0 +1,136 @@
+// tests/tables/test_codesign.py has whole searches.
+
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "core/math/float_mode.h"
+#include "core/models/creatures/codesign/line.h"
+#include "core/models/creatures/codesign/stage.h"
+#include "core/models/creatures/codesign/stock.h"
+#include "core/models/creatures/ppo/training.h"
+
+namespace deme::codesign {
+namespace {
+
+using gym::Grid;
+
+TEST(Design, StaysSoundThroughAnyChangesOnAnyGrid) {
+  Random random({1}, 0);
+  std::set<size_t> numbers_of_acts;
+  for (int run = 0; run < 60; ++run) {
+    Design design = {RandomBody(1 + run % 5, 1 + run % 7, random)};
+    design.routine = RandomRoutine(design.body, random);
+    const size_t cells = design.body.cells.size();
+    for (int change = 0; change < 200; ++change) {
+      const int stall = run % 3 == 0 ? static_cast<int>(random.Below(30)) : 100 * change;
+      design = random.Chance(0.5) ? Varied(design, 0.5, stall, random)
+                                  : WithOtherEnd(design, stall, random);
+      ASSERT_TRUE(IsJoined(design.body) && design.body.muscles() > 0);
+      const std::vector<float> numbers = design.routine.Numbers();
+      ASSERT_TRUE(ppo::Routine::IsSound(cells, numbers));
+      ASSERT_EQ(ppo::Routine::In(cells, numbers), design.routine);
+      numbers_of_acts.insert(design.routine.acts.size());
+    }
+  }
+  EXPECT_EQ(numbers_of_acts.size(), ppo::Routine::kMostActs);
+}
+
+TEST(Curve, ASlowClimbHasAHigherLevelThanAHighJump) {
+  Curve climb;
+  Curve jump;
+  for (int step = 0; step < 200; ++step) {
+    climb.Add(step / 1000.0);
+    jump.Add(step % 40 == 20 ? 5 : 0);
+  }
+  EXPECT_EQ(jump.best(Aim::kPeak), 5);
+  EXPECT_EQ(jump.best(Aim::kLevel), 0);
+  EXPECT_EQ(climb.best(Aim::kLevel), 0.149);
+  climb.Hold();
+  EXPECT_EQ(climb.best(Aim::kLevel), 0.199);
+}
+
+TEST(Stage, ABranchScoresAsItsDesignDoesFromTheStart) {
+  const StandardFloatMode float_mode;
+  gym::Task task = *gym::FindTask("Walker-v0");
+  task.steps = 120;
+  evolution::TrialSetup setup = {.scene = std::make_shared<gym::Scene>(task),
+                                 .task_brain = brains::Kind::kPolicy};
+  setup.width = setup.height = 2;
+  const auto physics = evolution::Physics::For(setup);
+  const ppo::Layout layout = setup.layout().policy();
+  Random random({2}, 0);
+  Design design = {Grid::FromDigits("34|43")};
+  design.routine = RandomRoutine(design.body, random);
+  design.routine.wait = 25;
+  ppo::Training training({{.hidden_units = setup.hidden_units, .n_steps = 8, .learning_rate = 0.05},
+                          setup.scene.get(),
+                          design.body});
+  Watch never;
+  training.Train(100, never);
+
+  evolution::Learner learner = {{.genome = {BodyOf(design.body), training.PolicyNumbers()}},
+                                random};
+  Stage stage(learner, *physics, never);
+  Trunk trunk = stage.Plant(design, /*is_nudged=*/false);
+  constexpr int kBranches = 20;
+  for (int i = 0; i < kBranches; ++i) {
+    design = WithOtherEnd(design, 90, random);
+    trunk = stage.Branch(trunk, design);
+    const evolution::Trial whole = {.genome = WithDesign(learner.trial.genome, design, layout)};
+    EXPECT_EQ(trunk.curve.last(), physics->Play({&whole, 1}, never)->front().fitness);
+  }
+  EXPECT_LT(learner.steps, kBranches * task.steps * 2 / 3);
+}
+
+TEST(Line, FindsTheBodyThatItsNoisyTurnsPreferAndCarriesOnFromItsBytes) {
+  const Grid wanted = Grid::FromDigits("414|303");
+  const ppo::Agent agent(ppo::Layout::Of(*gym::FindTask("Walker-v0"), 3, 2, 2));
+  const Line first({Grid::FromDigits("333|333"), ppo::Routine::Still(6)}, agent);
+  Line line = first;
+  Random random({3}, 0);
+  for (int generation = 0; generation < 60; ++generation) {
+    std::vector<Line::Lesson> lessons;
+    for (const Design& design : line.Plan(24, /*evolves_body=*/true, random)) {
+      double score = 0.3 * random.Normal();
+      for (size_t i = 0; i < 6; ++i) score += design.body.cells[i] == wanted.cells[i] ? 1 : 0;
+      lessons.push_back({design.body, {.score = {1, score}, .agent = line.agent()}});
+    }
+    line.Learn(std::move(lessons));
+
+    ppo::Writer writer;
+    line.Write(writer);
+    const std::string bytes = writer.Sealed();
+    ppo::Reader reader(bytes);
+    line = first;
+    ASSERT_TRUE(line.Read(reader) && reader.at_end());
+  }
+  EXPECT_EQ(line.design().body, wanted);
+  EXPECT_NEAR(line.merit(), 6, 0.3);
+}
+
+TEST(Stock, KeepsOnlyTheBestOfBodiesThatAreAlikeOrSmall) {
+  std::vector<Keeper> keepers;
+  for (const char* body :
+       {"333|333|333", "333|333|334", "300|300|300", "000|000|444", "444|444|444"}) {
+    keepers.push_back({{.fitness = static_cast<double>(keepers.size())}, Grid::FromDigits(body)});
+  }
+  const Stock stock(keepers);
+  std::vector<double> kept;
+  for (const Keeper* keeper : stock.by_score()) kept.push_back(keeper->member.fitness);
+  EXPECT_EQ(kept, (std::vector<double>{4, 3, 1}));
+}
+
+TEST(Slip, IsRefusedIfDamagedOrOfAnotherLayout) {
+  const gym::Task& task = *gym::FindTask("Walker-v0");
+  const ppo::Layout layout = ppo::Layout::Of(task, 2, 1, 2);
+  const std::string bytes = Slip{.errand = Errand::kTrain, .agent = ppo::Agent(layout)}.Bytes();
+  EXPECT_EQ(Slip::In(bytes, layout).value().Bytes(), bytes);
+  EXPECT_FALSE(Slip::In(bytes, ppo::Layout::Of(task, 1, 2, 2)));
+  EXPECT_FALSE(Slip::In(bytes.substr(1), layout));
+  EXPECT_FALSE(Slip::In(Slip{.errand = Errand::kTrain}.Bytes(), layout));
+  EXPECT_FALSE(Slip::In(Slip{.score = {1, NAN}}.Bytes(), layout));
+}
+
+}  // namespace
+}  // namespace deme::codesign
