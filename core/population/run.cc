@@ -1,11 +1,13 @@
 #include "core/population/run.h"
 
 #include <algorithm>
+#include <optional>
 #include <set>
+#include <utility>
 
 #include "core/base/freed_memory.h"
 #include "core/base/refusal.h"
-#include "core/math/checksum.h"
+#include "core/math/seal.h"
 #include "core/population/census.h"
 #include "core/population/encoding.h"
 #include "core/population/island_state.h"
@@ -15,10 +17,9 @@ namespace {
 
 absl::StatusOr<v1::PopulationState> ParseState(std::string_view bytes) {
   if (bytes.size() < CourseHash::kSize) return Refusal("it is cut short");
-  const std::string_view message = bytes.substr(0, bytes.size() - CourseHash::kSize);
+  const std::optional<std::string_view> message = WithoutSeal(bytes);
   v1::PopulationState state;
-  if (Checksum(message).bytes() != bytes.substr(message.size()) ||
-      !state.ParseFromArray(message.data(), static_cast<int>(message.size()))) {
+  if (!message || !state.ParseFromArray(message->data(), static_cast<int>(message->size()))) {
     return Refusal("it is damaged");
   }
   if (state.version() != kFormatVersion) {
@@ -89,8 +90,7 @@ std::string Run::Save() const {
   // Growing would hold a large state twice, and room that stays unused costs nothing.
   bytes.reserve(schedule_->StateBytes() * 5 / 4);
   for (const Island& island : islands_) AppendIsland(island, bytes);
-  bytes.append(Checksum(bytes).bytes());
-  return bytes;
+  return WithSeal(std::move(bytes));
 }
 
 GenerationSummary Run::CloseGeneration(std::span<const GenerationSummary> summaries) {

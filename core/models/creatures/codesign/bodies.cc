@@ -25,8 +25,6 @@ Material RandomMaterial(Random& random) {
   return RandomMuscle(random);
 }
 
-bool IsBody(const gym::Grid& grid) { return grid.muscles() > 0 && IsJoined(grid); }
-
 void Paint(const std::vector<size_t>& cells, Random& random, Design& design) {
   const Material material = RandomMaterial(random);
   const size_t model = NeighbouringMuscle(design.body, cells.front(), random);
@@ -73,6 +71,8 @@ void ChangeUntilNewBody(Design& design, const Change& change) {
 }
 
 }  // namespace
+
+bool IsBody(const gym::Grid& grid) { return grid.muscles() > 0 && IsJoined(grid); }
 
 gym::Grid RandomBody(int width, int height, Random& random) {
   constexpr int kMostBlocks = 5;

@@ -16,6 +16,9 @@ struct Design {
   bool operator==(const Design&) const = default;
 };
 
+// Whether it is joined and has a muscle.
+bool IsBody(const gym::Grid& grid);
+
 // Blocks of material on a grid of this size. Cells drawn one by one seldom make a leg or an arm.
 gym::Grid RandomBody(int width, int height, Random& random);
 // One act, in which neighbours move nearly in step.

@@ -110,9 +110,8 @@ void Line::JudgeVariants() {
     }
     variant.lead.Forget(1);
   }
-  std::erase_if(variants_, [&](const Variant& one) {
-    return one.body == design_.body || one.body.muscles() == 0 || !IsJoined(one.body);
-  });
+  std::erase_if(variants_,
+                [&](const Variant& one) { return one.body == design_.body || !IsBody(one.body); });
 }
 
 void Line::Write(ppo::Writer& writer) const {
@@ -133,8 +132,7 @@ void Line::Write(ppo::Writer& writer) const {
 bool Line::Read(ppo::Reader& reader) {
   const auto read_body = [&](gym::Grid& body) {
     reader.Many(body.cells);
-    reader.Require(std::ranges::max(body.cells) < gym::Material::kFixed && body.muscles() > 0 &&
-                   IsJoined(body));
+    reader.Require(std::ranges::max(body.cells) < gym::Material::kFixed && IsBody(body));
   };
   const auto read_tally = [&](Tally& tally) {
     reader.One(tally);

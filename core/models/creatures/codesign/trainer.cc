@@ -94,8 +94,7 @@ class TurnTaker final : public evolution::Trainer {
 
   absl::Status Teach(const Design& design, const gym::Scene& scene, Learner& learner, Slip& slip,
                      Watch& watch) const {
-    const uint64_t high_bits = learner.random.Bits();
-    const RunSeed seed = {high_bits << 32 | learner.random.Bits()};
+    const RunSeed seed = learner.DrawSeed();
     const ppo::Settings recipe = RecipeFor(design, slip, scene.task(), brief_.recipe);
     ppo::Training training({.settings = recipe,
                             .scene = &scene,

@@ -3,12 +3,12 @@
 // Plain values as little-endian bytes with a checksum, which are the same on every machine and may
 // be hashed. One function template can describe a format for both classes.
 
-#include <algorithm>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
-#include "core/math/checksum.h"
+#include "core/math/seal.h"
 #include "core/models/creatures/ppo/agent.h"
 
 namespace deme::ppo {
@@ -33,7 +33,7 @@ class Writer {
     One(value);
   }
 
-  std::string Sealed() const { return bytes_ + std::string(Checksum(bytes_).bytes()); }
+  std::string Sealed() const { return WithSeal(bytes_); }
 
  private:
   std::string bytes_;
@@ -41,9 +41,11 @@ class Writer {
 
 class Reader {
  public:
-  explicit Reader(std::string_view sealed)
-      : rest_(sealed.substr(0, sealed.size() - std::min(sealed.size(), CourseHash::kSize))),
-        fits_(Checksum(rest_).bytes() == sealed.substr(rest_.size())) {}
+  explicit Reader(std::string_view sealed) {
+    const std::optional<std::string_view> bytes = WithoutSeal(sealed);
+    rest_ = bytes.value_or("");
+    fits_ = bytes.has_value();
+  }
 
   std::string_view Take(size_t size) {
     fits_ = fits_ && size <= rest_.size();

@@ -84,8 +84,7 @@ class PpoTrainer final : public Trainer {
   // The learner holds the best policy so far, and `progress` all else.
   absl::Status TrainOne(Learner& learner, Physics& physics, Watch& watch) const {
     voxel::Genome& best = learner.trial.genome;
-    const uint64_t high_bits = learner.random.Bits();
-    const RunSeed seed = {high_bits << 32 | learner.random.Bits()};
+    const RunSeed seed = learner.DrawSeed();
     const ppo::Course course = CourseOf(settings_, physics, best, seed);
     std::optional<v1::PausedLearner> paused = EarlierPause(learner);
     if (paused && paused->method().empty()) {

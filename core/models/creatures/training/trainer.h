@@ -26,6 +26,12 @@ struct Learner {
   std::vector<float> figures;
   // Of episodes that did not choose it. Its fitness is what these and its trials make sure of.
   ppo::Moments scores;
+
+  // For a training that has random streams of its own.
+  RunSeed DrawSeed() {
+    const uint64_t high_bits = random.Bits();
+    return {high_bits << 32 | random.Bits()};
+  }
 };
 
 // A way to improve brains for given bodies. It knows nothing of the search that asks for it.

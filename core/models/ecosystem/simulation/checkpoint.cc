@@ -5,8 +5,9 @@
 #include <bit>
 #include <cmath>
 #include <span>
+#include <utility>
 
-#include "core/math/checksum.h"
+#include "core/math/seal.h"
 
 namespace deme::ecosystem {
 namespace {
@@ -122,16 +123,14 @@ std::string SaveWorld(const Rules& rules, const World& world) {
     if (rules.speed_step > 0) Put(creature.speed, bytes);
     if (rules.memory_days > 0) PutMemories({&world.avoids_until[i * width], width}, bytes);
   }
-  bytes += Checksum(bytes).bytes();
-  return bytes;
+  return WithSeal(std::move(bytes));
 }
 
 std::optional<World> LoadWorld(const Rules& rules, std::string_view bytes) {
-  if (bytes.size() < CourseHash::kSize) return std::nullopt;
-  const std::string_view body = bytes.substr(0, bytes.size() - CourseHash::kSize);
-  if (Checksum(body).bytes() != bytes.substr(body.size())) return std::nullopt;
+  const std::optional<std::string_view> body = WithoutSeal(bytes);
+  if (!body) return std::nullopt;
 
-  Cursor cursor(body);
+  Cursor cursor(*body);
   if (cursor.Take<uint8_t>() != kVersion) return std::nullopt;
   if (cursor.Take<uint8_t>() != rules.species.size()) return std::nullopt;
   World world;
