@@ -16,7 +16,10 @@ const SHRINKING = [
   [/^ecosystem:/m, ["ecosystem.days=22"]],
   [/^evolution:/m, ["evolution.generations=3"]],
   [/^evolution:(?![^]*algorithm: (ppo|codesign))/m, ["evolution.population=8"]],
-  [/algorithm: codesign/, ["evolution.rules.steps=20"]],
+  [/^ {2}task:/m, ["evolution.rules.steps=20"]],
+  [/algorithm: (ppo|codesign)/, ["evolution.generations=1"]],
+  [/^ {2}learning: .*steps:/m, ["evolution.learning.steps=256", "evolution.generations=1"]],
+  [/^ {2}trials:/m, ["evolution.trials=2"]],
   // Some tasks need world files, which the project does not hold.
   [/^ {2}finalists:/m, ["evolution.task=Walker-v0", "evolution.champion_trials=2"]],
   [/^sample:/m, ["sample.size=16"]],
