@@ -78,6 +78,7 @@ class Episode {
   int muscles() const { return static_cast<int>(actions_.size()); }
   const std::vector<int>& draws() const { return draws_; }
 
+  std::optional<double> goal_x() const { return referee_.goal_x(); }
   // Those of the task, over the steps so far.
   std::vector<double> measures() const { return referee_.Measures(); }
   // Empty unless a formula has no number, which makes the episode invalid if it stops here. It

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -44,6 +45,11 @@ class Referee {
   std::vector<double> Measures() const;
   // Where a formula has given no number, or nothing.
   std::string Fault() const;
+
+  // The x of the place that the robot is to visit next, if the task has such places.
+  std::optional<double> goal_x() const {
+    return goals_.empty() ? std::nullopt : std::optional(GoalX(memory_.goal));
+  }
 
   const Memory& memory() const { return memory_; }
   // False if it cannot be that of this task and these draws.

@@ -18,9 +18,9 @@ constexpr int kSmoothing = 12;
 constexpr double kReach = 0.75;
 
 // In a task the camera rises with a robot that is further than this above the ground, as a climber
-// is, and shows the load while that takes no more than these.
+// is, and shows the load and the goal while that takes no more than these.
 constexpr double kMostAboveGround = 7;
-constexpr double kMostHeadroom = 26;
+constexpr double kMostHeadroom = 48;
 constexpr double kMostWidth = 64;
 // Of ground that moves, such as a bridge or a pit of blocks, this much shows below the robot.
 constexpr double kLooseGroundDepth = 3;
@@ -65,9 +65,11 @@ std::vector<double> HeightsOf(const Replay& replay) {
   return heights;
 }
 
-void MakeRoomForLoad(const Replay& replay, Camera& camera) {
+void MakeRoomForTask(const Replay& replay, Camera& camera) {
   for (size_t i = 0; i < replay.frames.size(); ++i) {
-    const voxel::Box load = BoxOf(replay.objects[replay.load], replay.frames[i]).Grown(1);
+    voxel::Box load = BoxOf(replay.objects[replay.load], replay.frames[i]);
+    if (!replay.goals.empty()) load.Include({replay.goals[i], load.low.y});
+    load = load.Grown(1);
     const float x = replay.frames[i].centre.x;
     camera.headroom =
         std::max(camera.headroom, std::min(load.high.y - camera.levels[i], kMostHeadroom));
@@ -91,7 +93,7 @@ Camera CameraFor(const Replay& replay) {
     camera.headroom = std::max(camera.headroom, frames[i].centre.y - camera.levels.back());
   }
   camera.headroom += kReach * std::max(replay.body.width, replay.body.height);
-  if (!replay.task.empty()) MakeRoomForLoad(replay, camera);
+  if (!replay.task.empty()) MakeRoomForTask(replay, camera);
   return camera;
 }
 

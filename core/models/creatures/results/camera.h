@@ -12,7 +12,7 @@ struct Camera {
   std::vector<double> levels;
   // How many voxels above that must be in the picture.
   double headroom = 0;
-  // How many must be in it from side to side, so that a task's load shows.
+  // How many must be in it from side to side, so that a task's load and goal show.
   double width = 0;
   // Where distance is measured from.
   double origin = 0;

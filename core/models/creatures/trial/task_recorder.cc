@@ -95,6 +95,7 @@ void TaskRecorder::AddFrame() {
     }
   }
   replay_.frames.push_back(std::move(frame));
+  if (const auto x = episode_.goal_x()) replay_.goals.push_back(InVoxels({*x, 0}).x);
 }
 
 }  // namespace deme::evolution

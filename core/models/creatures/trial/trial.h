@@ -131,6 +131,8 @@ struct Replay {
   // An index into `objects` of the one that the task is about, or 0.
   int load = 0;
   std::vector<Frame> frames;
+  // By frame, the x of the place that the robot is to visit next. Empty unless its task has such.
+  std::vector<float> goals;
   // The frame at which settling ends, which an invalid trial may not reach.
   int settled_frame = 0;
   // Convex polygons to fill, counter-clockwise. They may touch and overlap.
