@@ -18,6 +18,13 @@ namespace {
 constexpr int64_t kUsualEvents = 1000;
 constexpr size_t kMaxChangeBytes = 1 << 16;
 
+// Who changes a job. A browser tells no login, so without a person it is known only by its rights.
+v1::User ActorOf(const http::Request& request) {
+  v1::User user = UserOf(request);
+  if (!user.personal()) user.set_name("the cluster's operator");
+  return user;
+}
+
 // As in ?all, ?all=1 or ?all=true.
 absl::StatusOr<bool> SwitchIn(const http::Request& request, const std::string& name) {
   bool on = request.parameters.contains(name);
@@ -82,13 +89,13 @@ absl::Status Extend(Coordinator* coordinator, int64_t job, const http::Request& 
                                             request, R"({"replicates": 100, "conditions": ["3"]}, )"
                                                      R"({"generations": 500} or {"days": 500})"));
   extension.set_job(job);
-  return ExtendJob(*coordinator, extension, UserOf(request));
+  return ExtendJob(*coordinator, extension, ActorOf(request));
 }
 
 absl::Status SetPriority(Coordinator* coordinator, int64_t job, const http::Request& request) {
   DEME_ASSIGN_OR_RETURN(const auto change,
                         BodyOf<v1::SetPriorityRequest>(request, R"({"priority": 10})"));
-  return coordinator->SetPriority(job, change.priority(), UserOf(request));
+  return coordinator->SetPriority(job, change.priority(), ActorOf(request));
 }
 
 // Answers with the job's new status.
@@ -106,7 +113,7 @@ void AddChange(http::Server& server, Coordinator& coordinator, const std::string
 
 absl::StatusOr<http::Response> Delete(Coordinator* coordinator, const http::Request& request) {
   DEME_ASSIGN_OR_RETURN(const int64_t id, JobIdOf(request));
-  DEME_RETURN_IF_ERROR(coordinator->Control(id, v1::JOB_ACTION_DELETE, UserOf(request)));
+  DEME_RETURN_IF_ERROR(coordinator->Control(id, v1::JOB_ACTION_DELETE, ActorOf(request)));
   return http::Response{.body = absl::StrCat(R"({"deleted":)", id, "}")};
 }
 
@@ -128,7 +135,7 @@ void AddClusterRoutes(http::Server& server, Coordinator& coordinator) {
         std::pair("resume", v1::JOB_ACTION_RESUME)}) {
     AddChange(server, coordinator, control.first,
               [&coordinator, action = control.second](int64_t job, const http::Request& request) {
-                return coordinator.Control(job, action, UserOf(request));
+                return coordinator.Control(job, action, ActorOf(request));
               });
   }
   AddChange(server, coordinator, "extend", std::bind_front(Extend, &coordinator));

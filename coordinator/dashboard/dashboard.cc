@@ -55,9 +55,11 @@ std::shared_ptr<AnswerCache> AddReading(http::Server& server, const std::string&
   AddAsset(server, "/", "text/html", web::DashboardPage());
   AddAsset(server, "/app.js", "text/javascript", web::Script());
   AddAsset(server, "/app.css", "text/css", web::Style());
-  server.Get("/api/v1/server", [mode](const Request& request) {
-    return Response{.body = views::ServerView(mode, request.person)};
+  server.Get("/api/v1/server", [mode, asks = server.asks_for_secret()](const Request& request) {
+    return Response{.body = views::ServerView(mode, request.person, asks)};
   });
+  server.Get("/api/v1/schema",
+             [](const Request&) { return Response{.body = views::SchemaView()}; });
   auto cache = std::make_shared<AnswerCache>();
   for (const Model* model : AllModels()) {
     for (const Reporting::Route& route : model->reporting.Routes()) {
@@ -93,8 +95,6 @@ void AddDashboard(http::Server& server, Coordinator& coordinator) {
                   .results = [&coordinator](int64_t id) { return coordinator.Results(id); }});
   server.Recognise(std::bind_front(&People::NameOf, &coordinator.people()));
   dashboard::AddClusterRoutes(server, coordinator);
-  server.Get("/api/v1/schema",
-             [](const Request&) { return Response{.body = views::SchemaView()}; });
   AddPost(server, cache, "/api/v1/text",
           [](const Request& request) { return views::TextView(request.body); });
   AddPost(server, cache, "/api/v1/check", Check);

@@ -15,7 +15,7 @@
 namespace deme::http {
 namespace {
 
-constexpr char kCookie[] = "__Host-deme=";
+constexpr int kSignedInSeconds = 30 * 24 * 3600;
 
 // The form has no action, so that it keeps the address's fragment, which redirects pass on. That is
 // the place in the dashboard that the visitor asked for.
@@ -94,9 +94,20 @@ Response Gate::SignIn(const std::string& form) const {
   const std::string secret =
       absl::StrReplaceAll(form, {{"secret=", ""}, {"client_secret%3A", ""}, {"+", ""}});
   if (!Holder(PassOf(secret))) return SignInPage(true);
-  Response response = Redirect("/");
+  return WithCookie(Redirect("/"), PassOf(secret), kSignedInSeconds);
+}
+
+Response Gate::SignOut() const { return WithCookie(Redirect(kSignInPath), "", 0); }
+
+// All ports of a host share their cookies, so each cluster's has a name of its own.
+std::string Gate::CookieStart() const {
+  return absl::StrCat("__Host-deme-",
+                      PassOf(options_.access.credentials->certificate).substr(0, 12), "=");
+}
+
+Response Gate::WithCookie(Response response, const std::string& pass, int seconds) const {
   response.headers["Set-Cookie"] = absl::StrCat(
-      kCookie, PassOf(secret), "; Path=/; Secure; HttpOnly; SameSite=Lax; Max-Age=2592000");
+      CookieStart(), pass, "; Path=/; Secure; HttpOnly; SameSite=Lax; Max-Age=", seconds);
   return response;
 }
 
@@ -124,7 +135,7 @@ std::optional<std::string> Gate::Identify(const Visitor& visitor) const {
   }
   for (absl::string_view cookie : absl::StrSplit(visitor.cookie, ';')) {
     cookie = absl::StripAsciiWhitespace(cookie);
-    if (!absl::ConsumePrefix(&cookie, kCookie)) continue;
+    if (!absl::ConsumePrefix(&cookie, CookieStart())) continue;
     if (auto holder = Holder(std::string(cookie))) return holder;
   }
   return std::nullopt;

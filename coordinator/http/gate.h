@@ -41,9 +41,13 @@ class Gate {
   static Response SignInPage(bool after_failure);
   // Takes the page's form.
   Response SignIn(const std::string& form) const;
+  Response SignOut() const;
 
  private:
   bool ExpectsHost(const std::string& host_header) const;
+  // Its name and the "=" after that.
+  std::string CookieStart() const;
+  Response WithCookie(Response response, const std::string& pass, int seconds) const;
   std::optional<std::string> Holder(const std::string& pass) const;
 
   ServerOptions options_;

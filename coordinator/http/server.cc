@@ -97,6 +97,7 @@ class HttplibServer final : public Server {
       });
       Get(kSignInPath, [](const Request&) { return Gate::SignInPage(false); });
       Post(kSignInPath, [this](const Request& request) { return gate_.SignIn(request.body); });
+      Post("/sign-out", [this](const Request&) { return gate_.SignOut(); });
     }
     Configure();
   }
@@ -154,6 +155,8 @@ class HttplibServer final : public Server {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
   }
+
+  bool asks_for_secret() const override { return gate_.asks_for_secret(); }
 
   std::string url() const override {
     return (gate_.asks_for_secret() ? "https://" : "http://") + address_.ToDial().Text();

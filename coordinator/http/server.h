@@ -77,6 +77,8 @@ class Server {
   // Serves on threads of its own.
   virtual void Start() = 0;
 
+  // Whether visitors sign in, and can sign out with a POST to /sign-out.
+  virtual bool asks_for_secret() const = 0;
   // With the real port, such as "http://127.0.0.1:7421".
   virtual std::string url() const = 0;
 };

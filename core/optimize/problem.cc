@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <set>
 #include <utility>
 
@@ -27,6 +28,13 @@ const search::RealSearch& SearchOf(const population::Run& run) {
 std::string CauseOf(const search::Member& failed) {
   const std::string& note = population::Individual::Of(failed).note();
   return IsUtf8(note) ? std::string(StartOf(note, kMaxCauseBytes)) : "unknown";
+}
+
+// The note of a valid candidate is its course.
+void KeepCourse(const search::Member& best, v1::SearchRecord& record) {
+  record.clear_best_course();
+  for (const double value : search::Unpacked(population::Individual::Of(best).note()))
+    record.add_best_course(std::isfinite(value) ? value : search::kNoFitness);
 }
 
 class KeySearch final : public population::Problem {
@@ -71,16 +79,22 @@ class KeySearch final : public population::Problem {
   absl::StatusOr<std::vector<Evaluation>> Evaluate(
       std::span<const population::Candidate> candidates, Watch& watch) override {
     std::vector<Evaluation> evaluations;
+    double fittest = -std::numeric_limits<double>::infinity();
     for (const population::Candidate& candidate : candidates) {
-      Headway::Verdict scores = Measure(candidate, watch);
+      Headway::Verdict scores = Measure(candidate, fittest, watch);
       if (absl::IsOutOfRange(scores.status())) {
         const std::string cause = MessageOf(scores.status());
         evaluations.push_back({.invalid = 1, .note = std::string(StartOf(cause, kMaxCauseBytes))});
         continue;
       }
       DEME_RETURN_IF_ERROR(scores.status());
+      const size_t goals = std::min(scores->size(), study_.goals().size());
+      std::string course = search::Packed(std::span(*scores).subspan(goals));
+      scores->resize(goals);
       for (size_t i = 0; i < scores->size(); ++i) (*scores)[i] = goal(i).Flipped((*scores)[i]);
-      Evaluation& evaluation = evaluations.emplace_back(Evaluation{.fitness = scores->front()});
+      fittest = std::max(fittest, scores->front());
+      Evaluation& evaluation = evaluations.emplace_back(
+          Evaluation{.fitness = scores->front(), .note = std::move(course)});
       if (scores->size() > 1)
         evaluation.changed_genome = std::string(candidate.genome) + search::Packed(*scores);
     }
@@ -95,6 +109,7 @@ class KeySearch final : public population::Problem {
         failure.set_candidate(record.candidates_size() / study_.row_size());
         failure.set_cause(CauseOf(candidate));
       }
+      if (candidate.genotype == run.champions().best.individual) KeepCourse(candidate, record);
       const Row row = RowOf(SearchOf(run), candidate);
       record.mutable_candidates()->Add(row.begin(), row.end());
     }
@@ -135,10 +150,15 @@ class KeySearch final : public population::Problem {
  private:
   const Goal& goal(size_t index) const { return study_.goals()[index]; }
 
-  Headway::Verdict Measure(const population::Candidate& candidate, Watch& watch) {
+  // A candidate that is behind the `fittest` before it cannot become the best, so its course need
+  // not travel.
+  Headway::Verdict Measure(const population::Candidate& candidate, double fittest, Watch& watch) {
     const auto measure = [&](Tally& tally, const std::function<bool()>& goes_on) {
-      return trials_.Measure(study_.ValuesAt(search::Unpacked(candidate.genome)),
-                             candidate.birth.run, tally, goes_on, watch);
+      Headway::Verdict scores = trials_.Measure(study_.ValuesAt(search::Unpacked(candidate.genome)),
+                                                candidate.birth.run, tally, goes_on, watch);
+      if (scores.ok() && goal(0).Flipped(scores->front()) < fittest)
+        scores->resize(study_.goals().size());
+      return scores;
     };
     if (headway_ != nullptr) return headway_->Next(measure);
     Tally tally;

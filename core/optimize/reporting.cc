@@ -7,24 +7,19 @@
 
 #include "core/experiment/formats/wording.h"
 #include "core/model/registry.h"
+#include "core/optimize/job_views.h"
 #include "core/optimize/measures.h"
 #include "core/optimize/study.h"
 #include "core/optimize/tables.h"
 #include "core/results/rounding.h"
 #include "core/results/table_writer.h"
-#include "core/views/job_views.h"
-#include "core/views/table_sinks.h"
 
 namespace deme::optimize {
 namespace {
 
-using views::Json;
-
 // In the overview: rows if there is one condition, and otherwise columns.
 constexpr size_t kRowsShown = 16;
 constexpr size_t kColumnsShown = 4;
-// A page gets the whole fronts of as many searches as start within this.
-constexpr size_t kFrontCells = 20'000;
 
 // The goals' measures and, with one goal, where the best candidate lies.
 std::vector<Dimension> ShownResults(const Design& design) {
@@ -39,11 +34,12 @@ std::vector<Dimension> ShownResults(const Design& design) {
 }
 
 // Medians, since one search that is stuck would swamp a mean.
-Reporting::Texts NumberRow(const std::string& name, const results::Outcomes& outcomes) {
+Reporting::Texts NumberRow(const std::string& name, double range,
+                           const results::Outcomes& outcomes) {
   const stats::Moments& moments = outcomes[name].statistics.moments();
   return {name, std::to_string(moments.n()),
-          results::RoundedText(outcomes[name].values.Quantile(0.5)),
-          results::RoundedText(moments.min()), results::RoundedText(moments.max())};
+          results::RoundedText(outcomes[name].values.Quantile(0.5), range),
+          results::RoundedText(moments.min(), range), results::RoundedText(moments.max(), range)};
 }
 
 // With the choice that most searches end with in place of a median.
@@ -60,39 +56,19 @@ Reporting::Texts ChoiceRow(const Dimension& dimension, const results::Outcomes& 
           absl::StrCat(input::Excerpt(most), " (", count, " of ", share.n, ")"), "-", "-"};
 }
 
-class FirstFronts final : public views::JsonTable {
- public:
-  using JsonTable::JsonTable;
-
- private:
-  void Keep(Json row) override {
-    if (rows().size() * row.size() < kFrontCells || row.front() == rows().back().front()) {
-      JsonTable::Keep(std::move(row));
-    }
-  }
-};
-
-class SearchViews final : public views::JobViews {
- public:
-  using JobViews::JobViews;
-
- private:
-  absl::StatusOr<Json> ConditionView(int64_t condition, Readers readers) const override {
-    const Study study(design().experiment().optimize());
-    FirstFronts fronts(design());
-    const auto writer = results::TableWriter("front", design(), fronts);
-    if (writer.ok()) readers.push_back(writer->get());
-    DEME_ASSIGN_OR_RETURN(Json view, JobViews::ConditionView(condition, readers));
-    for (const Goal& goal : study.goals()) {
-      view["goals"].push_back({{"measure", goal.measure}, {"maximize", goal.maximize}});
-    }
-    view["front"] = writer.ok() ? fronts.RoundedTable() : Json();
-    return view;
-  }
-};
-
 class KeySearchReporting final : public Reporting {
  public:
+  // A stretch holds the best candidate's course only if that is news.
+  void Update(v1::Stretch& latest, const v1::Stretch& next) const override {
+    v1::Stretch before = std::exchange(latest, next);
+    v1::SearchRecord& later = *latest.mutable_search();
+    const auto& bests = before.search().best_values();
+    if (later.best_course().empty() && !bests.empty() && !later.best_values().empty() &&
+        *bests.rbegin() == *later.best_values().rbegin()) {
+      later.mutable_best_course()->Swap(before.mutable_search()->mutable_best_course());
+    }
+  }
+
   std::vector<results::Table> Tables(const v1::Experiment& experiment) const override {
     return SearchTables(experiment);
   }
@@ -120,7 +96,8 @@ class KeySearchReporting final : public Reporting {
                                   Texts leading) const override {
     std::vector<Texts> rows;
     for (const Dimension& shown : ShownResults(design)) {
-      rows.push_back(shown.choices.empty() ? NumberRow(shown.name, outcomes)
+      const double range = results::FactorRange(design.experiment(), shown.name);
+      rows.push_back(shown.choices.empty() ? NumberRow(shown.name, range, outcomes)
                                            : ChoiceRow(shown, outcomes));
       leading.push_back(rows.back()[2]);
     }
@@ -142,7 +119,7 @@ class KeySearchReporting final : public Reporting {
 
   std::unique_ptr<views::JobViews> Views(const Design& design,
                                          const StretchSource& source) const override {
-    return std::make_unique<SearchViews>(design, source);
+    return ViewsOfSearches(design, source);
   }
 };
 

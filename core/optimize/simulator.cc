@@ -132,6 +132,7 @@ class KeySearches final : public population::SearchSimulator {
     if (stretch.block().runs() != 1 || search.best_values_size() != rows ||
         search.mean_values_size() != rows ||
         search.candidates_size() != candidates * study.row_size() ||
+        std::cmp_greater(search.best_course_size(), kMostValuesOfCourse) ||
         search.best_size() % study.row_size() != 0 ||
         search.best_size() > population * study.row_size()) {
       return Refusal("the record has a column of the wrong length");
@@ -143,6 +144,12 @@ class KeySearches final : public population::SearchSimulator {
       }
     }
     return absl::OkStatus();
+  }
+
+  // Searches of earlier releases kept no course.
+  void LeaveAsStored(const v1::Stretch& stored, v1::Stretch& computed) const override {
+    SearchSimulator::LeaveAsStored(stored, computed);
+    if (stored.search().best_course().empty()) computed.mutable_search()->clear_best_course();
   }
 
  private:

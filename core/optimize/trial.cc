@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <string>
 #include <utility>
 
@@ -94,6 +95,11 @@ class MeanCourse {
           "series", outcome.last.plain().series_names());
     }
     return absl::OkStatus();
+  }
+
+  void AppendTo(std::vector<double>& values, double runs) const {
+    if (sums_.size() > kMostValuesOfCourse) return;
+    for (const double sum : sums_) values.push_back(sum / runs);
   }
 
   double Error(double runs) const {
@@ -213,6 +219,8 @@ absl::StatusOr<std::vector<double>> Trials::Measure(std::span<const double> valu
     if (std::isfinite(scores[i])) continue;
     return absl::OutOfRangeError(absl::StrCat("`", measures[i].name, "` is too large"));
   }
+  if (std::ranges::any_of(std::views::iota(size_t{0}, measures.size()), is_fit))
+    course.AppendTo(scores, static_cast<double>(runs));
   return scores;
 }
 

@@ -12,6 +12,9 @@
 
 namespace deme::optimize {
 
+// The course of a candidate is kept only for a target of up to this many values.
+inline constexpr size_t kMostValuesOfCourse = 20'000;
+
 // The settings of the model that is searched.
 v1::Model WithoutSearch(v1::Model settings);
 
@@ -28,10 +31,11 @@ class Trials {
   // Both must outlive it.
   Trials(const v1::Model& settings, const Study& study);
 
-  // The mean of each goal's measure, but for `target_error` that of the mean course. All candidates
-  // of one search get the same replicates. It carries on from `tally`, which it brings up to date
-  // after each run, and gives CANCELLED between two runs unless `goes_on()`. OUT_OF_RANGE, with the
-  // cause, means that the candidate has failed, and ABORTED that its program did in the next run.
+  // The mean of each goal's measure, but for `target_error` that of the mean course, whose values
+  // then follow the goals'. All candidates of one search get the same replicates. It carries on
+  // from `tally`, which it brings up to date after each run, and gives CANCELLED between two runs
+  // unless `goes_on()`. OUT_OF_RANGE, with the cause, means that the candidate has failed, and
+  // ABORTED that its program did in the next run.
   absl::StatusOr<std::vector<double>> Measure(std::span<const double> values, RunSeed search,
                                               Tally& tally, const std::function<bool()>& goes_on,
                                               Watch& watch) const;

@@ -26,11 +26,11 @@ constexpr size_t kKeysShown = 3;
 using Texts = std::vector<std::string>;
 
 // A sample's values have many digits, and a whole section can be swept.
-std::string Shortened(const std::string& cell) {
+std::string Shortened(const std::string& cell, double range) {
   constexpr size_t kLongest = 32;
   const Cell value = CellOf(cell);
   if (cell.size() > 8 && std::holds_alternative<double>(value)) {
-    return RoundedText(std::get<double>(value));
+    return RoundedText(std::get<double>(value), range);
   }
   if (cell.size() <= kLongest) return cell;
   return std::string(StartOf(cell, kLongest - 3)) + "...";
@@ -132,7 +132,10 @@ class OverviewReader final : public Reader {
   void AddRows(const Condition& condition, int64_t runs) {
     Texts leading;
     if (design_.conditions() > 1) leading.push_back(std::to_string(condition.index));
-    for (const LabelColumn& key : keys_) leading.push_back(Shortened(condition.cells[key.index]));
+    for (const LabelColumn& key : keys_) {
+      const double range = FactorRange(experiment(), design_.columns()[key.index]);
+      leading.push_back(Shortened(condition.cells[key.index], range));
+    }
     leading.push_back(std::to_string(runs));
     for (Texts& row : reporting_.OverviewRows(design_, *outcomes_, std::move(leading))) {
       overview_.rows.push_back(std::move(row));

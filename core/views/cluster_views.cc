@@ -1,5 +1,7 @@
 #include "core/views/cluster_views.h"
 
+#include <unistd.h>
+
 #include <filesystem>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -7,8 +9,8 @@
 #include <utility>
 
 #include "absl/strings/cord.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_replace.h"
 #include "core/base/version.h"
 #include "core/experiment/fault.h"
 #include "core/experiment/formats/encoding.h"
@@ -18,11 +20,14 @@
 #include "core/model/registry.h"
 #include "core/views/json.h"
 #include "core/views/status_json.h"
+#include "core/views/unused_keys.h"
 
 namespace deme::views {
 namespace {
 
 constexpr char kMissingFile[] = "deme/missing-file";
+// More than a form has.
+constexpr int kMostDroppedKeys = 200;
 
 Json OrNull(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
@@ -33,34 +38,19 @@ Json ParseShallow(const std::string& text) {
       text, [](int depth, Json::parse_event_t, Json&) { return depth <= kMaxDepth; }, false);
 }
 
-std::optional<std::string> TextIn(const Json& object, const std::string& key) {
-  const auto found = object.find(key);
-  if (found == object.end() || !found->is_string()) return std::nullopt;
-  return found->get<std::string>();
-}
-
-// A file's bytes, which are given as TEXT or as {"base64": TEXT}.
-std::optional<std::string> BytesIn(const Json& object, const std::string& key) {
-  const auto found = object.find(key);
-  if (found == object.end() || !found->is_object()) return TextIn(object, key);
-  const std::optional<std::string> encoded = TextIn(*found, "base64");
-  std::string bytes;
-  if (encoded && absl::Base64Unescape(*encoded, &bytes)) return bytes;
-  return std::nullopt;
-}
-
 // The files of a submission. A browser knows no folders, so an upload with a bare name also serves
-// a path that ends in it, but never two paths, which on a disk would be two files.
+// a path that ends in it, but never two paths, which on a disk would be two files. "./" before
+// that name keeps it to the bare path.
 class Uploads {
  public:
   explicit Uploads(Json files) : files_(std::move(files)) {}
 
   absl::StatusOr<std::string> Load(const std::string& name) {
     const std::filesystem::path path = std::filesystem::path(name).lexically_normal();
-    for (const std::string& upload : {name, path.string(), path.filename().string()}) {
+    for (const std::string& upload : {name, path.string(), "./" + name, path.filename().string()}) {
       if (!files_.contains(upload)) continue;
-      const std::string& served = served_.try_emplace(upload, path.string()).first->second;
-      if (served != path.string()) {
+      const std::string& served = served_.try_emplace(upload, name).first->second;
+      if (std::filesystem::path(served).lexically_normal() != path) {
         // The one to ask for is one whose path can tell it from the other.
         return Missing(path.has_parent_path() ? name : served,
                        absl::StrCat("the upload '", upload, "' could be '", served, "' or '", name,
@@ -81,6 +71,8 @@ class Uploads {
     return error;
   }
 
+  const std::map<std::string, std::string>& served() const { return served_; }
+
  private:
   absl::Status Missing(const std::string& name, const std::string& cause) {
     missing_ = name;
@@ -95,15 +87,41 @@ class Uploads {
   std::string why_missing_;
 };
 
+// Takes the key that `refusal` is about out of a form's experiment, if it merely has no effect.
+bool DropUnusedKey(const absl::Status& refusal, std::string& experiment) {
+  const Fault fault = FaultOf(refusal);
+  if (!fault.cause.starts_with("has no effect")) return false;
+  auto form = nlohmann::ordered_json::parse(experiment, nullptr, false);
+  const nlohmann::ordered_json::json_pointer key(
+      "/" + absl::StrReplaceAll(fault.key, {{".0.", "/"}, {".", "/"}, {"~", "~0"}}));
+  if (!form.contains(key) || !form[key.parent_pointer()].is_object()) return false;
+  form[key.parent_pointer()].erase(key.back());
+  experiment = form.dump();
+  return true;
+}
+
+// Names only, for a form to know what the server has of its own.
+std::vector<std::string> VariablesThatAreSet() {
+  std::vector<std::string> names;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (text.starts_with("DEME_") && !text.ends_with('='))
+      names.emplace_back(text.substr(0, text.find('=')));
+  }
+  return names;
+}
+
 Json SettingsJson(const Design& design) {
   return Json::parse(ExperimentJson(design.experiment()), nullptr, false);
 }
 
 }  // namespace
 
-std::string ServerView(const std::string& mode, const std::string& person) {
-  return JsonText(
-      {{"mode", mode}, {"program_version", ProgramVersion()}, {"person", TextOrNull(person)}});
+std::string ServerView(const std::string& mode, const std::string& person, bool can_sign_out) {
+  return JsonText({{"mode", mode},
+                   {"can_sign_out", can_sign_out},
+                   {"program_version", ProgramVersion()},
+                   {"person", TextOrNull(person)}});
 }
 
 std::string StatusView(const v1::JobStatus& status) { return JsonText(JobJson(status)); }
@@ -140,30 +158,42 @@ std::string SchemaView() {
   }
   Json models = Json::array();
   Json defaults = Json::object();
+  Json unused = Json::object();
   for (const Model* model : AllModels()) {
     models.push_back(model->name);
     const absl::StatusOr<Design> design = ReadExperiment(model->name + ": {}");
-    if (design.ok()) defaults[model->name] = SettingsJson(*design);
+    if (!design.ok()) continue;
+    defaults[model->name] = SettingsJson(*design);
+    unused[model->name] = KeysWithoutUse(*design);
   }
   return JsonText({{"keys", std::move(keys)},
                    {"models", std::move(models)},
-                   {"defaults", std::move(defaults)}});
+                   {"defaults", std::move(defaults)},
+                   {"unused", std::move(unused)},
+                   {"variables", VariablesThatAreSet()}});
 }
 
 absl::StatusOr<Submission> ReadSubmission(const std::string& body) {
   Json request = ParseShallow(body);
-  const std::optional<std::string> bytes = BytesIn(request, "experiment");
+  std::optional<std::string> bytes = BytesIn(request, "experiment");
   if (!bytes) {
     return absl::InvalidArgumentError(
         "the body must be a JSON object whose `experiment` is the text of an experiment file, or "
         "its bytes as {\"base64\": TEXT}");
   }
   Uploads uploads(std::move(request["files"]));
-  absl::StatusOr<Design> design = ReadExperiment(
-      *bytes, {.file_name = TextIn(request, "file_name").value_or("experiment"),
-               .load = [&uploads](const std::string& name) { return uploads.Load(name); }});
+  const ReadOptions options = {
+      .file_name = TextIn(request, "file_name").value_or("experiment"),
+      .load = [&uploads](const std::string& name) { return uploads.Load(name); }};
+  absl::StatusOr<Design> design = ReadExperiment(*bytes, options);
+  for (int dropped = 0; !design.ok() && request["is_form"] == true && dropped < kMostDroppedKeys &&
+                        DropUnusedKey(design.status(), *bytes);
+       ++dropped) {
+    design = ReadExperiment(*bytes, options);
+  }
   if (!design.ok()) return uploads.Noted(design.status());
-  return Submission{*std::move(design), TextIn(request, "request_id").value_or("")};
+  return Submission{*std::move(design), TextIn(request, "request_id").value_or(""),
+                    uploads.served()};
 }
 
 std::string SubmissionView(const Submission& submission) {
@@ -173,7 +203,9 @@ std::string SubmissionView(const Submission& submission) {
                    {"stops_early", design.experiment().has_stop_when()},
                    {"warnings", design.Warnings()},
                    {"yaml", ExperimentYaml(design.experiment())},
-                   {"settings", SettingsJson(design)}});
+                   {"settings", SettingsJson(design)},
+                   {"unused", KeysWithoutUse(design)},
+                   {"paths", submission.paths}});
 }
 
 absl::StatusOr<std::string> TextView(const std::string& bytes) {

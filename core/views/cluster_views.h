@@ -2,6 +2,7 @@
 
 // What the page shows and sends that is not about one job's results.
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,8 @@
 namespace deme::views {
 
 // `mode` is "coordinator", "folder" or "report". `person` is who has signed in, if anybody.
-std::string ServerView(const std::string& mode, const std::string& person = "");
+std::string ServerView(const std::string& mode, const std::string& person = "",
+                       bool can_sign_out = false);
 std::string StatusView(const v1::JobStatus& status);
 std::string JobsView(const std::vector<v1::JobStatus>& jobs);
 std::string WorkersView(const std::vector<v1::WorkerStatus>& workers);
@@ -25,10 +27,13 @@ std::string SchemaView();
 struct Submission {
   Design design;
   std::string request_id;
+  // By upload, the path that it stands for. Those that the experiment does not name are left out.
+  std::map<std::string, std::string> paths;
 };
 
 // Reads {"experiment": FILE, "file_name": TEXT, "files": {NAME: FILE}, "request_id": TEXT}, where
-// FILE is TEXT or {"base64": TEXT}. The experiment can name those files and no others.
+// FILE is TEXT or {"base64": TEXT}. The experiment can name those files and no others. With
+// "is_form": true it is nested JSON, whose keys without effect are dropped, as the form hides them.
 absl::StatusOr<Submission> ReadSubmission(const std::string& body);
 std::string SubmissionView(const Submission& submission);
 

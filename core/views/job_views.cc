@@ -7,6 +7,8 @@
 #include "absl/strings/str_split.h"
 #include "core/results/reporting.h"
 #include "core/results/tables.h"
+#include "core/views/curve_table.h"
+#include "core/views/failures.h"
 #include "core/views/limits.h"
 #include "core/views/result_views.h"
 #include "core/views/table_sinks.h"
@@ -62,16 +64,22 @@ absl::StatusOr<std::string> JobViews::Get(const std::string& path, const Query& 
   if (path == "conditions") return ConditionsView(design_);
   if (path == "sensitivity") return SensitivityView(design_, source_);
 
+  if (path == "failures") return FailuresView(design_, source_);
   const std::vector<std::string> parts = absl::StrSplit(path, '/');
   if (parts.size() == 2 && parts[0] == "measures") {
     DEME_ASSIGN_OR_RETURN(std::vector<std::string> views,
                           MeasureViews(design_, source_, {parts[1]}));
     return std::move(views.front());
   }
-  if (parts[0] != "conditions") return NoSuchView();
+  if (parts[0] != "conditions") return JobView(path);
   DEME_ASSIGN_OR_RETURN(const int64_t condition,
                         Index(parts[1], "condition", design_.conditions()));
   return OfCondition(condition, Path(parts).subspan(2), query);
+}
+
+absl::Status JobViews::RecordCondition(Recorder& recorder, int64_t condition) const {
+  DEME_RETURN_IF_ERROR(recorder.Record(absl::StrCat("conditions/", condition)));
+  return recorder.Record(absl::StrCat("conditions/", condition, "/runs"));
 }
 
 JobViews::Delivery JobViews::DeliveryOf(const std::string& path) const {
@@ -96,15 +104,17 @@ absl::StatusOr<std::string> JobViews::OfCondition(int64_t condition, Path path,
 }
 
 absl::StatusOr<Json> JobViews::ConditionView(int64_t condition, Readers readers) const {
-  JsonTable summary(design_);
+  CurveTable summary(design_);
   JsonTable outcomes(design_);
   CountReader runs;
-  DEME_ASSIGN_OR_RETURN(const auto of_summary,
-                        results::TableWriter("summary", design_, summary,
-                                             {.live = true, .most_steps = kMaxCurveSteps}));
+  FailureReader failures;
+  const int64_t most_steps = design_.experiment().has_target() ? 0 : kMaxSearchedSteps;
+  DEME_ASSIGN_OR_RETURN(
+      const auto of_summary,
+      results::TableWriter("summary", design_, summary, {.live = true, .most_steps = most_steps}));
   DEME_ASSIGN_OR_RETURN(const auto of_outcomes,
                         results::TableWriter("outcomes", design_, outcomes));
-  readers.insert(readers.end(), {of_summary.get(), of_outcomes.get(), &runs});
+  readers.insert(readers.end(), {of_summary.get(), of_outcomes.get(), &runs, &failures});
   DEME_RETURN_IF_ERROR(
       results::ReadResults(design_, source_, readers, results::OneCondition(condition)));
 
@@ -118,7 +128,8 @@ absl::StatusOr<Json> JobViews::ConditionView(int64_t condition, Readers readers)
                 {"done", counts.done},
                 {"partial", counts.partial},
                 {"failed", counts.failed}}},
-              {"summary", summary.RoundedTable()},
+              {"summary", summary.Finish()},
+              {"failures", failures.View()},
               {"outcomes", outcomes.Table()}};
 }
 

@@ -50,6 +50,8 @@ class JobViews {
   absl::StatusOr<std::string> Get(const std::string& path, const Query& query = {});
   Delivery DeliveryOf(const std::string& path) const;
 
+  // Records what a report needs for one condition's page, without replays.
+  virtual absl::Status RecordCondition(Recorder& recorder, int64_t condition) const;
   // Records replays for a report that holds this many conditions, and names them in a phrase.
   virtual absl::StatusOr<std::string> RecordReplays(Recorder& /*recorder*/,
                                                     int64_t /*conditions*/) const {
@@ -68,6 +70,10 @@ class JobViews {
   virtual absl::StatusOr<Json> ConditionView(int64_t condition, Readers readers) const;
   virtual absl::StatusOr<Json> RunsView(int64_t condition, int64_t first, Readers readers) const;
 
+  // A view of the whole job that only this model has.
+  virtual absl::StatusOr<std::string> JobView(const std::string& /*name*/) const {
+    return NoSuchView();
+  }
   // `path` is below that of the run, which the design has.
   virtual absl::StatusOr<std::string> RunView(int64_t /*condition*/, int64_t /*replicate*/,
                                               Path /*path*/, const Query& /*query*/) {

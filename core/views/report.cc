@@ -18,7 +18,7 @@
 namespace deme::views {
 namespace {
 
-// Each part grows until it has passed its share. With the page itself they stay under 5 MB.
+// Each part grows until it has passed its share. A model may add what it must not leave out.
 constexpr size_t kConditionBytes = 1'200'000;
 constexpr size_t kReplayBytes = 1'200'000;
 // Conditions times measures.
@@ -39,8 +39,7 @@ class ReportRecorder final : public Recorder {
     int64_t conditions = 0;
     for (const size_t end = bytes_ + kConditionBytes;
          conditions < design_.conditions() && bytes_ < end; ++conditions) {
-      DEME_RETURN_IF_ERROR(Record(absl::StrCat("conditions/", conditions)));
-      DEME_RETURN_IF_ERROR(Record(absl::StrCat("conditions/", conditions, "/runs")));
+      DEME_RETURN_IF_ERROR(views_->RecordCondition(*this, conditions));
     }
     replay_end_ = bytes_ + kReplayBytes;
     DEME_ASSIGN_OR_RETURN(const std::string replays, views_->RecordReplays(*this, conditions));
@@ -81,6 +80,7 @@ class ReportRecorder final : public Recorder {
   absl::Status RecordSweep() {
     DEME_RETURN_IF_ERROR(Record("conditions"));
     DEME_RETURN_IF_ERROR(Record("sensitivity"));
+    DEME_RETURN_IF_ERROR(Record("failures"));
     DEME_ASSIGN_OR_RETURN(std::vector<std::string> names, MeasureNames(design_, results_));
     const size_t most = std::max<int64_t>(1, kMaxEstimates / design_.conditions());
     measures_left_out_ = names.size() - std::min(most, names.size());
@@ -93,9 +93,14 @@ class ReportRecorder final : public Recorder {
   std::string ContentsView(int64_t conditions, const std::string& replays) const {
     std::string note =
         absl::StrCat("This report lists up to ", kRunsPerPage, " runs of a condition.");
-    if (conditions < design_.conditions()) {
-      absl::StrAppend(&note, " It has pages for the first ", conditions, " of ",
-                      design_.conditions(), " conditions.");
+    const auto pages = std::ranges::count_if(answers_, [](const auto& answer) {
+      return answer.first.ends_with("/runs") && answer.first.starts_with("conditions/");
+    });
+    if (pages < design_.conditions()) {
+      absl::StrAppend(
+          &note, " It has pages for the first ", conditions, " of ", design_.conditions(),
+          " conditions",
+          pages > conditions ? absl::StrCat(", and for ", pages - conditions, " more.") : ".");
     }
     if (measures_left_out_ > 0) {
       absl::StrAppend(&note, " Its chart of the conditions leaves out ", measures_left_out_,

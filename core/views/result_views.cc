@@ -13,11 +13,14 @@
 #include "core/results/measure_choice.h"
 #include "core/results/overview.h"
 #include "core/results/reporting.h"
+#include "core/results/rounding.h"
 #include "core/results/sensitivity_table.h"
 #include "core/results/tables.h"
+#include "core/views/failures.h"
 #include "core/views/json.h"
 #include "core/views/limits.h"
 #include "core/views/table_sinks.h"
+#include "core/views/unused_keys.h"
 
 namespace deme::views {
 namespace {
@@ -58,22 +61,23 @@ class MeasureReader final : public results::Reader {
   }
 
   absl::Status EndCondition(const results::Condition& condition,
-                            const results::RunCounts& /*counts*/) override {
+                            const results::RunCounts& counts) override {
     for (size_t i = 0; i < statistics_.size(); ++i) {
       const stats::Estimate estimate =
           statistics_[i] ? statistics_[i]->estimate() : stats::Estimate();
-      if (estimate.n == 0) continue;
-      rows_[i][condition.index] = {estimate.n, ToSignificant(estimate.mean),
-                                   ToSignificant(estimate.interval.low),
-                                   ToSignificant(estimate.interval.high)};
+      const stats::Moments moments = statistics_[i] ? statistics_[i]->moments() : stats::Moments();
+      rows_[i][condition.index] = {
+          estimate.n,    estimate.mean, estimate.interval.low, estimate.interval.high,
+          moments.min(), moments.max(), counts.counted,        counts.failed};
     }
     return absl::OkStatus();
   }
 
   std::vector<std::string> Views() const {
     std::vector<std::string> views;
+    const Json columns = {"n", "mean", "ci_low", "ci_high", "min", "max", "counted", "failed"};
     for (const Json::array_t& rows : rows_) {
-      views.push_back(JsonText({{"columns", {"n", "mean", "ci_low", "ci_high"}}, {"rows", rows}}));
+      views.push_back(JsonText({{"columns", columns}, {"rows", Rounded(rows)}}));
     }
     return views;
   }
@@ -132,9 +136,15 @@ absl::StatusOr<std::string> ExperimentView(const Design& design, const StretchSo
                {"tables", tables},
                {"yaml", ExperimentYaml(experiment)},
                {"json", ExperimentJson(experiment)}};
-  if (experiment.has_target() && !experiment.has_optimize()) {
-    view["target"] = TargetJson(experiment.target());
+  view["unused"] = KeysWithoutUse(design);
+  view["ranges"] = Json::object();
+  for (const auto* keys : {&design.columns(), &measures}) {
+    for (const std::string& key : *keys) {
+      if (const double range = results::FactorRange(experiment, key); range > 0)
+        view["ranges"][key] = range;
+    }
   }
+  if (experiment.has_target()) view["target"] = TargetJson(experiment.target());
   if (experiment.has_stop_when()) {
     DEME_ASSIGN_OR_RETURN(const results::Overview overview, results::MakeOverview(design, source));
     view["runs_done"] = overview.done_runs;
@@ -161,6 +171,12 @@ absl::StatusOr<std::vector<std::string>> MeasureViews(const Design& design,
   DEME_RETURN_IF_ERROR(
       results::ReadResults(design, source, {&reader}, {.end_condition = ListedConditions(design)}));
   return reader.Views();
+}
+
+absl::StatusOr<std::string> FailuresView(const Design& design, const StretchSource& source) {
+  FailureReader failures;
+  DEME_RETURN_IF_ERROR(results::ReadResults(design, source, {&failures}));
+  return JsonText(failures.View());
 }
 
 absl::StatusOr<std::string> SensitivityView(const Design& design, const StretchSource& source) {

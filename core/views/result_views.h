@@ -22,6 +22,8 @@ absl::StatusOr<std::vector<std::string>> MeasureViews(const Design& design,
                                                       const StretchSource& source,
                                                       const std::vector<std::string>& names);
 
+absl::StatusOr<std::string> FailuresView(const Design& design, const StretchSource& source);
+
 absl::StatusOr<std::string> SensitivityView(const Design& design, const StretchSource& source);
 
 }  // namespace deme::views

@@ -1,5 +1,8 @@
 #include "core/views/table_sinks.h"
 
+#include <cmath>
+#include <limits>
+#include <map>
 #include <utility>
 
 namespace deme::views {
@@ -28,14 +31,35 @@ absl::Status JsonTable::Add(std::span<const results::Cell> row) {
   return absl::OkStatus();
 }
 
-Json JsonTable::RoundedTable() const {
-  std::vector<Json> rows = rows_;
-  for (Json& row : rows) {
-    for (Json& cell : row) {
-      if (cell.is_number_float()) cell = ToSignificant(cell.get<double>());
-    }
+std::string SeriesOf(const Json& row) {
+  std::string texts;
+  for (const Json& cell : row) {
+    if (cell.is_string()) texts.append(cell.get_ref<const std::string&>()).push_back('\n');
   }
-  return {{"columns", columns_}, {"rows", std::move(rows)}};
+  return texts;
+}
+
+std::vector<Json> Rounded(std::vector<Json> rows) {
+  struct Extent {
+    double low = std::numeric_limits<double>::infinity();
+    double high = -low;
+  };
+  std::map<std::string, std::map<size_t, Extent>> extents;
+  const auto each_number = [&](const auto& visit) {
+    for (Json& row : rows) {
+      auto& of_series = extents[SeriesOf(row)];
+      for (size_t i = 0; i < row.size(); ++i) {
+        if (row[i].is_number_float()) visit(row[i].get_ref<double&>(), of_series[i]);
+      }
+    }
+  };
+  each_number([](double value, Extent& extent) {
+    extent = {std::fmin(extent.low, value), std::fmax(extent.high, value)};
+  });
+  each_number([](double& value, const Extent& extent) {
+    value = ToSignificant(value, extent.high - extent.low);
+  });
+  return rows;
 }
 
 }  // namespace deme::views

@@ -12,6 +12,11 @@
 
 namespace deme::views {
 
+// What tells a row's series from the others of its table: its texts.
+std::string SeriesOf(const Json& row);
+// With shorter numbers, which still tell apart those of one column and series.
+std::vector<Json> Rounded(std::vector<Json> rows);
+
 // Gathers a table as {"columns": [...], "rows": [[...], ...]}.
 class JsonTable : public results::RowSink {
  public:
@@ -24,11 +29,11 @@ class JsonTable : public results::RowSink {
 
   Json Table() const { return {{"columns", columns_}, {"rows", rows_}}; }
 
-  // With shorter numbers, for drawing.
-  Json RoundedTable() const;
+  Json RoundedTable() const { return {{"columns", columns_}, {"rows", Rounded(rows_)}}; }
   const std::vector<Json>& rows() const { return rows_; }
 
  protected:
+  const std::vector<std::string>& columns() const { return columns_; }
   virtual void Keep(Json row) { rows_.push_back(std::move(row)); }
 
  private:

@@ -8,6 +8,7 @@
 #include "core/models/program/series.h"
 #include "core/stats/estimate.h"
 #include "core/views/limits.h"
+#include "core/views/table_sinks.h"
 
 namespace deme::program {
 namespace {
@@ -42,14 +43,13 @@ class MeanCurve {
   }
 
   Json Table() const {
-    Json rows = Json::array();
+    std::vector<Json> rows;
     for (const auto& [time, moments] : points_) {
       const stats::Estimate mean = moments.Mean();
-      rows.push_back({time, views::ToSignificant(mean.mean),
-                      views::ToSignificant(mean.interval.low),
-                      views::ToSignificant(mean.interval.high)});
+      rows.push_back({time, mean.mean, mean.interval.low, mean.interval.high, mean.n});
     }
-    return {{"columns", {"time", "mean", "ci_low", "ci_high"}}, {"rows", std::move(rows)}};
+    return {{"columns", {"time", "mean", "ci_low", "ci_high", "n"}},
+            {"rows", views::Rounded(std::move(rows))}};
   }
 
  private:

@@ -14,6 +14,7 @@
 #include "absl/strings/match.h"
 #include "core/base/refusal.h"
 #include "core/experiment/formats/document.h"
+#include "core/experiment/formats/encoding.h"
 #include "core/experiment/formats/node_text.h"
 #include "core/experiment/formats/wording.h"
 #include "core/models/creatures/evolution/task_settings.h"
@@ -201,7 +202,12 @@ absl::StatusOr<v1::TaskWorlds> NeededWorlds(const Draft& draft, v1::TaskWorlds w
     const auto held = std::ranges::find(worlds.worlds(), task->name, &v1::TaskWorld::task);
     if (held == worlds.worlds().end()) {
       // Without a folder, the check of the settings says what is missing.
-      if (!folder.empty()) DEME_RETURN_IF_ERROR(AddWorldFrom(folder, load, *task, worlds));
+      if (folder.empty()) continue;
+      const absl::Status added = AddWorldFrom(folder, load, *task, worlds);
+      // The variable is this process's own, so its worlds also serve an experiment that was sent.
+      const bool may_read = worlds.folder().empty() && !task->built_in();
+      if (!added.ok() && !(may_read && AddWorldFrom(folder, ReadBytes, *task, worlds).ok()))
+        return added;
     } else if (task->built_in() && !IsBuiltInto(*task, *held)) {
       return refuse("its world of that name " + UseWorldKey(*task));
     }

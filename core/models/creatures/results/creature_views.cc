@@ -16,6 +16,8 @@ Json Portrait(const v1::Body& body, float fitness) {
   return {{"body", BodyRows(body)}, {"fitness", AsWritten(fitness)}};
 }
 
+}  // namespace
+
 Json ChampionJson(const v1::EvolutionRecord::Champion& champion, const v1::Evolution& settings) {
   Json view = Portrait(champion.creature().body(), results::AwaitsScore(champion, settings)
                                                        ? NAN
@@ -23,6 +25,8 @@ Json ChampionJson(const v1::EvolutionRecord::Champion& champion, const v1::Evolu
   if (settings.checks() || evolution::NeedsFreshTrials(settings))
     view["selected_fitness"] = AsWritten(champion.creature().fitness());
   if (champion.has_fresh_fitness()) {
+    view["fresh_trials"] =
+        champion.has_fresh_trials() ? champion.fresh_trials() : settings.champion_trials();
     view["noiseless_fitness"] = AsWritten(champion.noiseless_fitness());
     view["fresh_invalid_share"] = AsWritten(champion.fresh_invalid_share());
   }
@@ -41,8 +45,6 @@ Json ChampionJson(const v1::EvolutionRecord::Champion& champion, const v1::Evolu
   view["flags"] = DoubtsAbout(champion).Sentences();
   return view;
 }
-
-}  // namespace
 
 std::vector<std::vector<int>> BodyRows(const v1::Body& body) {
   std::vector<std::vector<int>> rows;

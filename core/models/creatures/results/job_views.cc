@@ -11,6 +11,7 @@
 #include "core/models/creatures/files/gym_export.h"
 #include "core/models/creatures/results/champions.h"
 #include "core/models/creatures/results/creature_views.h"
+#include "core/models/creatures/results/leaders.h"
 #include "core/models/creatures/results/trial_views.h"
 #include "core/results/cost_table.h"
 #include "core/results/tables.h"
@@ -57,32 +58,57 @@ class Views final : public JobViews {
  public:
   using JobViews::JobViews;
 
-  // The best run of each condition comes first, and then the other runs of the first.
+  absl::Status RecordCondition(Recorder& recorder, int64_t condition) const override {
+    DEME_RETURN_IF_ERROR(JobViews::RecordCondition(recorder, condition));
+    std::optional<int64_t> leader;
+    results::RunVisitor reader = LeaderReader(leader);
+    DEME_RETURN_IF_ERROR(
+        results::ReadResults(design(), source(), {&reader}, results::OneCondition(condition)));
+    return leader ? recorder.Record(RunPath(condition, *leader)) : absl::OkStatus();
+  }
+
+  // Each task's best creature, whatever the room. Then each condition's, those that their runs
+  // started with, and the other runs of the first condition.
   absl::StatusOr<std::string> RecordReplays(Recorder& recorder, int64_t conditions) const override {
+    if (design().conditions() > 1) DEME_RETURN_IF_ERROR(recorder.Record("champions"));
+    DEME_ASSIGN_OR_RETURN(const std::vector<Leader> leaders, LeadersOf(design(), source()));
     std::set<std::string> runs;
-    const auto record = [&](int64_t condition, int64_t replicate) {
-      const std::string run = absl::StrCat("conditions/", condition, "/runs/", replicate);
-      runs.insert(run);
+    const auto record = [&](int64_t condition, int64_t replicate, const char* creature) {
+      const std::string& run = *runs.insert(RunPath(condition, replicate)).first;
       DEME_RETURN_IF_ERROR(recorder.Record(run));
-      DEME_RETURN_IF_ERROR(recorder.Record(run + "/creatures/first/trials/0"));
-      return recorder.Record(run + "/creatures/best/trials/0");
+      return recorder.Record(absl::StrCat(run, "/creatures/", creature, "/trials/0"));
     };
-    for (int64_t condition = 0; condition < conditions && recorder.HasRoom(); ++condition) {
-      std::optional<int64_t> leader;
-      results::RunVisitor reader = LeaderReader(leader);
-      DEME_RETURN_IF_ERROR(
-          results::ReadResults(design(), source(), {&reader}, results::OneCondition(condition)));
-      if (leader) DEME_RETURN_IF_ERROR(record(condition, *leader));
+    for (const Leader& leader : leaders) {
+      if (!leader.leads_task) continue;
+      DEME_RETURN_IF_ERROR(RecordCondition(recorder, leader.condition));
+      DEME_RETURN_IF_ERROR(record(leader.condition, leader.replicate, "best"));
+    }
+    for (const char* creature : {"best", "first"}) {
+      for (const Leader& leader : leaders) {
+        if (leader.condition < conditions && recorder.HasRoom())
+          DEME_RETURN_IF_ERROR(record(leader.condition, leader.replicate, creature));
+      }
     }
     const int64_t listed = std::min(design().Replicates(0), kRunsPerPage);
     for (int64_t replicate = 0; replicate < listed && recorder.HasRoom(); ++replicate) {
-      DEME_RETURN_IF_ERROR(record(0, replicate));
+      for (const char* creature : {"best", "first"})
+        DEME_RETURN_IF_ERROR(record(0, replicate, creature));
     }
-    return absl::StrCat("the first and best creatures of ", runs.size(),
-                        runs.size() == 1 ? " run" : " runs", ", each in its first trial");
+    return absl::StrCat("one trial of the champion of ", runs.size(),
+                        runs.size() == 1 ? " run" : " runs");
   }
 
  private:
+  static std::string RunPath(int64_t condition, int64_t replicate) {
+    return absl::StrCat("conditions/", condition, "/runs/", replicate);
+  }
+
+  absl::StatusOr<std::string> JobView(const std::string& name) const override {
+    if (name != "champions") return NoSuchView();
+    DEME_ASSIGN_OR_RETURN(const std::vector<Leader> leaders, LeadersOf(design(), source()));
+    return LeadersView(leaders);
+  }
+
   absl::StatusOr<Json> ConditionView(int64_t condition, Readers readers) const override {
     std::optional<int64_t> leader;
     results::RunVisitor of_leader = LeaderReader(leader);

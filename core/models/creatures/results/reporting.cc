@@ -128,7 +128,9 @@ class SearchReporting final : public Reporting {
                                          const StretchSource& source) const override {
     return views::EvolutionViews(design, source);
   }
-  std::vector<Route> Routes() const override { return {{"evaluate", views::EvaluationView}}; }
+  std::vector<Route> Routes() const override {
+    return {{"evaluate", views::EvaluationView}, {"replay", views::ActionsView}};
+  }
 };
 
 }  // namespace

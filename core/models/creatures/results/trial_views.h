@@ -21,5 +21,7 @@ absl::StatusOr<std::string> TrialView(const v1::Evolution& settings, const v1::C
 
 // The trial of a creature file, with the settings that it carries.
 absl::StatusOr<std::string> EvaluationView(const std::string& creature_file);
+// The trial of {"task": NAME, "body": FILE, "actions": FILE}, in the task as Evolution Gym has it.
+absl::StatusOr<std::string> ActionsView(const std::string& request);
 
 }  // namespace deme::views
