@@ -1,4 +1,4 @@
-# Step 1 of docs/creature-study.md: evolve bodies and brains, and keep the last generations.
+# Step 1 of README.md: evolve bodies and brains, and keep the last generations.
 replicates: 10
 record: {population: last}
 evolution:

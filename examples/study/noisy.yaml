@@ -1,4 +1,4 @@
-# Step 3 of docs/creature-study.md: the conditions that `deme evaluate` tries the champions in.
+# Step 3 of README.md: the conditions that `deme evaluate` tries the champions in.
 evolution:
   trials: 50
 sweep:

@@ -1,4 +1,4 @@
-# Step 2 of docs/creature-study.md: train new brains for given bodies, without noise and with it.
+# Step 2 of README.md: train new brains for given bodies, without noise and with it.
 # The bodies come from --set conditions=bodies.csv.
 evolution:
   algorithm: cma_es

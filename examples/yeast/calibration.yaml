@@ -1,4 +1,4 @@
-# Which parameters reproduce a measured culture? See docs/calibrating.md.
+# Which parameters reproduce a measured culture? See docs/tutorials/fit-a-model.md.
 replicates: 3
 program:
   function: yeast.py:simulate

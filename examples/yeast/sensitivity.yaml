@@ -1,4 +1,4 @@
-# Which parameters decide how much yeast there is after 8 hours? See docs/calibrating.md.
+# Which parameters decide how much yeast there is after 8 hours? See docs/tutorials/fit-a-model.md.
 replicates: 4
 program:
   function: yeast.py:simulate

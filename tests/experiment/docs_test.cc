@@ -2,6 +2,8 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <map>
+#include <set>
 
 #include "absl/strings/str_split.h"
 #include "core/base/number_text.h"
@@ -17,8 +19,6 @@
 
 namespace deme::testing {
 namespace {
-
-constexpr char kPage[] = "docs/experiments.md";
 
 std::string Figure(double number) {
   std::string text = input::Decimal::Parse(NumberText(number))->Text();
@@ -39,21 +39,33 @@ std::string Values(const KeyInfo& key) {
   return key.max ? text + " to " + Figure(*key.max) : text;
 }
 
-// Of the keys within a model or `optimize` or, for an empty name, of all others.
-std::string KeyTable(const std::string& model) {
+// A model's name or `optimize`, or "general". The keys of each physics have a table to themselves.
+std::string TableOf(const std::string& path) {
+  static const std::map<std::string, std::set<std::string>> kKeysOfPhysics = {
+      {"tasks", {"task", "brain", "worlds", "world", "rules", "give_up", "ppo", "evogym_ga"}},
+      {"own physics",
+       {"terrain", "terrain_score", "physics", "objective", "settle_time", "trial_time",
+        "ground_senses"}}};
+  const std::vector<std::string> steps = absl::StrSplit(path, '.');
+  const bool is_model = std::ranges::count(AllModels(), steps[0], &Model::name) > 0;
+  if (steps.size() == 1 || !(is_model || steps[0] == "optimize")) return "general";
+  for (const auto& [physics, keys] : kKeysOfPhysics) {
+    if (steps[0] == "evolution" && keys.contains(steps[1])) return physics;
+  }
+  return steps[0];
+}
+
+std::string KeyTable(const std::string& name) {
   std::string table = "| Key | Values | Default | Meaning |\n| --- | --- | --- | --- |\n";
   for (const KeyInfo& key : ExperimentKeys()) {
-    const bool in_model = key.path.starts_with("optimize.") ||
-                          std::ranges::any_of(AllModels(), [&](const Model* one) {
-                            return key.path.starts_with(one->name + ".");
-                          });
-    if (model.empty() ? in_model : !key.path.starts_with(model + ".")) continue;
+    // The row of `episode.rules` refers to `evolution.rules`.
+    if (TableOf(key.path) != name || key.path.starts_with("episode.rules.")) continue;
     std::string usual = key.path == "name"          ? "the file's name"
                         : key.default_value.empty() ? ""
                                                     : "`" + key.default_value + "`";
     if (!key.formerly.empty()) absl::StrAppend(&usual, "; formerly `", key.formerly, "`");
-    absl::StrAppend(&table, "| `", key.path.substr(in_model ? model.size() + 1 : 0), "` | ",
-                    Values(key), " | ", usual, " | ",
+    absl::StrAppend(&table, "| `", key.path.substr(name == "general" ? 0 : key.path.find('.') + 1),
+                    "` | ", Values(key), " | ", usual, " | ",
                     key.doc.empty() ? "One entry of the above." : key.doc, " |\n");
   }
   return table;
@@ -81,32 +93,36 @@ std::string LimitTable() {
   return table;
 }
 
-TEST(ExperimentDocs, TablesAreThoseOfTheSchema) {
-  std::string page = *input::ReadBytes(kPage);
-  const bool update = std::getenv("DEME_UPDATE_DOCS") != nullptr;
-  for (const auto& [name, table] :
-       std::map<std::string, std::string>{{"general", KeyTable("")},
-                                          {"ecosystem", KeyTable("ecosystem")},
-                                          {"evolution", KeyTable("evolution")},
-                                          {"episode", KeyTable("episode")},
-                                          {"program", KeyTable("program")},
-                                          {"optimize", KeyTable("optimize")},
-                                          {"limits", LimitTable()}}) {
-    const std::string mark = absl::StrCat("<!-- table: ", name, " -->\n");
-    ASSERT_THAT(page, HasSubstr(mark));
-    const size_t start = page.find(mark) + mark.size();
-    const size_t size = page.find("<!-- end -->", start) - start;
-    if (update) {
-      page.replace(start, size, table);
-    } else {
-      EXPECT_EQ(page.substr(start, size), table) << "Run this test with DEME_UPDATE_DOCS=1.";
-    }
+void ExpectTable(const std::string& file, const std::string& name, const std::string& table) {
+  std::string page = *input::ReadBytes(file);
+  const std::string mark = absl::StrCat("<!-- table: ", name, " -->\n");
+  ASSERT_THAT(page, HasSubstr(mark));
+  const size_t start = page.find(mark) + mark.size();
+  const size_t size = page.find("<!-- end -->", start) - start;
+  if (std::getenv("DEME_UPDATE_DOCS") != nullptr) {
+    std::ofstream(file) << page.replace(start, size, table);
+  } else {
+    EXPECT_EQ(page.substr(start, size), table) << "Run this test with DEME_UPDATE_DOCS=1.";
   }
-  if (update) std::ofstream(kPage) << page;
+}
+
+TEST(ExperimentDocs, TablesAreThoseOfTheSchema) {
+  std::set<std::string> names;
+  for (const KeyInfo& key : ExperimentKeys()) names.insert(TableOf(key.path));
+  for (const std::string& name : names) {
+    ExpectTable(name == "own physics" ? "docs/own-physics.md" : "docs/keys.md", name,
+                KeyTable(name));
+  }
+  ExpectTable("docs/experiments.md", "limits", LimitTable());
 }
 
 TEST(ExperimentDocs, ExamplesAreValid) {
-  const std::vector<std::string> parts = absl::StrSplit(*input::ReadBytes(kPage), "```");
+  std::string pages;
+  for (const char* name : {"experiments", "keys", "bodies", "search", "budgets", "rules",
+                           "own-physics", "ecosystem"}) {
+    pages += *input::ReadBytes(absl::StrCat("docs/", name, ".md"));
+  }
+  const std::vector<std::string> parts = absl::StrSplit(pages, "```");
   Files files;
   std::vector<std::string> experiments;
   for (const std::string& part : parts) {
