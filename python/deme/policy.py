@@ -28,6 +28,7 @@ _FIRST_MUSCLE = 3
 _ACTION_RANGE = (0.6, 1.6)
 _SECOND_PERIOD = 24
 _CLOCK_INPUTS = 5
+_STEP_SECONDS = 0.003
 _MOST_ACTS = 16
 
 _TASKS_BY_SENSES = {
@@ -82,11 +83,13 @@ class Policy:
             self._grid.points,
         )
         self._is_shape, self._is_angle = kinds == "shape", kinds == "orientation"
+        self._velocity = np.flatnonzero(kinds == "velocity")[:2]
         self._read_brain(content["brain"])
         self.reset()
 
     def reset(self) -> None:
         self._step = 0
+        self._travel: Numbers = np.zeros(2)
         self._actions: Numbers = np.ones(len(self._muscles))
 
     def __call__(self, observation: ArrayLike) -> Numbers:
@@ -99,6 +102,8 @@ class Policy:
             )
         step = self._step - self._routine.wait
         self._step += 1
+        if len(self._velocity):
+            self._travel += _STEP_SECONDS * seen[self._velocity]
         if step < 0:
             return self._actions.copy()
         if step % self._action_repeat == 0:
@@ -123,6 +128,7 @@ class Policy:
                 self._grid.has_corner.repeat(2) & self._is_shape.any(),
                 (self.body.ravel() >= _FIRST_MUSCLE) & self._extra_inputs,
                 np.full(_CLOCK_INPUTS, self._extra_inputs),
+                np.full(2, self._extra_inputs and len(self._velocity) > 0),
             ]
         )
         inputs, units, cells = len(self._has_input), brain["hidden_units"], self.body.size
@@ -148,6 +154,7 @@ class Policy:
                 last_actions,
                 np.column_stack([np.sin(angles), np.cos(angles)]).ravel(),
                 [step],
+                self._travel,
             ]
         )
 
@@ -215,8 +222,10 @@ def _kinds_of_numbers(senses: str | list[str], sight: int, points: int) -> NDArr
     kinds: list[str] = []
     for sense in filter(None, map(str.strip, listed.split(","))):
         subject, _, kind = sense.rpartition(".")
-        sizes = {"velocity": 2, "orientation": 1}
-        sizes |= of_robot if subject in ("", "robot", "_robot_") else {"offset": 2}
-        is_named = kind in sizes and re.fullmatch(r"\w*", subject)
-        kinds += [kind] * sizes[kind] if is_named else ["formula"]
+        is_own = subject in ("", "robot", "_robot_")
+        sizes = {"velocity": 2, "orientation": 1} | (of_robot if is_own else {"offset": 2})
+        if kind not in sizes or not re.fullmatch(r"\w*", subject):
+            kinds.append("formula")
+        else:
+            kinds += [kind if is_own or kind == "orientation" else "other"] * sizes[kind]
     return np.array(kinds)

@@ -138,7 +138,6 @@ bool Line::Read(ppo::Reader& reader) {
     reader.One(tally);
     reader.Require(tally.IsSound());
   };
-  const auto is_weight = [](float number) { return std::abs(number) <= ppo::kLargestWeight; };
   const size_t cells = agent_.layout.cells();
   std::vector<float> routine(ppo::Routine::Size(cells));
   read_body(design_.body);
@@ -156,8 +155,8 @@ bool Line::Read(ppo::Reader& reader) {
     read_tally(variant.lead);
   }
   if (!reader.fits() || !IsSound(agent_) || variance_.mean < 0 ||
-      !ppo::Routine::IsSound(cells, routine) || !std::ranges::all_of(routine, is_weight) ||
-      !std::ranges::all_of(velocity_, is_weight)) {
+      !ppo::Routine::IsSound(cells, routine) || !ppo::AreWeights(routine) ||
+      !ppo::AreWeights(velocity_)) {
     return false;
   }
   design_.routine = ppo::Routine::In(cells, routine);

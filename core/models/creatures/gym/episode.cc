@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/math/float_mode.h"
+#include "core/models/creatures/gym/laws.h"
 
 namespace deme::gym {
 
@@ -22,6 +23,7 @@ void Episode::Reset(const Scene& scene, const Grid& body, const Start& start) {
   simulator_.Reset(std::move(mesh));
   referee_.Reset(scene.task(), scene.rulebook(), simulator_, draws_);
   outcome_ = {};
+  travel_ = {};
   actions_.assign(body.muscles(), 1);
 }
 
@@ -55,6 +57,7 @@ double Episode::StepInStandardMode(std::span<const double> actions) {
     ending = &Ending::kStepLimit;
   if (ending != nullptr) outcome_.ending = *ending;
   outcome_.score += reward;
+  travel_ += kStepSeconds * Mean(mesh().robot().points.of(state().velocities));
   outcome_.deepest_penetration = state().deepest_penetration;
   if (outcome_.deepest_penetration > kDeepPenetration)
     outcome_.score_after_deep_penetration += reward;

@@ -89,6 +89,9 @@ class Episode {
   int observation_size() const { return referee_.observation_size(); }
   void Observe(std::span<double> observation) const;
 
+  // How far the robot has come by its own reckoning, which adds up its velocity after each step.
+  Vector travel() const { return travel_; }
+
   // Every object's points and cells, and where the points are now.
   const Mesh& mesh() const { return simulator_.mesh(); }
   const State& state() const { return simulator_.state(); }
@@ -109,6 +112,7 @@ class Episode {
   Simulator simulator_;
   Referee referee_;
   Outcome outcome_;
+  Vector travel_;
   std::vector<double> actions_;
 };
 

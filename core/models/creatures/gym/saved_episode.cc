@@ -18,6 +18,7 @@ struct Moment {
   State state;
   Referee::Memory memory;
   Outcome outcome;
+  Vector travel;
   // The whole numbers.
   double steps = 0;
   double goal = 0;
@@ -27,9 +28,10 @@ struct Moment {
 // Calls `visit` with each number that is saved, in their order.
 template <typename Visit>
 void ForEachNumber(const Mesh& mesh, Moment& moment, Visit visit) {
-  auto& [state, memory, outcome, steps, goal, observed_goal] = moment;
-  for (double* number : {&steps, &goal, &observed_goal, &memory.no_number, &outcome.score,
-                         &outcome.score_after_deep_penetration, &state.deepest_penetration}) {
+  auto& [state, memory, outcome, travel, steps, goal, observed_goal] = moment;
+  for (double* number :
+       {&steps, &goal, &observed_goal, &memory.no_number, &outcome.score,
+        &outcome.score_after_deep_penetration, &state.deepest_penetration, &travel.x, &travel.y}) {
     visit(*number);
   }
   for (double& value : memory.values) visit(value);
@@ -61,7 +63,7 @@ std::string Episode::SavedHeading() const {
 
 std::string Episode::Save() const {
   const Referee::Memory& memory = referee_.memory();
-  Moment moment{state(), memory, outcome_};
+  Moment moment{state(), memory, outcome_, travel_};
   moment.steps = outcome_.steps;
   moment.goal = memory.goal;
   moment.observed_goal = memory.observed_goal;
@@ -85,7 +87,7 @@ bool Episode::Restore(const Scene& scene, const Grid& body, const Start& start,
     is_whole = is_whole && saved.size() >= sizeof number;
     if (is_whole) saved.remove_prefix(saved.copy(reinterpret_cast<char*>(&number), sizeof number));
   });
-  auto& [then, memory, outcome, steps, goal, observed_goal] = moment;
+  auto& [then, memory, outcome, travel, steps, goal, observed_goal] = moment;
   outcome.ending = {std::string(saved)};
   const auto& ends = scene.rulebook().ends;
   const std::array common = {Ending::kNo, Ending::kStepLimit, Ending::kCollapsed, Ending::kDiverged,
@@ -94,7 +96,8 @@ bool Episode::Restore(const Scene& scene, const Grid& body, const Start& start,
                          std::ranges::count(ends, outcome.ending, &Rulebook::End::ending) > 0;
   if (!is_whole || !is_ending || !IsCount(steps) || !IsCount(goal) || !IsCount(observed_goal) ||
       memory.values[formula::Program::kStep] != steps || !AreBounded(then.positions) ||
-      !AreBounded(then.earlier_positions) || !AreBounded(then.velocities)) {
+      !AreBounded(then.earlier_positions) || !AreBounded(then.velocities) ||
+      !AreBounded({&travel, 1})) {
     return false;
   }
   memory.goal = static_cast<int>(goal);
@@ -104,6 +107,7 @@ bool Episode::Restore(const Scene& scene, const Grid& body, const Start& start,
   outcome.steps = static_cast<int>(steps);
   outcome.deepest_penetration = then.deepest_penetration;
   outcome_ = outcome;
+  travel_ = travel;
   return true;
 }
 

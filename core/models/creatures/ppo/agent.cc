@@ -5,12 +5,14 @@
 
 namespace deme::ppo {
 
+bool AreWeights(std::span<const float> numbers) {
+  return std::ranges::all_of(numbers, [](float one) { return std::abs(one) <= kLargestWeight; });
+}
+
 bool IsSound(const Agent& agent) {
-  const auto is_weight = [](float number) { return std::abs(number) <= kLargestWeight; };
   const auto is_square = [](double number) { return number >= 0 && std::isfinite(number); };
   const auto is_power = [](double number) { return number >= 0 && number <= 1; };
-  return std::ranges::all_of(agent.parameters, is_weight) &&
-         std::ranges::all_of(agent.first_moments, is_weight) &&
+  return AreWeights(agent.parameters) && AreWeights(agent.first_moments) &&
          std::ranges::all_of(agent.second_moments, is_square) && is_power(agent.beta1_power) &&
          is_power(agent.beta2_power) && std::ranges::all_of(agent.inputs, &Moments::IsSound) &&
          agent.returns.IsSound();

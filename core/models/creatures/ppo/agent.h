@@ -55,6 +55,9 @@ struct Agent {
   Moments returns = kUnseen;
 };
 
+// Whether none is too large for a weight.
+bool AreWeights(std::span<const float> numbers);
+
 // Whether a training could have left it so. Ask this of any that comes from outside.
 bool IsSound(const Agent& agent);
 

@@ -68,7 +68,8 @@ std::vector<float> Policy::Numbers() const {
   return numbers;
 }
 
-std::vector<float> PolicyOf(const Agent& agent, const Settings& settings, const Routine& routine) {
+std::vector<float> PolicyOf(const Agent& agent, std::span<const float> actor,
+                            const Settings& settings, const Routine& routine) {
   const StandardFloatMode float_mode;
   std::vector<float> means;
   std::vector<float> scales;
@@ -81,7 +82,7 @@ std::vector<float> PolicyOf(const Agent& agent, const Settings& settings, const 
                 .routine = routine,
                 .means = means,
                 .scales = scales,
-                .actor = agent.parts().actor,
+                .actor = actor,
                 .log_stds = agent.parts().log_stds}
       .Numbers();
 }

@@ -42,8 +42,9 @@ struct Policy {
   std::span<const float> log_stds;
 };
 
-// The agent's actor on top of a routine, as numbers.
-std::vector<float> PolicyOf(const Agent& agent, const Settings& settings, const Routine& routine);
+// An actor with the agent's normalisers and noise, on top of a routine, as numbers.
+std::vector<float> PolicyOf(const Agent& agent, std::span<const float> actor,
+                            const Settings& settings, const Routine& routine);
 
 // Drives one episode by a policy's mean actions.
 class Pilot {

@@ -33,6 +33,7 @@ Training::Training(Course course, Agent agent)
     : course_(std::move(course)),
       environments_(StartEnvironments()),
       agent_(std::move(agent)),
+      mean_actor_(agent_.parts().actor.size()),
       wiring_(WiringOf(course_, agent_.layout, environments_.front())),
       actor_(agent_.layout.actor(), KernelsOf(course_.engine)),
       critic_(agent_.layout.critic(), KernelsOf(course_.engine)),
@@ -70,6 +71,7 @@ std::optional<Report> Training::Train(int64_t steps, Watch& watch) {
     Random random(course_.seed, kMinibatchPurpose, counters_.updates);
     const auto diagnostics = updater_.Update(rollout_, learning_rate, random, agent_, watch);
     if (!diagnostics) return std::nullopt;
+    AverageActor();
     sum.Add(*diagnostics, 1);
   }
   if (updates > 0) report.diagnostics.Add(sum, 1 / updates);
@@ -81,6 +83,13 @@ double Training::LearningRate() const {
   if (settings.anneal_steps == 0) return settings.learning_rate;
   const double spent = static_cast<double>(steps()) / static_cast<double>(settings.anneal_steps);
   return settings.learning_rate * std::max(0.0, 1 - spent);
+}
+
+void Training::AverageActor() {
+  constexpr float kRecency = 10;
+  const float share = kRecency / (kRecency + static_cast<float>(counters_.updates));
+  const std::span<const float> actor = agent_.parts().actor;
+  for (size_t i = 0; i < actor.size(); ++i) mean_actor_[i] += share * (actor[i] - mean_actor_[i]);
 }
 
 // Fills the rollout by playing the present policy, with its noise.
@@ -169,7 +178,9 @@ float Training::ValueOfStateIn(const Environment& environment) {
 }
 
 std::vector<float> Training::PolicyNumbers() const {
-  return PolicyOf(agent_, course_.settings, wiring_.routine());
+  const bool is_averaged = counters_.updates > 0 && course_.settings.anneal_steps == 0;
+  return PolicyOf(agent_, is_averaged ? mean_actor_ : agent_.parts().actor, course_.settings,
+                  wiring_.routine());
 }
 
 void Training::Adopt(std::span<const float> policy) {

@@ -46,7 +46,8 @@ class Training {
   // The latest update's experience.
   const Rollout& rollout() const { return rollout_; }
 
-  // In the form of policy.h.
+  // In the form of policy.h. Unless the learning rate falls, the actor's weights keep jittering, so
+  // these are their mean over about the last tenth of the updates.
   std::vector<float> PolicyNumbers() const;
   // The agent alone, for `Inherit`.
   std::string Bequest() const;
@@ -73,6 +74,7 @@ class Training {
 
   std::deque<Environment> StartEnvironments();
   double LearningRate() const;
+  void AverageActor();
   bool Collect(Report& report, Watch& watch);
   void ObserveAll(std::span<float> rows);
   float ValueOfStateIn(const Environment& environment);
@@ -81,6 +83,7 @@ class Training {
   Counters counters_;
   std::deque<Environment> environments_;
   Agent agent_;
+  std::vector<float> mean_actor_;
   Wiring wiring_;
   Network actor_;
   Network critic_;

@@ -1,5 +1,6 @@
 // A training as bytes: the version, the layout and the agent; in a whole state, then the seed, the
-// body, the counters and the episodes; and last a checksum. Numbers are little-endian.
+// body, the counters, the mean actor and the episodes; and last a checksum. Numbers are
+// little-endian.
 
 #include "core/models/creatures/ppo/archives.h"
 #include "core/models/creatures/ppo/training.h"
@@ -28,6 +29,7 @@ std::string Training::Save() const {
   TransferAgent(writer, agent_);
   TransferCourse(writer, course_);
   writer.One(counters_);
+  writer.Many(mean_actor_);
   for (const Environment& environment : environments_) {
     const std::string episode = environment.episode().Save();
     writer.One(environment.notes());
@@ -51,6 +53,8 @@ bool Training::Resume(std::string_view bytes) {
   TransferAgent(reader, agent_);
   TransferCourse(reader, course_);
   reader.One(counters_);
+  reader.Many(mean_actor_);
+  reader.Require(AreWeights(mean_actor_));
   for (Environment& environment : environments_) {
     Environment::Notes notes;
     uint64_t size = 0;

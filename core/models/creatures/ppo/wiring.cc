@@ -25,6 +25,7 @@ Wiring::Wiring(const Layout& layout, const gym::Task& task, const gym::Mesh& mes
   for (const gym::Sense& sense : task.senses) {
     const size_t end = index + task.SizeOf(sense, mesh.robot().points.size());
     if (sense.kind == gym::Sense::Kind::kShape) shape = std::exchange(index, end);
+    if (sense == gym::Sense{gym::Sense::Kind::kVelocity}) knows_travel_ = true;
     const bool is_angle = sense.kind == gym::Sense::Kind::kOrientation;
     for (; index < end; ++index) {
       inputs_.push_back(inputs_.size());
@@ -40,7 +41,8 @@ Wiring::Wiring(const Layout& layout, const gym::Task& task, const gym::Mesh& mes
   if (extra_inputs) {
     const size_t first_action = layout.inputs() - layout.extra_inputs();
     for (const size_t cell : outputs_) inputs_.push_back(first_action + cell);
-    for (size_t i = first_action + layout.cells(); i < layout.inputs(); ++i) inputs_.push_back(i);
+    const size_t end = layout.inputs() - (knows_travel_ ? 0 : Layout::kTravelInputs);
+    for (size_t i = first_action + layout.cells(); i < end; ++i) inputs_.push_back(i);
   }
   values_.resize(inputs_.size());
 }
@@ -85,7 +87,11 @@ std::span<double> Wiring::Read(const gym::Episode& episode, std::span<const doub
     *value++ = sine;
     *value++ = cosine;
   }
-  *value = step;
+  *value++ = step;
+  if (knows_travel_) {
+    *value++ = episode.travel().x;
+    *value = episode.travel().y;
+  }
   return values_;
 }
 

@@ -17,11 +17,13 @@ namespace deme::ppo {
 //  - the task's observation without the robot's shape;
 //  - for each corner of the grid, row by row, how far it is from its place at rest, in x and y;
 //  - the last action of each cell;
-//  - the clock.
+//  - the clock;
+//  - the robot's travel in x and y, where the task lets it sense its velocity.
 struct Layout {
   // The sine and cosine of the routine's period, those of this one, and then the step's number.
   static constexpr int kSecondPeriod = 24;
   static constexpr size_t kClockInputs = 5;
+  static constexpr size_t kTravelInputs = 2;
 
   static Layout Of(const gym::Task& task, int width, int height, int hidden_units);
 
@@ -32,7 +34,7 @@ struct Layout {
 
   size_t cells() const { return width * height; }
   size_t corners() const { return (width + 1) * (height + 1); }
-  size_t extra_inputs() const { return cells() + kClockInputs; }
+  size_t extra_inputs() const { return cells() + kClockInputs + kTravelInputs; }
   size_t inputs() const { return senses + 2 * corners() + extra_inputs(); }
   NetworkShape actor() const { return {inputs(), hidden_units, cells()}; }
   NetworkShape critic() const { return {inputs(), hidden_units, 1}; }
@@ -47,8 +49,8 @@ inline constexpr double kRestingAction = 1;
 class Wiring {
  public:
   // The mesh is that of an episode of the body. Without `extra_inputs`, the network is given the
-  // observation as it is. With them, it also has its last action and the clock, and angles run from
-  // -pi to pi, so that they do not jump when the robot is upright.
+  // observation as it is. With them, it also has its last action, clock and travel, and angles run
+  // from -pi to pi, so that they do not jump when the robot is upright.
   Wiring(const Layout& layout, const gym::Task& task, const gym::Mesh& mesh, bool extra_inputs,
          Routine routine);
 
@@ -77,6 +79,7 @@ class Wiring {
   void AddShape(const Layout& layout, const gym::Mesh& mesh, size_t first_index);
 
   bool extra_inputs_;
+  bool knows_travel_ = false;
   Routine routine_;
   std::vector<size_t> inputs_;
   std::vector<size_t> outputs_;
