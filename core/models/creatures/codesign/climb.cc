@@ -37,7 +37,7 @@ class Rehearsals {
     std::vector<Curve> curves;
     const Tally hope = Appraise(bar, kRehearsalsOfProof, [&] {
       const Curve* pace = curves.empty() && !curves_.empty() ? curves_.data() : nullptr;
-      return curves.emplace_back(stage_.Rehearse(rival, slip_.aim, pace)).best(slip_.aim);
+      return curves.emplace_back(stage_.Rehearse(rival, slip_.aim, pace)).Worth(slip_.aim);
     });
     if (hope.Assured() <= bar) return;
     design_ = std::move(rival);
@@ -55,7 +55,12 @@ class Rehearsals {
                  climber_.random));
     }
     if (slip_.score.count > 0) return;
+    const bool has_waited = design_.routine.wait > 0;
     ChooseEnding();
+    // Its next rehearsals will start otherwise, and must soon outweigh these.
+    if (has_waited != (design_.routine.wait > 0)) {
+      for (Tally& hope : slip_.hopes) hope.Forget(1);
+    }
     // It may take the place of a relative, and must not do so by luck.
     Tally& score = slip_.score;
     while (score.count > 0 && score.count < kRehearsalsOfProof && score.Assured() > slip_.bar &&
@@ -99,7 +104,7 @@ class Rehearsals {
  private:
   void AddHopes() {
     for (const Curve& curve : curves_) {
-      for (const Aim aim : {Aim::kPeak, Aim::kLevel}) slip_.hope(aim).Add(curve.best(aim));
+      for (const Aim aim : kAims) slip_.hope(aim).Add(curve.Worth(aim));
     }
   }
 

@@ -24,10 +24,14 @@ constexpr uint8_t kStateVersion = 1;
 // Of a generation's turns, those that lines share: while they race or lead, and otherwise.
 constexpr uint32_t kManyLessons = 24;
 constexpr uint32_t kFewLessons = 10;
+// With fewer, newcomers would get nowhere.
+constexpr size_t kLeastTurnsOfCohort = 6;
 constexpr int kGambles = 2;
 constexpr int kTrainedPolishes = 2;
 // The usual noise would drown a gait that keeps time with its body.
 constexpr double kLogOfQuietNoise = -1.2;
+
+Errand ClimbOrLeap(Random& random) { return random.Chance(0.3) ? Errand::kLeap : Errand::kClimb; }
 
 // Its members are the latest creature of each line, in the lines' order, and then the stock.
 class Codesign final : public search::Search {
@@ -45,14 +49,15 @@ class Codesign final : public search::Search {
     turns_.clear();
     const Stock stock = StockOf(StockMembers());
     if (stock.by_score().empty() && stock.trained().empty()) return std::move(requests_);
-    const Timetable timetable = Timetable::At(generation, !stock.by_score().empty());
+    const Timetable timetable = Timetable::At(generation, FirstOfLines(stock));
     DropLines(timetable.lines);
     AddLines(timetable.lines, stock, random);
     PlanLines(timetable, stock, random);
     if (timetable.gambles && !setup_.has_draws() && !setup_.has_noise()) {
       for (int i = 0; i < kGambles; ++i) PlanGamble(stock, random);
     }
-    while (turns_.size() < kTurns) PlanClimb(generation, timetable, stock, random);
+    PlanCohort(timetable.cohort, stock, random);
+    while (turns_.size() < kTurns) PlanClimb(timetable, stock, random);
     return std::move(requests_);
   }
 
@@ -86,7 +91,8 @@ class Codesign final : public search::Search {
     return format_.GenomeIn(member.genotype->genome());
   }
   voxel::Genome GenomeOf(const Line& line, const Design& design) const {
-    return {BodyOf(design.body), PolicyOf(line.agent(), brief_.recipe, design.routine)};
+    return {BodyOf(design.body),
+            PolicyOf(line.agent(), line.agent().parts().actor, brief_.recipe, design.routine)};
   }
   Slip SlipOf(const voxel::Genome& genome) const {
     return Slip::In(genome.memory, layout_).value_or(Slip());
@@ -112,6 +118,12 @@ class Codesign final : public search::Search {
                 !ppo::Policy::In(layout_, genome.weights).is_blank(), std::move(slip)};
     }
     return Stock(std::move(keepers));
+  }
+
+  // A routine cannot answer what a task draws.
+  int64_t FirstOfLines(const Stock& stock) const {
+    if (stock.by_score().empty()) return 1;
+    return setup_.has_draws() ? 4 : 18;
   }
 
   void DropLines(size_t kept) {
@@ -166,6 +178,7 @@ class Codesign final : public search::Search {
     Plan(keeper.member, GenomeOf(keeper.member),
          {.errand = errand,
           .aim = aim,
+          .cohort = keeper.slip.cohort,
           .bar = stock.bar(),
           .hopes = keeper.slip.hopes,
           .score = keeper.slip.score});
@@ -196,24 +209,38 @@ class Codesign final : public search::Search {
     Plan(Draw(*shelf, random), Errand::kGamble, stock);
   }
 
-  void PlanClimb(int64_t generation, const Timetable& timetable, const Stock& stock,
-                 Random& random) {
+  // Half of the turns that are left go to the latest cohort, which has one aim.
+  void PlanCohort(int64_t cohort, const Stock& stock, Random& random) {
+    const size_t turns = (kTurns - turns_.size()) / 2;
+    if (cohort == 0 || turns < kLeastTurnsOfCohort || brief_.has_founders ||
+        stock.by_score().empty())
+      return;
+    const std::span<const Aim> aims = AimsFor(setup_.scene->task());
+    const Aim aim = aims[cohort % aims.size()];
+    for (size_t i = 0; i < turns; ++i) {
+      if (stock.latest_cohort() < cohort) {
+        Plan({}, {BodyOf(stock.by_score().front()->body), ppo::Policy::Blank(layout_)},
+             {.aim = aim, .cohort = cohort, .bar = stock.bar()});
+      } else {
+        Plan(Draw(stock.young(aim), random), ClimbOrLeap(random), stock, aim);
+      }
+    }
+  }
+
+  void PlanClimb(const Timetable& timetable, const Stock& stock, Random& random) {
     if (stock.by_score().empty())
       return Plan(Draw(stock.trained(), random), Errand::kPolish, stock);
-    const Aim aim = random.Chance(0.5) ? Aim::kPeak : Aim::kLevel;
+    const std::span<const Aim> aims = AimsFor(setup_.scene->task());
+    const Aim aim = aims[random.Below(aims.size())];
     const double lot = random.Uniform();
-    // Newcomers stand less and less chance against those that have climbed for long.
-    if (!brief_.has_founders && random.Chance(1 / static_cast<double>(generation + 1))) {
-      Plan({}, {BodyOf(stock.by_score().front()->body), ppo::Policy::Blank(layout_)},
-           {.aim = aim, .bar = stock.bar()});
-    } else if (lot < 0.12) {
+    if (lot < 0.12) {
       Plan(Draw(stock.by_score(), random), Errand::kPolish, stock);
     } else if (lot < 0.37 && timetable.extends) {
       Plan(Draw(random.Chance(0.3) ? stock.by(Aim::kLevel) : stock.by_score(), random),
            Errand::kExtend, stock);
     } else {
       const Stock::Shelf& shelf = random.Chance(0.2) ? stock.by_score() : stock.by(aim);
-      Plan(Draw(shelf, random), lot < 0.75 ? Errand::kClimb : Errand::kLeap, stock, aim);
+      Plan(Draw(shelf, random), ClimbOrLeap(random), stock, aim);
     }
   }
 

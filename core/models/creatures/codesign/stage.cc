@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/models/creatures/gym/laws.h"
+
 namespace deme::codesign {
 namespace {
 
@@ -47,6 +49,20 @@ size_t PartingOf(const ppo::Routine& one, const ppo::Routine& other) {
                   in_other == other.acts.end() ? INT_MAX : in_other->begin);
 }
 
+// How far the task's load is from its place, or soon would be if nothing stopped it. It is 0 for
+// one that has only settled, and where there is none.
+double ReachIn(const gym::Episode& episode, std::string_view load) {
+  constexpr double kSettling = 0.25 * gym::kVoxel;
+  constexpr double kSoon = 30 * gym::kStepSeconds;
+  const gym::Mesh& mesh = episode.mesh();
+  const auto part = std::ranges::find(mesh.parts, load, &gym::Part::name);
+  if (load.empty() || part == mesh.parts.end()) return 0;
+  const auto mean = [&](const std::vector<gym::Vector>& all) { return Mean(part->points.of(all)); };
+  const gym::Vector way = mean(episode.state().positions) - mean(mesh.start);
+  if (Length(way) < kSettling) return 0;
+  return ppo::Bounded(Length(way + kSoon * mean(episode.state().velocities)));
+}
+
 }  // namespace
 
 Stage::Stage(evolution::Learner& learner, evolution::Physics& physics, Watch& watch)
@@ -78,7 +94,8 @@ void Stage::Play(const ppo::Routine& routine, std::vector<double> actions, Curve
     episode_.Step(actions);
     ++learner_.steps;
     if (now.deepest_penetration > gym::kDeepPenetration) break;
-    if (now.steps > routine.wait) curve.Add(ppo::Bounded(now.score));
+    if (now.steps > routine.wait)
+      curve.Add(ppo::Bounded(now.score), ReachIn(episode_, scene_.task().load()));
   } while (!now.over() && !is_cancelled_ && (now.steps < routine.wait || goes_on(actions)));
   if (curve.steps() == 0) curve.Add(std::min(0.0, ppo::Bounded(now.score)));
   if (now.ended()) curve.Hold();

@@ -45,12 +45,17 @@ Stock::Stock(std::vector<Keeper> candidates) : candidates_(std::move(candidates)
   for (const Keeper& keeper : candidates_) {
     Shelf& of_its_brain = keeper.has_network ? trained_ : routines;
     (keeper.slip.is_gamble() ? gambles_ : of_its_brain).push_back(&keeper);
+    latest_cohort_ = std::max(latest_cohort_, keeper.slip.cohort);
   }
-  for (size_t aim = 0; aim < kAims; ++aim) {
-    by_aim_[aim] = BestUnlike(routines, kShelfSize, [aim](const Keeper* keeper) {
+  Shelf young = routines;
+  std::erase_if(young, [&](const Keeper* keeper) { return keeper->slip.cohort < latest_cohort_; });
+  for (size_t aim = 0; aim < kAims.size(); ++aim) {
+    const auto merit = [aim](const Keeper* keeper) {
       const Tally& hope = keeper->slip.hopes[aim];
       return hope.count > 0 ? hope.Assured() : -HUGE_VAL;
-    });
+    };
+    by_aim_[aim] = BestUnlike(routines, kShelfSize, merit);
+    young_[aim] = BestUnlike(young, kYoungShelfSize, merit);
   }
   by_score_ = BestUnlike(routines, kShelfSize, MeritOf);
   gambles_ = BestUnlike(gambles_, kGamblesShelfSize,
@@ -62,9 +67,9 @@ Stock::Stock(std::vector<Keeper> candidates) : candidates_(std::move(candidates)
 std::vector<search::Member> Stock::Members() const {
   std::vector<search::Member> members;
   for (const Keeper& keeper : candidates_) {
-    const auto has = [&](const Shelf* shelf) { return std::ranges::count(*shelf, &keeper) > 0; };
-    if (std::ranges::any_of(
-            std::array{&by(Aim::kPeak), &by(Aim::kLevel), &by_score_, &trained_, &gambles_}, has))
+    const auto has = [&](const Shelf& shelf) { return std::ranges::count(shelf, &keeper) > 0; };
+    if (std::ranges::any_of(by_aim_, has) || std::ranges::any_of(young_, has) || has(by_score_) ||
+        has(trained_) || has(gambles_))
       members.push_back(keeper.member);
   }
   return members;
@@ -83,7 +88,8 @@ bool Stock::is_led_by_network() const {
 Stock::Shelf Stock::Seeds() const {
   Shelf seeds;
   for (size_t rank = 0; rank < kShelfSize; ++rank) {
-    for (const Shelf* shelf : {&by_score_, &by(Aim::kLevel), &by(Aim::kPeak), &trained_}) {
+    for (const Shelf* shelf :
+         {&by_score_, &by(Aim::kLevel), &by(Aim::kPeak), &by(Aim::kReach), &trained_}) {
       if (rank < shelf->size()) AddIfUnlike((*shelf)[rank], seeds);
     }
   }

@@ -22,9 +22,11 @@ class Stock {
   using Shelf = std::vector<const Keeper*>;
 
   static constexpr size_t kShelfSize = 10;
+  static constexpr size_t kYoungShelfSize = 4;
   static constexpr size_t kTrainedShelfSize = 6;
   static constexpr size_t kGamblesShelfSize = 3;
-  static constexpr size_t kCapacity = 3 * kShelfSize + kTrainedShelfSize + kGamblesShelfSize;
+  static constexpr size_t kCapacity = kAims.size() * (kShelfSize + kYoungShelfSize) + kShelfSize +
+                                      kTrainedShelfSize + kGamblesShelfSize;
 
   explicit Stock(std::vector<Keeper> candidates);
   Stock(const Stock&) = delete;
@@ -33,6 +35,9 @@ class Stock {
   // These have no networks, and no two bodies on a shelf are alike.
   const Shelf& by(Aim aim) const { return by_aim_[static_cast<size_t>(aim)]; }
   const Shelf& by_score() const { return by_score_; }
+  // The same for the latest cohort alone, whose members cannot yet match their elders.
+  const Shelf& young(Aim aim) const { return young_[static_cast<size_t>(aim)]; }
+  int64_t latest_cohort() const { return latest_cohort_; }
 
   const Shelf& trained() const { return trained_; }
   const Shelf& gambles() const { return gambles_; }
@@ -48,7 +53,9 @@ class Stock {
 
  private:
   std::vector<Keeper> candidates_;
-  std::array<Shelf, kAims> by_aim_;
+  int64_t latest_cohort_ = 0;
+  std::array<Shelf, kAims.size()> by_aim_;
+  std::array<Shelf, kAims.size()> young_;
   Shelf by_score_;
   Shelf trained_;
   Shelf gambles_;

@@ -11,12 +11,13 @@ namespace deme::codesign {
 struct Timetable {
   static constexpr size_t kMostLines = 8;
 
-  // Routines evolve alone at first, unless there are none, since they try bodies far more cheaply.
-  // Then lines race: eight, four, two and the winner. Much later, new lines challenge that one.
-  static Timetable At(int64_t generation, bool has_routines) {
+  // Routines evolve alone until generation `first`, since they try bodies far more cheaply. Then
+  // lines race: eight, four, two and the winner. Much later, new lines challenge that one.
+  static Timetable At(int64_t generation, int64_t first) {
     constexpr int64_t kRace = 96;
-    const int64_t first = has_routines ? 12 : 1;
-    Timetable timetable = {.extends = generation >= 4, .gambles = generation >= 6};
+    constexpr int64_t kCohortSpan = 6;
+    Timetable timetable = {
+        .cohort = generation / kCohortSpan, .extends = generation >= 4, .gambles = generation >= 6};
     if (generation < first) return timetable;
     const int64_t age = (generation - first) % kRace;
     timetable.lines = kMostLines;
@@ -25,6 +26,8 @@ struct Timetable {
     return timetable;
   }
 
+  // A climb soon ends on the nearest hill, so every few generations new founders start afresh.
+  int64_t cohort = 0;
   size_t lines = 0;
   bool is_bold = false;
   // Whether there are turns of `Errand::kExtend`, and of `kGamble`.

@@ -12,6 +12,7 @@ void TransferSlip(Archive& archive, SomeSlip& slip) {
   archive.Fixed(kSlipVersion);
   archive.One(slip.errand);
   archive.One(slip.aim);
+  archive.One(slip.cohort);
   archive.One(slip.bar);
   archive.One(slip.hopes);
   archive.One(slip.score);
@@ -31,7 +32,7 @@ std::optional<Slip> Slip::In(std::string_view bytes, const ppo::Layout& layout) 
   ppo::Reader reader(bytes);
   Slip slip;
   TransferSlip(reader, slip);
-  reader.Require(slip.aim <= Aim::kLevel && std::isfinite(slip.luck) &&
+  reader.Require(slip.aim <= kAims.back() && std::isfinite(slip.luck) &&
                  std::ranges::all_of(slip.hopes, &Tally::IsSound) && slip.score.IsSound());
   if (slip.trains()) {
     TransferAgent(reader, slip.agent.emplace(layout));

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,11 @@ namespace deme::codesign {
 // in all of Evolution Gym's tasks, and follows the length of others.
 inline int64_t TurnSteps(const gym::Task& task) {
   return std::clamp<int64_t>(8192, int64_t{8} * task.steps, int64_t{28} * task.steps);
+}
+
+// Those that tell designs apart in this task.
+inline std::span<const Aim> AimsFor(const gym::Task& task) {
+  return std::span(kAims).first(task.load().empty() ? 2 : 3);
 }
 
 enum class Errand : uint64_t {
@@ -55,12 +61,14 @@ inline bool IsSteady(const Tally& tally) {
 struct Slip {
   Errand errand = Errand::kFound;
   Aim aim = Aim::kPeak;
+  // That of its first forebear, as `Timetable` counts them.
+  int64_t cohort = 0;
   // A design whose peak is lower cannot be among the best.
   double bar = -ppo::kLargestSignal;
 
   // What is known of the creature: by each aim, in whole episodes, and after a gamble in that one
   // episode. After a training, `score` is of the training's episodes.
-  std::array<Tally, kAims> hopes;
+  std::array<Tally, kAims.size()> hopes;
   Tally score;
   double luck = 0;
   // Only if it trains.
