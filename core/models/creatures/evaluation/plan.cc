@@ -213,26 +213,6 @@ std::vector<std::vector<size_t>> AlikeAmong(const std::vector<FoundCreature>& cr
   return groups;
 }
 
-absl::StatusOr<std::vector<FoundCreature>> FindChosen(const TrialRequest& request,
-                                                      const std::vector<std::string>& sources) {
-  CreatureChoice choice = request.choice;
-  if (choice.replicate.value_or(0) < 0) return Refusal("--replicate must be 0 or more");
-  if (choice.first && choice.population) return Refusal("give --first or --population, not both");
-  choice.body_will_do = !request.actions.empty();
-  if (!request.experiment.empty()) choice.condition.clear();
-  std::vector<FoundCreature> all;
-  for (const std::string& source : sources) {
-    if (!choice.condition.empty() && !IsResultFolder(source))
-      return Refusal("--condition needs --experiment");
-    DEME_ASSIGN_OR_RETURN(std::vector<FoundCreature> found, FindCreatures(source, choice));
-    std::ranges::move(found, std::back_inserter(all));
-  }
-  for (FoundCreature& found : all) {
-    if (!found.home) found.replicate = choice.replicate.value_or(found.creature.replicate());
-  }
-  return all;
-}
-
 absl::StatusOr<Actions> ActionsFor(const std::vector<FoundCreature>& creatures,
                                    const std::string& path) {
   if (creatures.size() > 1)
@@ -283,13 +263,33 @@ Trial TrialPlan::TrialOf(size_t creature, const TrialGroup& group) const {
   return trial;
 }
 
+absl::StatusOr<std::vector<FoundCreature>> TrialRequest::Find(
+    const std::vector<std::string>& sources) const {
+  CreatureChoice chosen = choice;
+  if (chosen.replicate.value_or(0) < 0) return Refusal("--replicate must be 0 or more");
+  if (chosen.first && chosen.population) return Refusal("give --first or --population, not both");
+  chosen.body_will_do |= !actions.empty();
+  if (!experiment.empty()) chosen.condition.clear();
+  std::vector<FoundCreature> all;
+  for (const std::string& source : sources) {
+    if (!chosen.condition.empty() && !IsResultFolder(source))
+      return Refusal("--condition needs --experiment");
+    DEME_ASSIGN_OR_RETURN(std::vector<FoundCreature> found, FindCreatures(source, chosen));
+    std::ranges::move(found, std::back_inserter(all));
+  }
+  for (FoundCreature& found : all) {
+    if (!found.home) found.replicate = chosen.replicate.value_or(found.creature.replicate());
+  }
+  return all;
+}
+
 absl::StatusOr<TrialPlan> TrialRequest::Read(const std::vector<std::string>& sources) const {
-  DEME_ASSIGN_OR_RETURN(std::vector<FoundCreature> creatures, FindChosen(*this, sources));
+  DEME_ASSIGN_OR_RETURN(std::vector<FoundCreature> creatures, Find(sources));
   return PlanFor(*this, std::move(creatures));
 }
 
 absl::StatusOr<TrialPlan> TrialRequest::ReadOne(const std::string& source) const {
-  DEME_ASSIGN_OR_RETURN(std::vector<FoundCreature> creatures, FindChosen(*this, {source}));
+  DEME_ASSIGN_OR_RETURN(std::vector<FoundCreature> creatures, Find({source}));
   if (creatures.front().condition != creatures.back().condition) {
     return Refusal(source, ": give --condition, from 0 to ",
                    creatures.front().home->conditions() - 1);

@@ -49,6 +49,8 @@ struct TrialRequest {
   // As for a film.
   bool is_one_plain_trial = false;
 
+  // The creatures alone, which needs no world.
+  absl::StatusOr<std::vector<FoundCreature>> Find(const std::vector<std::string>& sources) const;
   absl::StatusOr<TrialPlan> Read(const std::vector<std::string>& sources) const;
   // One creature in one group. Of a result folder or a file of several, it is the fittest.
   absl::StatusOr<TrialPlan> ReadOne(const std::string& source) const;

@@ -3,13 +3,13 @@ find_package(GIF 5 REQUIRED)
 find_library(CAIRO_LIBRARY cairo REQUIRED)
 find_path(CAIRO_INCLUDE_DIR cairo/cairo.h REQUIRED)
 
-deme_library(deme_film deme_creature_results GIF::GIF ${CAIRO_LIBRARY})
+deme_library(deme_film deme_evaluation GIF::GIF ${CAIRO_LIBRARY})
 target_include_directories(deme_film SYSTEM PRIVATE ${CAIRO_INCLUDE_DIR})
 
 # The dashboard imports the same file.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../palette.json)
 file(READ ../palette.json palette)
-foreach(name IN ITEMS materials sky grid ground ruler ink)
+foreach(name IN ITEMS materials sky grid ground load goal ink)
   string(JSON value GET "${palette}" ${name})
   string(REGEX REPLACE "[][\" \n]" "" value "${value}")
   string(REPLACE "null" "kSky" value "${value}")

@@ -5,12 +5,15 @@
 #include <algorithm>
 #include <array>
 #include <unordered_map>
+#include <utility>
 
 namespace deme::film {
 namespace {
 
 constexpr int kColourBits = 8;
 constexpr int kColours = 1 << kColourBits;
+// Transparent, for a pixel that is as in the frame before. Runs of them take little room.
+constexpr GifPixelType kUnchanged = kColours - 1;
 
 GifColorType Channels(Colour colour) {
   return {static_cast<GifByteType>(colour >> 16), static_cast<GifByteType>(colour >> 8),
@@ -67,8 +70,17 @@ bool PutEndlessLoop(GifFileType* gif) {
          EGifPutExtensionBlock(gif, sizeof kForEver, kForEver) && EGifPutExtensionTrailer(gif);
 }
 
+// Also brings `shown` up to date.
+std::vector<GifPixelType> Changes(std::vector<GifPixelType> indices,
+                                  std::vector<GifPixelType>& shown) {
+  for (size_t i = 0; i < indices.size(); ++i) {
+    if (std::exchange(shown[i], indices[i]) == indices[i]) indices[i] = kUnchanged;
+  }
+  return indices;
+}
+
 bool PutFrame(GifFileType* gif, std::vector<GifPixelType> indices, int delay) {
-  const GraphicsControlBlock control = {DISPOSE_DO_NOT, false, delay, NO_TRANSPARENT_COLOR};
+  const GraphicsControlBlock control = {DISPOSE_DO_NOT, false, delay, kUnchanged};
   GifByteType extension[4];
   const int size = static_cast<int>(EGifGCBToExtension(&control, extension));
   return EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, size, extension) &&
@@ -88,13 +100,15 @@ absl::StatusOr<std::string> EncodeGif(const Animation& animation) {
     bool written =
         EGifPutScreenDesc(gif, animation.width, animation.height, kColourBits, 0, &map) &&
         PutEndlessLoop(gif);
+    std::vector<GifPixelType> shown(static_cast<size_t>(animation.width) * animation.height,
+                                    kUnchanged);
     for (size_t i = 0; written && i < animation.delays.size(); ++i) {
       const absl::StatusOr<std::vector<Colour>> pixels = animation.draw(i);
       if (!pixels.ok()) {
         EGifCloseFile(gif, nullptr);
         return pixels.status();
       }
-      written = PutFrame(gif, palette.Indices(*pixels), animation.delays[i]);
+      written = PutFrame(gif, Changes(palette.Indices(*pixels), shown), animation.delays[i]);
     }
     error = gif->Error;
     if (EGifCloseFile(gif, nullptr) && written) return bytes;

@@ -1,53 +1,25 @@
 #pragma once
 
-#include <cstdint>
-#include <memory>
+// Drawing with Cairo.
+
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "core/base/status.h"
+#include "core/models/creatures/film/canvas.h"
 
 namespace deme::film {
 
-// 0xrrggbb.
-using Colour = uint32_t;
+// Row by row from the top. A unit of the figure is `zoom` pixels, and there are as many of those as
+// cover it.
+absl::StatusOr<std::vector<Colour>> Pixels(const Figure& figure, double zoom = 1);
+int PixelsOver(double length, double zoom);
 
-Colour Mixed(Colour from, Colour to, double part);
+// The bytes of a file that is `width` pixels wide. In a PDF, 96 of them are an inch.
+absl::StatusOr<std::string> Png(const Figure& figure, int width);
+absl::StatusOr<std::string> Pdf(const Figure& figure, int width);
 
-// In pixels, with y down.
-struct Spot {
-  double x = 0;
-  double y = 0;
-};
-
-using Polygon = std::vector<Spot>;
-
-Polygon Box(double left, double top, double right, double bottom);
-
-// A Cairo image to draw on, with smooth edges.
-class Picture {
- public:
-  Picture(int width, int height, Colour background);
-  ~Picture();
-
-  // As one shape, so that no seams show where the polygons touch.
-  void Fill(const std::vector<Polygon>& polygons, Colour colour);
-  // Through the spots, with round ends and corners.
-  void Line(const std::vector<Spot>& spots, double width, Colour colour);
-  // `at` is on the baseline, and `anchor` is the part of the text that lies to the left of it.
-  void Write(const std::string& text, Spot at, double size, double anchor, Colour colour);
-
-  int width() const { return width_; }
-  int height() const { return height_; }
-  // Row by row from the top, or why the drawing failed.
-  absl::StatusOr<std::vector<Colour>> Pixels() const;
-
- private:
-  struct Canvas;
-
-  int width_;
-  int height_;
-  std::unique_ptr<Canvas> canvas_;
-};
+double TextWidth(const std::string& text, const Lettering& lettering);
 
 }  // namespace deme::film

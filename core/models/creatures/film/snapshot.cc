@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/base/refusal.h"
+#include "core/models/creatures/film/picture.h"
 #include "core/models/creatures/gym/laws.h"
 
 namespace deme::film {
@@ -45,18 +46,42 @@ Spot InView(const Viewfinder& view, gym::Vector point) {
           pixel(0.5 - (point.y - view.centre.y) / view.size.y, view.height)};
 }
 
-void DrawVoxelGrid(const Viewfinder& view, const gym::Box& seen, Picture& picture) {
+void DrawVoxelGrid(const Viewfinder& view, const gym::Box& seen, Canvas& canvas) {
   // Lines that are closer than two pixels would hide all else.
   if (view.size.x / gym::kVoxel > view.width / 2.0 || view.size.y / gym::kVoxel > view.height / 2.0)
     return;
   const auto first = [](double low) { return static_cast<int>(std::ceil(low / gym::kVoxel)); };
   for (int i = first(seen.low.x); i * gym::kVoxel <= seen.high.x; ++i) {
     const double x = std::round(InView(view, {i * gym::kVoxel, 0}).x);
-    picture.Fill({Box(x - 1, 0, x, view.height)}, kSnapshotGrid);
+    canvas.Fill({Box(x - 1, 0, x, view.height)}, kSnapshotGrid);
   }
   for (int i = first(seen.low.y); i * gym::kVoxel <= seen.high.y; ++i) {
     const double y = std::round(InView(view, {0, i * gym::kVoxel}).y);
-    picture.Fill({Box(0, y - 1, view.width, y)}, kSnapshotGrid);
+    canvas.Fill({Box(0, y - 1, view.width, y)}, kSnapshotGrid);
+  }
+}
+
+void DrawMesh(const gym::Mesh& mesh, std::span<const gym::Vector> positions, const Viewfinder& view,
+              Canvas& canvas) {
+  if (view.background) canvas.Fill({Box(0, 0, view.width, view.height)}, kSnapshotBackground);
+  const gym::Box seen{view.centre - view.size / 2, view.centre + view.size / 2};
+  if (view.grid) DrawVoxelGrid(view, seen, canvas);
+
+  for (const gym::Part& part : mesh.parts) {
+    std::map<Colour, std::vector<Polygon>> shapes;
+    std::vector<Polygon> edges;
+    for (const gym::Cell& cell : part.cells.of(mesh.cells)) {
+      if (!cell.BoxAt(positions.data()).Touches(seen)) continue;
+      Polygon shape;
+      for (const int point : cell.corners) shape.push_back(InView(view, positions[point]));
+      for (int side = 0; view.edges && side < 4; ++side) {
+        if ((cell.outer_sides >> side & 1) != 0)
+          edges.push_back({shape[side], shape[(side + 1) % 4]});
+      }
+      if (view.cells) shapes[SnapshotColour(cell, positions)].push_back(std::move(shape));
+    }
+    for (const auto& [colour, polygons] : shapes) canvas.Fill(polygons, colour);
+    for (const Polygon& edge : edges) canvas.Line(edge, {1, kSnapshotEdge});
   }
 }
 
@@ -72,27 +97,8 @@ absl::StatusOr<std::vector<Colour>> Snapshot(const gym::Mesh& mesh,
     return Refusal("a view's size must be positive, and it and its centre at most ",
                    gym::kFarthest);
   }
-  Picture picture(view.width, view.height, view.background ? kSnapshotBackground : 0xffffff);
-  const gym::Box seen{view.centre - view.size / 2, view.centre + view.size / 2};
-  if (view.grid) DrawVoxelGrid(view, seen, picture);
-
-  for (const gym::Part& part : mesh.parts) {
-    std::map<Colour, std::vector<Polygon>> shapes;
-    std::vector<Polygon> edges;
-    for (const gym::Cell& cell : part.cells.of(mesh.cells)) {
-      if (!cell.BoxAt(positions.data()).Touches(seen)) continue;
-      Polygon shape;
-      for (const int point : cell.corners) shape.push_back(InView(view, positions[point]));
-      for (int side = 0; view.edges && side < 4; ++side) {
-        if ((cell.outer_sides >> side & 1) != 0)
-          edges.push_back({shape[side], shape[(side + 1) % 4]});
-      }
-      if (view.cells) shapes[SnapshotColour(cell, positions)].push_back(std::move(shape));
-    }
-    for (const auto& [colour, polygons] : shapes) picture.Fill(polygons, colour);
-    for (const Polygon& edge : edges) picture.Line(edge, 1, kSnapshotEdge);
-  }
-  return picture.Pixels();
+  return Pixels({1.0 * view.width, 1.0 * view.height,
+                 [&](Canvas& canvas) { DrawMesh(mesh, positions, view, canvas); }});
 }
 
 }  // namespace deme::film

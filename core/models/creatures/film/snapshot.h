@@ -5,7 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "core/models/creatures/film/picture.h"
+#include "core/base/status.h"
+#include "core/models/creatures/film/canvas.h"
 #include "core/models/creatures/gym/mesh.h"
 
 namespace deme::film {
