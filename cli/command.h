@@ -52,4 +52,10 @@ struct Command {
   std::function<absl::Status()> run;
 };
 
+// The commands for one job, as help lists them.
+struct CommandGroup {
+  std::string heading;
+  std::vector<Command> commands;
+};
+
 }  // namespace deme::cli

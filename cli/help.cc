@@ -77,8 +77,8 @@ std::string Wrapped(std::string line, const std::string& text) {
 
 std::string Heading(const std::string& text) { return "\n" + Styled(text, Style::kBold) + "\n"; }
 
-std::string List(const Entries& entries) {
-  size_t width = 0;
+// Its terms take at least `width`.
+std::string List(const Entries& entries, size_t width = 0) {
   for (const auto& [term, text] : entries) width = std::max(width, term.size());
   std::string list;
   for (const auto& [term, text] : entries) {
@@ -110,15 +110,22 @@ std::string Suggestion(const std::string& given, const std::vector<std::string>&
   return nearest.empty() ? "" : absl::StrCat("; did you mean ", nearest, "?");
 }
 
-std::string ProgramHelp(const std::vector<Command>& commands) {
-  Entries entries;
-  for (const Command& command : commands) {
-    entries.emplace_back(command.name, Sentence(command.summary));
+std::string ProgramHelp(const std::vector<CommandGroup>& groups) {
+  size_t longest_name = 0;
+  for (const CommandGroup& group : groups) {
+    for (const Command& command : group.commands)
+      longest_name = std::max(longest_name, command.name.size());
   }
-  return absl::StrCat("deme: ", kPurpose, "\n", Heading("Usage"),
-                      "  deme COMMAND [ARGUMENTS]\n  deme COMMAND --help\n  deme --version\n",
-                      Heading("Commands"), List(entries), Heading("Exit status"),
-                      Wrapped("  ", kExitStatuses));
+  std::string help =
+      absl::StrCat("deme: ", kPurpose, "\n", Heading("Usage"),
+                   "  deme COMMAND [ARGUMENTS]\n  deme COMMAND --help\n  deme --version\n");
+  for (const auto& [heading, commands] : groups) {
+    Entries entries;
+    for (const Command& command : commands)
+      entries.emplace_back(command.name, Sentence(command.summary));
+    help += Heading(heading) + List(entries, longest_name);
+  }
+  return help + Heading("Exit status") + Wrapped("  ", kExitStatuses);
 }
 
 std::string CommandHelp(const Command& command) {

@@ -16,7 +16,7 @@ std::string Spelling(const Option& option);
 // "; did you mean ...?" if one of `known` is close to `given`, and otherwise nothing.
 std::string Suggestion(const std::string& given, const std::vector<std::string>& known);
 
-std::string ProgramHelp(const std::vector<Command>& commands);
+std::string ProgramHelp(const std::vector<CommandGroup>& groups);
 std::string CommandHelp(const Command& command);
 // deme(1), in troff.
 std::string ManPage(const std::vector<Command>& commands);

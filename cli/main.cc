@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <iterator>
 #include <memory>
 
 #include "absl/synchronization/mutex.h"
@@ -44,10 +45,16 @@ Command ManCommand() {
           }};
 }
 
+std::vector<CommandGroup> Groups() {
+  std::vector<CommandGroup> groups = CommandsByJob();
+  groups.push_back({"Set up a shell", {CompletionCommand(), ManCommand()}});
+  return groups;
+}
+
 std::vector<Command> Commands() {
-  std::vector<Command> commands = AllCommands();
-  commands.push_back(CompletionCommand());
-  commands.push_back(ManCommand());
+  std::vector<Command> commands;
+  for (CommandGroup& group : Groups())
+    std::ranges::move(group.commands, std::back_inserter(commands));
   return commands;
 }
 
@@ -64,7 +71,7 @@ absl::Status Dispatch(std::vector<std::string> arguments) {
   }
   if (arguments[0] == "help" || AsksForHelp(arguments[0])) {
     if (arguments.size() == 1) {
-      Print(ProgramHelp(commands));
+      Print(ProgramHelp(Groups()));
       return absl::OkStatus();
     }
     arguments = {arguments[1], "--help"};

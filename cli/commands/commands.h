@@ -7,7 +7,7 @@
 namespace deme::cli {
 
 // In the order that help shows them.
-std::vector<Command> AllCommands();
+std::vector<CommandGroup> CommandsByJob();
 
 Command RunCommand();
 Command CheckCommand();

@@ -1,5 +1,6 @@
 #include "cli/commands/job_output.h"
 
+#include <algorithm>
 #include <ranges>
 #include <vector>
 
@@ -46,6 +47,12 @@ std::string SharesText(const v1::JobStatus& job) {
   return text;
 }
 
+// "10/20 runs".
+std::string HowFar(const v1::JobStatus& job) {
+  const std::string unit = ProgressUnit(job);
+  return IsCountable(unit) ? Fraction(job) + " " + unit : Fraction(job);
+}
+
 }  // namespace
 
 void ShowProgress(const v1::JobStatus& job, ProgressBar& bar) {
@@ -63,11 +70,15 @@ absl::Status ErrorUnlessDone(const v1::JobStatus& job) {
 }
 
 std::string JobSentence(const v1::JobStatus& job) {
-  return absl::StrCat("job ", job.id(), " is ", JobStateName(job.state()), " at ", Fraction(job),
-                      " ", ProgressUnit(job));
+  return absl::StrCat("job ", job.id(), " is ", JobStateName(job.state()), " at ", HowFar(job));
 }
 
 std::string Fraction(const v1::JobStatus& job) {
+  if (!IsCountable(ProgressUnit(job))) {
+    // Rounded down, so that only a job that is done has 100%.
+    return absl::StrCat(
+        static_cast<int>(__int128_t{100} * job.done() / std::max<int64_t>(job.total(), 1)), "%");
+  }
   return absl::StrCat(CountText(job.done()), "/", CountText(job.total()));
 }
 
@@ -87,7 +98,7 @@ std::string JobText(const v1::JobStatus& job) {
       Field("job", absl::StrCat(job.id(), " (", Harmless(job.name()), ", ", job.model(), ")")),
       Field("owner", Harmless(OwnerText(job))), Field("state", StateText(job)),
       Field("reason", Harmless(job.reason())), Field("suspect", Harmless(job.suspect())),
-      Field("progress", Fraction(job) + " " + ProgressUnit(job)),
+      Field("progress", HowFar(job)),
       Field("failed", job.failed_runs() > 0 ? CountText(job.failed_runs()) + " run(s)" : ""),
       Field("retries", count(job.retries())), Field("ran for", DurationText(job.running_seconds())),
       Field("cpu time", DurationText(job.cpu_seconds())), Field("time left", TimeLeft(job)),
@@ -115,9 +126,7 @@ std::string OutcomeText(const v1::JobStatus& job, const results::Overview& overv
   const std::string time =
       job.running_seconds() > 0 ? " in " + DurationText(job.running_seconds()) : "";
   return absl::StrCat(
-      text,
-      Field("state",
-            absl::StrCat(StateText(job), ", ", Fraction(job), " ", ProgressUnit(job), time)),
+      text, Field("state", absl::StrCat(StateText(job), ", ", HowFar(job), time)),
       Field("suspect", Harmless(job.suspect())), Field("digest", overview.digest),
       Field("results", folder.empty() ? "" : Harmless(folder) + (partial ? " (partial)" : "")));
 }

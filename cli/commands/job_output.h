@@ -17,8 +17,8 @@ void ShowProgress(const v1::JobStatus& job, ProgressBar& bar);
 // ABORTED, with the reason, unless the job is done.
 absl::Status ErrorUnlessDone(const v1::JobStatus& job);
 
-// "10/20"; "3 min 20 s", or nothing if it is not known; and the owner's name, in brackets if it is
-// only a login.
+// "10/20" or "50%"; "3 min 20 s", or nothing if it is not known; and the owner's name, in brackets
+// if it is only a login.
 std::string Fraction(const v1::JobStatus& job);
 std::string TimeLeft(const v1::JobStatus& job);
 std::string OwnerText(const v1::JobStatus& job);

@@ -139,8 +139,8 @@ absl::StatusOr<ScalingPoint> MeasurePoint(const Timer& timer, const Design& desi
                                           int64_t repeats, std::set<std::string>& digests) {
   std::vector<ScalingPoint> tries;
   while (std::ssize(tries) < repeats) {
-    ProgressBar bar(absl::StrCat(design.progress_unit(), " on ", threads,
-                                 threads == 1 ? " thread" : " threads"));
+    ProgressBar bar(design.progress_unit(),
+                    absl::StrCat(" on ", threads, threads == 1 ? " thread" : " threads"));
     DEME_ASSIGN_OR_RETURN(const RunOutcome outcome, timer(threads, bar));
     DEME_RETURN_IF_ERROR(ErrorUnlessDone(outcome.job));
     digests.insert(outcome.overview.digest);

@@ -23,12 +23,12 @@ int TerminalColumns() {
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
-std::string Outlook(int64_t remaining, double rate) {
+std::string Outlook(int64_t remaining, double rate, bool with_speed) {
   if (!(rate > 0)) return "";
   const std::string speed =
       rate < 100 ? absl::StrFormat("%.3g", rate) : CountText(std::llround(rate));
   const double seconds = std::ceil(static_cast<double>(remaining) / rate);
-  return absl::StrCat(speed, "/s  ",
+  return absl::StrCat(with_speed ? speed + "/s  " : "",
                       seconds < 10 ? absl::StrCat(seconds, " s") : DurationText(seconds), " left");
 }
 
@@ -46,8 +46,8 @@ void DrawBar(double share, const std::string& text) {
 
 }  // namespace
 
-ProgressBar::ProgressBar(std::string unit)
-    : unit_(std::move(unit)), on_terminal_(IsTerminal(Stream::kError)) {}
+ProgressBar::ProgressBar(std::string unit, std::string place)
+    : unit_(std::move(unit)), place_(std::move(place)), on_terminal_(IsTerminal(Stream::kError)) {}
 
 ProgressBar::~ProgressBar() {
   if (on_terminal_) std::fputs("\r\033[K", stderr);
@@ -68,9 +68,11 @@ void ProgressBar::Update(int64_t done, int64_t total, double rate, const std::st
   }
   const double share =
       total > 0 ? std::clamp(static_cast<double>(done) / static_cast<double>(total), 0.0, 1.0) : 0;
+  const bool counts = IsCountable(unit_);
   const std::string text = absl::StrFormat(
-      "%3d%%  %s/%s %s  %s", static_cast<int>(share * 100), CountText(done), CountText(total),
-      unit_, remark.empty() ? Outlook(std::max<int64_t>(total - done, 0), rate) : remark);
+      "%3d%%%s%s  %s", static_cast<int>(share * 100),
+      counts ? absl::StrCat("  ", CountText(done), "/", CountText(total), " ", unit_) : "", place_,
+      remark.empty() ? Outlook(std::max<int64_t>(total - done, 0), rate, counts) : remark);
   if (on_terminal_) {
     DrawBar(share, text);
   } else {

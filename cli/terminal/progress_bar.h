@@ -10,8 +10,8 @@ namespace deme::cli {
 // gets a line every half minute, or each new remark once.
 class ProgressBar {
  public:
-  // `unit` is what is counted, such as "runs".
-  explicit ProgressBar(std::string unit);
+  // `unit` is what is counted, such as "runs". `place` follows it, as in " on 4 threads".
+  explicit ProgressBar(std::string unit, std::string place = "");
   // Wipes the bar.
   ~ProgressBar();
   ProgressBar(const ProgressBar&) = delete;
@@ -25,6 +25,7 @@ class ProgressBar {
   using Clock = std::chrono::steady_clock;
 
   std::string unit_;
+  std::string place_;
   bool on_terminal_;
   Clock::time_point started_ = Clock::now();
   Clock::time_point shown_ = started_;

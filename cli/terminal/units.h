@@ -18,6 +18,9 @@ std::string PercentText(double part, double whole);
 // "1,234,567".
 std::string CountText(int64_t count);
 
+// Where runs may end at either of two limits, progress is a share and no count of anything.
+inline bool IsCountable(const std::string& unit) { return unit != "parts"; }
+
 // Seconds, from such as "90", "250ms", "10m", "1h30m" or "2d". An error names `flag`.
 absl::StatusOr<double> ParseDuration(const std::string& text, const std::string& flag);
 

@@ -71,7 +71,7 @@ def help_entries(text: str, heading: str) -> list[tuple[str, str]]:
 
 def command_facts() -> Facts:
     found = {}
-    for command, _ in help_entries(run("--help"), "Commands"):
+    for command in re.findall(r"^  ([a-z]+)  +[A-Z]", run("--help"), re.MULTILINE):
         text = run(command, "--help")
         required = re.sub(r"\[.*?\]", "", text.split("Usage\n")[1].splitlines()[0]).split()
         needs = []

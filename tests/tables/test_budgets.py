@@ -166,7 +166,7 @@ class Budgets(Study):
             self.assertEqual((row["measure"], row["note"]), ("best_fitness", None))
 
     def test_progress_is_in_steps_only_where_the_budget_ends_every_run(self) -> None:
-        for unit, keys in {"steps": {}, "parts": {"generations": 1}}.items():
+        for progress, keys in {"2,500/2,500 steps": {}, "100%": {"generations": 1}}.items():
             study = self.file({"evolution": TASK | {"max_steps": 2500} | keys})
-            told = program.run("run", study, "--out", self.scratch / unit)
-            self.assertIn(f"2,500/2,500 {unit}", told)
+            told = program.run("run", study, "--out", self.scratch / str(len(keys)))
+            self.assertIn(f"done, {progress} in", told)
