@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <optional>
 
+#include "absl/strings/match.h"
 #include "core/experiment/formats/document.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/input_limits.h"
 #include "core/experiment/model_schema.h"
+#include "core/experiment/unknown_key.h"
 #include "core/model/registry.h"
 
 namespace deme::input {
@@ -34,6 +36,27 @@ absl::StatusOr<Node> CanonicalFile(const KeyPath& key, const Message& message, c
   DEME_RETURN_IF_ERROR(ReadValue(*source, text_field, key.text()).status());
   node.Add("source", Node::String(source->text));
   return node;
+}
+
+// The top of a file is in no model's section, so only its other keys tell what a slip was for.
+absl::Status CheckTopKeys(const Node& root) {
+  const auto typed = [](const Node& item) {
+    return item.key.substr(0, item.key.find_first_of(".["));
+  };
+  const auto first_part = [&](const Node& item) { return PlainName(typed(item)); };
+  const Model* subject = nullptr;
+  for (const Model* model : AllModels()) {
+    if (!model->wraps_another && std::ranges::count(root.items, model->name, first_part) > 0)
+      subject = model;
+  }
+  for (const Node& item : root.items) {
+    const std::string name = first_part(item);
+    // `Below` says what is wrong with a key that is no word.
+    if (name.empty() || absl::StrContains(item.key, ':') || item.key.size() > kMaxTextBytes) break;
+    if (FindKey(v1::Experiment::descriptor(), name) != nullptr) continue;
+    return item.place.Error(Excerpt(typed(item)), UnknownKey(name, KeyPath(), subject));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -125,6 +148,7 @@ absl::StatusOr<Node> Binder::ReadKeys(const KeyPath& key, const Node& node, Chan
     return node.place.Error(key.text(),
                             "expected lines of `key: value`, but found " + node.Describe());
   }
+  if (key.steps().empty()) DEME_RETURN_IF_ERROR(CheckTopKeys(node));
   std::map<KeyPath, const Node*> items;
   for (const Node& item : node.items) {
     DEME_ASSIGN_OR_RETURN(const KeyPath inner, Resolve(key, item.key, item.place));

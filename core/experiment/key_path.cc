@@ -12,6 +12,7 @@
 #include "core/experiment/input_limits.h"
 #include "core/experiment/model_schema.h"
 #include "core/experiment/schema.h"
+#include "core/experiment/unknown_key.h"
 #include "core/model/registry.h"
 
 namespace deme::input {
@@ -33,32 +34,6 @@ std::vector<const Field*> TopKeys() {
     }
   }
   return keys;
-}
-
-std::string LastPart(const std::string& path) { return path.substr(path.rfind('.') + 1); }
-
-// A key that is out of place is one of the same model or section, or one of the top.
-std::vector<std::string> KeysAround(const KeyPath& section) {
-  const std::string outermost = section.text().substr(0, section.text().find('.')) + ".";
-  std::vector<std::string> paths;
-  for (const KeyInfo& key : ExperimentKeys()) {
-    if (section.steps().empty() || key.path.starts_with(outermost) ||
-        !absl::StrContains(key.path, '.'))
-      paths.push_back(key.path);
-  }
-  return paths;
-}
-
-std::string UnknownKey(const std::string& name, const KeyPath& section, const Descriptor* type) {
-  std::vector<std::string> names;
-  for (const Field* field : KeysOf(type)) names.push_back(NameOf(field));
-  std::vector<std::string> elsewhere = KeysAround(section);
-  std::vector<std::string> other_names(elsewhere.size());
-  std::ranges::transform(elsewhere, other_names.begin(), LastPart);
-  const std::string meant = Nearest(name, names).empty() ? Nearest(name, other_names) : name;
-  std::erase_if(elsewhere, [&](const std::string& path) { return LastPart(path) != meant; });
-  if (elsewhere.empty()) return Unknown("key", name, names);
-  return absl::StrCat("unknown key here; did you mean ", ListOf(elsewhere, "or"), "?");
 }
 
 }  // namespace
@@ -179,7 +154,7 @@ absl::StatusOr<KeyPath> KeyPath::Child(const std::string& typed, const Place& pl
       const Descriptor* type =
           steps().empty() ? v1::Experiment::descriptor() : field()->message_type();
       const Field* found = FindKey(type, name);
-      if (found == nullptr) return refuse(UnknownKey(name, *this, type));
+      if (found == nullptr) return refuse(UnknownKey(name, *this));
       child.steps.push_back({found});
       name = NameOf(found);
       break;

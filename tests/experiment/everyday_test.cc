@@ -94,8 +94,12 @@ TEST(Overrides, BlameThePartThatIsWrong) {
 }
 
 TEST(UnknownKeys, SuggestNothingFromAnotherModel) {
-  for (const char* text : {"evolution.max_sped: 3", "evolution.days: 3", "ecosystem.max_steps: 3"})
+  for (const char* text : {"evolution.max_sped: 3", "evolution.days: 3", "ecosystem.max_steps: 3",
+                           "days: 3\nevolution:", "ecosystem.days: 3\ntournament: 3"})
     EXPECT_THAT(Refusal(text), HasSubstr("unknown key; expected"));
+  EXPECT_THAT(Refusal("evolution:\nmax_step: 3"), HasSubstr("did you mean `evolution.max_steps`?"));
+  EXPECT_THAT(Refusal("evolution:\npopulation: 3"),
+              HasSubstr("mean `evolution.population`, `optimize.population` or `record."));
   EXPECT_THAT(Refusal("ecosystem:", {}, {"elites=3"}), HasSubstr("unknown key; expected `days`"));
   EXPECT_THAT(Refusal("evolution.seed: 3"), HasSubstr("did you mean `seed`?"));
 }
