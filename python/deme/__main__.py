@@ -2,14 +2,14 @@
 
 import os
 import sys
-from pathlib import Path
 
+from deme._program import PROGRAM
 from deme._worlds import offer_installed_worlds
 
 
 def main() -> None:
     offer_installed_worlds()
-    os.execv(Path(__file__).parent / "bin" / "deme", ["deme", *sys.argv[1:]])
+    os.execv(PROGRAM, ["deme", *sys.argv[1:]])
 
 
 if __name__ == "__main__":

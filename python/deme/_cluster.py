@@ -93,19 +93,19 @@ class Cluster:
         progress: bool | None = None,
     ) -> Results:
         """Submits, waits and fetches. It ends as `deme.run` does, on Ctrl-C too."""
-        folder = Folder(out)
-        _native.check_vacant(folder.path)
-        job = self._submit(read(experiment, _with_share(overrides, priority, max_threads)))
-        try:
-            with contextlib.suppress(JobError):
-                job.wait(progress=progress)
-            results = self._fetch(job, folder)
-        except KeyboardInterrupt:
-            if (folder.path / "manifest.json").exists():  # The fetch had just finished.
-                raise Interrupted(opened(folder)) from None
-            with contextlib.suppress(InputError):  # The job has just ended anyway.
-                job.cancel()
-            raise Interrupted(self._fetch(job, folder)) from None
+        with Folder(out) as folder:
+            _native.check_vacant(folder.path)
+            job = self._submit(read(experiment, _with_share(overrides, priority, max_threads)))
+            try:
+                with contextlib.suppress(JobError):
+                    job.wait(progress=progress)
+                results = self._fetch(job, folder)
+            except KeyboardInterrupt:
+                if (folder.path / "manifest.json").exists():  # The fetch had just finished.
+                    raise Interrupted(opened(folder)) from None
+                with contextlib.suppress(InputError):  # The job has just ended anyway.
+                    job.cancel()
+                raise Interrupted(self._fetch(job, folder)) from None
         if results.partial:
             raise JobError(results.status, results)
         return results
@@ -184,7 +184,8 @@ class Cluster:
 
     def fetch(self, job: Job | int, out: AnyPath | None = None) -> Results:
         """Writes the job's results, finished or not, into a new or a temporary folder."""
-        return self._fetch(job, Folder(out))
+        with Folder(out) as folder:
+            return self._fetch(job, folder)
 
     def extend(
         self,

@@ -35,18 +35,18 @@ def run(
     if resume and out is None:
         raise InputError("needs `out`, the folder to carry on from", "resume")
     complete = read(experiment, overrides, path(out, "out").absolute() if resume and out else None)
-    folder = Folder(out)
-    try:
-        with Progress(progress) as bar:
-            ended = _native.run(
-                complete, folder.path, thread_count(threads), bool(resume), bar.show
-            )
-    except KeyboardInterrupt as interrupt:
+    with Folder(out) as folder:
         try:
-            partial = opened(folder)
-        except Error:  # It had not begun.
-            raise interrupt from None
-        raise Interrupted(partial) from None
+            with Progress(progress) as bar:
+                ended = _native.run(
+                    complete, folder.path, thread_count(threads), bool(resume), bar.show
+                )
+        except KeyboardInterrupt as interrupt:
+            try:
+                partial = opened(folder)
+            except Error:  # It had not begun.
+                raise interrupt from None
+            raise Interrupted(partial) from None
     results = Results(folder, ended)
     if results.partial:
         raise JobError(results.status, results)

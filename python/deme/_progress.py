@@ -34,6 +34,17 @@ class Progress:
         self._bar.update(status["done"] - self._bar.n)
 
 
+def how_far(status: Status) -> str:
+    if _is_countable(status):
+        return "{done:,} of {total:,} {unit}".format(**status)
+    return f"{100 * status['done'] // max(status['total'], 1)}%"
+
+
+def _is_countable(status: Status) -> bool:
+    """Where runs may end at either of two limits, progress is a share and no count of anything."""
+    return bool(status["unit"] != "parts")
+
+
 def _in_notebook() -> bool:
     shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
     return hasattr(shell, "kernel")
@@ -44,5 +55,9 @@ def _new_bar(status: Status) -> Any:
     has_widgets = _in_notebook() and importlib.util.find_spec("ipywidgets")
     kind = importlib.import_module("tqdm.notebook" if has_widgets else "tqdm.std").tqdm
     return kind(
-        total=status["total"], initial=status["done"], unit=f" {status['unit']}", miniters=0
+        total=status["total"],
+        initial=status["done"],
+        unit=f" {status['unit']}",
+        miniters=0,
+        bar_format=None if _is_countable(status) else "{l_bar}{bar}| [{remaining} left{postfix}]",
     )

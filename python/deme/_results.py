@@ -11,9 +11,10 @@ import weakref
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from deme import _native
+from deme import _native, _notebook
 from deme._arguments import AnyPath, path
 from deme._errors import Error, InputError, Status
+from deme._progress import how_far
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,6 +30,14 @@ class Folder:
             weakref.finalize(self, _remove, self.path.parent, os.getpid())
         else:
             self.path = path(out, "out").absolute()
+
+    def __enter__(self) -> Folder:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        """An error's traceback keeps this alive, which only an error with `results` needs."""
+        if self.is_temporary and error is not None and getattr(error, "results", None) is None:
+            _remove(self.path.parent, os.getpid())
 
 
 def _remove(folder: Path, owner: int) -> None:
@@ -118,16 +127,15 @@ class Results:
             body = "".join(row(cells, "td") for cells in rows)
             parts.append(f"<table><thead>{head}</thead><tbody>{body}</tbody></table>")
         remarks = [self.status["reason"], self.status["suspect"], *self.notes]
-        parts += [f"<p>{html.escape(remark)}</p>" for remark in remarks if remark]
+        parts += [_notebook.paragraph(remark) for remark in remarks if remark]
         folder = "temporary; save(out) keeps it" if self._folder.is_temporary else str(self.folder)
         facts = {"Tables": ", ".join(self.tables), "Digest": self.digest, "Folder": folder}
         lines = (f"{name}: {html.escape(fact)}" for name, fact in facts.items() if fact)
         parts.append(f"<p><small>{'<br>'.join(lines)}</small></p>")
-        # The classes keep notebooks from typesetting a name with dollar signs.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
+        return _notebook.block([*parts, _notebook.report(self.folder / "report.html")])
 
     def _state(self) -> str:
-        return "{state}, {done:,} of {total:,} {unit}".format(**self.status)
+        return f"{self.status['state']}, {how_far(self.status)}"
 
     def _no_table(self, name: str) -> str:
         return f"these results have no table `{name}`; they have {', '.join(self.tables)}"

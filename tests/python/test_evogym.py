@@ -68,6 +68,13 @@ def test_stands_in_for_every_kind_of_child(copied_evogym, first, command):
     assert succeeded(*command, cwd="project") == ["deme.evogym._sim"] * 5
 
 
+def test_a_child_finds_the_deme_that_only_its_parent_had(copied_evogym, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH")
+    site = Path(deme.__file__).resolve().parents[1]
+    script = write("project/family.py", FAMILY.format(first="import os; os.chdir(sys.path[0])"))
+    assert succeeded("-m", "deme.evogym", script.resolve(), cwd=site) == ["deme.evogym._sim"] * 5
+
+
 @pytest.mark.parametrize(
     "start", [["-O", "-m", "deme.evogym"], ["-Omdeme.evogym"], ["-Om", "deme.evogym.__main__"]]
 )

@@ -149,6 +149,16 @@ def test_ctrl_c_leaves_no_job_behind(idle_cluster):
     assert idle_cluster.jobs() == []
 
 
+def test_ctrl_c_leaves_no_folder_though_its_exception_is_kept(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    with (
+        pytest.raises(KeyboardInterrupt) as kept,
+        ctrl_c_once(lambda: any(tmp_path.glob("deme-*/results/checkpoint.db"))),
+    ):
+        briefly(BODY, steps=10**9, ppo=PPO | {"eval_steps": 1000}, threads=1)
+    assert kept.tb is not None and not any(tmp_path.glob("deme-*"))
+
+
 def test_wrong_input_is_named(parent):
     waves = {"task": "Walker-v0", "physics_version": 1, "body": [[3]], "brain": {}}
     waves["brain"]["weights"] = [0] * count_weights("Walker-v0", [[3]])

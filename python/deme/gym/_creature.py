@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from deme import _native
+from deme import _native, _notebook
 from deme._arguments import AnyPath, path
 from deme._errors import InputError
 from deme.gym._arrays import several
@@ -19,9 +19,12 @@ class Creature:
 
     Args:
         file: A creature file, such as a champion's or one from `save`.
+        worlds: The folder of its task's world, for a notebook to play it in. By default as for
+            `evaluate`.
     """
 
-    def __init__(self, file: AnyPath) -> None:
+    def __init__(self, file: AnyPath, *, worlds: AnyPath | None = None) -> None:
+        self._worlds = None if worlds is None else path(worlds, "worlds").absolute()
         self._json = _native.creature_json(path(file, "file"))
         if "creatures" in self._content:
             raise InputError("holds several creatures, and not one", file=str(file))
@@ -66,6 +69,9 @@ class Creature:
     def __repr__(self) -> str:
         rows = "|".join("".join(map(str, row)) for row in self._content["body"])
         return f"<Creature {rows}, {self.brain} for {self.task}>"
+
+    def _repr_html_(self) -> str:
+        return _notebook.creature(self._json, repr(self), self._worlds)
 
     def _as_setting(self) -> dict[str, Any]:
         content: dict[str, Any] = json.loads(self._json)

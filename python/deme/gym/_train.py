@@ -97,7 +97,9 @@ def train(
             else _results_on(cluster, experiments, joint)
         )
         with contextlib.closing(finished):
-            trained = iter([outcome for results in finished for outcome in _outcomes(results)])
+            trained = iter(
+                [outcome for results in finished for outcome in _outcomes(results, worlds)]
+            )
     outcomes = [next(trained) if isinstance(p, _Pupil) else _Outcome(p) for p in pupils]
 
     episodes = Episodes(scene, seed)
@@ -232,11 +234,11 @@ def _results_here(
     experiments: list[_native.Experiment], threads: int, progress: JointProgress
 ) -> Generator[Results, None, None]:
     for experiment in experiments:
-        folder = Folder(None)
-        ended = _native.run(experiment, folder.path, threads, False, progress.for_next_job())
-        if (results := Results(folder, ended)).partial:
-            raise JobError(results.status, results)
-        yield results
+        with Folder(None) as folder:
+            ended = _native.run(experiment, folder.path, threads, False, progress.for_next_job())
+            if (results := Results(folder, ended)).partial:
+                raise JobError(results.status, results)
+            yield results
 
 
 def _results_on(
@@ -244,13 +246,14 @@ def _results_on(
 ) -> Generator[Results, None, None]:
     with finished_jobs(cluster, experiments, progress) as jobs:
         for job in jobs:
-            yield job.fetch()
+            with Folder(None) as folder:
+                yield cluster._fetch(job, folder)
 
 
-def _outcomes(results: Results) -> Iterator[_Outcome]:
+def _outcomes(results: Results, worlds: AnyPath | None) -> Iterator[_Outcome]:
     for run in results.runs.to_dict("records"):
         if isinstance(run["champion"], str):
-            creature = Creature(results.folder / run["champion"])
+            creature = Creature(results.folder / run["champion"], worlds=worlds)
             yield _Outcome(creature, run["best_fitness"], int(run["steps"]))
         else:
             cause = run["fault"] if isinstance(run.get("fault"), str) else "every trial diverged"

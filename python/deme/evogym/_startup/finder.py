@@ -6,7 +6,7 @@ import importlib
 import importlib.util
 import sys
 from collections.abc import Sequence
-from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
@@ -26,16 +26,27 @@ class EvogymFinder:
     ) -> ModuleSpec | None:
         if name == COMPILED:
             return importlib.util.spec_from_file_location(name, STAND_IN)
-        if name.partition(".")[0] != "evogym":
+        if name != "deme" and name.partition(".")[0] != "evogym":
             return None
         others = (each for each in sys.meta_path if each is not self and hasattr(each, "find_spec"))
         spec = next(filter(None, (other.find_spec(name, path, target) for other in others)), None)
         # A folder of that name with no __init__.py is a checkout's root, or an empty submodule.
-        if name == "evogym" and (spec is None or spec.origin is None):
+        is_missing = spec is None or spec.origin is None
+        if name == "deme":
+            return _deme_of_parent() if is_missing else spec
+        if name == "evogym" and is_missing:
             return ModuleSpec(name, MissingFilesLoader(name, __file__))
         if spec and type(spec.loader) is SourceFileLoader:
             spec.loader = TheirFileLoader(name, spec.loader.path)
         return spec
+
+
+def _deme_of_parent() -> ModuleSpec | None:
+    """For a child whose parent had deme on its `sys.path` alone, perhaps with what deme imports."""
+    folder = str(Path(STAND_IN).parents[2])
+    if folder not in sys.path:
+        sys.path.append(folder)
+    return PathFinder.find_spec("deme", [folder])
 
 
 class TheirFileLoader(SourceFileLoader):

@@ -1,0 +1,5 @@
+"""Where the `deme` command is, inside this package."""
+
+from pathlib import Path
+
+PROGRAM = Path(__file__).parent / "bin" / "deme"
