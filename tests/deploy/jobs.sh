@@ -1,13 +1,18 @@
 # shellcheck shell=bash
-# Submits one job of each model to DEME_COORDINATOR, and follows them.
+# Submits jobs of each model to DEME_COORDINATOR, and follows them.
+#
+# A fault proves nothing once the jobs are done, so those that meet faults are endless. What they
+# have computed is checked by `deme verify`, and then shorter jobs must give the expected digests.
 
 models=(ecosystem evolution)
+# Weeks of work.
+declare -A endless=([ecosystem]=replicates=1000000000 [evolution]=evolution.generations=10000000)
 declare -A job_of
 
-submit_jobs() {
+submit_endless_jobs() {
   local model
   for model in "${models[@]}"; do
-    job_of[$model]=$(deme submit "/tests/experiments/$model.yaml")
+    job_of[$model]=$(deme submit "/tests/experiments/$model.yaml" --set "${endless[$model]}")
   done
 }
 
@@ -20,12 +25,20 @@ await_working() {
   step "ok: $1 worker(s) at work"
 }
 
-# A fault proves nothing once the jobs are done.
-expect_unfinished() {
-  # A restarted coordinator's jobs are queued until the workers have dialled again.
-  await "the jobs to leave the queue" holds jobs 'all(.state != "queued")'
-  expect "both jobs were running $1" \
-    "$(deme jobs --json | jq -r 'map(.state) | join(" ")')" "running running"
+# expect_progress WHEN: each job gets further than it is now.
+expect_progress() {
+  local job so_far
+  for job in "${job_of[@]}"; do
+    so_far=$(deme status "$job" --json | jq .done)
+    await "job $job to go on $1" holds jobs "any(.id == $job and .done > $so_far)"
+  done
+  step "ok: both jobs go on $1"
+}
+
+# expect_verified FOLDER
+expect_verified() {
+  quietly deme verify "$1"
+  step "ok: $1 is what deme computes afresh"
 }
 
 # expect_digest NAME FOLDER
@@ -35,11 +48,19 @@ expect_digest() {
   expect "$1 has the digest of deme run" "$digest" "$(<"/expected/$1")"
 }
 
-expect_digests() {
+# The shorter jobs come first, since a worker that has nothing to do may leave.
+finish_jobs() {
   local model
+  local -A short_job_of
   for model in "${models[@]}"; do
-    quietly timeout 1200 deme wait "${job_of[$model]}"
-    quietly deme fetch "${job_of[$model]}" --out "fetched-$model"
+    short_job_of[$model]=$(deme submit "/tests/experiments/$model.yaml")
+  done
+  quietly deme cancel "${job_of[@]}"
+  quietly timeout 1200 deme wait "${short_job_of[@]}"
+  for model in "${models[@]}"; do
+    quietly deme fetch "${short_job_of[$model]}" --out "fetched-$model"
     expect_digest "$model" "fetched-$model"
+    quietly deme fetch "${job_of[$model]}" --out "partial-$model"
+    expect_verified "partial-$model"
   done
 }

@@ -1,6 +1,5 @@
-# Long enough to outlast the faults of a deployment test.
 seed: 11
-replicates: 4000
+replicates: 200
 ecosystem:
   days: 200
 record:
