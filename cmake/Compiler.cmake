@@ -30,7 +30,17 @@ if(DEME_SANITIZE)
   # Unoptimised code compiles in half the time, and keeps the accesses that are to be checked.
   set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1 -DNDEBUG")
   add_compile_options(-fsanitize=${DEME_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=${DEME_SANITIZE})
+  if(DEME_SANITIZE MATCHES "address")
+    # A fork copies the locks of GCC 12's allocator as other threads hold them, and a program's keeper
+    # then hangs. LLVM's library takes them before a fork, and serves GCC's code too.
+    find_program(CLANG clang-19 REQUIRED)
+    execute_process(COMMAND ${CLANG} -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so
+                    OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+    cmake_path(GET runtime PARENT_PATH runtime_folder)
+    add_link_options("LINKER:--no-as-needed,${runtime},-rpath,${runtime_folder}")
+  else()
+    add_link_options(-fsanitize=${DEME_SANITIZE})
+  endif()
 endif()
 
 find_program(CCACHE ccache)
