@@ -188,6 +188,17 @@ class Files(Rendering):
             self.assertIn(said, done.stderr)
             self.assertEqual([file.read_text() for file in self.out.iterdir()], ["earlier"])
 
+    def test_an_earlier_file_survives_a_full_disk(self) -> None:
+        for name in ("a.mp4", "a.svg"):
+            file = self.out / name
+            file.write_text("earlier")
+            render = [program.DEME, "render", self.creature, "--width", "200", "--out", file]
+            limited = ["sh", "-c", 'ulimit -f 2; exec "$@"', "sh", *map(str, render)]
+            done = subprocess.run(limited, capture_output=True, text=True, check=False)
+            self.assertIn("File too large", done.stderr)
+            self.assertEqual([each.read_text() for each in self.out.iterdir()], ["earlier"])
+            file.unlink()
+
     def test_a_file_is_replaced_through_its_link_and_stays_private(self) -> None:
         (self.out / "real").write_text("earlier")
         (self.out / "real").chmod(0o600)

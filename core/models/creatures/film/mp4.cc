@@ -39,8 +39,9 @@ absl::Status CannotStart(int error) {
 std::vector<std::string> FfmpegArguments(const Video& video) {
   return absl::StrSplit(
       absl::StrCat(
-          "ffmpeg -loglevel error -y -f rawvideo -pixel_format bgr0 -video_size ", video.width, "x",
-          video.height, " -framerate ", video.frames_per_second, " -i pipe:0",
+          // Without -xerror, it may report success though the disk was full.
+          "ffmpeg -xerror -loglevel error -y -f rawvideo -pixel_format bgr0 -video_size ",
+          video.width, "x", video.height, " -framerate ", video.frames_per_second, " -i pipe:0",
           // Browsers and slides play only this kind of pixels, of which there are even numbers.
           " -vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white,scale=out_color_matrix=bt709",
           ":flags=accurate_rnd", " -pix_fmt yuv420p -colorspace bt709 -r ",
