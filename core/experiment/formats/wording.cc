@@ -81,10 +81,10 @@ std::string Nearest(const std::string& typed, const std::vector<std::string>& na
   }
   if (!nearest.empty() || typed.size() < 3) return nearest;
   for (const std::string& name : names) {
-    if (absl::StartsWithIgnoreCase(name, typed) ||
-        (name.size() > 3 && absl::StrContains(lower, name))) {
-      return name;
-    }
+    // At either end of a word, so that `tournament` is not taken for `name`.
+    const bool is_part =
+        absl::StrContains("_" + lower, "_" + name) || absl::StrContains(lower + "_", name + "_");
+    if (absl::StartsWithIgnoreCase(name, typed) || (name.size() > 3 && is_part)) return name;
   }
   return "";
 }
