@@ -37,7 +37,7 @@ def report(file: Path) -> str:
     quoted = html.escape(page, quote=False).replace("'", "&#39;")
     return (
         '<iframe title="Report" sandbox="allow-scripts allow-downloads"'
-        f" style='width: 100%; height: 900px; border: 1px solid #8884' srcdoc='{quoted}'></iframe>"
+        f" style='width: 100%; height: 1400px; border: 1px solid #8884' srcdoc='{quoted}'></iframe>"
     )
 
 

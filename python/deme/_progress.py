@@ -59,5 +59,6 @@ def _new_bar(status: Status) -> Any:
         initial=status["done"],
         unit=f" {status['unit']}",
         miniters=0,
+        smoothing=0,  # A moving average would forget the time in which nothing finished.
         bar_format=None if _is_countable(status) else "{l_bar}{bar}| [{remaining} left{postfix}]",
     )
