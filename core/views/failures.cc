@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <string_view>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -10,6 +11,7 @@
 namespace deme::views {
 namespace {
 
+constexpr std::string_view kBeforeWorker = "; worker ";
 constexpr size_t kMostExactCauses = 12;
 // The page names one fewer, and so knows whether there are more.
 constexpr size_t kMostConditionsOfCause = 13;
@@ -25,6 +27,8 @@ void Causes::Add(const std::string& text, int64_t condition, int64_t replicate) 
 
 void Causes::Merge(Cause cause) {
   cause.key = cause.text;
+  if (const size_t name = cause.key.find(kBeforeWorker); name != std::string::npos)
+    cause.key.erase(name, cause.key.find(' ', name + kBeforeWorker.size()) - name);
   if (ignores_numbers_) {
     std::erase_if(cause.key, [](char letter) {
       return absl::ascii_isdigit(letter) || letter == '.' || letter == '-';

@@ -9,8 +9,8 @@
 
 namespace deme::views {
 
-// Counts failures by their cause. If there are many causes, those that differ only in their numbers
-// count as one.
+// Counts failures by their cause, whichever worker met it. If there are many causes, those that
+// differ only in their numbers count as one.
 class Causes {
  public:
   void Add(const std::string& text, int64_t condition, int64_t replicate);

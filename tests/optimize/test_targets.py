@@ -49,6 +49,18 @@ class Targets(Study):
         squares = [(total(series, day, name) / 3 - value) ** 2 for day, name, value in OBSERVED]
         self.assertAlmostEqual(float(found["best_value"]), math.sqrt(statistics.fmean(squares)))
 
+    def test_the_picture_of_a_fit_outlasts_a_checkpoint(self) -> None:
+        def report(generations: int, name: str, *flags: str) -> str:
+            optimize = {"minimize": "target_error", "population": 4, "generations": generations}
+            optimize |= {"factors": {"ecosystem.food": [50, 200]}}
+            folder = self.run_alone(self.fitted(optimize=optimize), name, *flags)
+            return (folder / "report.html").read_text()
+
+        report(3, "resumed")
+        resumed = report(4, "resumed", "--resume")
+        self.assertIn('"fit":{"seeker":', resumed)
+        self.assertTrue(resumed == report(4, "whole"))
+
     def test_the_error_outlasts_a_checkpoint(self) -> None:
         self.run_alone(self.fitted(ecosystem={"days": 10}), "resumed")
         resumed = self.run_alone(self.fitted(), "resumed", "--resume")

@@ -53,6 +53,23 @@ TEST(Submission, NeverTakesOneUploadForTwoFiles) {
   }
 }
 
+TEST(Submission, OfAFormLosesOnlyTheKeysThatHaveNoEffect) {
+  const json evolution = {{"task", "Walker-v0"},
+                          {"algorithm", "afpo"},
+                          {"elites", "7"},
+                          {"population", "9"},
+                          {"terrain", {{"kind", "bumps"}}}};
+  json request = {{"experiment", json({{"evolution", evolution}}).dump()}};
+  EXPECT_THAT(FaultIn(request)["cause"].get<std::string>(), HasSubstr("has no effect"));
+  request["is_form"] = true;
+  const absl::StatusOr<Submission> read = Read(request);
+  ASSERT_TRUE(read.ok()) << read.status();
+  EXPECT_EQ(read->design.experiment().evolution().population(), 9u);
+  const auto unused = json::parse(SubmissionView(*read))["unused"].get<std::vector<std::string>>();
+  EXPECT_THAT(unused, testing::IsSupersetOf({"evolution.elites", "evolution.terrain.kind"}));
+  EXPECT_THAT(unused, testing::Not(testing::Contains("evolution.brain")));
+}
+
 TEST(Submission, SaysWhichFileIsMissingOrGarbled) {
   json request = {{"experiment", "ecosystem: {}\nconditions: data/c.csv"}};
   EXPECT_EQ(FaultIn(request)["missing_file"], "data/c.csv");

@@ -16,7 +16,10 @@
 #include "core/models/creatures/film/trial_film.h"
 #include "core/models/creatures/results/champions.h"
 #include "core/models/creatures/results/trial_views.h"
+#include "core/results/rounding.h"
 #include "core/views/cluster_views.h"
+#include "core/views/curve_table.h"
+#include "core/views/failures.h"
 #include "core/views/job_views.h"
 #include "core/views/limits.h"
 #include "core/views/report.h"
@@ -96,6 +99,76 @@ TEST(Views, ThinALongRunAndGiveItsEndInFull) {
   EXPECT_EQ(view["summary"]["rows"].back()[0], 1500);
   EXPECT_EQ(view["recent"]["rows"].size(), 501u);
   EXPECT_EQ(view["recent"]["rows"].front()[0], 1000);
+}
+
+TEST(CurveTable, KeepsEachSeriesExtremesAndTheTargetsSteps) {
+  const Design design =
+      *ReadExperiment(R"({ecosystem: {days: 9000}, target: "day,seeker\n1234,1\n7777,2\n"})");
+  CurveTable table(design);
+  ASSERT_TRUE(table.Begin({"condition", "day", "species", "mean"}).ok());
+  Random random({.seed = 1}, 0);
+  std::map<std::string, std::set<int64_t>> wanted = {{"a", {0, 1234, 7777, 9000, 333, 5001}},
+                                                     {"b", {0, 1234, 7777, 9000, 777, 8191}}};
+  for (int64_t day = 0; day <= 9000; ++day) {
+    const double peak = day == 333 ? 9 : (day == 5001 ? -9 : random.Uniform());
+    const double dip = day == 777 ? -9 : (day == 8191 ? 9 : random.Uniform());
+    ASSERT_TRUE(table.Add(std::array<results::Cell, 4>{int64_t{0}, day, "a", peak}).ok());
+    ASSERT_TRUE(table.Add(std::array<results::Cell, 4>{int64_t{0}, day, "b", dip}).ok());
+  }
+  const Json rows = table.Finish()["rows"];
+  EXPECT_LE(rows.size(), 2 * kMaxCurveSteps);
+  for (const Json& row : rows) wanted[row[1]].erase(row[0].get<int64_t>());
+  EXPECT_TRUE(wanted["a"].empty() && wanted["b"].empty());
+}
+
+TEST(Causes, AreCountedWhateverTheirWorkerAndIfManyWhateverTheirNumbers) {
+  Causes causes;
+  causes.Add("gave up; worker ant reported: status 3", 0, 5);
+  causes.Add("gave up; worker bee reported: status 3", 2, 0);
+  causes.Add("gave up; worker ant reported: status 4", 2, 1);
+  EXPECT_EQ(causes.List().size(), 2u);
+  EXPECT_EQ(causes.List()[0]["conditions"], Json({0, 2}));
+  for (int i = 0; i < 1000; ++i) causes.Add(absl::StrCat("no root at ", i * -0.37), 3, i);
+  EXPECT_EQ(causes.List().size(), 2u);
+  EXPECT_EQ(causes.List()[0]["count"], 1000);
+  for (int i = 1; i <= 100; ++i) causes.Add(std::string(i, 'x'), 4, i);
+  int64_t total = 0;
+  for (const Json& cause : causes.List()) total += cause["count"].get<int64_t>();
+  EXPECT_EQ(total, 1103);
+  EXPECT_EQ(causes.List().size(), kMaxCauses + 1);
+}
+
+TEST(Views, GiveTheCourseThatASearchsBestValueIsTheErrorOf) {
+  Job job(R"({replicates: 2, ecosystem: {days: 4}, target: "day,swift\n2,20\n4,15\n",
+              optimize: {minimize: target_error, population: 6, generations: 3,
+                         runs_per_candidate: 2, factors: {ecosystem.food: [20, 300]}}})");
+  const Json view = job.Get("conditions/0");
+  const Json& rows = view["fit"]["swift"]["rows"];
+  ASSERT_EQ(rows.size(), 2u);
+  EXPECT_NEAR(std::hypot(rows[0][1].get<double>() - 20, rows[1][1].get<double>() - 15),
+              std::sqrt(2) * view["best"]["value"].get<double>(), 1e-9);
+}
+
+TEST(Views, KeepTheLoadAndTheGoalInThePicture) {
+  for (const std::string task : {"Catcher-v0", "BidirectionalWalker-v0"}) {
+    Job job("evolution: {population: 3, generations: 0, checks: false, rules: {steps: 4}, task: " +
+            task + "}");
+    const Json trial = job.Get("conditions/0/runs/0/creatures/best/trials/0");
+    const Json& frame = trial["frames"][0];
+    for (size_t y = 1; y < frame["corners"].size(); y += 2)
+      EXPECT_LT(frame["corners"][y].get<double>() - frame["level"].get<double>(),
+                trial["headroom"]);
+    ASSERT_EQ(trial["goals"].size(), task == "Catcher-v0" ? 0 : trial["frames"].size());
+    for (const double goal : trial["goals"])
+      EXPECT_LT(2 * std::abs(goal - frame["centre"][0].get<double>()), trial["view_width"]);
+  }
+}
+
+TEST(Rounding, ShowsATenThousandthOfAFactorsRange) {
+  EXPECT_EQ(results::RoundedText(2019.3712, 200), "2019.37");
+  EXPECT_EQ(results::RoundedText(1.000421234, 0.002), "1.0004212");
+  EXPECT_EQ(results::RoundedText(0.00123456, 1000), "0.001235");
+  EXPECT_EQ(results::RoundedText(2019.3712, 0), "2019");
 }
 
 TEST(Views, ShowARunThatIsPartWay) {

@@ -68,6 +68,7 @@ function ConnectionNotice({ place }: { place: string }) {
 
 export function App() {
   const route = useRoute();
+  const connection = useConnection();
   const models = useContext(Models);
   const modelPages = isReport ? [] : models.flatMap((model) => model.pages ?? []);
   const server = useAnswer<Server>("server", isReport ? {} : HEARTBEAT);
@@ -94,6 +95,11 @@ export function App() {
           {server.data?.person && `${server.data.person} · `}
           {server.data && `Version ${server.data.program_version}`}
         </small>
+        {server.data?.can_sign_out && connection !== "signed-out" && (
+          <form method="post" action="sign-out">
+            <button class="link">Sign out</button>
+          </form>
+        )}
       </header>
       <ConnectionNotice place={location.hash} />
       <main class="stack">

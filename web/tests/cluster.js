@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { get } from "node:http";
 import { it } from "node:test";
-import { button, card, download, link, see, stop, type, until } from "./harness.js";
+import { button, card, download, field, link, see, stop, type, until } from "./harness.js";
 import { checkLayout } from "./layout.js";
 
 export function clusterTests(lab) {
@@ -26,7 +26,7 @@ export function clusterTests(lab) {
     });
   });
 
-  it("notices a frozen coordinator, and forgets the errors once it thaws", async () => {
+  it("notices a frozen coordinator, and says of a lost Pause that it is not confirmed", async () => {
     const { child, url, address } = await lab.coordinator("frozen");
     await lab.deme("submit", lab.write("ecosystem: {}"), "--coordinator", address);
     await lab.visit(url, async (page) => {
@@ -42,7 +42,11 @@ export function clusterTests(lab) {
       await button(page, "Pause").click();
       await see(card(page, "Jobs"), "deme does not answer");
       await page.context().setOffline(false);
-      await until(async () => (await page.getByRole("alert").count()) === 0);
+      await page.getByText("Disconnected").waitFor({ state: "detached" });
+      await see(card(page, "Jobs"), "Pause was not confirmed");
+      await button(page, "Pause").click();
+      await button(page, "Resume").waitFor();
+      assert.equal(await page.getByRole("alert").count(), 0);
     });
     await stop(child);
   });
@@ -67,6 +71,52 @@ export function clusterTests(lab) {
       assert.equal(await state(), "paused");
     });
     await stop(child);
+  });
+
+  it("adds up quick presses, and asks again before cancelling a job that has changed", async () => {
+    const { child, url, address } = await lab.coordinator("hasty");
+    const deme = (...args) => lab.deme(...args, "--coordinator", address);
+    await deme("submit", lab.write("{priority: 1, ecosystem: {}}"));
+    await lab.visit(url, async (page) => {
+      let release;
+      const held = new Promise((resolve) => (release = resolve));
+      await page.route("**/priority", (route) => held.then(() => route.continue()));
+      const priority = field(page, "Priority of job 1");
+      for (let i = 0; i < 9; i++) {
+        await priority.press("ArrowUp");
+        if (i === 3) await page.waitForResponse("**/jobs?brief");
+        if (i === 6) release();
+      }
+      await until(async () => JSON.parse(await deme("status", "1", "--json")).priority === 10);
+      assert.equal(await priority.inputValue(), "10");
+
+      await button(page, "Cancel").click();
+      await button(page, "Yes, cancel").waitFor();
+      await deme("pause", "1");
+      await button(page, "Resume").waitFor();
+      await button(page, "Cancel").click();
+      await button(page, "Yes, cancel").click();
+      await see(page, "at the request of the cluster's operator");
+      assert.match(await deme("events"), /cancelled by the cluster's operator/);
+    });
+    await stop(child);
+  });
+
+  it("stays signed in to two clusters of one host, and signs out of one", async () => {
+    const clusters = [await lab.secured("east"), await lab.secured("west")];
+    await lab.visit(clusters[0].url, async (page) => {
+      for (const { url, signIn } of clusters) {
+        await page.goto(url);
+        await signIn(page);
+        await see(page, "No jobs yet");
+      }
+      await page.goto(clusters[0].url);
+      await button(page, "Sign out").click();
+      await see(page, "Sign in to deme");
+      const statusOf = async ({ url }) => (await page.request.get(`${url}/api/v1/jobs`)).status();
+      assert.deepEqual(await Promise.all(clusters.map(statusOf)), [401, 200]);
+    });
+    for (const { child } of clusters) await stop(child);
   });
 
   it("offers to resume a finished job that is suspect", async () => {
@@ -112,20 +162,14 @@ export function clusterTests(lab) {
   });
 
   it("asks for the secret of a secured cluster, and then goes where the link led", async () => {
-    await lab.deme("credentials", "--out", "keys");
-    const { child, url, address } = await lab.coordinator("secured", {
-      flags: ["--credentials", "keys/coordinator.credentials"],
-    });
+    const { child, url, as, signIn } = await lab.secured("secured");
     assert.match(url, /^https:/);
-    const flags = ["--coordinator", address, "--credentials", "keys/client.credentials"];
-    await lab.deme("submit", lab.write("{replicates: 3, ecosystem: {}}"), ...flags);
-    const secret = /secret\W+(\w{20,})/.exec(lab.read("keys/client.credentials"))[1];
+    await lab.deme("submit", lab.write("{replicates: 3, ecosystem: {}}"), ...as("client"));
     const place = `${url}/#/jobs/1?replicate=2`;
     await lab.visit(place, async (page) => {
-      const signIn = (text) => type(page.locator("input[type=password]"), text);
-      await signIn("wrong");
+      await type(page.locator("input[type=password]"), "wrong");
       await see(page, "That is not");
-      await signIn(secret);
+      await signIn(page);
       await card(page, "Replay").waitFor();
       assert.equal(page.url(), place);
       await page.getByText("Download", { exact: true }).click();
@@ -133,7 +177,7 @@ export function clusterTests(lab) {
 
       await page.context().clearCookies();
       await link(page, "Sign in").click();
-      await signIn(secret);
+      await signIn(page);
       await card(page, "Replay").waitFor();
       assert.equal(page.url(), place);
     });

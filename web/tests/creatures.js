@@ -22,7 +22,11 @@ const toEnd = (page) => page.getByRole("slider", { name: "Time" }).press("End");
 
 export function creatureTests(lab) {
   it("plays two champions to their fitness, and takes one back as a file", async () => {
-    const id = await lab.finish({ replicates: 2, evolution: { population: 16, generations: 12 } });
+    const id = await lab.finish({
+      name: "pair",
+      replicates: 2,
+      evolution: { population: 16, generations: 12 },
+    });
     const runs = await lab.table(id, "runs");
     await lab.visit(`#/jobs/${id}`, async (page) => {
       await card(page, "Gallery").getByRole("button", { name: "Replicate 1" }).click();
@@ -42,7 +46,7 @@ export function creatureTests(lab) {
       assert.equal(await readout(page, "Best so far"), shown(runs[1].best_fitness));
 
       const champion = lab.write(
-        await download(page, page.getByRole("link", { name: "↓ Best" }), "replicate-1-best.json"),
+        await download(page, page.getByRole("link", { name: "↓ Best" }), "pair-c0-r1-best.json"),
         "json",
       );
       await page.getByRole("link", { name: "Try a creature" }).click();
@@ -121,7 +125,7 @@ export function creatureTests(lab) {
         state: "attached",
       });
       await field(page, "Evolution Gym task").selectOption("Carrier-v0");
-      assert.equal(await field(page, "Objective").count(), 0);
+      await field(page, "Objective").waitFor({ state: "detached" });
       await field(page, "Population").fill("6");
       await field(page, "Generations").fill("1");
       await see(page, "1 condition, 1 run");
@@ -143,12 +147,15 @@ export function creatureTests(lab) {
       await checkLayout(page, "task");
       await toEnd(page);
       assert.equal(await readout(page, "Best so far"), plain);
+      const files = [];
       for (const name of ["robot.npz", "actions.npy"]) {
         const served = await (await fetch(`${lab.url}/api/v1/${path}/${name}`)).arrayBuffer();
+        const saved = `Carrier-v0-c0-r0-best-${name}`;
         assert.deepEqual(
-          await downloadBytes(page, link(page, `↓ ${name}`), name),
+          await downloadBytes(page, link(page, `↓ ${name}`), saved),
           Buffer.from(served),
         );
+        files.push(lab.put(saved, Buffer.from(served)));
       }
 
       const picture = async () => {
@@ -167,6 +174,23 @@ export function creatureTests(lab) {
       const json = { ...trial, objects: trial.objects.slice(0, 1) };
       await page.route("**/best/trials/0", (route) => route.fulfill({ json }));
       assert(withLoad !== (await picture()), "the load is drawn");
+
+      const champion = lab.write(JSON.stringify(await lab.answer(path)), "json");
+      await link(page, "Try a creature").click();
+      await choose(page, "Creature file", files[0]);
+      await see(page, "Now choose its actions.npy");
+      await choose(page, "Creature file", files[1]);
+      await see(page, `scores ${plain} on Carrier-v0`);
+      await checkLayout(page, "try");
+
+      await link(page, "New experiment").click();
+      await button(page, "Reset").click();
+      await field(page, "Terrain").waitFor();
+      await choose(page, "Start from", champion);
+      await field(page, "Terrain").waitFor({ state: "detached" });
+      assert.equal(await field(page, "Evolution Gym task").inputValue(), "Carrier-v0");
+      await field(page, "Brain").waitFor();
+      await field(page, "World").waitFor({ state: "attached" });
     }));
 
   it("marks a champion with invalid fresh trials, and plays a task's best episode", async () => {

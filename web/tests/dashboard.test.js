@@ -9,6 +9,7 @@ import { plainTests } from "./plain.js";
 import { reportTests } from "./reports.js";
 import { searchTests } from "./searches.js";
 import { sharingTests } from "./sharing.js";
+import { truthTests } from "./truth.js";
 
 // All share one browser and one cluster, which take longer to start than most tests do to run.
 describe("the dashboard", () => {
@@ -24,6 +25,7 @@ describe("the dashboard", () => {
     folderTests,
     reportTests,
     searchTests,
+    truthTests,
   ];
   for (const addTests of parts) addTests(lab);
 });

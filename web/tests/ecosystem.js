@@ -75,6 +75,16 @@ export function ecosystemTests(lab) {
     });
   });
 
+  it("names the dominant species by the counts of a morning with removals", async () => {
+    const events = [{ day: 1, remove: { seeker: 25 } }];
+    const id = await lab.finish({
+      ecosystem: { days: 1, population: { seeker: 30, swift: 9 }, events },
+    });
+    await lab.visit(`#/jobs/${id}`, (page) =>
+      see(page.locator("dl div", { hasText: "Dominant species" }), "swift"),
+    );
+  });
+
   it("tells of the creature, food or species that is clicked", async () => {
     const id = await lab.finish({ ecosystem: { days: 1, food: 1, population: { swift: 1 } } });
     const day = await (

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { button, card, choose, download, field, link, see, until } from "./harness.js";
+import { button, card, choose, download, field, link, see, stop, until } from "./harness.js";
 import { checkLayout } from "./layout.js";
 
 const saved = (page) => download(page, button(page, "Save as a file"), "experiment.yaml");
@@ -135,8 +135,84 @@ export function formTests(lab) {
       await field(page, "Replicates").fill("3");
       await see(page.locator(".start-bar"), "Trying again");
       await button(page, "Start").click();
+      await see(page, "Start was not confirmed");
       await page.context().setOffline(false);
       await see(page, "1 condition, 3 runs");
-      assert.equal(await page.getByText("does not answer").count(), 0);
+      await see(page, "Start was not confirmed");
     }));
+
+  it("makes one job of a start whose answer is lost, over a reload", () =>
+    lab.visit("#/new", async (page) => {
+      const before = await jobCount();
+      await button(page, "Ecosystem").click();
+      await field(page, "Days").fill("1");
+      const loseAnswer = (route) => route.fetch().then(() => route.abort());
+      await page.route("**/api/v1/jobs", loseAnswer, { times: 1 });
+      await button(page, "Start").click();
+      await see(page, "Start was not confirmed");
+      assert.equal(await jobCount(), before + 1);
+      await page.reload();
+      await start(page);
+      assert.equal(await jobCount(), before + 1);
+    }));
+
+  it("keeps an upload to one path of one experiment", () =>
+    lab.visit("#/new", async (page) => {
+      const [a, b] = [lab.put("a/body.txt", "33\n33\n"), lab.put("b/body.txt", "44\n44\n")];
+      const text = field(page, "Text of the experiment");
+      const asksFor = (path) => field(page, `The file for ${path}`).waitFor({ state: "attached" });
+      await button(page, "From a file").click();
+      await text.fill("evolution: {}\nsweep: {evolution.body: [a/body.txt, b/body.txt]}");
+      for (let round = 0; round < 2; round++) {
+        await choose(page, "Files that it names", b);
+        await until(async () => (await page.getByLabel(/^Remove/).count()) === 0);
+        await choose(page, "The file for a/body.txt", a);
+        await choose(page, "The file for b/body.txt", b);
+        await see(page, "2 conditions");
+        assert.match(await saved(page), /3, 3[^]*4, 4/);
+      }
+
+      const study = "ecosystem: {days: 1}\nconditions: c.csv";
+      const table = lab.put("c.csv", "ecosystem.food\n7\n");
+      const nextExperiments = [
+        () => text.fill(`${study}\nseed: 2`),
+        () => choose(page, "Open a file", lab.write(study)),
+        () =>
+          text.press("Control+End").then(async () => {
+            for (let i = 0; i < "c.csv".length; i++) await text.press("ArrowLeft");
+            await page.keyboard.insertText("./other/");
+            await asksFor("./other/c.csv");
+            await text.fill(study);
+          }),
+        () => start(page).then(() => page.goBack()),
+      ];
+      await text.fill(study);
+      for (const next of nextExperiments) {
+        await asksFor("c.csv");
+        await choose(page, "Files that it names", table);
+        await see(page, "1 condition, 1 run");
+        await next();
+      }
+      await asksFor("c.csv");
+    }));
+
+  it("takes a task's world from the server, and cites no line of a form", async () => {
+    const ground = { indices: [...Array(30).keys()], types: Array(30).fill(5) };
+    const world = { grid_width: 30, grid_height: 1, objects: { ground } };
+    lab.put("worlds/UpStepper-v0.json", JSON.stringify(world));
+    const { child, url } = await lab.coordinator("worldly", {
+      variables: { DEME_WORLDS: "worlds" },
+    });
+    await lab.visit(`${url}/#/new`, async (page) => {
+      await field(page, "Evolution Gym task").selectOption("UpStepper-v0");
+      assert.match(await saved(page), /worlds:[^]*UpStepper-v0/);
+      for (const key of ["population", "generations"]) {
+        await button(page, "Sweep a key").click();
+        await field(page, "Key").last().selectOption({ label: key });
+        await field(page, "Values").last().fill("3 to 60000 step 1");
+      }
+      await see(page.locator(".start-bar"), /^sweep: the design has more than/);
+    });
+    await stop(child);
+  });
 }

@@ -40,10 +40,15 @@ export async function stop(child) {
 }
 
 export function csvRows(text) {
-  const [columns, ...rows] = text
+  const lines = [[]];
+  for (const [, quoted, plain, end] of text
     .trim()
-    .split("\n")
-    .map((line) => line.split(","));
+    .matchAll(/(?:"((?:[^"]|"")*)"|([^,\n]*))(,|\n|$)/g)) {
+    lines.at(-1).push(quoted?.replaceAll('""', '"') ?? plain);
+    if (end === "") break;
+    if (end === "\n") lines.push([]);
+  }
+  const [columns, ...rows] = lines;
   return rows.map((row) => Object.fromEntries(columns.map((name, i) => [name, row[i]])));
 }
 
@@ -84,9 +89,13 @@ export class Lab {
   }
 
   start(...args) {
+    return this.#spawn(args);
+  }
+
+  #spawn(args, variables = {}) {
     const options = {
       cwd: this.folder,
-      env: this.#environment,
+      env: { ...this.#environment, ...variables },
       stdio: ["ignore", "pipe", "ignore"],
     };
     this.#children.push(spawn(this.program, args, options));
@@ -99,23 +108,31 @@ export class Lab {
     return (await promisify(execFile)(this.program, args, options)).stdout.trim();
   }
 
-  async coordinator(name, { http = "127.0.0.1:0", flags = [] } = {}) {
+  async coordinator(name, { http = "127.0.0.1:0", flags = [], variables } = {}) {
     const file = join(this.folder, `addresses-${++this.#files}`);
-    const child = this.start(
-      "coordinator",
-      "--data",
-      name,
-      "--listen",
-      "127.0.0.1:0",
-      "--http",
-      http,
-      "--address-file",
-      file,
-      ...flags,
+    const places = ["--data", name, "--listen", "127.0.0.1:0", "--http", http];
+    const child = this.#spawn(
+      ["coordinator", ...places, "--address-file", file, ...flags],
+      variables,
     );
     const text = await until(() => existsSync(file) && readFileSync(file, "utf8"));
     const value = (key) => new RegExp(`${key}='(.*)'`).exec(text)[1];
     return { child, address: value("DEME_COORDINATOR"), url: value("DEME_DASHBOARD") };
+  }
+
+  /** One with credentials. `as` gives the flags of a command, and `signIn` fills in a page's form. */
+  async secured(name) {
+    await this.deme("credentials", "--out", `${name}-keys`);
+    const file = (holder) => `${name}-keys/${holder}.credentials`;
+    const cluster = await this.coordinator(name, { flags: ["--credentials", file("coordinator")] });
+    const secretOf = (holder) => /secret\W+(\w{20,})/.exec(this.read(file(holder)))[1];
+    return {
+      ...cluster,
+      file,
+      as: (holder) => ["--coordinator", cluster.address, "--credentials", file(holder)],
+      signIn: (page, holder = "client") =>
+        type(page.locator("input[type=password]"), secretOf(holder)),
+    };
   }
 
   put(name, content) {
@@ -178,7 +195,7 @@ export class Lab {
     );
     page.on(
       "request",
-      (request) => new URL(request.url()).origin === url.origin || faults.push(request.url()),
+      (request) => new URL(request.url()).hostname === url.hostname || faults.push(request.url()),
     );
     try {
       await page.goto(url.href);
@@ -207,12 +224,12 @@ export const download = async (page, control, name) =>
   String(await downloadBytes(page, control, name));
 
 /** Through the browser's dialogue, which says nothing if the file is the one that it has already. */
-export async function choose(page, label, path) {
+export async function choose(page, label, path, ...more) {
   const input = field(page, label);
   const held = await input.evaluate(({ files }) => files[0]?.name);
   if (held && path.endsWith(`/${held}`)) return;
   const [dialogue] = await Promise.all([page.waitForEvent("filechooser"), input.click()]);
-  await dialogue.setFiles(path);
+  await dialogue.setFiles([path, ...more]);
 }
 
 export async function type(input, value) {

@@ -26,11 +26,10 @@ function flaws() {
     if (!text || holder.closest(skipped) || !holder.checkVisibility()) continue;
     const range = document.createRange();
     range.selectNodeContents(node);
-    const window = holder.closest(".scroll, .lineage")?.getBoundingClientRect();
     const frame = holder.closest(".chart, .card")?.getBoundingClientRect();
     for (const box of range.getClientRects()) {
-      labels.push({ text, holder, box: window ? common(box, window) : box });
-      const seen = frame && !window && common(box, frame);
+      labels.push({ text, holder, box });
+      const seen = frame && common(box, frame);
       if (seen && !exceeds(seen, box.width - 2, box.height - 4)) {
         found.push(`${nameOf(holder)}: "${text}" is cut off`);
       }
@@ -56,12 +55,21 @@ function flaws() {
       found.push(`${nameOf(chart)}: no bar has any length`);
     }
   }
+  for (const table of document.querySelectorAll(".table")) {
+    if (table.scrollWidth > table.clientWidth || table.scrollHeight > table.clientHeight)
+      found.push(`${nameOf(table)}: a table hides some of its cells`);
+  }
+  for (const cause of document.querySelectorAll(":is(td, .causes) .fault")) {
+    if (cause.textContent.length > 30 && cause.checkVisibility() && cause.offsetWidth < 200)
+      found.push(`${nameOf(cause)}: a cause is too narrow to read`);
+  }
   if (document.documentElement.scrollWidth > innerWidth) found.push("the page is too wide");
   return found;
 }
 
 /** Every chart has been drawn at its present width. */
-const isSettled = () =>
+const isSettled = async () =>
+  (await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn, 0, true)))) &&
   !document.querySelector(".spinner") &&
   [...document.querySelectorAll(".chart")].every((chart) => {
     const svg = chart.querySelector("svg");
@@ -70,12 +78,19 @@ const isSettled = () =>
       : /^(?!Loading)./.test(chart.textContent);
   });
 
-/** Fails if the page is hard to read at any width. Keeps pictures if SCREENSHOTS names a folder. */
-export async function checkLayout(page, name) {
+/**
+ * Fails if the page is hard to read at any width, or if `also` fails there. Keeps pictures if
+ * SCREENSHOTS names a folder.
+ */
+export async function checkLayout(page, name, also) {
   const found = [];
+  await page
+    .getByText("As a table")
+    .evaluateAll((all) => all.forEach((one) => (one.parentElement.open = true)));
   for (const width of WIDTHS) {
     await page.setViewportSize({ width, height: 800 });
     await page.evaluate(() => scrollTo(0, 0));
+    await also?.();
     await until(() => page.evaluate(isSettled));
     found.push(...(await page.evaluate(flaws)).map((flaw) => `${width} px, ${flaw}`));
     if (process.env.SCREENSHOTS) {

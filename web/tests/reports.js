@@ -91,6 +91,12 @@ export function reportTests(lab) {
     lab.visit(report, async (page) => {
       await card(page, "Settings").waitFor();
       assert.equal(await page.getByText(/could not|not in this report/i).count(), 0);
+      assert.equal(await page.getByText("There are no values yet").count(), 0);
+      if (name === "codesign")
+        assert.doesNotMatch(
+          await card(page, "Settings").locator("pre").first().textContent(),
+          /population: 64/,
+        );
       await checkLayout(page, name);
     });
 

@@ -52,7 +52,7 @@ export function searchTests(lab) {
     const report = await lab.report("yeast", example("yeast/calibration.yaml"), ["generations=60"]);
     const [first] = csvRows(lab.read("yeast/runs.csv"));
     await lab.visit(report, async (page) => {
-      await see(card(page, "Progress"), "Means of 3 searches");
+      await see(card(page, "Progress"), "Mean of 3 searches");
       await see(card(page, "Searches"), Number(first.best_value).toFixed(2));
       await checkLayout(page, "yeast");
     });

@@ -5,14 +5,10 @@ import { checkLayout } from "./layout.js";
 
 export function sharingTests(lab) {
   it("shows a person everybody's jobs, workers and events, and lets them change their own", async () => {
-    await lab.deme("credentials", "--out", "lab");
-    const { child, url, address } = await lab.coordinator("shared", {
-      flags: ["--credentials", "lab/coordinator.credentials"],
-    });
-    const as = (name) => ["--coordinator", address, "--credentials", `lab/${name}.credentials`];
+    const { child, url, file, as, signIn } = await lab.secured("shared");
     const submit = (name, experiment) => lab.deme("submit", lab.write(experiment), ...as(name));
     for (const name of ["alice", "bob"]) {
-      await lab.deme("grant", name, "--out", `lab/${name}.credentials`, ...as("client"));
+      await lab.deme("grant", name, "--out", file(name), ...as("client"));
     }
     const worker = lab.start("worker", "--threads", "1", "--name", "node-7", ...as("worker"));
     await lab.deme("wait", await submit("bob", "{name: <b>Census, ecosystem: {}}"), ...as("bob"));
@@ -21,8 +17,7 @@ export function sharingTests(lab) {
     await submit("alice", "{name: Walkers, evolution: {}}");
 
     await lab.visit(url, async (page) => {
-      const secret = /secret\W+(\w{20,})/.exec(lab.read("lab/alice.credentials"))[1];
-      await type(page.locator("input[type=password]"), secret);
+      await signIn(page, "alice");
       const row = (name) => page.getByRole("row", { name });
       await button(row("Walkers"), "Pause").waitFor();
       assert.equal(await row("Famine").locator("button, input").count(), 0);

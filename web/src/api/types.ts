@@ -12,6 +12,7 @@ export interface Server {
   program_version: string;
   /** Who has signed in with personal credentials. */
   person: string | null;
+  can_sign_out: boolean;
 }
 
 export interface Job {
@@ -86,7 +87,10 @@ export interface Experiment {
   json: string;
   /** In a report, if these two lack the contents of files or the folders of paths. */
   is_redacted?: boolean;
-  /** Unless its runs are searches, which keep no series of their candidates. */
+  /** The model's keys that no condition uses. */
+  unused: string[];
+  /** Of each key that is sampled or searched, the width of its range. */
+  ranges: Record<string, number>;
   target?: Target;
 }
 
@@ -107,6 +111,24 @@ export interface Conditions {
   rows: string[][];
 }
 
+/** What some failures have in common. A cause of null stands for all that are not listed. */
+export interface Cause {
+  cause: string | null;
+  count: number;
+  /** Whether their texts differ, in numbers or in the name of a worker. */
+  varies?: boolean;
+  /** The first 13. */
+  conditions?: number[];
+  /** Of the first failure. */
+  replicate?: number;
+}
+
+export interface Failures {
+  runs: Cause[];
+  /** Of searches. */
+  candidates: Cause[];
+}
+
 /** A model may add to this. */
 export interface Condition {
   columns: string[];
@@ -115,7 +137,8 @@ export interface Condition {
   runs: { counted: number; done: number; partial: number; failed: number };
   summary: Table;
   outcomes: Table;
-  /** Where runs have times of their own: the mean course of each series that a target has. */
+  failures: Failures;
+  /** Where the summary will not do: the course of each series that a target has. */
   fit?: Record<string, Table>;
 }
 
@@ -136,6 +159,9 @@ export interface Checked {
   yaml: string;
   /** Every key as the job would have it. */
   settings: Record<string, unknown>;
+  unused: string[];
+  /** By the name that an upload was sent under, the path that it stands for. */
+  paths: Record<string, string>;
 }
 
 export interface Key {
@@ -154,6 +180,10 @@ export interface Schema {
   models: string[];
   /** Of the models that can run with no key given. */
   defaults: Record<string, Record<string, unknown>>;
+  /** By model, the keys that have no effect with those defaults. */
+  unused: Record<string, string[]>;
+  /** The names of deme's environment variables that the server has. */
+  variables: string[];
 }
 
 export interface Fault {

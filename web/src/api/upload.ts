@@ -4,7 +4,12 @@ export type Content = string | { base64: string };
 export interface Upload {
   name: string;
   content: Content;
+  /** Whether `name` is a path of the experiment. Otherwise it stands for any path that ends so. */
+  isBound?: boolean;
 }
+
+export const sentName = ({ name, isBound }: Upload): string =>
+  isBound && !name.includes("/") ? `./${name}` : name;
 
 /** Only deme's reader decides what the bytes mean. UTF-8 goes as text, which is shorter. */
 export async function uploadOf(file: File): Promise<Upload> {

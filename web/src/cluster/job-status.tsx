@@ -1,9 +1,10 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { post } from "../api/client";
 import type { Job } from "../api/types";
 import { useAction } from "../api/use-action";
 import { once, Stepper } from "../ui/controls";
 import { duration, number, sentence, toDigits } from "../ui/format";
+import { SetbackText } from "../ui/states";
 import { useMayControl } from "./person";
 
 export const isActive = (job: Job): boolean => job.state === "queued" || job.state === "running";
@@ -34,8 +35,11 @@ export function StateBadge({ state }: { state: Job["state"] }) {
 
 const isMoving = (job: Job): boolean => job.state === "running" && job.rate > 0;
 
+/** Where runs may end in either of two ways, progress counts nothing that people know. */
+const isCounted = (job: Job): boolean => job.unit !== "parts";
+
 export const rateOf = (job: Job): string =>
-  isMoving(job) ? `${toDigits(job.rate, 3)} ${job.unit}/s` : "";
+  isMoving(job) && isCounted(job) ? `${toDigits(job.rate, 3)} ${job.unit}/s` : "";
 
 export function timeOf(job: Job): string {
   if (isMoving(job)) return `${duration((job.total - job.done) / job.rate)} left`;
@@ -52,7 +56,9 @@ export function Progress({ job }: { job: Job }) {
         value={job.state === "done" ? job.total || 1 : job.done}
       />
       <span>
-        {number(job.done)} of {number(job.total)} {job.unit}
+        {isCounted(job)
+          ? `${number(job.done)} of ${number(job.total)} ${job.unit}`
+          : `${Math.floor((100 * job.done) / (job.total || 1))}%`}
       </span>
     </div>
   );
@@ -62,48 +68,66 @@ const HIGHEST_PRIORITY = 1000;
 
 /** It can be changed for as long as it matters. */
 export function Priority({ job, onChange }: { job: Job; onChange: () => void }) {
-  const { run, error } = useAction(job.priority);
+  const { run, busy, setback } = useAction(job.priority);
+  // Presses come quicker than answers, so the field shows the last until a newer `job` has it.
+  const asked = useRef<{ priority: number; staleJob?: Job }>();
+  const latest = useRef(job);
+  latest.current = job;
+  if (!busy && asked.current?.staleJob && asked.current.staleJob !== job) asked.current = undefined;
   const mayChange = useMayControl(job) && (isActive(job) || job.state === "paused");
-  if (!mayChange) return <>{job.priority}</>;
-  const change = (priority: number) =>
-    run(() => post(`jobs/${job.id}/priority`, JSON.stringify({ priority })).then(onChange));
+  const send = async () => {
+    try {
+      for (let sent; asked.current && sent !== asked.current;) {
+        sent = asked.current;
+        await post(`jobs/${job.id}/priority`, JSON.stringify({ priority: sent.priority }));
+        sent.staleJob = latest.current;
+      }
+    } catch (thrown) {
+      asked.current = undefined;
+      throw thrown;
+    } finally {
+      onChange();
+    }
+  };
   return (
     <div class="priority">
-      <Stepper
-        label={`Priority of job ${job.id}`}
-        unlabelled
-        value={job.priority}
-        min={1}
-        max={HIGHEST_PRIORITY}
-        onChange={change}
-      />
-      {error && (
-        <span class="fault wrap" role="alert">
-          {error.message}
-        </span>
+      {mayChange ? (
+        <Stepper
+          label={`Priority of job ${job.id}`}
+          unlabelled
+          value={asked.current?.priority ?? job.priority}
+          min={1}
+          max={HIGHEST_PRIORITY}
+          onChange={(priority) => {
+            asked.current = { priority };
+            run("The change of priority", send);
+          }}
+        />
+      ) : (
+        job.priority
       )}
+      <SetbackText setback={setback} />
     </div>
   );
 }
 
 export function JobActions({ job, onChange }: { job: Job; onChange: () => void }) {
   const [askedToCancel, setAskedToCancel] = useState(false);
-  const { run, busy, error } = useAction(job.state);
+  // The question was about the job as it stood, which somebody else may have changed since.
+  const isPaused = job.state === "paused";
+  useLayoutEffect(() => setAskedToCancel(false), [isPaused, job.finished, job.priority, job.total]);
+  const { run, busy, setback } = useAction(isActive(job) || job.state);
   const act = (action: string) =>
     once(() => {
       setAskedToCancel(false);
-      run(() => post(`jobs/${job.id}/${action}`).then(onChange));
+      run(sentence(action), () => post(`jobs/${job.id}/${action}`).then(onChange));
     });
   if (!useMayControl(job) || (job.state === "done" && !job.suspect)) return null;
-  const mayCancel = isActive(job) || job.state === "paused";
+  const mayCancel = isActive(job) || isPaused;
   const confirming = askedToCancel && mayCancel;
   return (
     <div class="tools" aria-busy={busy}>
-      {error && (
-        <span class="fault" role="alert">
-          {error.message}
-        </span>
-      )}
+      <SetbackText setback={setback} />
       {confirming ? (
         <button onClick={once(() => setAskedToCancel(false))}>Keep</button>
       ) : (

@@ -46,7 +46,11 @@ export function FieldInput(props: {
           onRemove={() => onUpload()}
         />
       ) : choices.length > 0 ? (
-        <select {...shared} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+        <select
+          {...shared}
+          value={typed || implied}
+          onChange={(event) => onChange(event.currentTarget.value)}
+        >
           {!field.default && <option value="">not set</option>}
           {choices.map((choice) => (
             <option key={choice}>{choice}</option>

@@ -14,7 +14,7 @@ export interface Field extends Key {
   isOpen: boolean;
   /** Whether it is one of the model's keys, which can be swept. */
   ofModel: boolean;
-  /** Its value, if that is not the user's to choose. */
+  /** Its value, which may be empty, if that is not the user's to choose. */
   fixed?: string;
 }
 
@@ -78,6 +78,7 @@ function placeOf(key: string, ofModel: boolean, layout: FormLayout) {
 
 export function fieldsOf(schema: Schema, model: string, layout: FormLayout): Field[] {
   const defaults = schema.defaults[model];
+  const fixed = layout.fixed?.(schema.variables) ?? {};
   const isOthers = (path: string) => {
     const [section = ""] = path.split(".");
     return section !== model && schema.models.includes(section);
@@ -96,7 +97,7 @@ export function fieldsOf(schema: Schema, model: string, layout: FormLayout): Fie
         ...info,
         ...placeOf(key, ofModel, layout),
         ofModel,
-        fixed: ofModel ? layout.fixed?.[key] : undefined,
+        fixed: ofModel ? fixed[key] : undefined,
         default: info.default || textAt(defaults, info.path),
         label:
           (ofModel && layout.label?.(key)) ||
@@ -120,25 +121,6 @@ function axisValues(text: string): unknown {
   return range ? { from: range[1], to: range[2], step: range[3] } : listIn(text);
 }
 
-/** Without the fields that the job would not use, given the others as typed or else as `settled`. */
-export function fieldsInUse(
-  fields: Field[],
-  draft: Draft,
-  layout: FormLayout,
-  settled?: unknown,
-): Field[] {
-  const valuesOf = (key: string): string[] => {
-    const field = fields.find(({ path, ofModel }) => ofModel && shortKey(path) === key);
-    if (!field) return [];
-    const swept = listIn(draft.axes.find((axis) => axis.key === field.path)?.values ?? "");
-    const value = draft.files[field.path]?.name ?? draft.values[field.path]?.trim();
-    return swept.length > 0 ? swept : [(value ?? textAt(settled, field.path)) || field.default];
-  };
-  return fields.filter(
-    ({ path, ofModel }) => !ofModel || (layout.applies?.(shortKey(path), valuesOf) ?? true),
-  );
-}
-
 /** The experiment file for a form. Values stay as they were typed, and deme's reader judges them. */
 export function experimentOf(model: string, fields: Field[], draft: Draft, layout: FormLayout) {
   const experiment: Record<string, unknown> = { [model]: {} };
@@ -147,7 +129,11 @@ export function experimentOf(model: string, fields: Field[], draft: Draft, layou
     const file = draft.files[path];
     // Files from two folders may have one name.
     const isTaken = uploads.some(({ name }) => name === file?.name);
-    const upload = file && { ...file, name: isTaken ? `${path}/${file.name}` : file.name };
+    const upload = file && {
+      ...file,
+      isBound: true,
+      name: isTaken ? `${path}/${file.name}` : file.name,
+    };
     if (upload) uploads.push(upload);
     const typed = draft.axes.some(({ key }) => key === path) ? "" : draft.values[path]?.trim();
     const always = ofModel && layout.alwaysGiven?.test(shortKey(path));

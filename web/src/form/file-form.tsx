@@ -1,4 +1,4 @@
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { blobOf, type Content, type Upload } from "../api/upload";
 import { useAnswer } from "../api/use-answer";
 import { Card } from "../ui/controls";
@@ -28,7 +28,14 @@ function useText(content: Content): string {
 
 export function FileForm() {
   const [draft, edit] = useDraft("file form", BLANK);
-  const submission = useSubmission(draft.content, draft.uploads, draft.name);
+  const submission = useSubmission(draft.content, draft.uploads, {
+    fileName: draft.name,
+    onStarted: () => edit((old) => ({ ...old, uploads: [] })),
+  });
+  /** Another experiment may mean other files by the same names. */
+  const replace = (next: Partial<Draft>) =>
+    edit((old) => ({ ...(old.content ? BLANK : old), ...next }));
+  const isReplaced = useRef(false);
   const { fault } = submission;
   return (
     <>
@@ -40,13 +47,13 @@ export function FileForm() {
               <FileInput
                 id="experiment-file"
                 chosen={draft.name ? [draft.name] : []}
-                onChoose={([file]) => edit((old) => ({ ...old, ...file }))}
-                onRemove={() => edit(({ uploads }) => ({ ...BLANK, uploads }))}
+                onChoose={([file]) => replace(file)}
+                onRemove={() => replace({})}
               />
             </div>
             <NamedFiles
               uploads={draft.uploads}
-              missing={fault?.missing_file}
+              submission={submission}
               onChange={(change) => edit((old) => ({ ...old, uploads: change(old.uploads) }))}
             />
           </div>
@@ -57,7 +64,12 @@ export function FileForm() {
             spellcheck={false}
             placeholder="Open a file, or type or paste an experiment here."
             value={useText(draft.content)}
-            onInput={({ currentTarget: { value } }) => edit((old) => ({ ...old, content: value }))}
+            onBeforeInput={({ currentTarget: { value, selectionStart, selectionEnd } }) => {
+              isReplaced.current = selectionEnd - selectionStart === value.length;
+            }}
+            onInput={({ currentTarget: { value: content } }) =>
+              isReplaced.current ? replace({ content }) : edit((old) => ({ ...old, content }))
+            }
           />
         </div>
       </Card>

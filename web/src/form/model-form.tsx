@@ -1,11 +1,11 @@
 import { useMemo, useRef } from "preact/hooks";
-import type { Schema } from "../api/types";
+import type { Checked, Schema } from "../api/types";
 import { type FormLayout, useModel } from "../model/model";
 import { Card } from "../ui/controls";
 import { useDraft } from "../ui/draft";
 import { Notice, Prose } from "../ui/states";
 import { FieldInput, SweepInputs } from "./field-inputs";
-import { BLANK, experimentOf, type Field, fieldsInUse, fieldsOf, isAbout, textAt } from "./fields";
+import { BLANK, experimentOf, type Field, fieldsOf, isAbout, textAt } from "./fields";
 import { NamedFiles } from "./named-files";
 import { StartBar } from "./start-bar";
 import { useSubmission } from "./use-submission";
@@ -16,25 +16,22 @@ export function ModelForm({ schema, model }: { schema: Schema; model: string }) 
   const layout = useModel(model)?.form ?? PLAIN_LAYOUT;
   const [draft, edit] = useDraft(`${model} form`, BLANK);
   const all = useMemo(() => fieldsOf(schema, model, layout), [schema, model, layout]);
-  const { used, text, uploads } = useMemo(() => {
-    const inUse = fieldsInUse(all, draft, layout);
-    return { used: inUse, ...experimentOf(model, inUse, draft, layout) };
-  }, [all, draft, layout, model]);
-  const submission = useSubmission(text, uploads);
-  const { fault } = submission;
-  // One key may follow from another, so a field that is left alone shows what the job would have.
-  const settled = useRef<unknown>();
-  settled.current = submission.checked?.settings ?? settled.current;
-
-  const implied = fieldsInUse(all, draft, layout, settled.current);
-  const isChanged = (path: string) => !!(draft.files[path] ?? draft.values[path]);
-  const fields = used.filter(
-    (field) => !field.fixed && (implied.includes(field) || isChanged(field.path)),
+  const { text, uploads } = useMemo(
+    () => experimentOf(model, all, draft, layout),
+    [all, draft, layout, model],
   );
+  const submission = useSubmission(text, uploads, { isForm: true });
+  const { fault } = submission;
+  // One key may follow from another, so the form shows what deme's reader last made of it.
+  const settled = useRef<Checked>();
+  settled.current = submission.checked ?? settled.current;
+  const unused = settled.current?.unused ?? schema.unused[model] ?? [];
 
   const isSwept = (path: string) => draft.axes.some(({ key }) => key === path);
   const sweepIsFaulty = draft.axes.some(({ key }) => isAbout(fault?.key, key));
-  const faulty = sweepIsFaulty ? undefined : fields.find(({ path }) => isAbout(fault?.key, path));
+  const offered = all.filter(({ fixed }) => fixed === undefined);
+  const faulty = sweepIsFaulty ? undefined : offered.find(({ path }) => isAbout(fault?.key, path));
+  const fields = offered.filter((field) => field === faulty || !unused.includes(field.path));
   const input = (field: Field) => {
     const { path } = field;
     return (
@@ -42,7 +39,7 @@ export function ModelForm({ schema, model }: { schema: Schema; model: string }) 
         key={path}
         field={field}
         typed={draft.files[path]?.name ?? draft.values[path]}
-        implied={textAt(settled.current, path) || field.default}
+        implied={textAt(settled.current?.settings, path) || field.default}
         isSwept={isSwept(path)}
         fault={field === faulty ? fault : undefined}
         onChange={(value) => edit((old) => ({ ...old, values: { ...old.values, [path]: value } }))}
@@ -68,13 +65,13 @@ export function ModelForm({ schema, model }: { schema: Schema; model: string }) 
         <Card title="Files" note="These settings need files from your machine.">
           {fault?.missing_file && (
             <Notice>
-              <Prose text={fault.error} />
+              <Prose text={fault.cause ?? fault.error} />
             </Notice>
           )}
           <div class="fields">
             <NamedFiles
               uploads={draft.others}
-              missing={fault?.missing_file}
+              submission={submission}
               onChange={(change) => edit((old) => ({ ...old, others: change(old.others) }))}
             />
           </div>
@@ -103,6 +100,7 @@ export function ModelForm({ schema, model }: { schema: Schema; model: string }) 
       </Card>
       <StartBar
         submission={submission}
+        isForm
         faultIsShown={!!faulty || !!fault?.missing_file || sweepIsFaulty}
         onReset={() => edit(() => BLANK)}
       />

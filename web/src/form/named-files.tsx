@@ -1,21 +1,36 @@
-import type { Upload } from "../api/upload";
+import { useLayoutEffect } from "preact/hooks";
+import { sentName, type Upload } from "../api/upload";
 import { FileInput } from "../ui/files";
+import type { Submission } from "./use-submission";
 
-const baseName = ({ name }: Upload): string => name.slice(name.lastIndexOf("/") + 1);
+const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
 /**
- * The files that an experiment names. A browser gives no folders, so they are matched by their own
- * names, and one that is still `missing` can be chosen for its very path.
+ * The files that an experiment names. A browser gives no folders, so a file is matched by its own
+ * name, and from then on belongs to that one path. Where two paths end alike, each is asked for.
  */
 export function NamedFiles(props: {
   uploads: Upload[];
-  missing?: string;
+  submission: Submission;
   onChange: (change: (old: Upload[]) => Upload[]) => void;
 }) {
-  const { uploads, missing, onChange } = props;
-  const add = (added: Upload[], identity: (file: Upload) => string) =>
+  const { uploads, submission, onChange } = props;
+  const { checked, fault } = submission;
+  const missing = fault?.missing_file;
+  useLayoutEffect(() => {
+    const settled = uploads.flatMap((file) => {
+      if (missing) return !file.isBound && file.name === baseName(missing) ? [] : file;
+      const path = checked?.paths[sentName(file)];
+      if (path === undefined) return checked && file.isBound ? [] : file;
+      return file.isBound ? file : { ...file, name: path, isBound: true };
+    });
+    if (uploads.some((file, i) => file !== settled[i])) onChange(() => settled);
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- Only a new answer is about these files.
+  }, [checked, fault]);
+
+  const add = (added: Upload[], identity: (name: string) => string) =>
     onChange((old) => [
-      ...old.filter((file) => !added.map(identity).includes(identity(file))),
+      ...old.filter(({ name }) => added.every((file) => file.name !== identity(name))),
       ...added,
     ]);
   return (
@@ -37,7 +52,7 @@ export function NamedFiles(props: {
           </label>
           <FileInput
             id="missing-file"
-            onChoose={([file]) => add([{ ...file, name: missing }], ({ name }) => name)}
+            onChoose={([file]) => add([{ ...file, name: missing, isBound: true }], (name) => name)}
           />
         </div>
       )}

@@ -1,6 +1,6 @@
 import { once } from "../ui/controls";
 import { counted, runCount } from "../ui/format";
-import { Notice, Prose } from "../ui/states";
+import { Notice, Prose, SetbackText } from "../ui/states";
 import type { Submission } from "./use-submission";
 
 /** The forms are not `form` elements, in which Enter in any field would start the job. */
@@ -8,14 +8,18 @@ export function StartBar(props: {
   submission: Submission;
   /** Whether the error stands beside its field already. */
   faultIsShown?: boolean;
+  /** Whether the user sees fields, and not the file whose lines deme's messages cite. */
+  isForm?: boolean;
   onReset: () => void;
 }) {
-  const { checked, fault, obstacle, starting, start, save } = props.submission;
+  const { checked, fault, obstacle, setback, starting, start, save } = props.submission;
+  const worded = (text: string) => (props.isForm ? text.replace(/^experiment(:\d+)?: /, "") : text);
   return (
     <div class="start-bar">
+      <SetbackText setback={setback} />
       {checked?.warnings.map((warning) => (
         <Notice key={warning} kind="warning">
-          <Prose text={warning} />
+          <Prose text={worded(warning)} />
         </Notice>
       ))}
       <p class={fault || obstacle ? "fault" : ""} role="status">
@@ -30,7 +34,7 @@ export function StartBar(props: {
               `Please correct ${fault.key}.`
             )
           ) : (
-            <Prose text={fault.error} />
+            <Prose text={worded(fault.error)} />
           ))}
       </p>
       <div class="tools">

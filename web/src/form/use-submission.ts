@@ -1,9 +1,10 @@
 import { useMemo, useRef } from "preact/hooks";
 import { type ApiError, post } from "../api/client";
 import type { Checked, Fault, Job } from "../api/types";
-import type { Content, Upload } from "../api/upload";
-import { useAction } from "../api/use-action";
+import { type Content, sentName, type Upload } from "../api/upload";
+import { type Setback, useAction } from "../api/use-action";
 import { type Answer, useAnswer } from "../api/use-answer";
+import { useDraft } from "../ui/draft";
 import { saveText } from "../ui/files";
 
 export interface Submission {
@@ -11,53 +12,77 @@ export interface Submission {
   checked?: Checked;
   /** What is wrong with the experiment. */
   fault?: Fault;
-  /** What keeps deme from answering. */
+  /** What keeps deme from checking it. */
   obstacle?: ApiError;
+  /** Of starting or saving, unless that is the experiment's fault. */
+  setback?: Setback;
   starting: boolean;
   start: () => void;
   save: () => void;
 }
 
+interface Options {
+  fileName?: string;
+  /** Has deme drop the keys that have no effect, which a form does not show. */
+  isForm?: boolean;
+  onStarted?: () => void;
+}
+
 const TYPING_PAUSE_MS = 300;
+
+/** FNV-1a. The browser's own hashes are not there without TLS. */
+function hashOf(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return hash >>> 0;
+}
 
 /** Has deme check an experiment as it is typed, and starts or saves it when asked. */
 export function useSubmission(
   experiment: Content,
   uploads: Upload[],
-  fileName?: string,
+  options: Options,
 ): Submission {
-  const request = useMemo(() => {
-    const files = Object.fromEntries(uploads.map(({ name, content }) => [name, content]));
-    // The request's id makes one job of a start that is sent twice.
-    const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    return JSON.stringify({ experiment, files, file_name: fileName, request_id: id });
-  }, [experiment, uploads, fileName]);
+  const { fileName, isForm, onStarted } = options;
+  const { request, body } = useMemo(() => {
+    const files = Object.fromEntries(uploads.map((file) => [sentName(file), file.content]));
+    const parts = { experiment, files, file_name: fileName, is_form: isForm };
+    return { request: parts, body: JSON.stringify(parts) };
+  }, [experiment, uploads, fileName, isForm]);
 
-  const answer = useAnswer<Checked>(experiment ? "check" : null, {
-    body: request,
-    delay: TYPING_PAUSE_MS,
-  });
+  const answer = useAnswer<Checked>(experiment ? "check" : null, { body, delay: TYPING_PAUSE_MS });
   const latest = useRef<Answer<Checked>>({});
   if (answer.data || answer.error || !experiment) latest.current = answer;
-  const [starting, saving] = [useAction(request), useAction(request)];
-  const error = starting.error ?? saving.error ?? latest.current.error;
+  const [starting, saving] = [useAction(experiment), useAction(body)];
+  const setback = starting.setback ?? saving.setback;
 
+  // Until a start is confirmed, even over a reload, the same experiment has the same id and so
+  // makes one job.
+  const [unconfirmed, setUnconfirmed] = useDraft("unconfirmed start", "");
   const start = async () => {
+    const attempt = unconfirmed || crypto.getRandomValues(new Uint32Array(4)).join("-");
+    setUnconfirmed(() => attempt);
+    const id = `${attempt}-${hashOf(JSON.stringify([experiment, uploads.map(({ content }) => content)]))}`;
     try {
-      location.hash = `#/jobs/${(await post<Job>("jobs", request)).id}`;
+      const job = await post<Job>("jobs", JSON.stringify({ ...request, request_id: id }));
+      setUnconfirmed(() => "");
+      onStarted?.();
+      location.hash = `#/jobs/${job.id}`;
     } finally {
       setTimeout(() => document.querySelector<HTMLElement>("[aria-invalid=true]")?.focus());
     }
   };
   // The last check may be of what stood there before the last key was pressed.
   const save = async () =>
-    saveText("experiment.yaml", "application/yaml", (await post<Checked>("check", request)).yaml);
+    saveText("experiment.yaml", "application/yaml", (await post<Checked>("check", body)).yaml);
+  const refusal = latest.current.error;
   return {
-    checked: error ? undefined : latest.current.data,
-    fault: error?.passing ? undefined : error?.fault,
-    obstacle: error?.passing ? error : undefined,
+    checked: latest.current.data,
+    fault: refusal?.passing ? undefined : refusal?.fault,
+    obstacle: refusal?.passing ? refusal : undefined,
+    setback: setback?.error.fault.key ? undefined : setback,
     starting: starting.busy,
-    start: () => starting.run(start),
-    save: () => saving.run(save),
+    start: () => starting.run("Start", start),
+    save: () => saving.run("Saving", save),
   };
 }

@@ -1,72 +1,36 @@
-import { isAvailable, isReport } from "../api/client";
-import { type Row, rowsOf } from "../api/table";
-import type { Condition, Table, Target } from "../api/types";
+import { isAvailable } from "../api/client";
+import type { Condition } from "../api/types";
 import { useAnswer } from "../api/use-answer";
-import { useModel } from "../model/model";
-import type { Scope } from "../model/scope";
+import type { Model } from "../model/model";
+import { chooseCondition, type Scope } from "../model/scope";
 import { PlainView } from "../plain/plain-view";
-import { Card, Stepper } from "../ui/controls";
-import { intervalColumn, numberColumn } from "../ui/data-columns";
-import { type Column, DataTable } from "../ui/data-table";
-import { cellText, counted, NAME_COLUMN, shortKey } from "../ui/format";
-import { setQuery } from "../ui/route";
+import { Stepper } from "../ui/controls";
+import { cellText, NAME_COLUMN, shortKey } from "../ui/format";
 import { Loaded } from "../ui/states";
+import { FailureCard } from "./failures";
 import { Fit } from "./fit";
+import { Outcomes } from "./outcomes";
 
-/** The sweep's chart stays as it is. All else in the address was about the last condition. */
-export const chooseCondition = (condition: number): void =>
-  setQuery({ condition }, { only: ["measure", "across", "up"] });
-
-/** A report holds only the first conditions. */
-function lastOf(job: string, conditions: number): number {
-  if (!isReport) return conditions - 1;
-  let last = 0;
-  while (isAvailable(`${job}/conditions/${last + 1}`)) last++;
+/** A report may hold only some conditions, and those among the first that a sweep lists. */
+function lastOf({ path, experiment }: Scope): number {
+  let last = experiment.conditions - 1;
+  while (last > 0 && !isAvailable(`${path}/conditions/${last}`)) last = Math.min(last - 1, 20_000);
   return last;
 }
 
-function Outcomes({ table, runs }: { table: Table; runs: Condition["runs"] }) {
-  if (table.rows.length === 0) return null;
-  const columns: Column<Row>[] = [
-    { title: "Measure", cell: (row) => <code>{row.measure}</code> },
-    numberColumn("n", "n"),
-    numberColumn("Mean", "mean"),
-    intervalColumn,
-    numberColumn("SD", "sd"),
-    numberColumn("Least", "min"),
-    numberColumn("Lower quartile", "q1"),
-    numberColumn("Median", "median"),
-    numberColumn("Upper quartile", "q3"),
-    numberColumn("Most", "max"),
-  ];
-  const failed = runs.failed > 0 ? ` ${counted(runs.failed, "run")} failed.` : "";
-  return (
-    <Card title="Outcomes" note={`Over ${counted(runs.counted, "replicate")}.${failed}`}>
-      <DataTable label="Table of outcomes" columns={columns} rows={rowsOf(table)} />
-    </Card>
-  );
-}
-
-export function ConditionSection(props: {
-  scope: Scope;
-  model: string;
-  condition: number;
-  conditions: number;
-  target?: Target;
-}) {
-  const { condition, conditions, target } = props;
-  const model = useModel(props.model);
+export function ConditionSection({ scope: job, model }: { scope: Scope; model?: Model }) {
+  const { condition, experiment } = job;
   const View = model?.View ?? PlainView;
-  const scope = { ...props.scope, path: `${props.scope.path}/conditions/${condition}` };
+  const scope = { ...job, path: `${job.path}/conditions/${condition}` };
   const answer = useAnswer<Condition>(scope.path, scope.refresh);
   return (
-    <div class="stack condition">
-      {conditions > 1 && (
+    <div id="condition" class="stack condition">
+      {experiment.conditions > 1 && (
         <div class="condition-bar">
           <Stepper
             label="Condition"
             value={condition}
-            max={lastOf(props.scope.path, conditions)}
+            max={lastOf(job)}
             onChange={chooseCondition}
           />
           {answer.data?.columns.map((column, i) => {
@@ -74,7 +38,7 @@ export function ConditionSection(props: {
             return (
               <span key={column} class="chip" title={cell}>
                 {column !== NAME_COLUMN && shortKey(column)}{" "}
-                <strong>{cellText(column, cell)}</strong>
+                <strong>{cellText(column, cell, experiment.ranges)}</strong>
               </span>
             );
           })}
@@ -83,11 +47,10 @@ export function ConditionSection(props: {
       <Loaded answer={answer} what="the results">
         {(data) => (
           <>
-            {target && (
-              <Fit scope={scope} condition={data} target={target} sum={model?.sumOfSeries} />
-            )}
+            <FailureCard title="Failures" failures={data.failures} />
+            <Fit scope={scope} condition={data} model={model} />
             <View key={condition} scope={scope} condition={data} />
-            <Outcomes table={data.outcomes} runs={data.runs} />
+            <Outcomes scope={scope} condition={data} />
           </>
         )}
       </Loaded>

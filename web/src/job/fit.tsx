@@ -1,13 +1,13 @@
-// A condition's mean course, beside the observations of the experiment's target.
-import { useCallback } from "preact/hooks";
+// A condition's course, beside the observations of the experiment's target.
+import { useCallback, useMemo } from "preact/hooks";
 import { rowsOf } from "../api/table";
 import type { Condition, Target } from "../api/types";
-import type { ViewProps } from "../model/model";
+import type { Model, ViewProps } from "../model/model";
 import { seriesOf } from "../plain/plain-view";
 import { ACCENT, ChartCard, INK } from "../ui/chart";
 import { Pager, pageStart } from "../ui/controls";
-import { type CurvePoint, curvesPlot, pointOf } from "../ui/curves";
-import { counted, sentence } from "../ui/format";
+import { basisOf, type CurvePoint, curvesPlot, pointOf } from "../ui/curves";
+import { sentence } from "../ui/format";
 import { widthOf } from "../ui/labels";
 import { setQuery } from "../ui/route";
 
@@ -18,15 +18,19 @@ const MILLISECONDS_IN_DAY = 86_400_000;
 const bareName = (name: string): string => name.replace(/_*[([].*/, "").replaceAll(".", "_");
 
 /** The mean of a sum is the sum of the means, but its interval does not follow from theirs. */
-function summed(courses: CurvePoint[][]): CurvePoint[] {
-  const sums = new Map<number, number>();
-  for (const { x, y } of courses.flat()) sums.set(x, (sums.get(x) ?? 0) + y);
-  return [...sums].map(([x, y]) => ({ x, y }));
+function summed([first = [], ...others]: CurvePoint[][]): CurvePoint[] {
+  const lookups = others.map((points) => new Map(points.map(({ x, y }) => [x, y])));
+  // Long series are thinned each in its own way, so only some steps are in them all.
+  return first
+    .map(({ x, y, n }) => ({ x, n, y: lookups.reduce((sum, at) => sum + (at.get(x) ?? NaN), y) }))
+    .filter(({ y }) => Number.isFinite(y));
 }
 
 function courseOf(condition: Condition, name: string, sum?: string): CurvePoint[] {
-  const own = condition.fit?.[name];
-  if (own) return rowsOf(own).map((row) => pointOf(row, "time", "mean"));
+  if (condition.fit) {
+    const own = condition.fit[name];
+    return own ? rowsOf(own).map((row) => pointOf(row, "time", "mean")) : [];
+  }
   const isSum = bareName(name) === sum;
   const courses = seriesOf(condition.summary)
     .filter((series) => isSum || series.name === bareName(name))
@@ -51,60 +55,49 @@ function timeAxisOf({ steps, start, has_dates }: Target) {
   return { place, style: { whole: isLong, format } };
 }
 
-function FitChart(props: {
-  name: string;
-  sum?: string;
-  condition: Condition;
-  target: Target;
-  note: string;
-}) {
-  const { name, sum, condition, target, note } = props;
+function FitChart(props: { name: string; condition: Condition; target: Target; model?: Model }) {
+  const { name, condition, target, model } = props;
+  const course = useMemo(
+    () => courseOf(condition, name, model?.sumOfSeries),
+    [condition, name, model],
+  );
   const draw = useCallback(
     (width: number) => {
       const { place, style } = timeAxisOf(target);
-      const model = courseOf(condition, name, sum).map((point) => ({
-        ...point,
-        x: place(point.x),
-      }));
+      const modelled = course.map((point) => ({ ...point, x: place(point.x) }));
       const observed = target.steps
         .map((time, i) => ({ x: place(time), y: target.series[name]?.[i] ?? NaN }))
         .filter(({ y }) => Number.isFinite(y));
       const curves = [
-        { name: "model", colour: ACCENT, points: model },
+        { name: "model", colour: ACCENT, points: modelled },
         { name: "observed", colour: INK, dotted: true, points: observed },
       ];
-      const x = sentence(target.heading ?? condition.summary.columns[0] ?? "step");
+      const x = sentence(
+        target.heading ?? (condition.fit ? "time" : (condition.summary.columns[0] ?? "")),
+      );
       const figure = curvesPlot(curves, { x, xStyle: style, y: name, height: 260 }, width);
       if (typeof figure === "string") return figure;
       // A date may stand at the very start of the axis.
       const overhang = widthOf(style.format(place(0))) / 2 + 2;
       return { ...figure, marginLeft: Math.max(figure.marginLeft ?? 0, overhang) };
     },
-    [name, sum, condition, target],
+    [name, course, condition, target],
   );
+  const note = `The dots are the data, and the line is the model. ${model?.fitNote?.(condition) ?? basisOf(course)}`;
   return <ChartCard title={`Fit of ${name}`} note={note} draw={draw} />;
 }
 
-export function Fit(props: ViewProps & { target: Target; sum?: string }) {
-  const { scope, condition, target, sum } = props;
-  const { summary, runs } = condition;
-  if (!summary?.rows.length) return null;
+export function Fit({ scope, condition, model }: ViewProps & { model?: Model }) {
+  const { target } = scope.experiment;
+  const hasCourse = Object.keys(condition.fit ?? condition.summary.rows).length > 0;
+  if (!target || !hasCourse) return null;
   const names = Object.keys(target.series);
   const first = pageStart(scope.query.get("fits"), CHARTS_PER_PAGE, names.length);
-  const shown = runs.done + runs.partial;
-  const line = shown > 1 ? `the mean of ${counted(shown, "run")}` : "one run";
   return (
     <>
       <div class="columns">
         {names.slice(first, first + CHARTS_PER_PAGE).map((name) => (
-          <FitChart
-            key={name}
-            name={name}
-            sum={sum}
-            condition={condition}
-            target={target}
-            note={`The dots are the target, and the line is ${line}.`}
-          />
+          <FitChart key={name} name={name} condition={condition} target={target} model={model} />
         ))}
       </div>
       <Pager

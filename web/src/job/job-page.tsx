@@ -11,6 +11,7 @@ import {
   titleOf,
 } from "../cluster/job-status";
 import { ownerOf } from "../cluster/person";
+import { useModel } from "../model/model";
 import type { Scope } from "../model/scope";
 import { Menu } from "../ui/controls";
 import { Download } from "../ui/files";
@@ -18,6 +19,7 @@ import { counted, runCount, sentence } from "../ui/format";
 import { indexIn } from "../ui/route";
 import { Loaded, Notice, Prose } from "../ui/states";
 import { ConditionSection } from "./condition";
+import { JobFailures } from "./failures";
 import { Sensitivity } from "./sensitivity";
 import { Settings } from "./settings";
 import { Sweep } from "./sweep";
@@ -58,13 +60,15 @@ const runsOf = (job: Job, { runs, runs_done, stops_early }: Experiment): string 
 
 function Notices({ job, live }: { job: Job; live: boolean }) {
   const failed = job.state === "failed" || job.state === "timed_out";
+  // That reason names one run, and the page lists them all.
+  const reason = job.reason?.replace(/^(\d+ runs? failed)[^]*/, "$1, as listed below.");
   return (
     <>
       {job.suspect && <Notice kind="warning">These results are suspect: {job.suspect}</Notice>}
       {job.state !== "done" && (!live || job.reason) && (
         <Notice kind={failed ? "error" : "note"}>
           {!live && "These results are partial. "}
-          {job.reason && sentence(job.reason.charAt(0)) + job.reason.slice(1)}
+          {reason && sentence(reason.charAt(0)) + reason.slice(1)}
         </Notice>
       )}
     </>
@@ -93,9 +97,10 @@ function JobView(props: {
   const refresh = live
     ? { every: RESULTS_MS }
     : { stamp: `${job.state} ${job.done} ${job.running_seconds}` };
-  const scope: Scope = { path, refresh, live, query };
+  const model = useModel(job.model);
   const experiment = useAnswer<Experiment>(`${path}/experiment`, {
-    stamp: `${job.state} ${job.total}`,
+    // A program's measures are known only from its runs.
+    stamp: `${job.state} ${job.total} ${Math.ceil(Math.log2(job.done + 1))}`,
   });
   const title = titleOf(job);
   useEffect(() => {
@@ -140,19 +145,18 @@ function JobView(props: {
       <Loaded answer={experiment} what="the experiment">
         {(data) => {
           const condition = indexIn(query, "condition", data.conditions) ?? 0;
+          const scope: Scope = { path, title, experiment: data, condition, refresh, live, query };
           return (
             <>
               {data.tables.includes("sensitivity") && <Sensitivity scope={scope} />}
               {data.conditions > 1 && (
-                <Sweep scope={scope} experiment={data} condition={condition} />
+                <>
+                  <Sweep scope={scope} model={model} />
+                  {job.failed_runs > 0 && <JobFailures scope={scope} />}
+                  {model?.Overview && <model.Overview scope={scope} />}
+                </>
               )}
-              <ConditionSection
-                scope={scope}
-                model={job.model}
-                condition={condition}
-                conditions={data.conditions}
-                target={data.target}
-              />
+              <ConditionSection scope={scope} model={model} />
               {mode === "coordinator" && <Usage job={job} />}
               <Settings experiment={data} />
               {mode === "report" && <Contents path={path} />}

@@ -5,8 +5,8 @@ import type { Sensitivity as Indices, Table } from "../api/types";
 import { useAnswer } from "../api/use-answer";
 import type { Scope } from "../model/scope";
 import { ACCENT, ChartCard, type Figure, INK } from "../ui/chart";
-import { counted, number, shortKey, toDigits } from "../ui/format";
-import { extentOf, fit, numbersAcross, widestOf } from "../ui/labels";
+import { counted, extentOf, number, shortKey, toDigits } from "../ui/format";
+import { fit, numbersAcross, widestOf } from "../ui/labels";
 import { Loaded, Notice } from "../ui/states";
 
 const SOBOL = { first_order: "first order", total: "total" };

@@ -1,5 +1,5 @@
 // Finds the directions in which a design's conditions differ, and slices along them.
-import type { Conditions } from "../api/types";
+import type { Conditions, Experiment } from "../api/types";
 import { cellText, NAME_COLUMN, shortKey } from "../ui/format";
 
 /** Something that conditions can be set out by. */
@@ -54,10 +54,11 @@ function axisOf(
 export const isDistinct = (axis: Axis): boolean =>
   !axis.factor.isScattered && axis.labels.length === axis.factor.count;
 
-/** `swept` has the keys of the experiment's `sweep`. */
-export function axesOf({ columns, rows }: Conditions, swept: string[], isSample: boolean): Axis[] {
+export function axesOf({ columns, rows }: Conditions, experiment: Experiment): Axis[] {
+  const { json, ranges, is_sample: isSample } = experiment;
+  const swept = Object.keys((JSON.parse(json) as { sweep?: object }).sweep ?? {});
   const textOf = (column: string, condition: number) =>
-    cellText(column, rows[condition]?.[columns.indexOf(column)] ?? "");
+    cellText(column, rows[condition]?.[columns.indexOf(column)] ?? "", ranges);
   const factorOf = (own: string[]): Factor => {
     const indices = own.map((column) => columns.indexOf(column));
     const levels = rows.map((row) => JSON.stringify(indices.map((i) => row[i])));
@@ -71,7 +72,13 @@ export function axesOf({ columns, rows }: Conditions, swept: string[], isSample:
   };
   const keyAxis = (column: string, factor = factorOf([column])) => {
     const values = rows.map((row) => row[columns.indexOf(column)] ?? "");
-    return axisOf(shortKey(column), factor, values, (value) => cellText(column, value), true);
+    return axisOf(
+      shortKey(column),
+      factor,
+      values,
+      (value) => cellText(column, value, ranges),
+      true,
+    );
   };
 
   const sweepAxes = columns.filter((column) => swept.includes(column)).map((one) => keyAxis(one));

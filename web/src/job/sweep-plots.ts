@@ -1,19 +1,23 @@
 // A measure's estimates along one or two axes. A click picks a condition's number.
 import * as Plot from "@observablehq/plot";
-import { ACCENT, type Figure, INK, MARGINS } from "../ui/chart";
+import { ACCENT, type Figure, INK, MARGINS, type Trouble, troubleMarks } from "../ui/chart";
+import { extentOf } from "../ui/format";
 import { heatMap, rowLabels } from "../ui/heat-map";
-import { extentOf, numbersAcross, numbersUp, thinned, widestOf } from "../ui/labels";
+import { numbersAcross, numbersUp, thinned, widestOf } from "../ui/labels";
 import { type Axis, isDistinct } from "./sweep-axes";
 
 export interface Estimate {
   condition: number;
-  mean: number;
+  value: number;
   low: number;
   high: number;
   tip: string;
   isCurrent: boolean;
   /** Whether there is more to see of this condition. */
   opens: boolean;
+  trouble?: Trouble;
+  /** Its values of the keys that change what a measure means. */
+  kind: string;
 }
 
 const MAX_WHISKERS = 60;
@@ -25,7 +29,7 @@ const MARGIN_RIGHT = 28;
 const placeOn = (axis: Axis, { condition }: Estimate): number => axis.places[condition] ?? 0;
 const pickOf = (estimate?: Estimate) => (estimate?.opens ? estimate.condition : undefined);
 const heightsOf = (estimates: Estimate[]) =>
-  extentOf(estimates.flatMap(({ mean, low, high }) => [mean, low, high]));
+  extentOf(estimates.flatMap(({ value, low, high }) => [value, low, high]));
 const hasWhisker = ({ low, high }: Estimate): boolean => low < high;
 
 /** Along a numeric key: a line if there is one condition at each value, and otherwise dots. */
@@ -34,9 +38,10 @@ function numberPlot(estimates: Estimate[], axis: Axis, measure: string, width: n
   const isLine = isDistinct(axis) && estimates.length > 1;
   const hasIntervals = isLine || estimates.length <= MAX_WHISKERS;
   const sorted = [...estimates].sort((a, b) => x(a) - x(b));
-  const room = HEIGHT - MARGINS.marginTop - MARGINS.marginBottom;
+  const marginTop = MARGINS.marginTop + (estimates.some(({ trouble }) => trouble) ? 12 : 0);
+  const room = HEIGHT - marginTop - MARGINS.marginBottom;
   const up = numbersUp(
-    hasIntervals ? heightsOf(estimates) : extentOf(estimates.map(({ mean }) => mean)),
+    hasIntervals ? heightsOf(estimates) : extentOf(estimates.map(({ value }) => value)),
     room,
     { label: measure },
   );
@@ -44,9 +49,10 @@ function numberPlot(estimates: Estimate[], axis: Axis, measure: string, width: n
     label: axis.title,
     whole: axis.numbers?.every(Number.isInteger),
   });
-  const at = { x, y: "mean" };
+  const at = { x, y: "value" };
   const figure: Figure<number> = {
     ...up,
+    marginTop,
     x: { ...across, inset: 12 },
     height: HEIGHT,
     marginRight: MARGIN_RIGHT,
@@ -67,13 +73,15 @@ function numberPlot(estimates: Estimate[], axis: Axis, measure: string, width: n
         sorted.filter(({ isCurrent }) => isCurrent),
         { ...at, stroke: INK, r: 7 },
       ),
+      troubleMarks(sorted, { x, frameAnchor: "top", dy: -8 }),
       Plot.tip(sorted, Plot.pointer({ ...at, title: "tip", maxRadius: REACH_PIXELS })),
     ],
     pickAt: ([left, top], plot) => {
       const [toLeft, toTop] = [plot.scale("x"), plot.scale("y")];
       let [nearest, reach]: [Estimate | undefined, number] = [undefined, REACH_PIXELS];
       for (const one of sorted) {
-        const distance = Math.hypot(toLeft?.apply(x(one)) - left, toTop?.apply(one.mean) - top);
+        const height = Number.isFinite(one.value) ? toTop?.apply(one.value) : marginTop - 8;
+        const distance = Math.hypot(toLeft?.apply(x(one)) - left, height - top);
         if (distance < reach) [nearest, reach] = [one, distance];
       }
       return pickOf(nearest);
@@ -92,7 +100,7 @@ function rowPlot(estimates: Estimate[], axis: Axis, measure: string, width: numb
   const marginTop = isKey ? MARGINS.marginTop : 8;
   const room = width - marginLeft - MARGIN_RIGHT - 16;
   const across = numbersAcross(heightsOf(estimates), room, { label: measure, nice: true });
-  const at = { x: "mean", y };
+  const at = { x: "value", y };
   const figure: Figure<number> = {
     height: marginTop + height + MARGINS.marginBottom,
     marginTop,
@@ -118,11 +126,12 @@ function rowPlot(estimates: Estimate[], axis: Axis, measure: string, width: numb
         estimates.filter(({ isCurrent }) => isCurrent),
         { ...at, stroke: INK, r: 7 },
       ),
+      troubleMarks(estimates, { y, frameAnchor: "right", dx: 14 }),
       Plot.tip(estimates, Plot.pointerY({ ...at, title: "tip" })),
     ],
     pickAt: ([left, top], plot) => {
       const row = Math.floor(((top - marginTop) / height) * places.length);
-      const distance = (one: Estimate) => Math.abs(plot.scale("x")?.apply(one.mean) - left) || 0;
+      const distance = (one: Estimate) => Math.abs(plot.scale("x")?.apply(one.value) - left) || 0;
       const inRow = estimates.filter((one) => y(one) === row);
       return pickOf(inRow.sort((a, b) => distance(a) - distance(b))[0]);
     },
@@ -132,7 +141,7 @@ function rowPlot(estimates: Estimate[], axis: Axis, measure: string, width: numb
 
 export function sweepPlot(
   estimates: Estimate[],
-  { across, up, measure }: { across: Axis; up?: Axis; measure: string },
+  { across, up, measure, kinds }: { across: Axis; up?: Axis; measure: string; kinds: string },
   width: number,
 ): Figure<number> {
   if (!up) return (across.numbers ? numberPlot : rowPlot)(estimates, across, measure, width);
@@ -140,9 +149,8 @@ export function sweepPlot(
     ...estimate,
     x: placeOn(across, estimate),
     y: placeOn(up, estimate),
-    value: estimate.mean,
     pick: pickOf(estimate),
   }));
   const heatAxis = (axis: Axis) => ({ ...axis, isScale: !!axis.numbers });
-  return heatMap(cells, { across: heatAxis(across), up: heatAxis(up), measure }, width);
+  return heatMap(cells, { across: heatAxis(across), up: heatAxis(up), measure, kinds }, width);
 }

@@ -1,77 +1,37 @@
-import { useCallback, useMemo, useState } from "preact/hooks";
+import { useCallback, useMemo } from "preact/hooks";
 import { isAvailable } from "../api/client";
 import { numberIn, type Row, rowsOf } from "../api/table";
-import type { Conditions, Experiment, Table } from "../api/types";
+import type { Conditions, Table } from "../api/types";
 import { useAnswer } from "../api/use-answer";
-import type { Scope } from "../model/scope";
-import { ChartCard } from "../ui/chart";
-import { Pager, pageStart, Select } from "../ui/controls";
-import { intervalColumn, numberColumn } from "../ui/data-columns";
-import { type Column, DataTable } from "../ui/data-table";
-import { cellText, number, shortKey } from "../ui/format";
-import { extentOf } from "../ui/labels";
+import type { Model } from "../model/model";
+import { chooseCondition, type Scope } from "../model/scope";
+import { ChartCard, type Trouble } from "../ui/chart";
+import { Select } from "../ui/controls";
+import { cellText, counted, extentOf, formatAmong, number, shortKey } from "../ui/format";
 import { setQuery } from "../ui/route";
 import { Failure, Loaded } from "../ui/states";
-import { chooseCondition } from "./condition";
 import { type Axis, axesOf, isDistinct, sliceOf } from "./sweep-axes";
 import { type Estimate, sweepPlot } from "./sweep-plots";
+import { SweepTable } from "./sweep-table";
 
-const PAGE_SIZE = 10;
 /** Stands in the address for a chart that has the measure upwards, and no second key. */
 const NO_AXIS = "none";
+const STATISTICS = [
+  ["mean", "mean"],
+  ["max", "most"],
+  ["min", "least"],
+] as const;
 
 interface Props {
   scope: Scope;
-  experiment: Experiment;
-  condition: number;
+  model?: Model;
 }
 
 const opens = (path: string, condition: number): boolean =>
   isAvailable(`${path}/conditions/${condition}`);
 
-function ConditionTable(props: Props & { conditions: Conditions; rows: Row[] }) {
-  const { scope, conditions, rows, condition } = props;
-  const [page, setPage] = useState(1);
-  const first = pageStart(page, PAGE_SIZE, rows.length);
-  const indexOf = (row: Row) => numberIn(row, "condition");
-  const link = (index: number) => (
-    <button
-      class="link"
-      aria-label={`Show condition ${index}`}
-      onClick={() => chooseCondition(index)}
-    >
-      {index}
-    </button>
-  );
-  const columns: Column<Row>[] = [
-    {
-      title: "Condition",
-      cell: (row) => (opens(scope.path, indexOf(row)) ? link(indexOf(row)) : indexOf(row)),
-    },
-    ...conditions.columns.map((column, i) => ({
-      title: shortKey(column),
-      cell: (row: Row) => cellText(column, conditions.rows[indexOf(row)]?.[i] ?? ""),
-    })),
-    numberColumn("n", "n"),
-    numberColumn("Mean", "mean"),
-    intervalColumn,
-  ];
-  const shown = rows
-    .slice(first, first + PAGE_SIZE)
-    .map((row, i) => ({ ...row, condition: first + i }));
-  return (
-    <details>
-      <summary>As a table</summary>
-      <DataTable
-        label="Table of conditions"
-        columns={columns}
-        rows={shown}
-        isCurrent={(row) => indexOf(row) === condition}
-      />
-      <Pager first={first} size={PAGE_SIZE} total={rows.length} onChange={setPage} />
-    </details>
-  );
-}
+const troubleIn = (row?: Row): Trouble | undefined =>
+  row?.failed ? "failed" : row?.counted && !row.n ? "lacking" : undefined;
 
 /** The axes that the address asks for. By default names go upwards, where they can be read. */
 function chosenAxes(axes: Axis[], query: URLSearchParams) {
@@ -81,7 +41,11 @@ function chosenAxes(axes: Axis[], query: URLSearchParams) {
       ? axes.filter((other) => other.factor !== axis.factor && isDistinct(other))
       : [];
   const [first] = axes;
-  const usual = (first?.numbers ? undefined : crossing(first).find((one) => one.numbers)) ?? first;
+  const others = first?.numbers ? [] : crossing(first);
+  const usual =
+    others.find(({ numbers }) => numbers) ??
+    others.find(({ labels }) => labels.length < (first?.labels.length ?? 0)) ??
+    first;
   const across = named(query.get("across") ?? "", axes) ?? usual;
   const uppers = crossing(across);
   const wanted = query.get("up") ?? "";
@@ -89,16 +53,27 @@ function chosenAxes(axes: Axis[], query: URLSearchParams) {
   return { across, up, uppers };
 }
 
-function tipOf({ columns, rows }: Conditions, condition: number, value: string): string {
-  const cells = columns.map(
-    (column, i) => `${shortKey(column)}: ${cellText(column, rows[condition]?.[i] ?? "")}`,
-  );
-  return [`Condition ${condition}`, ...cells, value].join("\n");
+/** What the chart's marks are, and how many runs they rest on. */
+function noteOn(rows: (Row | undefined)[], statistic: string, hasLines: boolean): string {
+  const [least, most] = extentOf(rows.map((row) => numberIn(row, "n") || NaN));
+  const runs = `${least < most ? `${number(least)} to ` : ""}${counted(most, "run")}`;
+  const count = (trouble: Trouble) => rows.filter((row) => troubleIn(row) === trouble).length;
+  const sentences = [
+    most === 1 && "Each value is that of one run.",
+    most > 1 && `Each value is the ${statistic} of ${runs}.`,
+    most > 1 && hasLines && "Lines and bands are 95% intervals.",
+    count("failed") > 0 &&
+      `A cross marks ${counted(count("failed"), "condition")} with failed runs.`,
+    count("lacking") > 0 &&
+      `A ring marks ${counted(count("lacking"), "condition")} whose runs lack this measure.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
 }
 
-function SweepCard(props: Props & { conditions: Conditions }) {
-  const { scope, experiment, condition, conditions } = props;
-  const { path, query } = scope;
+function SweepCard({ scope, model, conditions }: Props & { conditions: Conditions }) {
+  const { path, query, experiment, condition } = scope;
+  const [column, statistic] =
+    STATISTICS.find(([one]) => one === query.get("statistic")) ?? STATISTICS[0];
   const pathOf = (name: string) => `${path}/measures/${encodeURIComponent(name)}`;
   const measures = experiment.measures.filter((name) => isAvailable(pathOf(name)));
   const measure =
@@ -107,41 +82,80 @@ function SweepCard(props: Props & { conditions: Conditions }) {
     ) ?? "";
   const answer = useAnswer<Table>(measure ? pathOf(measure) : null, scope.refresh);
   const rows = useMemo(() => (answer.data ? rowsOf(answer.data) : []), [answer.data]);
-  const axes = useMemo(() => {
-    const { sweep = {} } = JSON.parse(experiment.json) as { sweep?: object };
-    return axesOf(conditions, Object.keys(sweep), experiment.is_sample);
-  }, [conditions, experiment.json, experiment.is_sample]);
+  const axes = useMemo(() => axesOf(conditions, experiment), [conditions, experiment]);
   const { across, up, uppers } = chosenAxes(axes, query);
+  const format = useMemo(
+    () =>
+      formatAmong(
+        rows.map((row) => numberIn(row, "mean")),
+        experiment.ranges[measure],
+      ),
+    [rows, experiment, measure],
+  );
+  const label = column === "mean" ? measure : `${statistic} ${measure}`;
 
-  const { estimates, held } = useMemo(() => {
+  const { estimates, held, kinds } = useMemo(() => {
     const slice = sliceOf(
       axes,
       [across, up].flatMap((axis) => axis ?? []),
       condition,
     );
-    const estimateOf = (i: number): Estimate => ({
-      condition: i,
-      mean: numberIn(rows[i], "mean"),
-      low: numberIn(rows[i], "ci_low"),
-      high: numberIn(rows[i], "ci_high"),
-      tip: tipOf(conditions, i, `${measure}: ${number(numberIn(rows[i], "mean"))}`),
-      isCurrent: i === condition,
-      opens: opens(path, i),
-    });
-    return { estimates: slice.conditions.map(estimateOf), held: slice.held.join("; ") };
-  }, [axes, across, up, condition, conditions, rows, measure, path]);
-  const [least, most] = extentOf(estimates.map(({ mean }) => mean));
+    const keys = conditions.columns.map(shortKey);
+    const isKind = (_: string, i: number) => !!model?.kinds?.includes(keys[i] ?? "");
+    const estimateOf = (i: number): Estimate => {
+      const [row, cells = []] = [rows[i], conditions.rows[i]];
+      const value = numberIn(row, column);
+      const tip = [
+        `Condition ${i}`,
+        ...conditions.columns.map(
+          (key, k) => `${keys[k]}: ${cellText(key, cells[k] ?? "", experiment.ranges)}`,
+        ),
+        `${label}: ${format(value)}, n = ${number(numberIn(row, "n") || 0)}`,
+        row?.failed && counted(numberIn(row, "failed"), "failed run"),
+      ];
+      return {
+        condition: i,
+        value,
+        low: column === "mean" ? numberIn(row, "ci_low") : NaN,
+        high: column === "mean" ? numberIn(row, "ci_high") : NaN,
+        tip: tip.filter(Boolean).join("\n"),
+        isCurrent: i === condition,
+        opens: opens(path, i),
+        trouble: troubleIn(row),
+        kind: cells.filter(isKind).join("\n"),
+      };
+    };
+    return {
+      estimates: slice.conditions.map(estimateOf),
+      held: slice.held.join("; "),
+      kinds: keys.filter(isKind).join(" and "),
+    };
+  }, [
+    axes,
+    across,
+    up,
+    condition,
+    conditions,
+    rows,
+    column,
+    label,
+    format,
+    path,
+    experiment,
+    model,
+  ]);
+  const [least, most] = extentOf(estimates.map(({ value }) => value));
   const isLoading = !answer.data && !answer.error && !!measure;
   const hasFailed = !!answer.error;
   const draw = useCallback(
     (width: number) => {
       if (isLoading) return "Loading…";
-      if (hasFailed) return `No chart of ${measure}`;
+      if (hasFailed) return `No chart of ${label}`;
       if (!across || !Number.isFinite(least)) return "No finished run has this measure here";
-      const figure = sweepPlot(estimates, { across, up, measure }, width);
+      const figure = sweepPlot(estimates, { across, up, measure: label, kinds }, width);
       return { ...figure, footnote: held && `Held at: ${held}` };
     },
-    [estimates, held, across, up, measure, least, isLoading, hasFailed],
+    [estimates, held, kinds, across, up, label, least, isLoading, hasFailed],
   );
 
   const optionsOf = (among: Axis[]) => among.map(({ title }) => [title, title] as const);
@@ -153,6 +167,14 @@ function SweepCard(props: Props & { conditions: Conditions }) {
         options={measures.map((name) => [name, name] as const)}
         onChange={(name) => setQuery({ measure: name })}
       />
+      {experiment.runs > experiment.conditions && (
+        <Select
+          label="Of the runs"
+          value={column}
+          options={STATISTICS}
+          onChange={(chosen) => setQuery({ statistic: chosen })}
+        />
+      )}
       {axes.length > 1 && (
         <Select
           label="Across"
@@ -173,11 +195,15 @@ function SweepCard(props: Props & { conditions: Conditions }) {
   );
   const opening = conditions.rows.filter((_, i) => opens(path, i)).length;
   const note = [
-    "Means over replicates.",
-    least === most && `All that are shown are ${number(least)}.`,
+    noteOn(
+      estimates.map((one) => rows[one.condition]),
+      statistic,
+      !up && column === "mean",
+    ),
+    least === most && `All that are shown are ${format(least)}.`,
     opening === conditions.rows.length
       ? "Click one to see it below."
-      : `This report has more on conditions 0 to ${number(opening - 1)} only.`,
+      : `This report has more on only ${number(opening)} of them.`,
     conditions.rows.length < experiment.conditions &&
       `Only the first ${number(conditions.rows.length)} conditions are shown.`,
   ];
@@ -190,7 +216,7 @@ function SweepCard(props: Props & { conditions: Conditions }) {
       onPick={chooseCondition}
     >
       {answer.error && <Failure what={measure} error={answer.error} />}
-      <ConditionTable {...props} rows={rows} />
+      <SweepTable scope={scope} conditions={conditions} rows={rows} format={format} />
     </ChartCard>
   );
 }

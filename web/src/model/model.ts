@@ -18,10 +18,8 @@ export interface FormLayout {
   /** Headings of sections, where their names will not do. */
   headings?: Record<string, string>;
   label?: (key: string) => string | undefined;
-  /** Whether the job would use a key. `valuesOf` gives several values for a key that is swept. */
-  applies?: (key: string, valuesOf: (key: string) => string[]) => boolean;
-  /** Keys that have no field, and this value wherever they apply. */
-  fixed?: Record<string, string>;
+  /** Keys that have no field, and their values, given the names of the server's variables. */
+  fixed?: (variables: string[]) => Record<string, string>;
   /** Keys whose default would be lost if only their neighbours were given. */
   alwaysGiven?: RegExp;
 }
@@ -32,6 +30,12 @@ export interface Model {
   title: string;
   /** One condition's results. The answer has whatever the model's C++ side adds to it. */
   View(props: ViewProps): ComponentChildren;
+  /** What a sweep's page has besides its chart. */
+  Overview?: ComponentType<{ scope: Scope }>;
+  /** Keys that change what the measures mean, so that their values share no scale of colours. */
+  kinds?: string[];
+  /** What the line in a picture of the fit is, unless it is the mean course. */
+  fitNote?(condition: Condition): string;
   form: FormLayout;
   /** The name by which a target means the sum of all its series. */
   sumOfSeries?: string;

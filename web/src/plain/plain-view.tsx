@@ -1,15 +1,17 @@
 // A condition of a model that has no folder in models/: its summary's curves and its runs.
 import { useCallback, useMemo } from "preact/hooks";
-import { type Row, rowsOf } from "../api/table";
+import { numberIn, type Row, rowsOf } from "../api/table";
 import type { RunsPage, Table } from "../api/types";
 import type { ViewProps } from "../model/model";
 import { RunsCard } from "../model/runs";
+import type { Scope } from "../model/scope";
+import { between } from "../ui/canvas";
 import { ACCENT, ChartCard } from "../ui/chart";
 import { Pager, pageStart } from "../ui/controls";
-import { curvesPlot, pointOf } from "../ui/curves";
-import { numberColumn, statusColumn } from "../ui/data-columns";
-import { type Column, DataTable } from "../ui/data-table";
-import { counted, sentence } from "../ui/format";
+import { basisOf, type CurvePoint, curvesPlot, pointOf } from "../ui/curves";
+import { columnsOf } from "../ui/data-columns";
+import { DataTable } from "../ui/data-table";
+import { sentence } from "../ui/format";
 import { setQuery } from "../ui/route";
 
 const CHARTS_PER_PAGE = 8;
@@ -36,40 +38,62 @@ export function seriesOf(summary: Table): Series[] {
   return [...found.values()];
 }
 
-/** Series may be in any units, so each has a chart to itself. */
-function SeriesChart({ series, runs }: { series: Series; runs: number }) {
-  const draw = useCallback(
-    (width: number) => {
-      const points = series.rows.map((row) => pointOf(row, series.step, "mean"));
-      const axes = { x: sentence(series.step), y: series.name, height: 260 };
-      return curvesPlot([{ name: "mean", colour: ACCENT, points }], axes, width);
-    },
-    [series],
-  );
-  const note = runs > 1 ? `Mean of ${counted(runs, "run")}, with its 95% interval.` : "Of one run.";
-  return <ChartCard title={series.name} note={note} draw={draw} />;
+/** A long series is thinned, so a step may lie between two `ticks` of the clock. */
+function timeAt(step: number, ticks: CurvePoint[]): number {
+  const next = ticks.findIndex(({ x }) => x >= step);
+  const [from, to] = [ticks[next - 1], ticks[next]];
+  return from && to ? between(from.y, to.y, (step - from.x) / (to.x - from.x)) : (to?.y ?? NaN);
 }
 
-export function RunTable({ page }: { page: RunsPage }) {
-  const columns = page.columns.flatMap((name, i): Column<Row>[] => {
-    if (name === "status") return [statusColumn];
-    if (name === "failure") return [];
-    if (hasText(page, i)) return [{ title: name, cell: (row) => row[name] ?? "–" }];
-    return [numberColumn(name === "replicate" ? "Replicate" : name, name)];
-  });
+/** Series may be in any units, so each has a chart to itself. `clock` gives each step's time. */
+function SeriesChart({ series, clock }: { series: Series; clock?: Series }) {
+  const points = useMemo(() => {
+    const ticks = clock?.rows.map((row) => pointOf(row, clock.step, "mean"));
+    return series.rows
+      .map((row) => pointOf(row, series.step, "mean"))
+      .map((point) => (ticks ? { ...point, x: timeAt(point.x, ticks) } : point));
+  }, [series, clock]);
+  const draw = useCallback(
+    (width: number) => {
+      const x = sentence(clock?.name ?? series.step);
+      const axes = { x, xStyle: { whole: !clock }, y: series.name, height: 260 };
+      return curvesPlot([{ name: "mean", colour: ACCENT, points }], axes, width);
+    },
+    [series, clock, points],
+  );
+  return <ChartCard title={series.name} note={basisOf(points)} draw={draw} />;
+}
+
+/** The series of a program's own times, if all runs agree on them and no series outlasts it. */
+function clockOf(all: Series[], heading = "time"): Series | undefined {
+  const clock = all.find(({ name }) =>
+    [heading.toLowerCase(), "time"].includes(name.toLowerCase()),
+  );
+  if (!clock || all.length === 1 || clock.rows.some(({ sd }) => sd)) return undefined;
+  const endOf = ({ rows, step }: Series) => numberIn(rows.at(-1), step);
+  return all.every((series) => endOf(series) <= endOf(clock)) ? clock : undefined;
+}
+
+export function RunTable({ page, scope }: { page: RunsPage; scope: Scope }) {
+  const columns = columnsOf(page, scope.experiment.ranges);
   return <DataTable label="Table of runs" columns={columns} rows={rowsOf(page)} />;
 }
 
 export function PlainView({ scope, condition }: ViewProps) {
-  const { summary, runs, replicates } = condition;
-  const series = useMemo(() => (summary ? seriesOf(summary) : []), [summary]);
+  const { summary, replicates } = condition;
+  const heading = scope.experiment.target?.heading;
+  const { series, clock } = useMemo(() => {
+    const all = seriesOf(summary);
+    const found = clockOf(all, heading);
+    return { series: all.filter((one) => one !== found), clock: found };
+  }, [summary, heading]);
   const first = pageStart(scope.query.get("charts"), CHARTS_PER_PAGE, series.length);
   return (
     <>
       {series.length > 0 && (
         <div class="columns">
           {series.slice(first, first + CHARTS_PER_PAGE).map((one) => (
-            <SeriesChart key={one.name} series={one} runs={runs.done + runs.partial} />
+            <SeriesChart key={one.name} series={one} clock={clock} />
           ))}
         </div>
       )}
@@ -80,7 +104,7 @@ export function PlainView({ scope, condition }: ViewProps) {
         onChange={(charts) => setQuery({ charts })}
       />
       <RunsCard title="Runs" scope={scope} replicates={replicates}>
-        {(page) => <RunTable page={page} />}
+        {(page) => <RunTable page={page} scope={scope} />}
       </RunsCard>
     </>
   );

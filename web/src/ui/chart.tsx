@@ -4,13 +4,15 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { FONT, type Point, useWidth } from "./canvas";
 import { Card, once } from "./controls";
 import { saveText } from "./files";
-import { number } from "./format";
+import { formatAmong } from "./format";
 import { fit, FONT_SIZE, LINE, widestOf, wrap } from "./labels";
 import { Empty } from "./states";
 
 export interface Figure<T = never> extends Plot.PlotOptions {
   /** Stands below the chart, and so is saved with it. */
   footnote?: string;
+  /** Stand at the ends of the key of colours, in place of numbers. */
+  keyEnds?: [string, string];
   /** What a click at this pixel chooses. */
   pickAt?: (pixel: Point, plot: Plot.Plot) => T | undefined;
 }
@@ -23,6 +25,7 @@ export type Drawing<T = never> = (width: number) => Figure<T> | string;
 
 export const INK = "#1f2530";
 export const ACCENT = "#2457c5";
+const BAD = "#b42318";
 export const MARGINS = { marginTop: 30, marginBottom: 42 };
 
 const STYLE = {
@@ -44,15 +47,16 @@ function extend(plot: Element, width: number, extra: number): number {
   return height;
 }
 
-function addColourKey(plot: Drawn, width: number, label: string): void {
+function addColourKey(plot: Drawn, width: number, label: string, words?: string[]): void {
   const ends = [...(plot.scale("color")?.domain ?? [])] as number[];
-  const margin = 4 + widestOf(ends.map(number)) / 2;
+  const texts = words ?? ends.map(formatAmong(ends));
+  const margin = 4 + widestOf(texts) / 2;
   const size = Math.min(width, 300);
   const key = plot.legend("color", {
     width: size,
     label: fit(label, (size - margin) / 1.1),
     ticks: ends,
-    tickFormat: number,
+    tickFormat: (_, i) => texts[i],
     marginLeft: margin,
     marginRight: margin,
     style: STYLE,
@@ -87,10 +91,25 @@ function render<T>(figure: Figure<T>, width: number): Drawn {
     x: titled(figure.x, width - 8 - Math.abs(marginLeft - marginRight)),
     y: titled(figure.y),
   });
-  if (figure.color?.scheme) addColourKey(plot, width, String(figure.color.label));
+  if (figure.color?.scheme) addColourKey(plot, width, String(figure.color.label), figure.keyEnds);
   if (figure.footnote) addFootnote(plot, width, figure.footnote);
   return plot;
 }
+
+/** Why a value is missing or rests on fewer runs. */
+export type Trouble = "failed" | "lacking";
+
+/** Crosses where runs have failed, and rings where they gave no value. */
+export const troubleMarks = (items: { trouble?: Trouble }[], place: Plot.DotOptions) => [
+  Plot.dot(
+    items.filter(({ trouble }) => trouble === "failed"),
+    { r: 4.5, ...place, symbol: "times", stroke: BAD, strokeWidth: 2, ariaDescription: "failed" },
+  ),
+  Plot.dot(
+    items.filter(({ trouble }) => trouble === "lacking"),
+    { r: 4.5, ...place, stroke: "#7d8898", ariaDescription: "lacking" },
+  ),
+];
 
 interface ChartProps<T> {
   draw: Drawing<T>;

@@ -1,17 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import { numberIn, type Row } from "../api/table";
 import { type Figure, INK, MARGINS } from "./chart";
-import { number, percent } from "./format";
-import {
-  type AxisStyle,
-  type Extent,
-  extentOf,
-  fit,
-  LINE,
-  numbersAcross,
-  numbersUp,
-  widestOf,
-} from "./labels";
+import { counted, type Extent, extentOf, formatAmong, number, percent } from "./format";
+import { type AxisStyle, fit, LINE, numbersAcross, numbersUp, widestOf } from "./labels";
 
 export interface CurvePoint {
   x: number;
@@ -41,8 +32,6 @@ export interface CurveOptions {
   height?: number;
   steps?: boolean;
   share?: boolean;
-  /** Says along the top how many runs the first curve has, if that changes. */
-  counts?: boolean;
   /** Said in place of a chart with no points. */
   empty?: string;
 }
@@ -55,6 +44,17 @@ export const pointOf = (row: Row, x: string, y: string, interval = ""): CurvePoi
   high: numberIn(row, `${interval}ci_high`),
   n: numberIn(row, `${interval}n`),
 });
+
+/** A sentence on the runs that a curve rests on. Its chart marks where their number changes. */
+export function basisOf(points: CurvePoint[], noun = "run", plural?: string): string {
+  const [least, most] = extentOf(points.map(({ n }) => n || NaN));
+  if (!(most > 1)) return most === 1 ? `Of one ${noun}.` : "";
+  const runs = counted(most, noun, plural);
+  const band = points.some(({ low }) => Number.isFinite(low)) ? ", with a 95% interval" : "";
+  return least === most
+    ? `Mean of ${runs}${band}.`
+    : `Mean of ${number(least)} to ${runs}${band}. The n along the top says how many have a value there.`;
+}
 
 /** From 0, and with the bands as far as they do not dwarf the curves. */
 function heightsOf(points: CurvePoint[]): Extent {
@@ -133,10 +133,11 @@ export function curvesPlot(curves: Curve[], options: CurveOptions, width: number
     ...options.xStyle,
   });
   const xText = options.xStyle?.format ?? number;
-  const counted = (options.counts && curves[0]?.points) || [];
-  const most = Math.max(0, ...counted.map(({ n }) => n ?? 0).filter(Number.isFinite));
+  const yText = formatAmong(all.map(({ y }) => y));
+  const leading = curves[0]?.points ?? [];
+  const [, most] = extentOf([0, ...leading.map(({ n }) => n)]);
   const countWidth = 14 + widestOf([countText({ least: most, most: most + 1 })]);
-  const counts = countSpans(counted, ((x.domain[1] - x.domain[0]) * countWidth) / across);
+  const counts = countSpans(leading, ((x.domain[1] - x.domain[0]) * countWidth) / across);
   const curve = steps ? "step-after" : "linear";
   const atEnd = { x: x.domain[1], y: "y" };
   const isAlone = (points: CurvePoint[], i: number) =>
@@ -192,9 +193,9 @@ export function curvesPlot(curves: Curve[], options: CurveOptions, width: number
           x: "x",
           y: "y",
           title: (point: (typeof all)[number]) =>
-            `${point.name}: ${number(point.y)}\n${options.x} ${xText(point.x)}` +
-            (Number.isFinite(point.low) ? `\n${number(point.low)} to ${number(point.high)}` : "") +
-            (options.counts && point.n ? `\nn = ${number(point.n)}` : ""),
+            `${point.name}: ${yText(point.y)}\n${options.x} ${xText(point.x)}` +
+            (Number.isFinite(point.low) ? `\n${yText(point.low)} to ${yText(point.high)}` : "") +
+            (point.n ? `\nn = ${number(point.n)}` : ""),
         }),
       ),
     ],

@@ -1,4 +1,6 @@
 import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { useWidth } from "./canvas";
 
 export interface Column<T> {
   title: string;
@@ -7,6 +9,7 @@ export interface Column<T> {
   numeric?: boolean;
 }
 
+/** Where its columns do not fit side by side, each row becomes a paragraph of named cells. */
 export function DataTable<T>(props: {
   label: string;
   columns: Column<T>[];
@@ -16,8 +19,15 @@ export function DataTable<T>(props: {
 }) {
   const { label, columns, rows, isCurrent, rowKey } = props;
   const classOf = (column: Column<T>) => (column.numeric ? "numeric" : undefined);
+  const frame = useRef<HTMLDivElement>(null);
+  useWidth(frame);
+  useLayoutEffect(() => {
+    const element = frame.current;
+    element?.removeAttribute("data-folded");
+    element?.toggleAttribute("data-folded", element.scrollWidth > element.clientWidth);
+  });
   return (
-    <div class="scroll" tabIndex={0} role="group" aria-label={label}>
+    <div ref={frame} class="table" role="group" aria-label={label}>
       <table>
         <thead>
           <tr>
@@ -32,7 +42,7 @@ export function DataTable<T>(props: {
           {rows.map((row, index) => (
             <tr key={rowKey?.(row) ?? index} aria-current={isCurrent?.(row) || undefined}>
               {columns.map((column, i) => (
-                <td key={i} class={classOf(column)}>
+                <td key={i} class={classOf(column)} data-title={column.title}>
                   {column.cell(row)}
                 </td>
               ))}

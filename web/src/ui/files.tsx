@@ -4,6 +4,7 @@ import { getBlob, urlOf } from "../api/client";
 import { type Upload, uploadOf } from "../api/upload";
 import { useAction } from "../api/use-action";
 import { once } from "./controls";
+import { SetbackText } from "./states";
 
 /** A request holds no more than this, so a larger file is not even read. */
 const MAX_FILE_MB = 8;
@@ -93,12 +94,12 @@ export function Download(props: {
   children: ComponentChildren;
 }) {
   const { path, name, large, onSaved, children } = props;
-  const { run, busy, error } = useAction(path);
+  const { run, busy, setback } = useAction(path);
   const click = (event: MouseEvent) => {
     if (large && location.protocol === "http:" && event.detail < 2) return onSaved?.();
     event.preventDefault();
     if (event.detail > 1) return;
-    run(async () => {
+    run("The download", async () => {
       save(name, await getBlob(path));
       onSaved?.();
     });
@@ -108,11 +109,7 @@ export function Download(props: {
       <a class={props.class} href={urlOf(path)} download={name} aria-busy={busy} onClick={click}>
         {children}
       </a>
-      {error && (
-        <span class="fault" role="alert">
-          {error.message}
-        </span>
-      )}
+      <SetbackText setback={setback} />
     </>
   );
 }

@@ -24,13 +24,42 @@ export const toDigits = (value: Maybe, digits: number): string =>
 
 export const number = (value: Maybe): string => toDigits(value, 4);
 
+export type Extent = [low: number, high: number];
+
+/** Of the finite values. Its low end is infinite if there are none. */
+export function extentOf(values: (number | undefined)[]): Extent {
+  const finite = values.filter((value): value is number => Number.isFinite(value));
+  return [
+    finite.reduce((a, b) => Math.min(a, b), Infinity),
+    finite.reduce((a, b) => Math.max(a, b), -Infinity),
+  ];
+}
+
+/** How many digits of a number show the first two of a difference of `span`. */
+export const digitsFor = (value: number, span: number): number =>
+  Math.floor(Math.log10(Math.abs(value))) - Math.floor(Math.log10(span)) + 2;
+
+/**
+ * For a number among `values`: four digits, or more where those would hide how the values differ or
+ * make it look whole. One that was chosen from a `range` shows a ten-thousandth of that.
+ */
+export function formatAmong(values: (number | undefined)[], range?: number) {
+  const [least, most] = extentOf(values);
+  return (value: Maybe): string => {
+    if (!value) return number(value);
+    const gaps = [most - least, 10 * Math.abs(value - Math.round(value))].filter((gap) => gap > 0);
+    const span = range ? range / 1000 : Math.max(Math.min(...gaps), 1e-6 * Math.abs(value));
+    return toDigits(value, Math.min(15, Math.max(4, digitsFor(value, span) || 0)));
+  };
+}
+
 export const fixed = (value: Maybe, decimals = 2): string =>
   shown(value, (v) => v.toFixed(decimals).replace(/^-(?=[0.]*$)/, ""));
 
 export const percent = (share: Maybe): string => shown(share, (v) => `${whole.format(100 * v)}%`);
 
-export const counted = (count: number, noun: string): string =>
-  `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${number(count)} ${count === 1 ? noun : plural}`;
 
 export function duration(seconds: number): string {
   const s = Math.round(seconds);
@@ -55,9 +84,11 @@ export const shortKey = (key: string): string => key.slice(key.indexOf(".") + 1)
 export const NAME_COLUMN = "condition_name";
 
 /** A condition's value for people: as it was typed, but without the many digits of a drawn one. */
-export function cellText(column: string, cell: string): string {
+export function cellText(column: string, cell: string, ranges: Record<string, number>): string {
   if (column === NAME_COLUMN) return cell || "(no name)";
-  return /^-?\d+\.\d{10,}(e[-+]?\d+)?$/.test(cell) ? toDigits(Number(cell), 5) : cell;
+  return /^-?\d+\.\d{10,}(e[-+]?\d+)?$/.test(cell)
+    ? formatAmong([], ranges[column])(Number(cell))
+    : cell;
 }
 
 export const runCount = (runs: number, stopsEarly?: boolean): string =>

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
-import { type Figure, INK, MARGINS } from "./chart";
-import { toDigits } from "./format";
-import { extentOf, fit, LINE, thinned, widestOf, widthOf, wrap } from "./labels";
+import { type Figure, INK, MARGINS, type Trouble, troubleMarks } from "./chart";
+import { digitsFor, extentOf, toDigits } from "./format";
+import { fit, LINE, thinned, widestOf, widthOf, wrap } from "./labels";
 
 export interface HeatCell<T> {
   /** Indices into the axes' labels. */
@@ -13,6 +13,9 @@ export interface HeatCell<T> {
   /** What a click on it chooses, if anything. */
   pick?: T;
   isCurrent: boolean;
+  trouble?: Trouble;
+  /** Values that differ in this cannot be compared, so each kind has the whole scale of colours. */
+  kind?: string;
 }
 
 export interface HeatAxis {
@@ -55,10 +58,26 @@ function columnLabels({ labels, isScale }: HeatAxis, room: number) {
   return { texts, ticks: thinned(all, LINE, room), depth: widestOf(texts), tickRotate: -90 };
 }
 
+/** Gives how far a cell's value lies from the least of its kind to the most. */
+function shadesOf(cells: HeatCell<unknown>[]) {
+  const values = new Map(cells.map(({ kind }) => [kind, [] as number[]]));
+  for (const { kind, value } of cells) values.get(kind)?.push(value);
+  const extents = new Map([...values].map(([kind, some]) => [kind, extentOf(some)]));
+  return ({ kind, value }: HeatCell<unknown>): number => {
+    const [least, most] = extents.get(kind) ?? [0, 0];
+    return least < most ? (value - least) / (most - least) : extents.size > 1 ? 0.5 : 0;
+  };
+}
+
 /** Dark for low values and light for high ones, so that it reads without colour too. */
 export function heatMap<T>(
   cells: HeatCell<T>[],
-  { across, up, measure }: { across: HeatAxis; up: HeatAxis; measure: string },
+  {
+    across,
+    up,
+    measure,
+    kinds,
+  }: { across: HeatAxis; up: HeatAxis; measure: string; kinds?: string },
   width: number,
 ): Figure<T> {
   const rows = rowLabels(up.labels, width, Math.min(56, 340 / up.labels.length));
@@ -73,7 +92,10 @@ export function heatMap<T>(
   const known = cells.filter(({ value }) => Number.isFinite(value));
   const [least, most] = extentOf(known.map(({ value }) => value));
   const span = most - least || 1;
-  const digits = [3, 2].find(
+  const shadeOf = shadesOf(known);
+  const isMixed = known.some(({ kind }) => kind !== known[0]?.kind);
+  const wanted = Math.min(8, Math.max(3, digitsFor(most || least, span)));
+  const digits = [wanted, wanted - 1].find(
     (count) =>
       known.length <= MAX_LABELLED_CELLS &&
       cellHeight >= LINE &&
@@ -81,6 +103,8 @@ export function heatMap<T>(
   );
   const at = { x: "x", y: "y" };
   const inset = Math.min(cellWidth, cellHeight) > 12 ? 0.5 : 0;
+  const sign = Math.max(1.5, Math.min(4.5, cellWidth / 5, cellHeight / 5));
+  const corner = { ...at, r: sign, dx: cellWidth / 2 - sign - 3, dy: sign + 3 - cellHeight / 2 };
   const marginBottom = columns.depth + 28;
   return {
     height: MARGINS.marginTop + height + marginBottom,
@@ -112,20 +136,40 @@ export function heatMap<T>(
       tickFormat: (i: number) => rows.texts[i],
       tickSize: 0,
     },
-    color: { type: "linear", scheme: "viridis", domain: [least, least + span], label: measure },
+    color: {
+      type: "linear",
+      scheme: "viridis",
+      domain: [least, least + span],
+      label: isMixed ? `${measure}, within each ${kinds}` : measure,
+    },
+    keyEnds: isMixed ? ["least", "most"] : undefined,
     marks: [
       Plot.frame({ fill: "#f4f5f7" }),
-      Plot.cell(known, { ...at, fill: "value", inset, shapeRendering: "crispEdges" }),
+      Plot.cell(known, {
+        ...at,
+        fill: (cell) => least + span * shadeOf(cell),
+        inset,
+        shapeRendering: "crispEdges",
+      }),
       Plot.text(digits ? known : [], {
         ...at,
         text: ({ value }: HeatCell<T>) => toDigits(value, digits ?? 0),
-        fill: ({ value }: HeatCell<T>) => (value > least + 0.6 * span ? INK : "white"),
+        fill: (cell: HeatCell<T>) => (shadeOf(cell) > 0.6 ? INK : "white"),
         fontSize: 11,
       }),
       Plot.cell(
         cells.filter(({ isCurrent }) => isCurrent),
         { ...at, stroke: "#e8590c", strokeWidth: 2.5 },
       ),
+      troubleMarks(
+        cells.filter(({ value }) => !Number.isFinite(value)),
+        { ...at, r: sign },
+      ),
+      Plot.dot(
+        known.filter(({ trouble }) => trouble),
+        { ...corner, fill: "white", r: sign + 1 },
+      ),
+      troubleMarks(known, corner),
       Plot.tip(
         cells,
         Plot.pointer({ ...at, title: "tip", maxRadius: Math.hypot(cellWidth, cellHeight) / 2 }),

@@ -1,6 +1,6 @@
 // Fits a chart's text to the room that it has.
 import { FONT } from "./canvas";
-import { toDigits } from "./format";
+import { type Extent, toDigits } from "./format";
 
 export const FONT_SIZE = 12;
 /** From one line of text to the next. */
@@ -44,17 +44,6 @@ export function wrap(text: string, room: number, most = Infinity): string[] {
 export function thinned<T>(items: T[], need: number, room: number): T[] {
   const stride = Math.max(1, Math.ceil((need * items.length) / room));
   return items.filter((_, i) => i % stride === 0);
-}
-
-export type Extent = [low: number, high: number];
-
-/** Of the finite values. Its low end is infinite if there are none. */
-export function extentOf(values: (number | undefined)[]): Extent {
-  const finite = values.filter((value): value is number => Number.isFinite(value));
-  return [
-    finite.reduce((a, b) => Math.min(a, b), Infinity),
-    finite.reduce((a, b) => Math.max(a, b), -Infinity),
-  ];
 }
 
 export interface AxisStyle {

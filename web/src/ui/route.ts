@@ -37,7 +37,9 @@ export function setQuery(
   }
   const text = query.toString();
   if (text === old.toString()) return;
-  location[replace ? "replace" : "assign"](`#/${path}${text && "?"}${text}`);
+  // Whole, since within a notebook a relative address would be taken as the notebook's.
+  const address = `${location.href.split("#")[0]}#/${path}${text && "?"}${text}`;
+  location[replace ? "replace" : "assign"](address);
   // The browser's own event comes too late for a control that shows the new value.
   dispatchEvent(new Event("hashchange"));
 }

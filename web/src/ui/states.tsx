@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import type { ApiError } from "../api/client";
+import type { Setback } from "../api/use-action";
 import type { Answer } from "../api/use-answer";
 
 /** Text in which backticks mark code. */
@@ -46,6 +47,19 @@ export function Failure({ what, error }: { what: string; error: ApiError }) {
       <Prose text={error.message} />
       {error.passing && ". Trying again…"}
     </Empty>
+  );
+}
+
+/** Without an answer, nobody knows whether a request has arrived. */
+export function SetbackText({ setback }: { setback?: Setback }) {
+  if (!setback) return null;
+  const { name, error } = setback;
+  return (
+    <span class="fault wrap" role="alert">
+      {error.kind === "unreachable"
+        ? `${name} was not confirmed, as ${error.message}. Please try again.`
+        : `${name} did not happen: ${error.message}`}
+    </span>
   );
 }
 

@@ -4,7 +4,8 @@ import type { Table } from "../../api/types";
 import type { ViewProps } from "../../model/model";
 import { ACCENT, ChartCard } from "../../ui/chart";
 import { Switch } from "../../ui/controls";
-import { type Curve, curvesPlot, pointOf } from "../../ui/curves";
+import { basisOf, type Curve, curvesPlot, pointOf } from "../../ui/curves";
+import { runCount } from "../../ui/format";
 import { setQuery } from "../../ui/route";
 import { TrainingChart } from "./training-chart";
 import type { EvolutionCondition } from "./types";
@@ -50,15 +51,6 @@ function fitnessCurves(table: Table, axis: Axis): Curve[] {
   return curves;
 }
 
-function noteOf(table: Table, replicates: number): string {
-  if (replicates === 1) return "Of the one replicate.";
-  const counts = new Set(rowsOf(table).map((row) => numberIn(row, "n")));
-  counts.delete(0);
-  const [only] = counts;
-  if (counts.size > 1) return "Means of the n replicates that get that far, with 95% intervals.";
-  return only === 1 ? "Of one replicate so far." : "Means across replicates, with 95% intervals.";
-}
-
 /** A condition's curves, by generation or by cost. */
 export function Charts({ scope, condition }: ViewProps<EvolutionCondition>) {
   const onlyRecent = scope.query.has("recent");
@@ -71,7 +63,7 @@ export function Charts({ scope, condition }: ViewProps<EvolutionCondition>) {
   const y = task ? `Score on ${task}` : UNITS[objective];
   const fitness = useCallback(
     (width: number) => {
-      const options = { x: AXIS_LABELS[axis], y, counts: true, empty: "No trial has been valid" };
+      const options = { x: AXIS_LABELS[axis], y, empty: "No trial has been valid" };
       return curvesPlot(fitnessCurves(table, axis), options, width);
     },
     [table, axis, y],
@@ -113,6 +105,9 @@ export function Charts({ scope, condition }: ViewProps<EvolutionCondition>) {
       )}
     </>
   );
+  const { done, partial } = condition.runs;
+  const lengths = new Set(rowsOf(byGeneration).map((row) => row.n));
+  const runs = runCount(done + partial, lengths.size > 1);
   // A task's trial is invalid only if it diverges, which hardly ever happens.
   const hasInvalid =
     !task || rowsOf(byGeneration).some((row) => numberIn(row, "diverged_share") > 0);
@@ -120,12 +115,18 @@ export function Charts({ scope, condition }: ViewProps<EvolutionCondition>) {
     <div class="columns wide-first">
       <ChartCard
         title="Selected fitness"
-        note={noteOf(table, condition.replicates)}
+        note={`What the search saw, before any checks or fresh trials. ${basisOf(pointsOf(table, axis, "mean", ""))}`}
         tools={tools}
         draw={fitness}
       />
-      {hasInvalid && <ChartCard title="Invalid trials" note="By cause." draw={invalid} />}
-      {byGeneration.columns.includes("kl") && <TrainingChart table={byGeneration} />}
+      {hasInvalid && (
+        <ChartCard
+          title="Invalid trials"
+          note={`By cause, among all trials of ${runs}.`}
+          draw={invalid}
+        />
+      )}
+      <TrainingChart table={byGeneration} runs={runs} />
     </div>
   );
 }

@@ -14,7 +14,7 @@ type Finding = [text: string, isFault: boolean];
 
 /** Each mark stands beside the numbers that it is about. */
 function findingsOf(row: Row, isTask: boolean): Finding[] {
-  if (row.status !== "done") return [[String(row.failure ?? row.status), !!row.failure]];
+  if (row.status !== "done") return [[row.failure ? "failed" : "unfinished", !!row.failure]];
   if (row.best_fitness === null) return [["no valid trial", false]];
   const score = (column: string) =>
     row[column] === null ? "invalid" : fixed(numberIn(row, column));

@@ -1,5 +1,6 @@
 import palette from "../../../../core/models/creatures/palette.json";
-import type { Body } from "./types";
+import { sentence } from "../../ui/format";
+import type { Body, Trial } from "./types";
 
 interface Material {
   name: string;
@@ -58,7 +59,9 @@ export function BodyPicture({ body, size }: { body: Body; size: number }) {
   );
 }
 
-export function MaterialKey() {
+const swatch = (colour: string) => <i style={{ background: colour }} />;
+
+export function MaterialKey({ trial }: { trial: Trial }) {
   return (
     <div class="key">
       {MATERIALS.map(
@@ -70,7 +73,16 @@ export function MaterialKey() {
             </span>
           ),
       )}
-      <span>A muscle darkens and its bar thickens as it contracts.</span>
+      {trial.load > 0 && (
+        <span>
+          {swatch(palette.load)} {sentence(trial.objects[trial.load]?.name ?? "")}
+        </span>
+      )}
+      {trial.goals.length > 0 && <span>{swatch(palette.goal)} Next goal</span>}
+      <span>{swatch(palette.ground)} Ground</span>
+      <span>
+        Rulers count voxels from the start. A muscle darkens and its bar thickens as it contracts.
+      </span>
     </div>
   );
 }

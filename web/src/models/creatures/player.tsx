@@ -114,7 +114,7 @@ export function Player({ lanes }: { lanes: Lane[] }) {
         <span class="clock">{fixed(time)} s</span>
         <Select label="Speed" value={speed} options={SPEEDS} onChange={setSpeed} />
       </div>
-      <MaterialKey />
+      {lanes[0] && <MaterialKey trial={lanes[0].trial} />}
     </div>
   );
 }

@@ -11,6 +11,7 @@ import { Empty, Loaded, Notice } from "../../ui/states";
 import { Archive, nameOf } from "./archive";
 import { BodyPicture } from "./materials";
 import { type Lane, Player } from "./player";
+import { verdictOn } from "./verdict";
 
 const SCORING = {
   distance: { basis: "", unit: "voxels" },
@@ -24,44 +25,13 @@ const GYM_FILES = ["robot.npz", "actions.npy"];
 /** An archive's cell is of the last replicate. */
 export const chooseReplicate = (replicate: number): void => setQuery({ replicate, cell: null });
 
-/** What the checks found, beside the score that they were held against. */
-function checksOf(champion: Champion): string {
-  const { fine_fitness: fine, nudged_fitness: nudged, noiseless_fitness: noiseless } = champion;
-  if (fine === undefined && nudged === undefined) return "";
-  const scores = (value?: number | null) =>
-    value === null ? "is invalid" : `scores ${fixed(value)}`;
-  const plain = scores(
-    noiseless === undefined ? (champion.selected_fitness ?? champion.fitness) : noiseless,
-  );
-  const second =
-    nudged === undefined
-      ? `at a quarter of the time step it ${scores(fine)}`
-      : `from a nudged start it ${scores(nudged)}; its deepest penetration is ${fixed(champion.deepest_penetration)} voxels`;
-  return ` One trial without noise ${plain}, and ${second}.`;
-}
-
-function scoresOf(champion: Champion): string {
-  const { fitness, selected_fitness: selected, generation, measures = {} } = champion;
-  const born = `The champion is from generation ${number(generation)}`;
-  if (fitness === null) {
-    return `${born}. Its selected fitness is ${fixed(selected)}; fresh trials score it when the run ends.`;
-  }
-  const basis = champion.noiseless_fitness === undefined ? "" : " in fresh trials";
-  const seen =
-    selected === undefined || selected === fitness ? "" : ` (selected fitness ${fixed(selected)})`;
-  const measured = Object.entries(measures).map(
-    ([name, value]) => `${name} ${number(value ?? NaN)}`,
-  );
-  return `${born}, and has a fitness of ${fixed(fitness)}${basis}${seen}.${checksOf(champion)}${measured.length > 0 ? ` Measures: ${measured.join(", ")}.` : ""}`;
-}
-
 function Lineage({ ancestors }: { ancestors: Ancestor[] }) {
   return (
     <Card
       title="Lineage"
       note="Changes of body on the way to the champion, each with its selected fitness."
     >
-      <ol class="lineage" tabIndex={0}>
+      <ol class="lineage">
         {ancestors.map(({ body, generation, fitness }, i) => (
           <li key={i}>
             <BodyPicture body={body} size={60} />
@@ -71,6 +41,23 @@ function Lineage({ ancestors }: { ancestors: Ancestor[] }) {
         ))}
       </ol>
     </Card>
+  );
+}
+
+/** Stands in where a report has no room for the replay. */
+function Portrait({ champion }: { champion: Champion }) {
+  return (
+    <div class="empty">
+      <BodyPicture body={champion.body} size={120} />
+      {champion.flags.map((flag) => (
+        <p key={flag} class="fault" role="alert">
+          ⚠ {flag}
+        </p>
+      ))}
+      <p>
+        To watch it, run <code>deme view</code> on the result folder.
+      </p>
+    </div>
   );
 }
 
@@ -117,12 +104,11 @@ export function RunView(props: {
         ? laneOf("Best episode", trial)
         : laneOf("Best so far", trial, run?.best),
   ];
+  // As in a result folder, after the task or else the job.
+  const stemOf = (name: string) =>
+    `${settings.task ?? scope.title}-c${scope.condition}-r${replicate}-${name}`;
   const download = (name: string, text: string) => (
-    <Download
-      class="button"
-      path={`${path}/creatures/${name}`}
-      name={`replicate-${replicate}-${name}.json`}
-    >
+    <Download class="button" path={`${path}/creatures/${name}`} name={`${stemOf(name)}.json`}>
       ↓ {text}
     </Download>
   );
@@ -165,7 +151,7 @@ export function RunView(props: {
             key={file}
             class="button"
             path={`${path}/creatures/${chosen}/${file}`}
-            name={file}
+            name={`${stemOf(chosen)}-${file}`}
           >
             ↓ {file}
           </Download>
@@ -182,14 +168,16 @@ export function RunView(props: {
       <div ref={top} id="champions">
         <Card
           title="Champions"
-          note={run?.best && !elite && !episode && scoresOf(run.best)}
+          note={run?.best && !elite && !episode && verdictOn(run.best, run.best_episode?.fitness)}
           tools={tools}
         >
           {run?.fault && <Notice kind="warning">Trials were invalid: {run.fault}</Notice>}
           <div class="stage">
             <Loaded answer={answer} what="the champions">
               {({ best }) =>
-                best ? (
+                best && !isAvailable(trialOf(chosen)) ? (
+                  <Portrait champion={best} />
+                ) : best ? (
                   <Loaded answer={second} what="the trial">
                     {(trial) => <Player lanes={lanesWith(trial)} />}
                   </Loaded>

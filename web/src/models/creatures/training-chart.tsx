@@ -15,9 +15,14 @@ const FIGURES = {
 
 type Figure = keyof typeof FIGURES;
 
-/** One of PPO's figures at a time, since their scales differ. */
-export function TrainingChart({ table }: { table: Table }) {
-  const [figure, setFigure] = useState<Figure>("training_score");
+/** One of PPO's figures at a time, since their scales differ. Nothing until it has any. */
+export function TrainingChart({ table, runs }: { table: Table; runs: string }) {
+  const [wanted, setFigure] = useState<Figure>();
+  const options = (Object.entries(FIGURES) as [Figure, string][]).filter(([name]) => {
+    const column = table.columns.indexOf(name);
+    return table.rows.some((row) => typeof row?.[column] === "number");
+  });
+  const [figure = "kl"] = options.find(([name]) => name === wanted) ?? options[0] ?? [];
   const draw = useCallback(
     (width: number) => {
       const points = rowsOf(table).map((row) => pointOf(row, "generation", figure));
@@ -26,7 +31,14 @@ export function TrainingChart({ table }: { table: Table }) {
     },
     [table, figure],
   );
-  const options = Object.entries(FIGURES) as [Figure, string][];
+  if (options.length === 0) return null;
   const tools = <Select label="Figure" value={figure} options={options} onChange={setFigure} />;
-  return <ChartCard title="Training" note="How PPO is doing." tools={tools} draw={draw} />;
+  return (
+    <ChartCard
+      title="Training"
+      note={`How PPO is doing, over the networks of ${runs}.`}
+      tools={tools}
+      draw={draw}
+    />
+  );
 }

@@ -45,13 +45,27 @@ export interface Champion extends Ancestor {
   deepest_penetration?: number;
   /** What its search saw. */
   selected_fitness?: number;
-  /** These two are there if `fitness` is from fresh trials. */
+  /** These three are there if `fitness` is from fresh trials. */
+  fresh_trials?: number;
   noiseless_fitness?: number | null;
   fresh_invalid_share?: number;
   /** Those of its task's rules, by name. */
   measures?: Record<string, number | null>;
   /** Sentences that say why its score should not be trusted. */
   flags: string[];
+}
+
+/** The best run of a condition. */
+export interface Leader {
+  condition: number;
+  replicate: number;
+  task: string | null;
+  /** Of the condition, with a champion. */
+  runs: number;
+  is_done: boolean;
+  /** Whether no other condition has a better one in its task. */
+  leads_task: boolean;
+  champion: Champion;
 }
 
 export interface Elite {
@@ -102,6 +116,10 @@ export interface Trial {
   ending: string | null;
   /** All that moves, the robot first. */
   objects: { name: string; cells: VoxelCell[] }[];
+  /** An index into `objects` of the one that the task is about, or 0. */
+  load: number;
+  /** By frame, where the robot is to go next. Empty in most tasks. */
+  goals: number[];
   body: Body;
   fitness: number;
   valid: boolean;

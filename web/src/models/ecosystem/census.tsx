@@ -62,7 +62,10 @@ export function Census(props: {
   );
 
   const total = indices.reduce((sum, i) => sum + (alive(i) ?? 0), 0);
-  const dominant = species[indices.findIndex((i) => of("dominant_", i) === 1)];
+  // By the counts below, since the measure knows nothing of this morning's events.
+  const most = Math.max(1, ...indices.map((i) => alive(i) ?? 0));
+  const leading = species.filter((_, i) => alive(i) === most);
+  const dominant = leading.length === 1 ? leading[0] : undefined;
   return (
     <>
       <h3>

@@ -7,10 +7,10 @@ import type { ViewProps } from "../../model/model";
 import { RunsCard } from "../../model/runs";
 import { ChartCard } from "../../ui/chart";
 import { Card, Stepper } from "../../ui/controls";
-import { type Curve, type CurvePoint, curvesPlot } from "../../ui/curves";
+import { basisOf, type Curve, type CurvePoint, curvesPlot, pointOf } from "../../ui/curves";
 import { numberColumn, statusColumn } from "../../ui/data-columns";
 import { type Column, DataTable } from "../../ui/data-table";
-import { counted } from "../../ui/format";
+import { counted, runCount } from "../../ui/format";
 import { indexIn, setQuery } from "../../ui/route";
 import { Empty } from "../../ui/states";
 import { Replay } from "./replay";
@@ -24,7 +24,7 @@ const chooseReplicate = (replicate: number): void => setQuery({ replicate, add: 
 function speciesCurves(
   table: Table,
   species: Species[],
-  pointOf: (row: Row) => Omit<CurvePoint, "x">,
+  valuesOf: (row: Row) => Omit<CurvePoint, "x">,
 ): Curve[] {
   const rows = rowsOf(table);
   return species
@@ -33,7 +33,7 @@ function speciesCurves(
       colour,
       points: rows
         .filter((row) => row.species === name)
-        .map((row) => ({ x: numberIn(row, "day"), ...pointOf(row) })),
+        .map((row) => ({ x: numberIn(row, "day"), ...valuesOf(row) })),
     }))
     .filter(({ points }) => points.some(({ y }) => y > 0));
 }
@@ -43,6 +43,8 @@ const withInterval = (column: string) => (row: Row) => ({
   low: numberIn(row, "ci_low"),
   high: numberIn(row, "ci_high"),
 });
+
+const withCount = (row: Row) => pointOf(row, "day", "mean");
 
 /** Until a first extinction every species has the same band, and they would only muddy each other. */
 const withIntervalOnceFalling = (row: Row) =>
@@ -60,7 +62,7 @@ function Charts({ condition }: { condition: EcosystemCondition }) {
   const populations = useCallback(
     (width: number) => {
       const axes = { x: "Day", y: "Creatures", xEnd: days, empty: NO_LIFE };
-      return curvesPlot(speciesCurves(summary, species, withInterval("mean")), axes, width);
+      return curvesPlot(speciesCurves(summary, species, withCount), axes, width);
     },
     [summary, species, days],
   );
@@ -83,20 +85,20 @@ function Charts({ condition }: { condition: EcosystemCondition }) {
     <div class="columns">
       <ChartCard
         title="Populations"
-        note={shown > 1 ? `Means of ${counted(shown, "run")}, with 95% intervals.` : "Of one run."}
+        note={basisOf(rowsOf(summary).map(withCount))}
         draw={populations}
       />
       {runs.counted > 1 && (
         <ChartCard
           title="Extinction"
-          note="Kaplan–Meier curves, with 95% intervals from the first extinction."
+          note={`Kaplan–Meier curves of ${counted(runs.counted, "finished run")}, with 95% intervals from the first extinction.`}
           draw={survival}
         />
       )}
       {summary.columns.includes("mean_speed") && (
         <ChartCard
           title="Speed"
-          note="Each species' mean, with one standard deviation among its creatures."
+          note={`Each species' mean and standard deviation, over its creatures in ${runCount(shown, runs.partial > 0)}.`}
           draw={speeds}
         />
       )}

@@ -1,9 +1,8 @@
-import { useCallback } from "preact/hooks";
+import { useCallback, useMemo } from "preact/hooks";
 import { rowsOf } from "../../api/table";
 import { ACCENT, ChartCard, INK } from "../../ui/chart";
-import { type Curve, curvesPlot, pointOf } from "../../ui/curves";
-import { number } from "../../ui/format";
-import { extentOf } from "../../ui/labels";
+import { basisOf, type Curve, curvesPlot, pointOf } from "../../ui/curves";
+import { extentOf } from "../../ui/format";
 import type { SearchCondition } from "./types";
 
 const LINES = [
@@ -26,23 +25,21 @@ function curvesOf({ summary }: SearchCondition): { curves: Curve[]; isLog: boole
   if (!isLog) return { curves, isLog };
   const logged = curves.map((curve) => ({
     ...curve,
-    points: curve.points.map(({ x, y }) => ({ x, y: Math.log10(y) })),
+    points: curve.points.map(({ x, y, n }) => ({ x, n, y: Math.log10(y) })),
   }));
   return { curves: logged, isLog };
 }
 
 export function Progress({ condition }: { condition: SearchCondition }) {
   const { measure, maximize } = condition.goals[0];
+  const { curves, isLog } = useMemo(() => curvesOf(condition), [condition]);
   const draw = useCallback(
     (width: number) => {
-      const { curves, isLog } = curvesOf(condition);
       const y = isLog ? `log₁₀ of ${measure}` : measure;
       return curvesPlot(curves, { x: "Generation", y }, width);
     },
-    [condition, measure],
+    [curves, isLog, measure],
   );
-  const searches = condition.runs.done + condition.runs.partial;
-  const of = searches > 1 ? ` Means of ${number(searches)} searches.` : "";
-  const note = `${maximize ? "Higher" : "Lower"} is better.${of}`;
+  const note = `${maximize ? "Higher" : "Lower"} is better. ${basisOf(curves[0]?.points ?? [], "search", "searches")}`;
   return <ChartCard title="Progress" note={note} draw={draw} />;
 }

@@ -11,10 +11,10 @@ export function SearchView({ scope, condition }: ViewProps<SearchCondition>) {
   const note = `Each with its best candidate for ${goals[0].measure}.`;
   return (
     <>
-      {front && <Front goals={goals} table={front} query={scope.query} />}
+      {front && <Front goals={goals} table={front} scope={scope} />}
       <Progress condition={condition} />
       <RunsCard title="Searches" note={note} scope={scope} replicates={replicates}>
-        {(page) => <RunTable page={page} />}
+        {(page) => <RunTable page={page} scope={scope} />}
       </RunsCard>
     </>
   );

@@ -9,4 +9,6 @@ export interface SearchCondition extends Condition {
   goals: [Goal, ...Goal[]];
   /** With several goals: the first searches' rows of front.csv. */
   front: Table | null;
+  /** The search with the best candidate, and that one's value of the first goal. */
+  best: { replicate: number; value: number } | null;
 }
