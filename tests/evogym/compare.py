@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from champions import compare_champions
+from downloads import compare_downloads
 from endings import compare_endings
 from engines import Deme, Original, RefusedError
 from replay import replay_creatures
@@ -19,8 +20,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "part",
         nargs="?",
-        choices=["steps", "endings", "champions", "scenes", "speed"],
-        help="default: all but speed",
+        choices=["steps", "endings", "champions", "scenes", "speed", "downloads"],
+        help="default: all but speed and downloads, which needs Chromium",
     )
     parser.add_argument("--task", action="append", help="only this task; may be repeated")
     parser.add_argument("--reference", type=Path, help="compare with this file's episodes instead")
@@ -28,6 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--worlds", type=Path, help="the world files (default: the package's)")
     parser.add_argument("--figures", type=Path, help="also append the speed ratios to this file")
     parser.add_argument("--probe", type=Path, default=Path("build/tests/evogym/deme_gym_probe"))
+    parser.add_argument("--deme", type=Path, default=Path("build/deme"))
     return parser.parse_args()
 
 
@@ -56,6 +58,8 @@ def compare(arguments: argparse.Namespace) -> bool:
             agreed &= compare_endings(deme, original, tasks, Path(folder))
         if arguments.part in (None, "champions"):
             agreed &= compare_champions(deme, original, tasks)
+        if arguments.part == "downloads":
+            agreed &= compare_downloads(arguments.deme, Path(folder))
     if arguments.part == "scenes" or not (arguments.part or arguments.task):
         agreed &= compare_scenes()
     print("All agree." if agreed else "Some do NOT agree.")
