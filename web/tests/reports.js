@@ -20,8 +20,15 @@ const SHRINKING = [
   [/algorithm: (ppo|codesign)/, ["evolution.generations=1"]],
   [/^ {2}learning: .*steps:/m, ["evolution.learning.steps=256", "evolution.generations=1"]],
   [/^ {2}trials:/m, ["evolution.trials=2"]],
-  // Some tasks need world files, which the project does not hold.
-  [/^ {2}finalists:/m, ["evolution.task=Walker-v0", "evolution.champion_trials=2"]],
+  // Most tasks need world files, which the project does not hold.
+  [
+    /^ {2}- evolution: \{task:/m,
+    [
+      "conditions=[{evolution.task: Walker-v0}, {evolution.task: Carrier-v0}]",
+      "evolution.rules.steps=8",
+      "evolution.max_steps=2000",
+    ],
+  ],
   [/^sample:/m, ["sample.size=16"]],
   [/^optimize:/m, ["optimize.generations=4", "optimize.population=8", "runs_per_candidate=1"]],
   [/^target: census/m, ["ecosystem.days=30"]],
