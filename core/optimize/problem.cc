@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <set>
 #include <utility>
 
@@ -30,7 +31,7 @@ std::string CauseOf(const search::Member& failed) {
   return IsUtf8(note) ? std::string(StartOf(note, kMaxCauseBytes)) : "unknown";
 }
 
-// The note of a valid candidate is its course.
+// Of the valid candidates that are evaluated together, the best has its course as its note.
 void KeepCourse(const search::Member& best, v1::SearchRecord& record) {
   record.clear_best_course();
   for (const double value : search::Unpacked(population::Individual::Of(best).note()))
@@ -80,6 +81,7 @@ class KeySearch final : public population::Problem {
       std::span<const population::Candidate> candidates, Watch& watch) override {
     std::vector<Evaluation> evaluations;
     double fittest = -std::numeric_limits<double>::infinity();
+    std::optional<size_t> leader;
     for (const population::Candidate& candidate : candidates) {
       Headway::Verdict scores = Measure(candidate, fittest, watch);
       if (absl::IsOutOfRange(scores.status())) {
@@ -92,7 +94,11 @@ class KeySearch final : public population::Problem {
       std::string course = search::Packed(std::span(*scores).subspan(goals));
       scores->resize(goals);
       for (size_t i = 0; i < scores->size(); ++i) (*scores)[i] = goal(i).Flipped((*scores)[i]);
-      fittest = std::max(fittest, scores->front());
+      if (scores->front() > fittest) {
+        if (leader) std::string().swap(evaluations[*leader].note);
+        leader = evaluations.size();
+        fittest = scores->front();
+      }
       Evaluation& evaluation = evaluations.emplace_back(
           Evaluation{.fitness = scores->front(), .note = std::move(course)});
       if (scores->size() > 1)
@@ -150,13 +156,13 @@ class KeySearch final : public population::Problem {
  private:
   const Goal& goal(size_t index) const { return study_.goals()[index]; }
 
-  // A candidate that is behind the `fittest` before it cannot become the best, so its course need
-  // not travel.
+  // The champion is the first of equals, so a candidate's course need travel only if it beats the
+  // `fittest` before it.
   Headway::Verdict Measure(const population::Candidate& candidate, double fittest, Watch& watch) {
     const auto measure = [&](Tally& tally, const std::function<bool()>& goes_on) {
       Headway::Verdict scores = trials_.Measure(study_.ValuesAt(search::Unpacked(candidate.genome)),
                                                 candidate.birth.run, tally, goes_on, watch);
-      if (scores.ok() && goal(0).Flipped(scores->front()) < fittest)
+      if (scores.ok() && goal(0).Flipped(scores->front()) <= fittest)
         scores->resize(study_.goals().size());
       return scores;
     };

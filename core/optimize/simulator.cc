@@ -10,6 +10,7 @@
 #include "core/experiment/value.h"
 #include "core/model/registry.h"
 #include "core/model/steps.h"
+#include "core/model/target_course.h"
 #include "core/optimize/problem.h"
 #include "core/optimize/trial.h"
 #include "core/population/simulator.h"
@@ -75,6 +76,11 @@ absl::Status CheckSizes(const Study& study) {
   return absl::OkStatus();
 }
 
+int64_t CourseBytes(const v1::Target& target) {
+  const size_t values = static_cast<size_t>(RowsOf(target)) * target.series_size();
+  return values > kMostValuesOfCourse ? 0 : static_cast<int64_t>(values * sizeof(double));
+}
+
 class KeySearches final : public population::SearchSimulator {
  public:
   explicit KeySearches(Headway* headway = nullptr) : headway_(headway) {}
@@ -115,9 +121,12 @@ class KeySearches final : public population::SearchSimulator {
 
   RunShape Shape(const v1::Model& settings, const v1::Record& record) const override {
     const RunShape subject = SubjectOf(settings).simulator.Shape(WithoutSearch(settings), record);
+    const int64_t population = Study(settings.optimize()).search().population;
     return {.last_step = settings.optimize().generations(),
             .counts_steps = true,
-            .round_items = Study(settings.optimize()).search().population,
+            .round_items = population,
+            // Each piece brings back a course, and may be of one candidate.
+            .state_bytes = population * CourseBytes(settings.target()),
             .runs_programs = subject.runs_programs};
   }
 
