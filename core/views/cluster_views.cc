@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -87,17 +88,22 @@ class Uploads {
   std::string why_missing_;
 };
 
-// Takes the key that `refusal` is about out of a form's experiment, if it merely has no effect.
-bool DropUnusedKey(const absl::Status& refusal, std::string& experiment) {
+// Takes the key that `refusal` is about out of a form's experiment, if it is the model's and merely
+// has no effect. Gives it without the indices of lists.
+std::optional<std::string> DropUnusedKey(const absl::Status& refusal, std::string& experiment) {
   const Fault fault = FaultOf(refusal);
-  if (!fault.cause.starts_with("has no effect")) return false;
+  const bool is_of_model = std::ranges::any_of(AllModels(), [&](const Model* model) {
+    return !model->wraps_another && fault.key.starts_with(model->name + ".");
+  });
+  if (!is_of_model || !fault.cause.starts_with("has no effect")) return std::nullopt;
+  std::string path = absl::StrReplaceAll(fault.key, {{".0.", "."}});
   auto form = nlohmann::ordered_json::parse(experiment, nullptr, false);
   const nlohmann::ordered_json::json_pointer key(
-      "/" + absl::StrReplaceAll(fault.key, {{".0.", "/"}, {".", "/"}, {"~", "~0"}}));
-  if (!form.contains(key) || !form[key.parent_pointer()].is_object()) return false;
+      "/" + absl::StrReplaceAll(path, {{".", "/"}, {"~", "~0"}}));
+  if (!form.contains(key) || !form[key.parent_pointer()].is_object()) return std::nullopt;
   form[key.parent_pointer()].erase(key.back());
   experiment = form.dump();
-  return true;
+  return path;
 }
 
 // Names only, for a form to know what the server has of its own.
@@ -186,25 +192,29 @@ absl::StatusOr<Submission> ReadSubmission(const std::string& body) {
       .file_name = TextIn(request, "file_name").value_or("experiment"),
       .load = [&uploads](const std::string& name) { return uploads.Load(name); }};
   absl::StatusOr<Design> design = ReadExperiment(*bytes, options);
-  for (int dropped = 0; !design.ok() && request["is_form"] == true && dropped < kMostDroppedKeys &&
-                        DropUnusedKey(design.status(), *bytes);
-       ++dropped) {
+  std::set<std::string> dropped;
+  for (int i = 0; !design.ok() && request["is_form"] == true && i < kMostDroppedKeys; ++i) {
+    std::optional<std::string> key = DropUnusedKey(design.status(), *bytes);
+    if (!key) break;
+    dropped.insert(*std::move(key));
     design = ReadExperiment(*bytes, options);
   }
   if (!design.ok()) return uploads.Noted(design.status());
   return Submission{*std::move(design), TextIn(request, "request_id").value_or(""),
-                    uploads.served()};
+                    uploads.served(), std::move(dropped)};
 }
 
 std::string SubmissionView(const Submission& submission) {
   const Design& design = submission.design;
+  std::set<std::string> unused = submission.dropped;
+  for (std::string& key : KeysWithoutUse(design)) unused.insert(std::move(key));
   return JsonText({{"conditions", design.conditions()},
                    {"runs", design.TotalRuns()},
                    {"stops_early", design.experiment().has_stop_when()},
                    {"warnings", design.Warnings()},
                    {"yaml", ExperimentYaml(design.experiment())},
                    {"settings", SettingsJson(design)},
-                   {"unused", KeysWithoutUse(design)},
+                   {"unused", unused},
                    {"paths", submission.paths}});
 }
 

@@ -3,6 +3,7 @@
 // What the page shows and sends that is not about one job's results.
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -29,11 +30,13 @@ struct Submission {
   std::string request_id;
   // By upload, the path that it stands for. Those that the experiment does not name are left out.
   std::map<std::string, std::string> paths;
+  // The keys of a form that were taken out, and that it must therefore hide.
+  std::set<std::string> dropped;
 };
 
 // Reads {"experiment": FILE, "file_name": TEXT, "files": {NAME: FILE}, "request_id": TEXT}, where
 // FILE is TEXT or {"base64": TEXT}. The experiment can name those files and no others. With
-// "is_form": true it is nested JSON, whose keys without effect are dropped, as the form hides them.
+// "is_form": true it is nested JSON, from which the model's keys without effect are dropped.
 absl::StatusOr<Submission> ReadSubmission(const std::string& body);
 std::string SubmissionView(const Submission& submission);
 

@@ -5,6 +5,7 @@
 #include <iterator>
 #include <utility>
 
+#include "core/model/registry.h"
 #include "core/model/target_course.h"
 #include "core/views/limits.h"
 
@@ -19,12 +20,18 @@ int64_t StepOfRow(const Json& row) { return row.front().get<int64_t>(); }
 }  // namespace
 
 CurveTable::CurveTable(const Design& design) : JsonTable(design) {
-  const v1::Target& target = design.experiment().target();
-  for (int row = 0; row < RowsOf(target) && !design.experiment().has_optimize(); ++row) {
+  // Searches, and models whose runs name their own series, give their fit apart from the summary.
+  const v1::Experiment& experiment = design.experiment();
+  if (experiment.has_optimize() || SubjectOf(experiment).series_names == nullptr) return;
+  const v1::Target& target = experiment.target();
+  const auto stride = static_cast<int>(RowsOf(target) / kMaxCurveSteps + 1);
+  for (int row = 0; row < RowsOf(target); row += stride) {
     const double time = ModelTimeOf(target, row);
     observed_.insert({std::llround(std::floor(time)), std::llround(std::ceil(time))});
   }
 }
+
+int64_t CurveTable::most_steps() const { return observed_.empty() ? kMaxSearchedSteps : 0; }
 
 void CurveTable::Keep(Json row) {
   const auto [place, is_new] = places_.try_emplace(SeriesOf(row), series_.size());

@@ -10,13 +10,15 @@
 
 namespace deme::views {
 
-// Gathers a condition's summary to be drawn, in bounded memory. Of a long series it keeps the steps
-// that the experiment's target has, and the first, the lowest and the highest `mean` of each part,
-// so that no peak is lost.
+// Gathers a condition's summary to be drawn, in bounded memory. Of a long series it keeps the
+// first, the lowest and the highest `mean` of each part, so that no peak is lost. If the fit is
+// drawn from it, it also keeps the steps of up to `kMaxCurveSteps` of the target's rows.
 class CurveTable final : public JsonTable {
  public:
   explicit CurveTable(const Design& design);
 
+  // How many steps it needs to be given, or 0 for all.
+  int64_t most_steps() const;
   // Once all rows have been added. They come in order of step.
   Json Finish();
 

@@ -108,7 +108,7 @@ absl::StatusOr<Json> JobViews::ConditionView(int64_t condition, Readers readers)
   JsonTable outcomes(design_);
   CountReader runs;
   FailureReader failures;
-  const int64_t most_steps = design_.experiment().has_target() ? 0 : kMaxSearchedSteps;
+  const int64_t most_steps = summary.most_steps();
   DEME_ASSIGN_OR_RETURN(
       const auto of_summary,
       results::TableWriter("summary", design_, summary, {.live = true, .most_steps = most_steps}));

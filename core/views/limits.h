@@ -11,7 +11,7 @@ inline constexpr int64_t kMaxListedConditions = 20'000;
 inline constexpr int64_t kRunsPerPage = 24;
 // A longer curve is thinned.
 inline constexpr size_t kMaxCurveSteps = 600;
-// Unless there is a target, no more steps than these are searched for a curve's peaks.
+// Unless a fit is drawn from it, no more steps than these are searched for a curve's peaks.
 inline constexpr int64_t kMaxSearchedSteps = 65'536;
 // Further causes of failures are only counted.
 inline constexpr size_t kMaxCauses = 40;

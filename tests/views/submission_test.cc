@@ -1,10 +1,17 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <nlohmann/json.hpp>
 #include <string>
+#include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/escaping.h"
+#include "core/experiment/formats/encoding.h"
+#include "core/experiment/reader.h"
 #include "core/views/cluster_views.h"
 
 namespace deme::views {
@@ -68,6 +75,56 @@ TEST(Submission, OfAFormLosesOnlyTheKeysThatHaveNoEffect) {
   const auto unused = json::parse(SubmissionView(*read))["unused"].get<std::vector<std::string>>();
   EXPECT_THAT(unused, testing::IsSupersetOf({"evolution.elites", "evolution.terrain.kind"}));
   EXPECT_THAT(unused, testing::Not(testing::Contains("evolution.brain")));
+}
+
+TEST(Submission, OfAFormNamesEveryKeyThatItDropsHoweverManyItsConditions) {
+  const json evolution = {{"task", "Carrier-v0"},
+                          {"algorithm", "afpo"},
+                          {"elites", "3"},
+                          {"terrain", {{"kind", "bumps"}}}};
+  const json many = {{"evolution.generations", {{"from", 1}, {"to", 257}, {"step", 1}}}};
+  const json search = {{"maximize", "best_fitness"},
+                       {"factors", {{"evolution.population", {8, 16}}}}};
+  for (const auto& [key, design] : {std::pair("sweep", many), std::pair("optimize", search)}) {
+    const json form = {{"evolution", evolution}, {key, design}};
+    const absl::StatusOr<Submission> read = Read({{"experiment", form.dump()}, {"is_form", true}});
+    ASSERT_TRUE(read.ok()) << read.status();
+    EXPECT_EQ(json::parse(SubmissionView(*read))["unused"],
+              json::array({"evolution.elites", "evolution.terrain.kind"}));
+  }
+}
+
+TEST(Submission, OfAFormKeepsTheKeysThatAreNotTheModels) {
+  const json fault =
+      FaultIn({{"experiment", R"({"ecosystem": {}, "target_missing": "-9"})"}, {"is_form", true}});
+  EXPECT_EQ(fault["key"], "target_missing");
+}
+
+TEST(Submission, SaysWhatIsWrongWithTheServersWorldButNotWhereItIs) {
+  std::string folder = testing::TempDir() + "deme-worlds-XXXXXX";
+  ASSERT_NE(mkdtemp(folder.data()), nullptr);
+  setenv("DEME_WORLDS", folder.c_str(), 1);
+  const absl::Cleanup tidy = [&] {
+    unsetenv("DEME_WORLDS");
+    std::filesystem::remove_all(folder);
+  };
+  const std::string text = "evolution: {task: Thrower-v0}";
+  const auto expect = [&](const std::string& cause) {
+    const json fault = FaultIn({{"experiment", text}});
+    EXPECT_THAT(fault.dump(), testing::AllOf(HasSubstr("the server's folder"), HasSubstr(cause),
+                                             testing::Not(HasSubstr(folder))));
+    EXPECT_FALSE(fault.contains("missing_file"));
+    // At one's own machine, the path is what helps.
+    EXPECT_THAT(MessageOf(ReadExperiment(text, {.load = input::ReadBytes}).status()),
+                HasSubstr(folder));
+  };
+  const std::string file = folder + "/Thrower-v0.json";
+  expect("lacks Thrower-v0.json");
+  std::filesystem::create_directory(file);
+  expect("Thrower-v0.json: cannot be read: Is a directory");
+  std::filesystem::remove(file);
+  std::ofstream(file) << "{\n\1}";
+  expect("Thrower-v0.json:2: found the control character");
 }
 
 TEST(Submission, SaysWhichFileIsMissingOrGarbled) {

@@ -16,7 +16,9 @@
 #include "core/models/creatures/film/trial_film.h"
 #include "core/models/creatures/results/champions.h"
 #include "core/models/creatures/results/trial_views.h"
+#include "core/optimize/problem.h"
 #include "core/results/rounding.h"
+#include "core/search/real_search.h"
 #include "core/views/cluster_views.h"
 #include "core/views/curve_table.h"
 #include "core/views/failures.h"
@@ -121,6 +123,22 @@ TEST(CurveTable, KeepsEachSeriesExtremesAndTheTargetsSteps) {
   EXPECT_TRUE(wanted["a"].empty() && wanted["b"].empty());
 }
 
+TEST(CurveTable, StaysSmallUnderALongTarget) {
+  constexpr int64_t kSteps = 9000;
+  std::string target = "step,seeker\n";
+  for (int64_t step = 0; step < kSteps; ++step) absl::StrAppend(&target, step, ",1\n");
+  const auto rows_of = [&](Json experiment) {
+    experiment["target"] = target;
+    CurveTable table(*ReadExperiment(experiment.dump()));
+    EXPECT_TRUE(table.Begin({"condition", "step", "series", "mean"}).ok());
+    for (int64_t step = 0; step < kSteps; ++step)
+      EXPECT_TRUE(table.Add(std::array<results::Cell, 4>{int64_t{0}, step, "seeker", 1.0}).ok());
+    return table.Finish()["rows"].size();
+  };
+  EXPECT_LE(rows_of({{"program", {{"command", {"true"}}}}}), kMaxCurveSteps);
+  EXPECT_LE(rows_of({{"ecosystem", {{"days", kSteps}}}}), 2 * kMaxCurveSteps);
+}
+
 TEST(Causes, AreCountedWhateverTheirWorkerAndIfManyWhateverTheirNumbers) {
   Causes causes;
   causes.Add("gave up; worker ant reported: status 3", 0, 5);
@@ -136,6 +154,27 @@ TEST(Causes, AreCountedWhateverTheirWorkerAndIfManyWhateverTheirNumbers) {
   for (const Json& cause : causes.List()) total += cause["count"].get<int64_t>();
   EXPECT_EQ(total, 1103);
   EXPECT_EQ(causes.List().size(), kMaxCauses + 1);
+}
+
+TEST(Views, NeedOnlyTheCourseOfTheFirstOfTheBestCandidates) {
+  // All tie on day 0, which comes before any meal.
+  for (const int day : {0, 4}) {
+    const Design design = *ReadExperiment(absl::StrFormat(
+        R"({ecosystem: {days: 4}, target: "day,total_population\n%d,1000\n", optimize:
+            {minimize: target_error, population: 6, factors: {ecosystem.food: [20, 300]}}})",
+        day));
+    const std::vector<std::string> genomes = {search::Packed(std::vector{0.0}),
+                                              search::Packed(std::vector{1.0})};
+    const std::vector<population::Candidate> candidates = {
+        {.genome = genomes[0]}, {.genome = genomes[1]}, {.genome = genomes[1]}};
+    const v1::Model settings = *design.Settings(0);
+    Watch watch;
+    const auto evaluations = optimize::MakeProblem(settings, nullptr)->Evaluate(candidates, watch);
+    ASSERT_TRUE(evaluations.ok()) << evaluations.status();
+    for (size_t i = 0; i < candidates.size(); ++i)
+      EXPECT_EQ((*evaluations)[i].note.size(), i == (day == 0 ? 0u : 1u) ? sizeof(double) : 0) << i;
+    EXPECT_EQ(design.model().simulator.Shape(settings, {}).state_bytes, 6 * 8);
+  }
 }
 
 TEST(Views, GiveTheCourseThatASearchsBestValueIsTheErrorOf) {

@@ -9,6 +9,7 @@ import { Person } from "./cluster/person";
 import { NewJobPage } from "./form/new-job-page";
 import { JobPage } from "./job/job-page";
 import { type Model, Models } from "./model/model";
+import { claimDrafts, forgetDrafts } from "./ui/draft";
 import { type Route, useRoute } from "./ui/route";
 import { Empty, Loaded, Notice } from "./ui/states";
 
@@ -66,6 +67,12 @@ function ConnectionNotice({ place }: { place: string }) {
   );
 }
 
+function leaveNothing(): void {
+  forgetDrafts();
+  // Back could otherwise revive this page from memory, with all that it shows.
+  addEventListener("pageshow", () => location.reload());
+}
+
 export function App() {
   const route = useRoute();
   const connection = useConnection();
@@ -96,7 +103,7 @@ export function App() {
           {server.data && `Version ${server.data.program_version}`}
         </small>
         {server.data?.can_sign_out && connection !== "signed-out" && (
-          <form method="post" action="sign-out">
+          <form method="post" action="sign-out" onSubmit={leaveNothing}>
             <button class="link">Sign out</button>
           </form>
         )}
@@ -104,11 +111,14 @@ export function App() {
       <ConnectionNotice place={location.hash} />
       <main class="stack">
         <Loaded answer={server} what="the dashboard">
-          {({ mode, person }) => (
-            <Person.Provider value={person}>
-              <Page key={route.path} mode={mode} route={route} modelPages={modelPages} />
-            </Person.Provider>
-          )}
+          {({ mode, person }) => {
+            claimDrafts(person);
+            return (
+              <Person.Provider key={person} value={person}>
+                <Page key={route.path} mode={mode} route={route} modelPages={modelPages} />
+              </Person.Provider>
+            );
+          }}
         </Loaded>
       </main>
     </>

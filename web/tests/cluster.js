@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { get } from "node:http";
 import { it } from "node:test";
-import { button, card, download, field, link, see, stop, type, until } from "./harness.js";
+import { button, card, choose, download, field, link, see, stop, type, until } from "./harness.js";
 import { checkLayout } from "./layout.js";
 
 export function clusterTests(lab) {
@@ -117,6 +117,28 @@ export function clusterTests(lab) {
       assert.deepEqual(await Promise.all(clusters.map(statusOf)), [401, 200]);
     });
     for (const { child } of clusters) await stop(child);
+  });
+
+  it("leaves no draft or upload to whoever signs in next", async () => {
+    const { child, url, signIn } = await lab.secured("shared-tab");
+    await lab.visit(`${url}/#/new`, async (page) => {
+      const text = field(page, "Text of the experiment");
+      await signIn(page);
+      await button(page, "From a file").click();
+      await text.fill("{ecosystem: {}, conditions: private.csv}");
+      await choose(page, "The file for private.csv", lab.put("private.csv", "ecosystem.food\n7\n"));
+      await see(page, "1 condition, 1 run");
+      const stored = () => page.evaluate(() => JSON.stringify({ ...sessionStorage }));
+      assert.match(await stored(), /private/);
+      await button(page, "Sign out").click();
+      await see(page, "Sign in to deme");
+      assert.equal(await stored(), "{}");
+      await signIn(page);
+      await link(page, "New experiment").click();
+      await button(page, "From a file").click();
+      assert.equal(await text.inputValue(), "");
+    });
+    await stop(child);
   });
 
   it("offers to resume a finished job that is suspect", async () => {

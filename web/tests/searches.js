@@ -71,6 +71,44 @@ export function searchTests(lab) {
     });
   });
 
+  it("takes a series `time` for the clock only if it increases", async () => {
+    const cases = [
+      { time: [5, 3, 8], axis: "Step" },
+      { time: [5, 5, 5], axis: "Step" },
+      { time: [3, 5, 8], axis: "Time" },
+    ];
+    const program = { command: ["cat", "clock.txt"], files: ["clock.txt"] };
+    for (const [i, { time, axis }] of cases.entries()) {
+      lab.put("clock.txt", JSON.stringify({ measures: {}, series: { time, amount: [1, 2, 4] } }));
+      await lab.visit(await lab.report(`clock-${i}`, { program }), async (page) => {
+        await see(card(page, "amount").locator("svg"), axis);
+        assert.equal(await card(page, "time").count(), axis === "Step" ? 1 : 0);
+      });
+    }
+  });
+
+  it("lists the failed candidates of a sweep of searches, and says why it has no fit", async () => {
+    const answer = JSON.stringify({ measures: {}, series: { time: [0, 3e4], amount: [1, 2] } });
+    lab.put("picky.sh", `read -r asked; case $asked in *fails*) exit 1;; esac; echo '${answer}'`);
+    const experiment = {
+      max_attempts: 1,
+      program: { command: ["sh", "picky.sh"], files: ["picky.sh"], parameters: { mood: "", a: 0 } },
+      target: `time,amount\n${Array.from({ length: 20_001 }, (_, time) => `${time},1`).join("\n")}`,
+      optimize: {
+        minimize: "target_error",
+        algorithm: "ga",
+        population: 4,
+        generations: 1,
+        factors: { "program.parameters.mood": { choices: ["works", "fails"] } },
+      },
+      sweep: { "program.parameters.a": [1, 2] },
+    };
+    await lab.visit(await lab.report("swept-searches", experiment), async (page) => {
+      await see(card(page, "All failures"), /\d+ candidates in conditions/);
+      await see(page, /The fit is not drawn, since .* more than 20,000 values/);
+    });
+  });
+
   it("draws a program's fit over the data's own times", async () => {
     const answer = { measures: {}, series: { time: [0, 0.5, 4], amount: [64, 40, 4] } };
     lab.put("answer.txt", JSON.stringify(answer));

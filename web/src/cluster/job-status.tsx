@@ -68,7 +68,7 @@ const HIGHEST_PRIORITY = 1000;
 
 /** It can be changed for as long as it matters. */
 export function Priority({ job, onChange }: { job: Job; onChange: () => void }) {
-  const { run, busy, setback } = useAction(job.priority);
+  const { run, busy, setback } = useAction(job.id);
   // Presses come quicker than answers, so the field shows the last until a newer `job` has it.
   const asked = useRef<{ priority: number; staleJob?: Job }>();
   const latest = useRef(job);

@@ -23,7 +23,7 @@ export interface Submission {
 
 interface Options {
   fileName?: string;
-  /** Has deme drop the keys that have no effect, which a form does not show. */
+  /** Has deme drop the model's keys that have no effect, which a form then hides. */
   isForm?: boolean;
   onStarted?: () => void;
 }

@@ -1,8 +1,7 @@
-import { isAvailable } from "../api/client";
 import type { Condition } from "../api/types";
 import { useAnswer } from "../api/use-answer";
 import type { Model } from "../model/model";
-import { chooseCondition, type Scope } from "../model/scope";
+import { chooseCondition, opens, type Scope } from "../model/scope";
 import { PlainView } from "../plain/plain-view";
 import { Stepper } from "../ui/controls";
 import { cellText, NAME_COLUMN, shortKey } from "../ui/format";
@@ -14,7 +13,7 @@ import { Outcomes } from "./outcomes";
 /** A report may hold only some conditions, and those among the first that a sweep lists. */
 function lastOf({ path, experiment }: Scope): number {
   let last = experiment.conditions - 1;
-  while (last > 0 && !isAvailable(`${path}/conditions/${last}`)) last = Math.min(last - 1, 20_000);
+  while (last > 0 && !opens(path, last)) last = Math.min(last - 1, 20_000);
   return last;
 }
 

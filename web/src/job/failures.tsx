@@ -1,7 +1,7 @@
-import { isAvailable, isReport } from "../api/client";
+import { isReport } from "../api/client";
 import type { Cause, Failures } from "../api/types";
 import { useAnswer } from "../api/use-answer";
-import { goToCondition, type Scope } from "../model/scope";
+import { goToCondition, opens, type Scope } from "../model/scope";
 import { Card } from "../ui/controls";
 import { counted } from "../ui/format";
 import { Loaded } from "../ui/states";
@@ -15,7 +15,7 @@ function Conditions({ job, conditions }: { job: string; conditions: number[] }) 
       {conditions.slice(0, CONDITIONS_NAMED).map((condition, i) => (
         <span key={condition}>
           {i > 0 ? ", " : " "}
-          {isAvailable(`${job}/conditions/${condition}`) ? (
+          {opens(job, condition) ? (
             <button class="link" onClick={() => goToCondition(condition)}>
               {condition}
             </button>

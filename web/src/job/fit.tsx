@@ -10,6 +10,7 @@ import { basisOf, type CurvePoint, curvesPlot, pointOf } from "../ui/curves";
 import { sentence } from "../ui/format";
 import { widthOf } from "../ui/labels";
 import { setQuery } from "../ui/route";
+import { Notice, Prose } from "../ui/states";
 
 const CHARTS_PER_PAGE = 4;
 const MILLISECONDS_IN_DAY = 86_400_000;
@@ -90,7 +91,16 @@ function FitChart(props: { name: string; condition: Condition; target: Target; m
 export function Fit({ scope, condition, model }: ViewProps & { model?: Model }) {
   const { target } = scope.experiment;
   const hasCourse = Object.keys(condition.fit ?? condition.summary.rows).length > 0;
-  if (!target || !hasCourse) return null;
+  if (!target) return null;
+  if (!hasCourse) {
+    const reason = model?.whyNoFit?.(condition, target);
+    if (!reason) return null;
+    return (
+      <Notice>
+        <Prose text={`The fit is not drawn, since ${reason}.`} />
+      </Notice>
+    );
+  }
   const names = Object.keys(target.series);
   const first = pageStart(scope.query.get("fits"), CHARTS_PER_PAGE, names.length);
   return (

@@ -146,13 +146,15 @@ function JobView(props: {
         {(data) => {
           const condition = indexIn(query, "condition", data.conditions) ?? 0;
           const scope: Scope = { path, title, experiment: data, condition, refresh, live, query };
+          // A search goes on past its failed candidates, which the job's status does not count.
+          const mayHaveFailures = job.failed_runs > 0 || data.tables.includes("candidates");
           return (
             <>
               {data.tables.includes("sensitivity") && <Sensitivity scope={scope} />}
               {data.conditions > 1 && (
                 <>
                   <Sweep scope={scope} model={model} />
-                  {job.failed_runs > 0 && <JobFailures scope={scope} />}
+                  {mayHaveFailures && <JobFailures scope={scope} />}
                   {model?.Overview && <model.Overview scope={scope} />}
                 </>
               )}

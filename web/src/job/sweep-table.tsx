@@ -1,8 +1,7 @@
 import { useState } from "preact/hooks";
-import { isAvailable } from "../api/client";
 import { numberIn, type Row } from "../api/table";
 import type { Conditions } from "../api/types";
-import { chooseCondition, type Scope } from "../model/scope";
+import { chooseCondition, opens, type Scope } from "../model/scope";
 import { Pager, pageStart } from "../ui/controls";
 import { intervalColumn, numberColumn } from "../ui/data-columns";
 import { type Column, DataTable } from "../ui/data-table";
@@ -22,7 +21,7 @@ export function SweepTable(props: {
   const first = pageStart(page, PAGE_SIZE, rows.length);
   const indexOf = (row: Row) => numberIn(row, "condition");
   const link = (index: number) =>
-    isAvailable(`${scope.path}/conditions/${index}`) ? (
+    opens(scope.path, index) ? (
       <button
         class="link"
         aria-label={`Show condition ${index}`}

@@ -4,7 +4,7 @@ import { numberIn, type Row, rowsOf } from "../api/table";
 import type { Conditions, Table } from "../api/types";
 import { useAnswer } from "../api/use-answer";
 import type { Model } from "../model/model";
-import { chooseCondition, type Scope } from "../model/scope";
+import { chooseCondition, opens, type Scope } from "../model/scope";
 import { ChartCard, type Trouble } from "../ui/chart";
 import { Select } from "../ui/controls";
 import { cellText, counted, extentOf, formatAmong, number, shortKey } from "../ui/format";
@@ -26,9 +26,6 @@ interface Props {
   scope: Scope;
   model?: Model;
 }
-
-const opens = (path: string, condition: number): boolean =>
-  isAvailable(`${path}/conditions/${condition}`);
 
 const troubleIn = (row?: Row): Trouble | undefined =>
   row?.failed ? "failed" : row?.counted && !row.n ? "lacking" : undefined;

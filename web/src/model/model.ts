@@ -1,7 +1,7 @@
 // What shared code knows of a model. Each folder of models/ makes one of these.
 import { type ComponentChildren, type ComponentType, createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { Condition } from "../api/types";
+import type { Condition, Target } from "../api/types";
 import type { Scope } from "./scope";
 
 export interface ViewProps<C extends Condition = Condition> {
@@ -36,6 +36,8 @@ export interface Model {
   kinds?: string[];
   /** What the line in a picture of the fit is, unless it is the mean course. */
   fitNote?(condition: Condition): string;
+  /** Why a condition has no such picture, unless it has no results to draw. */
+  whyNoFit?(condition: Condition, target: Target): string | undefined;
   form: FormLayout;
   /** The name by which a target means the sum of all its series. */
   sumOfSeries?: string;

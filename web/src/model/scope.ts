@@ -1,3 +1,4 @@
+import { isAvailable } from "../api/client";
 import type { Experiment } from "../api/types";
 import type { Refresh } from "../api/use-answer";
 import { setQuery } from "../ui/route";
@@ -16,6 +17,10 @@ export interface Scope {
   live: boolean;
   query: URLSearchParams;
 }
+
+/** Whether there is a page for a condition of the job at `path`. A report has only some. */
+export const opens = (path: string, condition: number): boolean =>
+  isAvailable(`${path}/conditions/${condition}`);
 
 /** The sweep's chart stays as it is. All else in the address was about the last condition. */
 export const chooseCondition = (condition: number, replicate: number | null = null): void =>

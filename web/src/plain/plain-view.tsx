@@ -38,21 +38,26 @@ export function seriesOf(summary: Table): Series[] {
   return [...found.values()];
 }
 
-/** A long series is thinned, so a step may lie between two `ticks` of the clock. */
-function timeAt(step: number, ticks: CurvePoint[]): number {
-  const next = ticks.findIndex(({ x }) => x >= step);
-  const [from, to] = [ticks[next - 1], ticks[next]];
-  return from && to ? between(from.y, to.y, (step - from.x) / (to.x - from.x)) : (to?.y ?? NaN);
+/** Both are in order of step. A long series is thinned, so a step may lie between two `ticks`. */
+function inTime(points: CurvePoint[], ticks: CurvePoint[]): CurvePoint[] {
+  let next = 0;
+  return points.map((point) => {
+    while ((ticks[next]?.x ?? Infinity) < point.x) next++;
+    const [from, to] = [ticks[next - 1], ticks[next]];
+    if (!from || !to) return { ...point, x: to?.y ?? NaN };
+    return { ...point, x: between(from.y, to.y, (point.x - from.x) / (to.x - from.x)) };
+  });
 }
+
+const meansOf = ({ rows, step }: Series): CurvePoint[] =>
+  rows.map((row) => pointOf(row, step, "mean"));
 
 /** Series may be in any units, so each has a chart to itself. `clock` gives each step's time. */
 function SeriesChart({ series, clock }: { series: Series; clock?: Series }) {
-  const points = useMemo(() => {
-    const ticks = clock?.rows.map((row) => pointOf(row, clock.step, "mean"));
-    return series.rows
-      .map((row) => pointOf(row, series.step, "mean"))
-      .map((point) => (ticks ? { ...point, x: timeAt(point.x, ticks) } : point));
-  }, [series, clock]);
+  const points = useMemo(
+    () => (clock ? inTime(meansOf(series), meansOf(clock)) : meansOf(series)),
+    [series, clock],
+  );
   const draw = useCallback(
     (width: number) => {
       const x = sentence(clock?.name ?? series.step);
@@ -64,12 +69,19 @@ function SeriesChart({ series, clock }: { series: Series; clock?: Series }) {
   return <ChartCard title={series.name} note={basisOf(points)} draw={draw} />;
 }
 
-/** The series of a program's own times, if all runs agree on them and no series outlasts it. */
+/** A time may repeat, as at a jump. */
+function increases({ rows }: Series): boolean {
+  const meanAt = (index: number) => numberIn(rows.at(index), "mean");
+  return meanAt(0) < meanAt(-1) && rows.every((_, i) => i === 0 || meanAt(i - 1) <= meanAt(i));
+}
+
+/** A program's own times, if they increase, all runs agree on them and no series outlasts them. */
 function clockOf(all: Series[], heading = "time"): Series | undefined {
   const clock = all.find(({ name }) =>
     [heading.toLowerCase(), "time"].includes(name.toLowerCase()),
   );
-  if (!clock || all.length === 1 || clock.rows.some(({ sd }) => sd)) return undefined;
+  if (!clock || all.length === 1 || !increases(clock) || clock.rows.some(({ sd }) => sd))
+    return undefined;
   const endOf = ({ rows, step }: Series) => numberIn(rows.at(-1), step);
   return all.every((series) => endOf(series) <= endOf(clock)) ? clock : undefined;
 }

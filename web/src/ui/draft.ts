@@ -21,6 +21,22 @@ function keep(name: string, value: unknown): void {
   }
 }
 
+export function forgetDrafts(): void {
+  drafts.clear();
+  try {
+    sessionStorage.clear();
+  } catch {
+    // A browser that refuses its storage has nothing in it.
+  }
+}
+
+/** Forgets the drafts of anybody else, whose session may have ended elsewhere or run out. */
+export function claimDrafts(person: string | null): void {
+  if (recall("person") === person) return;
+  forgetDrafts();
+  keep("person", person);
+}
+
 /** State that lasts as long as the browser's tab: through other pages, Back and a reload. */
 export function useDraft<T>(name: string, blank: T): [T, (change: (old: T) => T) => void] {
   const [value, setValue] = useState(() => (recall(name) as T | null) ?? blank);

@@ -13,6 +13,7 @@
 
 #include "absl/strings/match.h"
 #include "core/base/refusal.h"
+#include "core/experiment/fault.h"
 #include "core/experiment/formats/document.h"
 #include "core/experiment/formats/encoding.h"
 #include "core/experiment/formats/node_text.h"
@@ -149,6 +150,32 @@ absl::Status CheckUnedited(const gym::Task& task, const std::filesystem::path& f
   return absl::OkStatus();
 }
 
+bool IsAbsence(const absl::Status& status) {
+  return std::ranges::any_of(std::array{ENOENT, ENOTDIR}, [&](int code) {
+    return absl::StrContains(status.message(), std::generic_category().message(code));
+  });
+}
+
+// The folder of `kWorldsVariable` is this process's own, so it also serves an experiment that was
+// sent. The sender can neither mend that folder nor need know where it is.
+absl::Status AddOwnWorld(const Draft& draft, const std::string& folder, const FileLoader& load,
+                         const gym::Task& task, v1::TaskWorlds& worlds) {
+  const std::string name = task.world_file();
+  const std::string path = std::filesystem::path(folder) / name;
+  if (load(path).ok()) return AddWorldFrom(folder, load, task, worlds);
+  absl::Status added = AddWorldFrom(folder, ReadBytes, task, worlds);
+  // Only a loader that reads this disk knows its root for a folder.
+  if (added.ok() || load("/").status() == ReadBytes("/").status()) return added;
+
+  const absl::Status read = ReadBytes(path).status();
+  Fault fault = FaultOf(read.ok() ? added : read);
+  fault.file = name;
+  const std::string trouble =
+      IsAbsence(read) ? "lacks " + name
+                      : "has a file that deme cannot use: " + MessageOf(ToStatus(fault));
+  return draft.PlaceOf("task").Error("task", "the server's folder of worlds " + trouble);
+}
+
 }  // namespace
 
 const FileForm& TaskWorldForm() {
@@ -167,10 +194,7 @@ absl::Status CheckWorldsFolder(const std::string& folder, const FileLoader& load
     return Refusal(Quote(folder), " is a file, and not a folder of worlds; give it as `world`");
   }
   // A loader of uploads knows no folders, and has other words for that.
-  const bool is_absent = std::ranges::any_of(std::array{ENOENT, ENOTDIR}, [&](int code) {
-    return absl::StrContains(status.message(), std::generic_category().message(code));
-  });
-  return is_absent ? Refusal("there is no folder ", Quote(folder)) : absl::OkStatus();
+  return IsAbsence(status) ? Refusal("there is no folder ", Quote(folder)) : absl::OkStatus();
 }
 
 absl::Status AddWorldFrom(const std::string& folder, const FileLoader& load, const gym::Task& task,
@@ -203,11 +227,9 @@ absl::StatusOr<v1::TaskWorlds> NeededWorlds(const Draft& draft, v1::TaskWorlds w
     if (held == worlds.worlds().end()) {
       // Without a folder, the check of the settings says what is missing.
       if (folder.empty()) continue;
-      const absl::Status added = AddWorldFrom(folder, load, *task, worlds);
-      // The variable is this process's own, so its worlds also serve an experiment that was sent.
-      const bool may_read = worlds.folder().empty() && !task->built_in();
-      if (!added.ok() && !(may_read && AddWorldFrom(folder, ReadBytes, *task, worlds).ok()))
-        return added;
+      const bool is_own = worlds.folder().empty() && !task->built_in();
+      DEME_RETURN_IF_ERROR(is_own ? AddOwnWorld(draft, folder, load, *task, worlds)
+                                  : AddWorldFrom(folder, load, *task, worlds));
     } else if (task->built_in() && !IsBuiltInto(*task, *held)) {
       return refuse("its world of that name " + UseWorldKey(*task));
     }

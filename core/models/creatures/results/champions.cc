@@ -1,23 +1,13 @@
 #include "core/models/creatures/results/champions.h"
 
-#include <tuple>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/str_replace.h"
-#include "core/models/creatures/evolution/measures.h"
 
 namespace deme::views {
 
 using Run = v1::EvolutionRecord::Run;
-
-results::RunVisitor LeaderReader(std::optional<int64_t>& leader) {
-  return results::RunVisitor([&leader, best = 0.0](const results::StoredRun& run) mutable {
-    const double fitness = FitnessOf(run.record().best());
-    if (run.record().has_best() && (!leader || fitness > best))
-      std::tie(leader, best) = std::pair(run.replicate(), fitness);
-    return absl::OkStatus();
-  });
-}
 
 absl::StatusOr<Run> FindRun(const Design& design, const StretchSource& source, int64_t condition,
                             int64_t replicate) {

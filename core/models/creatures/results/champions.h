@@ -3,7 +3,6 @@
 // Finding the creatures of a job.
 
 #include <cstdint>
-#include <optional>
 #include <string>
 
 #include "core/base/status.h"
@@ -13,9 +12,6 @@
 #include "deme/v1/evolution.pb.h"
 
 namespace deme::views {
-
-// A reader that leaves in `leader` the run with the best champion; of equals, the first.
-results::RunVisitor LeaderReader(std::optional<int64_t>& leader);
 
 // As far as it has got.
 absl::StatusOr<v1::EvolutionRecord::Run> FindRun(const Design& design, const StretchSource& source,

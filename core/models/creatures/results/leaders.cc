@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "core/models/creatures/evolution/measures.h"
-#include "core/models/creatures/results/creature_files.h"
 #include "core/models/creatures/results/creature_views.h"
 #include "core/views/limits.h"
 
@@ -13,20 +12,33 @@ namespace {
 
 constexpr int64_t kMostLeaders = 240;
 
+// Brings all of `leader` up to date with a run that has a champion, but for that champion itself.
+bool TakesLead(const results::StoredRun& run, Leader& leader) {
+  const double fitness = FitnessOf(run.record().best());
+  if (leader.runs++ > 0 && !(fitness > leader.fitness)) return false;
+  leader.replicate = run.replicate();
+  leader.is_done = run.block.status == results::RunStatus::kDone;
+  leader.fitness = fitness;
+  return true;
+}
+
 void Consider(const results::StoredRun& run, std::vector<Leader>& leaders) {
   const int64_t condition = run.block.block.condition();
   if (leaders.empty() || leaders.back().condition != condition)
     leaders.push_back({.condition = condition, .task = std::string(run.settings.task())});
   Leader& leader = leaders.back();
-  const double fitness = FitnessOf(run.record().best());
-  if (leader.runs++ > 0 && !(fitness > leader.fitness)) return;
-  leader.replicate = run.replicate();
-  leader.is_done = run.block.status == results::RunStatus::kDone;
-  leader.fitness = fitness;
-  leader.champion = ChampionJson(run.SoFar().best(), run.settings);
+  if (TakesLead(run, leader)) leader.champion = ChampionJson(run.SoFar().best(), run.settings);
 }
 
 }  // namespace
+
+results::RunVisitor LeaderReader(std::optional<int64_t>& replicate) {
+  return results::RunVisitor(
+      [&replicate, leader = Leader()](const results::StoredRun& run) mutable {
+        if (run.record().has_best() && TakesLead(run, leader)) replicate = leader.replicate;
+        return absl::OkStatus();
+      });
+}
 
 absl::StatusOr<std::vector<Leader>> LeadersOf(const Design& design, const StretchSource& source) {
   std::vector<Leader> leaders;

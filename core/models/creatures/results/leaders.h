@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/base/status.h"
 #include "core/experiment/design.h"
 #include "core/model/stretch_source.h"
+#include "core/models/creatures/results/creature_files.h"
 #include "core/views/json.h"
 
 namespace deme::views {
@@ -25,6 +27,9 @@ struct Leader {
   bool leads_task = false;
   Json champion;
 };
+
+// A reader of one condition, which leaves its leader's replicate in `replicate`.
+results::RunVisitor LeaderReader(std::optional<int64_t>& replicate);
 
 // Of each condition that has one, in order. Beyond the first few hundred, only those that lead a
 // task.

@@ -100,7 +100,7 @@ std::string ReplayView(const Replay& replay, const v1::Evolution& settings,
 absl::StatusOr<v1::Evolution> Completed(v1::Evolution settings) {
   v1::Experiment experiment;
   *experiment.mutable_evolution() = std::move(settings);
-  DEME_ASSIGN_OR_RETURN(const Design design, WithOverrides(experiment, {}));
+  DEME_ASSIGN_OR_RETURN(const Design design, ReadNewExperiment(experiment));
   return design.experiment().evolution();
 }
 

@@ -1,8 +1,7 @@
 import { useState } from "preact/hooks";
-import { isAvailable } from "../../api/client";
 import type { Conditions } from "../../api/types";
 import { useAnswer } from "../../api/use-answer";
-import { goToCondition, type Scope } from "../../model/scope";
+import { goToCondition, opens, type Scope } from "../../model/scope";
 import { Card, Pager, pageStart, Switch } from "../../ui/controls";
 import { cellText, counted, fixed, NAME_COLUMN, shortKey } from "../../ui/format";
 import { Failure } from "../../ui/states";
@@ -32,7 +31,7 @@ function Tile({
   return (
     <button
       aria-pressed={condition === scope.condition}
-      disabled={!isAvailable(`${scope.path}/conditions/${condition}`)}
+      disabled={!opens(scope.path, condition)}
       onClick={() => goToCondition(condition, replicate)}
     >
       <span class="wrap">
