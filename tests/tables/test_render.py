@@ -72,6 +72,13 @@ class Sheets(Rendering):
         for code in range(1, 5):  # The key has one more.
             self.assertEqual(len(filled(sheet, PALETTE["materials"][code])), cells.count(code) + 1)
 
+    def test_conditions_with_long_labels_can_be_told_apart(self) -> None:
+        names = [f"{'a long name ' * 20}{i}" for i in (0, 1)]
+        folder = self.results({"evolution": OWN, "conditions": [{"name": name} for name in names]})
+        words = " ".join(texts(self.figure(folder, "--bodies", "--first")))
+        for expected in ("Condition 0:", "Condition 1:", "best of generation 0"):
+            self.assertIn(expected, words)
+
     def test_a_population_has_its_ids_and_selected_fitness(self) -> None:
         folder = self.results({"evolution": OWN, "record": {"population": "last"}})
         members = json.loads((folder / "populations/c0-r0-last.json").read_text())["creatures"]
@@ -105,6 +112,24 @@ class Strips(Rendering):
         steps = [text for text in texts(strip) if text.startswith("Step")]
         self.assertEqual(steps, ["Step 0", "Step 20", "Step 40", "Step 60"])
         self.assert_near(scores(strip), [float(row["score"]) for row in trace[::20]])
+
+    def test_stills_are_even_whether_a_high_limit_is_far_off_or_is_reached(self) -> None:
+        file = self.champion(TASK | {"task": "Walker-v0", "rules": {"steps": 10}})
+        for last in (200, 4800):
+            ending = f"evolution.rules.endings=[{{name: late, when: step >= {last}}}]"
+            strip = self.figure(
+                file, "--stills", "5", "--set", "evolution.rules.steps=100000", "--set", ending
+            )
+            steps = [int(text.split()[1]) for text in texts(strip) if text.startswith("Step")]
+            for step, expected in zip(steps, range(0, last + 1, last // 4), strict=True):
+                self.assertAlmostEqual(step, expected, delta=last / 50)
+
+    def test_a_huge_score_is_not_blamed_on_penetration_and_a_tiny_one_has_digits(self) -> None:
+        file = self.champion(TASK | {"task": "Walker-v0", "rules": {"steps": 10}})
+        for reward in (12345678.9, 0.000023):
+            strip = self.figure(file, "--set", f"evolution.rules.reward={reward:f}")
+            self.assertNotIn("penetration", " ".join(texts(strip)))
+            self.assertAlmostEqual(scores(strip)[-1] / reward, 10, delta=0.05)
 
     def test_stills_of_own_physics_start_once_it_has_settled(self) -> None:
         file = self.champion(OWN)

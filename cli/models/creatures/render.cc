@@ -77,7 +77,8 @@ absl::Status RenderBodies(const RenderFlags& flags) {
   const bool is_of_results = std::ranges::all_of(flags.sources, evolution::IsResultFolder);
   if (request.choice.replicate && !is_of_results)
     return Refusal("with --bodies, --replicate needs a result folder");
-  DEME_ASSIGN_OR_RETURN(const film::Sheet sheet, film::SheetOf(creatures));
+  DEME_ASSIGN_OR_RETURN(film::Sheet sheet, film::SheetOf(creatures));
+  if (request.choice.first) sheet.notes.emplace_back("These are the best of generation 0.");
   DEME_RETURN_IF_ERROR(
       Replace(flags.out, [&] { return BytesOfFigure(film::SheetFigure(sheet), flags); }));
   Note(absl::StrCat("Wrote ", flags.out, ": ", creatures.size(),

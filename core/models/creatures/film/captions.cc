@@ -49,10 +49,13 @@ Labels OriginsOf(const std::vector<FoundCreature>& creatures) {
 
 std::string TaskOf(const FoundCreature& found) { return found.creature.task(); }
 
-// Without a task that is named anyway.
+// Without a task that is named anyway. A long label may be cut, and so starts with its number.
 std::string ConditionOf(const FoundCreature& found) {
   const std::string label = found.home ? results::ConditionLabel(*found.home, found.condition) : "";
-  return label == "task=" + TaskOf(found) ? "" : label;
+  constexpr size_t kLongLabel = 30;
+  if (label == "task=" + TaskOf(found)) return "";
+  return label.size() > kLongLabel ? absl::StrCat("Condition ", found.condition, ": ", label)
+                                   : label;
 }
 
 std::string ReplicateOf(const FoundCreature& found) {

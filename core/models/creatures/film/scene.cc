@@ -12,6 +12,7 @@
 #include "core/models/creatures/film/palette.h"
 #include "core/models/creatures/film/voxels.h"
 #include "core/models/creatures/film/words.h"
+#include "core/models/creatures/results/camera.h"
 
 namespace deme::film {
 namespace {
@@ -38,21 +39,13 @@ bool Overlaps(const Polygon& polygon, const Area& area) {
 
 }  // namespace
 
-voxel::Box BoundsOf(const Replay::Object& object, const Replay::Frame& frame) {
-  voxel::Box box = voxel::kEmptyBox;
-  for (const Replay::Cell& cell : object.cells) {
-    for (const int corner : cell.corners) box.Include(frame.corners[corner]);
-  }
-  return box;
-}
-
 size_t StartOfTrial(const Replay& replay) {
   return replay.settled_frame < std::ssize(replay.frames) ? replay.settled_frame : 0;
 }
 
 voxel::Point StartingPlace(const Replay& replay) {
   const Replay::Frame& start = replay.frames[StartOfTrial(replay)];
-  return {start.centre.x, BoundsOf(replay.objects.front(), start).low.y};
+  return {start.centre.x, views::BoxOf(replay.objects.front(), start).low.y};
 }
 
 std::optional<float> GoalOf(const Replay& replay, size_t frame) {
@@ -70,9 +63,16 @@ std::string Verdict(const Replay& replay) {
   const evolution::TrialResult& result = replay.result;
   if (!result.valid()) return absl::StrCat("This trial is invalid: ", result.cause(), ".");
   const std::string fitness = ScoreText(result.fitness, 1);
-  if (std::abs(result.fitness - replay.frames.back().score) < 0.005) return "";
-  if (!result.episode) return absl::StrCat("This trial counts as ", fitness, ".");
-  return absl::StrCat("Without its gain from the penetration flaw, it scores ", fitness, ".");
+  if (!result.episode) {
+    const bool is_as_shown = std::abs(result.fitness - replay.frames.back().score) <
+                             0.005 + 1e-6 * std::abs(result.fitness);
+    return is_as_shown ? "" : absl::StrCat("This trial counts as ", fitness, ".");
+  }
+  if (result.episode->score - result.fitness >= 0.005)
+    return absl::StrCat("Without its gain from the penetration flaw, it scores ", fitness, ".");
+  return result.episode->owes_score_to_penetration
+             ? "This trial owes part of its score to the penetration flaw."
+             : "";
 }
 
 Scene::Scene(const Replay& replay, size_t frame, const View& view, Canvas& canvas)
@@ -132,7 +132,7 @@ void Scene::PointOut() const {
   if (const std::optional<float> goal = GoalOf(replay_, index_))
     PointTo("Goal", {Project(*goal, 0).x, view_.area.top});
   if (replay_.load == 0) return;
-  const voxel::Box load = BoundsOf(replay_.objects[replay_.load], frame_);
+  const voxel::Box load = views::BoxOf(replay_.objects[replay_.load], frame_);
   const Spot low = Project(load.low.x, load.low.y);
   const Spot high = Project(load.high.x, load.high.y);
   if (!Overlaps({low, high}, view_.area))
@@ -149,7 +149,8 @@ std::string Scene::Time() const {
 }
 
 std::string Scene::Score() const {
-  return ScoreText(frame_.score, std::max(0.1F, std::abs(replay_.frames.back().score)));
+  const auto size = [](const Replay::Frame& frame) { return std::abs(frame.score); };
+  return ScoreText(frame_.score, size(*std::ranges::max_element(replay_.frames, {}, size)));
 }
 
 Spot Scene::Project(double x, double y) const {

@@ -29,8 +29,6 @@ struct View {
   voxel::Point origin;
 };
 
-voxel::Box BoundsOf(const evolution::Replay::Object& object, const evolution::Replay::Frame& frame);
-
 // The frame at which the clock starts, and the place under the robot's centre then.
 size_t StartOfTrial(const evolution::Replay& replay);
 voxel::Point StartingPlace(const evolution::Replay& replay);

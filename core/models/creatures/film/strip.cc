@@ -45,8 +45,8 @@ std::vector<size_t> EvenFrames(const Replay& replay, size_t count) {
 voxel::Box MustBeSeen(const Replay& replay, size_t index, double level) {
   const Replay::Frame& frame = replay.frames[index];
   const voxel::Box near = voxel::Box{frame.centre, frame.centre}.Grown(kFarthestSeen);
-  const voxel::Box robot = BoundsOf(replay.objects.front(), frame);
-  const voxel::Box load = BoundsOf(replay.objects[replay.load], frame);
+  const voxel::Box robot = views::BoxOf(replay.objects.front(), frame);
+  const voxel::Box load = views::BoxOf(replay.objects[replay.load], frame);
   const float goal = GoalOf(replay, index).value_or(frame.centre.x);
   voxel::Box box = {frame.centre, frame.centre};
   for (const voxel::Point point :

@@ -41,14 +41,6 @@ std::optional<double> GroundUnder(const Replay& replay, voxel::Point point) {
   return top;
 }
 
-voxel::Box BoxOf(const Replay::Object& object, const Replay::Frame& frame) {
-  voxel::Box box = voxel::kEmptyBox;
-  for (const Replay::Cell& cell : object.cells) {
-    for (const int corner : cell.corners) box.Include(frame.corners[corner]);
-  }
-  return box;
-}
-
 // By frame, before smoothing.
 std::vector<double> HeightsOf(const Replay& replay) {
   const bool has_loose_ground = replay.objects.size() > (replay.load > 0 ? 2 : 1);
@@ -79,6 +71,14 @@ void MakeRoomForTask(const Replay& replay, Camera& camera) {
 }
 
 }  // namespace
+
+voxel::Box BoxOf(const Replay::Object& object, const Replay::Frame& frame) {
+  voxel::Box box = voxel::kEmptyBox;
+  for (const Replay::Cell& cell : object.cells) {
+    for (const int corner : cell.corners) box.Include(frame.corners[corner]);
+  }
+  return box;
+}
 
 Camera CameraFor(const Replay& replay) {
   const std::vector<Replay::Frame>& frames = replay.frames;

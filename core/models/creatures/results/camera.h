@@ -18,6 +18,8 @@ struct Camera {
   double origin = 0;
 };
 
+voxel::Box BoxOf(const evolution::Replay::Object& object, const evolution::Replay::Frame& frame);
+
 Camera CameraFor(const evolution::Replay& replay);
 
 }  // namespace deme::views

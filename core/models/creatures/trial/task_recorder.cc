@@ -13,6 +13,8 @@ namespace {
 constexpr float kStepsPerSecond = 50;
 // Points times frames.
 constexpr int kMostPositions = 60'000;
+// An episode with a higher limit may end early, so its frames are thinned only as it goes on.
+constexpr int kExpectedSteps = 1000;
 
 voxel::Point InVoxels(gym::Vector position) {
   return {static_cast<float>(position.x / gym::kVoxel),
@@ -22,6 +24,12 @@ voxel::Point InVoxels(gym::Vector position) {
 float CommandOf(double action) {
   const double stretch = gym::Clamped(action) - 1;
   return static_cast<float>(stretch / (stretch < 0 ? 0.4 : 0.6));
+}
+
+template <typename Item>
+void DropEveryOther(std::vector<Item>& items) {
+  for (size_t i = 1; 2 * i < items.size(); ++i) items[i] = std::move(items[2 * i]);
+  items.resize((items.size() + 1) / 2);
 }
 
 }  // namespace
@@ -35,7 +43,9 @@ TaskRecorder::TaskRecorder(const gym::Task& task, const gym::Episode& episode, R
     if (part.scored) replay.load = part.moves ? static_cast<int>(replay.objects.size()) : 0;
     part.moves ? AddObject(part) : AddGround(part);
   }
-  stride_ = std::max(2, task.steps * static_cast<int>(points_.size()) / kMostPositions);
+  thinning_step_ = kExpectedSteps;
+  stride_ = std::max(
+      2, std::min(task.steps, kExpectedSteps) * static_cast<int>(points_.size()) / kMostPositions);
   AddFrame();
 }
 
@@ -69,6 +79,12 @@ void TaskRecorder::AddGround(const gym::Part& part) {
 
 void TaskRecorder::NoteActions(std::span<const double> actions) {
   const int steps = episode_.outcome().steps;
+  if (steps == thinning_step_) {
+    DropEveryOther(replay_.frames);
+    DropEveryOther(replay_.goals);
+    stride_ *= 2;
+    thinning_step_ *= 2;
+  }
   if (steps > 0 && steps % stride_ == 0) AddFrame();
   replay_.actions.emplace_back(actions.begin(), actions.end());
 }

@@ -30,6 +30,8 @@ class TaskRecorder {
   std::vector<int> points_;
   // Steps from one frame to the next.
   int stride_ = 1;
+  // That at which the stride next doubles.
+  int thinning_step_ = 0;
 };
 
 }  // namespace deme::evolution
