@@ -1,5 +1,7 @@
-# Design a climber's body and brain from nothing. It takes a minute or two on one core.
+# Design a walker's body and brain from nothing, in about two minutes of one core.
+# It finds the robot in champions/Walker-v0.json.
+seed: 7
 evolution:
-  task: Climber-v0
+  task: Walker-v0
   algorithm: codesign
-  max_steps: 3000000
+  max_steps: 5000000

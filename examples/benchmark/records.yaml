@@ -5,10 +5,10 @@ evolution: {algorithm: codesign, task: Walker-v0}
 conditions:
   - evolution: {task: Walker-v0, max_steps: 5000000}
   - evolution: {task: BridgeWalker-v0, max_steps: 2500000}
-  - evolution: {task: BidirectionalWalker-v0, max_steps: 5000000}
+  - evolution: {task: BidirectionalWalker-v0, max_steps: 15000000}
   - evolution: {task: Carrier-v0, max_steps: 5000000}
   - evolution: {task: Carrier-v1, max_steps: 5000000}
-  - evolution: {task: Pusher-v0, max_steps: 5000000}
+  - evolution: {task: Pusher-v0, max_steps: 15000000}
   - evolution: {task: Pusher-v1, max_steps: 5000000}
   - evolution: {task: Thrower-v0, max_steps: 5000000}
   - evolution: {task: Catcher-v0, max_steps: 5000000}
@@ -19,10 +19,10 @@ conditions:
   - evolution: {task: AreaMinimizer-v0, max_steps: 5000000}
   - evolution: {task: WingspanMazimizer-v0, max_steps: 5000000}
   - evolution: {task: HeightMaximizer-v0, max_steps: 5000000}
-  - evolution: {task: Climber-v0, max_steps: 5000000}
+  - evolution: {task: Climber-v0, max_steps: 15000000}
   - evolution: {task: Climber-v1, max_steps: 2500000}
   - evolution: {task: Climber-v2, max_steps: 5000000}
-  - evolution: {task: UpStepper-v0, max_steps: 5000000}
+  - evolution: {task: UpStepper-v0, max_steps: 29500000}
   - evolution: {task: DownStepper-v0, max_steps: 5000000}
   - evolution: {task: ObstacleTraverser-v0, max_steps: 5000000}
   - evolution: {task: ObstacleTraverser-v1, max_steps: 5000000}
@@ -31,7 +31,7 @@ conditions:
   - evolution: {task: GapJumper-v0, max_steps: 5000000}
   - evolution: {task: Traverser-v0, max_steps: 2500000}
   - evolution: {task: CaveCrawler-v0, max_steps: 2500000}
-  - evolution: {task: Flipper-v0, max_steps: 5000000}
+  - evolution: {task: Flipper-v0, max_steps: 15000000}
   - evolution: {task: Jumper-v0, max_steps: 5000000}
   - evolution: {task: Balancer-v0, max_steps: 5000000}
   - evolution: {task: Balancer-v1, max_steps: 5000000}

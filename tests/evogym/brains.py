@@ -1,4 +1,4 @@
-"""The brains of a task's creature file, written from docs/brains.md."""
+"""The brains of a task's creature file, written from brains/README.md."""
 
 import math
 from array import array

@@ -50,10 +50,10 @@ class Search(Study):
 
 class Codesign(Search):
     def test_it_is_the_same_extended_and_on_a_cluster_through_a_whole_race(self):
-        folder = self.assert_same_everywhere(CODESIGN | {"generations": 50}, (0, 11, 22, 47))
-        self.assertEqual(table(folder, "runs")[0]["hash"], "8d885ad05dd53b913b80665ef91ab43a")
+        folder = self.assert_same_everywhere(CODESIGN | {"generations": 56}, (0, 6, 17, 28, 53))
+        self.assertEqual(table(folder, "runs")[0]["hash"], "92322c68f3b378ab3c9ed294221d570c")
         trains = [row["kl"] != "" for row in table(folder, "series")]
-        self.assertEqual(trains, [False] * 12 + [True] * 39)
+        self.assertEqual(trains, [False] * 18 + [True] * 39)
 
     def test_it_needs_only_a_task_and_steps_and_times_a_jump_for_the_last_step(self):
         keys = {"task": "Jumper-v0", "algorithm": "codesign", "max_steps": 100000}
@@ -78,7 +78,7 @@ class Codesign(Search):
             with self.subTest(name):
                 start = self.search(keys | {"generations": 2}, name=name)
                 again = {key: CODESIGN[key] for key in ("task", "algorithm", "rules")}
-                again |= {"start_from": str(champion(start)), "generations": 13}
+                again |= {"start_from": str(champion(start)), "generations": 19}
                 again |= {"ppo": {key: SMALL[key] for key in SMALL if key != "hidden_units"}}
                 (run,) = table(self.search(again, name=f"from {name}"), "runs")
                 (before,) = table(start, "runs")

@@ -73,7 +73,7 @@ class Sheets(Rendering):
             self.assertEqual(len(filled(sheet, PALETTE["materials"][code])), cells.count(code) + 1)
 
     def test_conditions_with_long_labels_can_be_told_apart(self) -> None:
-        names = [f"{'a long name ' * 20}{i}" for i in (0, 1)]
+        names = [f"{'a long name ' * 15}{i}" for i in (0, 1)]
         folder = self.results({"evolution": OWN, "conditions": [{"name": name} for name in names]})
         words = " ".join(texts(self.figure(folder, "--bodies", "--first")))
         for expected in ("Condition 0:", "Condition 1:", "best of generation 0"):

@@ -1,6 +1,7 @@
 """PPO as users run it: for one body, and inside a search."""
 
 import json
+import math
 import statistics
 
 import program
@@ -88,7 +89,7 @@ class Training(Study):
                         self.assertEqual(table(other, "series"), table(fresh, "series"))
 
     def test_children_have_new_bodies_and_inherit_their_parents_training(self):
-        def entropies(inherit):
+        def widenings(inherit):
             # The bonus widens the noise at every update, so a line's training adds up.
             keys = SEARCH | {"learning.inherit": inherit, "elites": 0, "body": "333|333"}
             keys |= {"ppo": SMALL | {"ent_coef": 5, "learning_rate": 0.02, "eval_steps": 512}}
@@ -96,11 +97,23 @@ class Training(Study):
             members = {row["id"]: row for row in table(folder, "population")}
             for row in members.values():
                 self.assertNotEqual(row["body"], members.get(row["parent"], {}).get("body"))
-            return [float(row["entropy"]) for row in table(folder, "series")]
+            # The entropy is a sum over the muscles, and each starts with that of a normal noise.
+            at_first = 0.5 * math.log(2 * math.pi * math.e) - 0.3
+            muscles = {}
+            for row in table(folder, "population"):
+                count = row["body"].count("3") + row["body"].count("4")
+                muscles.setdefault(row["generation"], []).append(count)
+            return [
+                float(row["entropy"]) / statistics.fmean(muscles[row["generation"]]) - at_first
+                for row in table(folder, "series")
+            ]
 
-        inherited, afresh = entropies(True), entropies(False)
+        inherited, afresh = widenings(True), widenings(False)
         self.assertEqual(inherited[0], afresh[0])
-        self.assertGreater(inherited[2], afresh[2] + 4)
+        self.assertGreater(afresh[0], 0.1)
+        self.assertAlmostEqual(afresh[2] / afresh[0], 1, delta=0.1)
+        # It is a mean over a training, so that of half a training, against two and a half.
+        self.assertAlmostEqual(inherited[2] / afresh[0], 5, delta=0.5)
 
     def test_measures_and_figures_keep_their_own_columns(self):
         rules = {"steps": 50, "measures": {"length": "last(step)"}}

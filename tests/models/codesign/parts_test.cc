@@ -50,6 +50,36 @@ TEST(Curve, ASlowClimbHasAHigherLevelThanAHighJump) {
   EXPECT_EQ(climb.best(Aim::kLevel), 0.199);
 }
 
+TEST(Curve, ALevelIsLostBySlidingDownButNotByAFallThatEndsTheEpisode) {
+  Curve curve;
+  for (int step = 0; step < 200; ++step) curve.Add(step < 100 ? 2 : -1);
+  EXPECT_EQ(curve.Worth(Aim::kPeak), 2);
+  EXPECT_EQ(curve.Worth(Aim::kLevel), -1);
+  curve.Hold();
+  EXPECT_EQ(curve.Worth(Aim::kLevel), 2);
+}
+
+TEST(Stage, ReachIsOfTheLoadAndOtherwiseFollowsTheScore) {
+  const StandardFloatMode float_mode;
+  const auto rehearse = [](const char* task) {
+    evolution::TrialSetup setup = {.scene = std::make_shared<gym::Scene>(*gym::FindTask(task)),
+                                   .task_brain = brains::Kind::kPolicy};
+    setup.width = setup.height = 1;
+    const Design design = {Grid::FromDigits("3"), ppo::Routine::Still(1)};
+    evolution::Learner learner = {
+        {.genome = {BodyOf(design.body), ppo::Policy::Blank(setup.layout().policy())}},
+        Random({1}, 0)};
+    Watch never;
+    return Stage(learner, *evolution::Physics::For(setup), never)
+        .Rehearse(design, Aim::kReach)
+        .Worth(Aim::kReach);
+  };
+  // This box falls 0.5 to the floor, which it meets at a speed of sqrt(2 g h) = 10.5.
+  EXPECT_NEAR(rehearse("Carrier-v0"), 0.5 + 10.5 * 30 * 0.003, 0.1);
+  // This one lies on it.
+  EXPECT_NEAR(rehearse("Pusher-v0"), 0, 1e-6);
+}
+
 TEST(Stage, ABranchScoresAsItsDesignDoesFromTheStart) {
   const StandardFloatMode float_mode;
   gym::Task task = *gym::FindTask("Walker-v0");
@@ -119,6 +149,19 @@ TEST(Stock, KeepsOnlyTheBestOfBodiesThatAreAlikeOrSmall) {
   std::vector<double> kept;
   for (const Keeper* keeper : stock.by_score()) kept.push_back(keeper->member.fitness);
   EXPECT_EQ(kept, (std::vector<double>{4, 3, 1}));
+}
+
+TEST(Stock, KeepsTheLatestCohortBesideEldersThatAreBetter) {
+  std::vector<Keeper> keepers;
+  for (const int64_t cohort : {2, 2, 1, 0}) {
+    const auto merit = static_cast<double>(keepers.size());
+    Keeper& keeper = keepers.emplace_back(Keeper{
+        .member = {.fitness = merit}, .body = Grid::FromDigits("33"), .slip = {.cohort = cohort}});
+    keeper.slip.hopes.fill({1, merit});
+  }
+  std::vector<double> kept;
+  for (const search::Member& member : Stock(keepers).Members()) kept.push_back(member.fitness);
+  EXPECT_EQ(kept, (std::vector<double>{1, 3}));
 }
 
 TEST(Slip, IsRefusedIfDamagedOrOfAnotherLayout) {

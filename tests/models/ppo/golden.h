@@ -26,15 +26,15 @@ inline std::vector<GoldenTraining> GoldenTrainings() {
   paper.batch_size = 32;
   return {
       {"defaults",
-       "fa1be7fedc5bc75a361cb39cfa354b3b",
+       "fbb5ed250107ca9ed6f910517cb3c717",
        "Walker-v0",
        "33333|34143|30203|33033|40004",
        {.n_envs = 4, .n_steps = 8, .batch_size = 16},
        256},
-      {"the paper's", "9cf492ef4a7dd383cafbffcda290f45e", "Carrier-v0", "303|444|102", paper, 128},
+      {"the paper's", "6f259ac7630fbaba8af6de6c6345a5ab", "Carrier-v0", "303|444|102", paper, 128},
       // No size fills a vector, and episodes end.
       {"odd sizes",
-       "849522ce5ecfb3168c7d33db498ecb2a",
+       "7be592b9568a8c38271cefc389c12ec5",
        "Catcher-v0",
        "34",
        {.hidden_units = 19,

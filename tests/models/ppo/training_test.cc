@@ -111,6 +111,45 @@ TEST(PpoTraining, ResumesAfterEveryUpdateWithTheSameBits) {
   }
 }
 
+TEST(PpoTraining, ItsPolicyIsAMeanOfLateActorsUnlessTheRateFalls) {
+  for (const int64_t anneal_steps : {0, 100'000}) {
+    Settings settings = kSmall;
+    settings.anneal_steps = anneal_steps;
+    Training training(CourseOf("Walker-v0", "34", settings));
+    // The bias of the last output. Update n has the weight (n + 1) (n + 2) ... (n + 9).
+    double sum = 0;
+    double weights = 0;
+    for (int update = 0; update < 20; ++update) {
+      TrainUntil(training, training.steps() + 1);
+      const double weight = std::tgamma(update + 10) / std::tgamma(update + 1);
+      sum += weight * training.agent().parts().actor.back();
+      weights += weight;
+    }
+    const double last = training.agent().parts().actor.back();
+    ASSERT_GT(std::abs(sum / weights - last), 1e-5);
+    const std::vector<float> numbers = training.PolicyNumbers();
+    EXPECT_NEAR(Policy::In(training.agent().layout, numbers).actor.back(),
+                anneal_steps == 0 ? sum / weights : last, 1e-7);
+  }
+}
+
+TEST(PpoPolicy, ItsTravelIsAboutHowFarItHasMoved) {
+  gym::Episode episode;
+  episode.Reset(SceneNamed("Walker-v0"), gym::Grid::FromDigits("333|303"));
+  const auto centre = [&] {
+    return Mean(episode.mesh().robot().points.of(episode.state().positions));
+  };
+  const gym::Vector start = centre();
+  for (int step = 0; step < 200; ++step) {
+    std::vector<double> actions;
+    for (const int lag : {0, 2, 4, 0, 4}) actions.push_back((step + lag) % 30 < 15 ? 0.6 : 1.6);
+    episode.Step(actions);
+  }
+  const gym::Vector way = centre() - start;
+  ASSERT_GT(Length(way), 0.3);
+  EXPECT_LT(Length(episode.travel() - way), 0.02 * Length(way));
+}
+
 TEST(PpoTraining, RefusesBytesThatAreDamagedOrOfAnotherCourse) {
   const Course course = CourseOf("Walker-v0", "34|43");
   Training training(course);
@@ -271,10 +310,10 @@ TEST(PpoPolicy, InputsBelongToPlacesOnTheGrid) {
   episode.Reset(scene, gym::Grid::FromDigits("03|14"));
   Wiring wiring(layout, scene.task(), episode.mesh(), true, Routine::Still(4));
   EXPECT_EQ(wiring.outputs(), (std::vector<size_t>{1, 3}));
-  // Velocity; all corners but the first; the two muscles; the clock.
+  // Velocity; all corners but the first; the two muscles; the clock; the travel.
   EXPECT_EQ(wiring.inputs(),
-            (std::vector<size_t>{0,  1,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14,
-                                 15, 16, 17, 18, 19, 21, 23, 24, 25, 26, 27, 28}));
+            (std::vector<size_t>{0,  1,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                                 16, 17, 18, 19, 21, 23, 24, 25, 26, 27, 28, 29, 30}));
   const std::array actions = {1.6, 0.7};
   for (const double moved : wiring.Read(episode, actions).subspan(2, 16))
     EXPECT_NEAR(moved, 0, 1e-15);
@@ -292,7 +331,8 @@ TEST(PpoPolicy, InputsBelongToPlacesOnTheGrid) {
   EXPECT_NEAR(values[5], moved.y, 1e-15);
   EXPECT_EQ(values[19], 0.7);
   EXPECT_NEAR(values[20], 1, 1e-15);
-  EXPECT_EQ(values.back(), 4);
+  EXPECT_EQ(values[24], 4);
+  EXPECT_EQ(values.back(), episode.travel().y);
 }
 
 TEST(PpoPolicy, IsRefusedUnlessItCanBeRun) {

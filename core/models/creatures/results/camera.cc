@@ -5,8 +5,6 @@
 #include <numeric>
 #include <optional>
 
-#include "core/models/creatures/voxel/geometry.h"
-
 namespace deme::views {
 namespace {
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/models/creatures/trial/trial.h"
+#include "core/models/creatures/voxel/geometry.h"
 
 namespace deme::views {
 
