@@ -40,7 +40,7 @@ class Links(unittest.TestCase):
     def test_the_index_lists_every_page(self):
         index = DOCS / "README.md"
         listed = {target for target, _ in links(index)}
-        self.assertEqual(set(DOCS.rglob("*.md")) - listed, {index})
+        self.assertEqual(set(DOCS.rglob("*.md")) - listed - {index}, set())
 
     def test_every_picture_is_shown(self):
         linked = {target for page in PAGES for target, _ in links(page)}
