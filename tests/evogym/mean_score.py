@@ -15,7 +15,7 @@ EPISODES = 5
 # Of each action in every step, since Evolution Gym cannot nudge a start.
 SHAKE = 1e-5
 
-# Gymnasium turns its warnings on again, and takes a task that ends in -v0 for an old version of the one in -v1.
+# Gymnasium turns its warnings on again, and takes each -v0 for an old version of its -v1.
 warnings.simplefilter("ignore")
 creature = json.loads(Path(sys.argv[1]).read_text())
 # Its tasks draw from NumPy's global generator.
