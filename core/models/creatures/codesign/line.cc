@@ -155,8 +155,8 @@ bool Line::Read(ppo::Reader& reader) {
     read_tally(variant.lead);
   }
   if (!reader.fits() || !IsSound(agent_) || variance_.mean < 0 ||
-      !ppo::Routine::IsSound(cells, routine) || !ppo::AreWeights(routine) ||
-      !ppo::AreWeights(velocity_)) {
+      !ppo::Routine::IsSound(cells, routine) || !ppo::AreWithin(routine, ppo::kLargestWeight) ||
+      !ppo::AreWithin(velocity_, ppo::kLargestWeight)) {
     return false;
   }
   design_.routine = ppo::Routine::In(cells, routine);

@@ -230,8 +230,7 @@ class Codesign final : public search::Search {
   void PlanClimb(const Timetable& timetable, const Stock& stock, Random& random) {
     if (stock.by_score().empty())
       return Plan(Draw(stock.trained(), random), Errand::kPolish, stock);
-    const std::span<const Aim> aims = AimsFor(setup_.scene->task());
-    const Aim aim = aims[random.Below(aims.size())];
+    const Aim aim = RandomAim(setup_.scene->task(), random);
     const double lot = random.Uniform();
     if (lot < 0.12) {
       Plan(Draw(stock.by_score(), random), Errand::kPolish, stock);

@@ -50,10 +50,10 @@ class TurnTaker final : public evolution::Trainer {
   absl::Status Take(Learner& learner, evolution::Physics& physics, Watch& watch) const {
     const ppo::Layout layout = physics.setup().layout().policy();
     voxel::Genome& genome = learner.trial.genome;
-    const std::span<const Aim> aims = AimsFor(physics.setup().scene->task());
-    std::optional<Slip> slip = genome.memory.empty()
-                                   ? Slip{.aim = aims[learner.random.Below(aims.size())]}
-                                   : Slip::In(genome.memory, layout);
+    std::optional<Slip> slip =
+        genome.memory.empty()
+            ? Slip{.aim = RandomAim(physics.setup().scene->task(), learner.random)}
+            : Slip::In(genome.memory, layout);
     if (!slip) return Refusal("a turn of codesign is damaged, or is that of other settings");
     Design design = DesignOf(genome, layout);
     if (slip->trains()) {

@@ -30,6 +30,11 @@ inline std::span<const Aim> AimsFor(const gym::Task& task) {
   return std::span(kAims).first(task.load().empty() ? 2 : 3);
 }
 
+inline Aim RandomAim(const gym::Task& task, Random& random) {
+  const std::span<const Aim> aims = AimsFor(task);
+  return aims[random.Below(aims.size())];
+}
+
 enum class Errand : uint64_t {
   // Tries random designs, and climbs from the best.
   kFound,

@@ -5,14 +5,15 @@
 
 namespace deme::ppo {
 
-bool AreWeights(std::span<const float> numbers) {
-  return std::ranges::all_of(numbers, [](float one) { return std::abs(one) <= kLargestWeight; });
+bool AreWithin(std::span<const float> numbers, float bound) {
+  return std::ranges::all_of(numbers, [bound](float number) { return std::abs(number) <= bound; });
 }
 
 bool IsSound(const Agent& agent) {
   const auto is_square = [](double number) { return number >= 0 && std::isfinite(number); };
   const auto is_power = [](double number) { return number >= 0 && number <= 1; };
-  return AreWeights(agent.parameters) && AreWeights(agent.first_moments) &&
+  return AreWithin(agent.parameters, kLargestWeight) &&
+         AreWithin(agent.first_moments, kLargestWeight) &&
          std::ranges::all_of(agent.second_moments, is_square) && is_power(agent.beta1_power) &&
          is_power(agent.beta2_power) && std::ranges::all_of(agent.inputs, &Moments::IsSound) &&
          agent.returns.IsSound();

@@ -55,8 +55,8 @@ struct Agent {
   Moments returns = kUnseen;
 };
 
-// Whether none is too large for a weight.
-bool AreWeights(std::span<const float> numbers);
+// Whether none is NaN, or further from 0 than that.
+bool AreWithin(std::span<const float> numbers, float bound);
 
 // Whether a training could have left it so. Ask this of any that comes from outside.
 bool IsSound(const Agent& agent);

@@ -12,10 +12,6 @@ namespace {
 constexpr float kPolicyVersion = 1;
 constexpr size_t kHeadSize = 3;
 
-bool AreWithin(std::span<const float> numbers, float bound) {
-  return std::ranges::all_of(numbers, [bound](float number) { return std::abs(number) <= bound; });
-}
-
 }  // namespace
 
 size_t Policy::Size(const Layout& layout) {

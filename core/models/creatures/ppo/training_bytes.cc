@@ -54,7 +54,7 @@ bool Training::Resume(std::string_view bytes) {
   TransferCourse(reader, course_);
   reader.One(counters_);
   reader.Many(mean_actor_);
-  reader.Require(AreWeights(mean_actor_));
+  reader.Require(AreWithin(mean_actor_, kLargestWeight));
   for (Environment& environment : environments_) {
     Environment::Notes notes;
     uint64_t size = 0;
