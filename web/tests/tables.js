@@ -3,9 +3,17 @@ import assert from "node:assert/strict";
 import { card, csvRows, until } from "./harness.js";
 
 const numberOf = (text) => Number(text.replaceAll(",", "").replace("−", "-"));
+const textOf = (count) => count.toLocaleString("en-US");
 const valuesOf = (rows, column) => rows.flatMap((row) => (row[column] ? Number(row[column]) : []));
-const groupsOf = (rows, keyOf) =>
-  rows.reduce((all, row) => all.set(keyOf(row), [...(all.get(keyOf(row)) ?? []), row]), new Map());
+
+function groupsOf(rows, keyOf) {
+  const groups = new Map();
+  for (const row of rows) {
+    if (!groups.has(keyOf(row))) groups.set(keyOf(row), []);
+    groups.get(keyOf(row)).push(row);
+  }
+  return groups;
+}
 
 /** `text` must be `cell`, rounded to the digits that it has, which are at least `digits`. */
 export function assertShows(text, cell, what, digits = 4) {
@@ -78,12 +86,14 @@ async function compareCurves(page, { series }) {
   for (const [name, rows] of groupsOf(series, (row) => row.series ?? "Selected fitness")) {
     const byStep = groupsOf(rows, (row) => row.step ?? row.generation);
     const counts = [...byStep.values()].map((some) => some.length);
-    const [least, most] = [Math.min(...counts), Math.max(...counts)];
+    const [least, most] = [Math.min(...counts), Math.max(...counts)].map(textOf);
+    const varies = least !== most;
     const expected =
-      most === 1 ? "Of one run" : `Mean of ${least < most ? `${least} to ` : ""}${most} runs`;
-    assert((await noteOf(page, name)).includes(expected), `${name}: ${expected}`);
+      most === "1" ? "Of one run" : `Mean of ${varies ? `${least} to ` : ""}${most} runs`;
+    const note = await noteOf(page, name);
+    assert(note.includes(expected), `${name}: "${note}" lacks "${expected}"`);
     const marks = await card(page, name).getByText(/^n = /).allTextContents();
-    assert.equal(marks.join().includes(String(least)), least < most, `${name}: ${marks}`);
+    assert.equal(marks.join(" ").includes(least), varies, `${name}: ${marks}`);
   }
 }
 

@@ -108,8 +108,9 @@ export function truthTests(lab) {
       await see(card(page, "Outcomes"), /^2,019\.0\d+$/);
     }));
 
+  // So many that their counts have separators.
   it("says what the tables do of such runs while more are to come", () =>
-    watch(ponds(1e6), (job) => job.done > 30, compare("ponds-running", [2, 4])));
+    watch(ponds(1e6), (job) => job.done > 1100, compare("ponds-running", [2, 4])));
 
   it("says what the tables do of a finished search with noise", () =>
     watch(noisy(2), hasEnded, async (page, id) => {
