@@ -13,6 +13,7 @@
 #include "core/experiment/formats/node_text.h"
 #include "core/math/course_hash.h"
 #include "core/views/json.h"
+#include "core/views/traceback.h"
 
 namespace deme::views {
 namespace {
@@ -23,7 +24,7 @@ using input::Node;
 constexpr std::string_view kAroundPaths = " \t\n\"'`=:,;()[]{}<>|@";
 constexpr char kCutFolders[] = "…";
 // Stored failures are texts. In them a program's log comes last, and a name follows `kWorker`.
-constexpr std::string_view kLogStart = "; its log ends";
+constexpr std::string_view kLogStart = "; its log ends: ";
 constexpr std::string_view kWorker = "worker ";
 constexpr const char* kBeforeNoName[] = {" a ",   " no ",   " the ", "other ",
                                          " its ", " this ", " one "};
@@ -161,7 +162,11 @@ std::string Redaction::WithKnownPathsCut(std::string_view text) const {
 }
 
 std::string Redaction::Cause(std::string text) const {
-  text.resize(std::min(text.size(), text.find(kLogStart)));
+  if (const size_t log = text.find(kLogStart); log != text.npos) {
+    const std::string exception = ExceptionIn(text.substr(log + kLogStart.size()));
+    text.resize(log);
+    if (!exception.empty()) absl::StrAppend(&text, " (", exception, ")");
+  }
   for (size_t at = 0; (at = text.find(kWorker, at)) != text.npos; at += kWorker.size()) {
     const std::string before = " " + text.substr(0, at);
     const std::string_view after = std::string_view(text).substr(at + kWorker.size());

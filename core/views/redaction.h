@@ -21,6 +21,7 @@ class Redaction {
   Redaction(const Design& design, const v1::JobStatus& status);
 
   // Why a run or a job went wrong, without workers' names, a program's log and local folders.
+  // Of the log, the kind and place of a Python exception stay.
   std::string Cause(std::string text) const;
   // `source`, with every failure's cause as above. Both must outlive what this gives.
   std::unique_ptr<StretchSource> Results(const StretchSource& source) const;

@@ -74,13 +74,36 @@ class Report(Workplace):
         self.assertIn("Mustermann", (self.folder / "first/runs.csv").read_text())
         reason = answers(first)["jobs/1"]["reason"]
         self.assertRegex(reason, "3 runs failed, among them condition 1, replicate 0: .*status 1")
+        self.assertIn("(ValueError at model.py, line 4)", reason)
         self.assertTrue(first == self.report(study, "second", status=1))
 
     def test_nor_do_a_searchs_failures(self):
         factors = {"program.parameters.dose": {"from": 0.0, "to": 1.0}}
         search = {"maximize": "pulse", "factors": factors, "population": 8, "generations": 1}
-        self.assert_discreet(self.report(self.trial(optimize=search)))
+        report = self.report(self.trial(optimize=search))
+        self.assert_discreet(report)
+        self.assertIn("(ValueError at model.py, line 4)", report)
         self.assertIn("Mustermann", (self.folder / "out/candidates.csv").read_text())
+
+    def test_any_python_exception_is_named_without_its_message(self):
+        study = self.trial()
+        start = "class Diverged(Exception): pass\ndef simulate(p, seed):\n    "
+        cases = {
+            "N: int = 1 | 1 // 0": "ZeroDivisionError at model.py, line 3",
+            "assert not p": "AssertionError at model.py, line 3",
+            "raise Diverged('unpublished\\nMustermann: 71')": "Diverged at model.py, line 3",
+            "raise OSError('unpublished ' * 30)": "OSError at model.py, line 3",
+            "import json; json.loads('unpublished')": "JSONDecodeError at decoder.py, line ",
+            "raise type('odd', (Exception,), {})('one\\nMustermann: 71')": "",
+            "return (": "SyntaxError at model.py, line 3",
+            "try: p['Mustermann']\n    except KeyError: int('x')": "ValueError at model.py, line 4",
+        }
+        for number, (body, exception) in enumerate(cases.items()):
+            with self.subTest(body):
+                self.write("model.py", f"{start}{body}\n")
+                report = self.report(study, f"out{number}", status=1)
+                self.assert_discreet(report)
+                self.assertIn(exception, answers(report)["jobs/1"]["reason"])
 
     def test_swept_files_are_still_told_apart(self):
         bodies = [str(self.write(f"{name}/body.txt", f"{name} 3\n3 3\n")) for name in "12"]

@@ -197,7 +197,7 @@ export function truthTests(lab) {
       const failed = csvRows(lab.read("calibrated/candidates.csv")).filter((row) => row.failure);
       assert(failed.length > 12);
       await see(card(page, "Failures"), `${failed.length} candidates`);
-      await see(card(page, "Failures"), "exit status 1");
+      await see(card(page, "Failures"), "exit status 1 (ValueError at pond.py, line");
       await checkLayout(page, "calibrated");
     });
   });
