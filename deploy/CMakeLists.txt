@@ -24,11 +24,9 @@ deme_install_output(${CMAKE_INSTALL_DATADIR}/bash-completion/completions/deme co
 deme_install_output(${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d/deme.fish completion fish)
 deme_install_output(${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions/_deme completion zsh)
 
-# Not under doc/, which minimal systems and container images leave out.
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/deme)
+install(DIRECTORY slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/deme)
 install(DIRECTORY systemd/ DESTINATION lib/systemd/system)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
+include(manual.cmake)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

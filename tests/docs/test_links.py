@@ -1,9 +1,13 @@
 """Every link of the manual leads somewhere, and every page can be reached from its index."""
 
 import re
+import subprocess
+import tempfile
 import unittest
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+
+from program import DEME
 
 ROOT = Path(__file__).resolve().parents[2]
 DOCS = ROOT / "docs"
@@ -27,15 +31,28 @@ def links(page: Path) -> Iterator[tuple[Path, str]]:
         yield (page.parent / path).resolve() if path else page, anchor
 
 
+def broken_links(pages: Iterable[Path]) -> list[str]:
+    return [
+        f"{page}: {target}#{anchor}"
+        for page in pages
+        for target, anchor in links(page)
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
+
+
 class Links(unittest.TestCase):
+    maxDiff = None
+
     def test_lead_to_files_and_headings_that_exist(self):
-        broken = [
-            f"{page.relative_to(ROOT)}: {target}#{anchor}"
-            for page in PAGES
-            for target, anchor in links(page)
-            if not target.exists() or (anchor and anchor not in anchors(target))
-        ]
-        self.assertFalse(broken, "\n".join(["", *broken]))
+        self.assertEqual(broken_links(PAGES), [])
+
+    def test_lead_there_once_installed(self):
+        with tempfile.TemporaryDirectory() as prefix:
+            install = ["cmake", "--install", DEME.parent, "--component", "manual"]
+            subprocess.run([*install, "--prefix", prefix], check=True, capture_output=True)
+            pages = list(Path(prefix).rglob("*.md"))
+            self.assertIn(Path(prefix, "share/doc/deme/docs/README.md"), pages)
+            self.assertEqual(broken_links(pages), [])
 
     def test_the_index_lists_every_page(self):
         index = DOCS / "README.md"
