@@ -40,6 +40,8 @@ struct Origin {
   bool is_stored = false;
   // Whether a user has just written it, so that it can be mended.
   bool is_typed = false;
+  // For a form: the keys to pass over. Reading adds those that prove to have no effect.
+  std::set<KeyPath>* idle = nullptr;
 };
 
 class ExperimentReader {
@@ -67,7 +69,7 @@ class ExperimentReader {
     DEME_RETURN_IF_ERROR(ReadDesign(binder_, overridden_, parts_));
     DEME_RETURN_IF_ERROR(LoadModelFiles(binder_.loaders(), parts_));
     DEME_ASSIGN_OR_RETURN(const auto whole, CompleteDesign(std::move(parts_)));
-    if (purpose_.is_to_run) DEME_RETURN_IF_ERROR(CheckAllIsUsed(*whole));
+    if (purpose_.is_to_run) DEME_RETURN_IF_ERROR(CheckAllIsUsed(*whole, root.place));
     if (purpose_.is_to_run && !purpose_.continues) DEME_RETURN_IF_ERROR(CheckNewJob(*whole));
     return Design(whole);
   }
@@ -96,8 +98,16 @@ class ExperimentReader {
     return absl::OkStatus();
   }
 
-  absl::Status CheckAllIsUsed(Design::Parts& whole) const {
-    for (const UnusedKey& unused : UnusedKeys(whole, changes_)) {
+  absl::Status CheckAllIsUsed(Design::Parts& whole, const Place& source) const {
+    const std::vector<UnusedKey> all = UnusedKeys(whole, changes_);
+    const KeyPath model = KeyPath::Known(SubjectOf(whole.experiment).name);
+    for (const UnusedKey& unused : all) {
+      if (origin_.idle != nullptr && unused.key.IsWithin(model) && !unused.is_in_design &&
+          unused.place.file == source.file) {
+        origin_.idle->insert(unused.key);
+      }
+    }
+    for (const UnusedKey& unused : all) {
       // What else differs from the stored experiment is refused for that.
       if (purpose_.continues &&
           (unused.is_in_design ||
@@ -132,6 +142,10 @@ class ExperimentReader {
 
   absl::Status Set(const KeyPath& key, const Node& node) {
     DEME_ASSIGN_OR_RETURN(Binder::Bound bound, binder_.Read(key, node));
+    std::erase_if(bound.changes, [&](const Change& change) {
+      return origin_.idle != nullptr && (origin_.idle->contains(change.key) ||
+                                         origin_.idle->contains(change.key.OfEveryItem()));
+    });
     // However a file spells its counts, a name that it leaves out counts 0.
     for (const Change& change : bound.changes) {
       const std::optional<KeyPath> counts = CountsAround(change.key);
@@ -209,6 +223,25 @@ absl::StatusOr<Design> ReadText(const std::string& text, const std::string& file
 absl::StatusOr<Design> ReadExperiment(const std::string& text, const ReadOptions& options) {
   return input::ReadText(text, options.file_name, options.overrides, {options.load, options.load},
                          options.purpose);
+}
+
+absl::StatusOr<FormReading> ReadForm(const std::string& text, const ReadOptions& options) {
+  DEME_ASSIGN_OR_RETURN(const input::Node root,
+                        input::ParseDocument(text, input::Place::In(options.file_name)));
+  std::set<input::KeyPath> idle;
+  while (true) {
+    const size_t known = idle.size();
+    absl::StatusOr<Design> design =
+        input::ExperimentReader({options.load, options.load}, options.file_name,
+                                {.is_typed = true, .idle = &idle}, options.purpose)
+            .Read(root, options.overrides);
+    // Other keys may follow from those, so it is read again without them.
+    if (idle.size() > known) continue;
+    DEME_RETURN_IF_ERROR(design.status());
+    FormReading form = {*std::move(design)};
+    for (const input::KeyPath& key : idle) form.dropped.insert(key.OfEveryItem().text());
+    return form;
+  }
 }
 
 absl::StatusOr<Design> ReadExperimentFile(const std::string& path,

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -36,7 +37,17 @@ struct ReadOptions {
 // INVALID_ARGUMENT, and `FaultOf` (fault.h) takes them apart.
 absl::StatusOr<Design> ReadExperiment(const std::string& text, const ReadOptions& options = {});
 
-// The same from a path. The files that it names are relative to it.
+struct FormReading {
+  Design design;
+  // Dotted, and without the indices of lists.
+  std::set<std::string> dropped;
+};
+
+// The same for a form, which still holds what was typed before another choice made it idle. The
+// model's keys that have no effect are dropped, unless the design or a named file gives them.
+absl::StatusOr<FormReading> ReadForm(const std::string& text, const ReadOptions& options);
+
+// As `ReadExperiment`, from a path. The files that it names are relative to it.
 absl::StatusOr<Design> ReadExperimentFile(const std::string& path,
                                           const std::vector<std::string>& overrides = {},
                                           const ReadPurpose& purpose = {});

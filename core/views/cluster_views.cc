@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -11,7 +10,6 @@
 
 #include "absl/strings/cord.h"
 #include "absl/strings/match.h"
-#include "absl/strings/str_replace.h"
 #include "core/base/version.h"
 #include "core/experiment/fault.h"
 #include "core/experiment/formats/encoding.h"
@@ -27,8 +25,6 @@ namespace deme::views {
 namespace {
 
 constexpr char kMissingFile[] = "deme/missing-file";
-// More than a form has.
-constexpr int kMostDroppedKeys = 200;
 
 Json OrNull(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
@@ -87,24 +83,6 @@ class Uploads {
   std::string missing_;
   std::string why_missing_;
 };
-
-// Takes the key that `refusal` is about out of a form's experiment, if it is the model's and merely
-// has no effect. Gives it without the indices of lists.
-std::optional<std::string> DropUnusedKey(const absl::Status& refusal, std::string& experiment) {
-  const Fault fault = FaultOf(refusal);
-  const bool is_of_model = std::ranges::any_of(AllModels(), [&](const Model* model) {
-    return !model->wraps_another && fault.key.starts_with(model->name + ".");
-  });
-  if (!is_of_model || !fault.cause.starts_with("has no effect")) return std::nullopt;
-  std::string path = absl::StrReplaceAll(fault.key, {{".0.", "."}});
-  auto form = nlohmann::ordered_json::parse(experiment, nullptr, false);
-  const nlohmann::ordered_json::json_pointer key(
-      "/" + absl::StrReplaceAll(path, {{".", "/"}, {"~", "~0"}}));
-  if (!form.contains(key) || !form[key.parent_pointer()].is_object()) return std::nullopt;
-  form[key.parent_pointer()].erase(key.back());
-  experiment = form.dump();
-  return path;
-}
 
 // Names only, for a form to know what the server has of its own.
 std::vector<std::string> VariablesThatAreSet() {
@@ -191,17 +169,14 @@ absl::StatusOr<Submission> ReadSubmission(const std::string& body) {
   const ReadOptions options = {
       .file_name = TextIn(request, "file_name").value_or("experiment"),
       .load = [&uploads](const std::string& name) { return uploads.Load(name); }};
-  absl::StatusOr<Design> design = ReadExperiment(*bytes, options);
-  std::set<std::string> dropped;
-  for (int i = 0; !design.ok() && request["is_form"] == true && i < kMostDroppedKeys; ++i) {
-    std::optional<std::string> key = DropUnusedKey(design.status(), *bytes);
-    if (!key) break;
-    dropped.insert(*std::move(key));
-    design = ReadExperiment(*bytes, options);
-  }
-  if (!design.ok()) return uploads.Noted(design.status());
-  return Submission{*std::move(design), TextIn(request, "request_id").value_or(""),
-                    uploads.served(), std::move(dropped)};
+  const auto read = [&]() -> absl::StatusOr<FormReading> {
+    if (request["is_form"] == true) return ReadForm(*bytes, options);
+    DEME_ASSIGN_OR_RETURN(Design design, ReadExperiment(*bytes, options));
+    return FormReading{std::move(design)};
+  }();
+  if (!read.ok()) return uploads.Noted(read.status());
+  return Submission{read->design, TextIn(request, "request_id").value_or(""), uploads.served(),
+                    read->dropped};
 }
 
 std::string SubmissionView(const Submission& submission) {

@@ -36,7 +36,7 @@ struct Submission {
 
 // Reads {"experiment": FILE, "file_name": TEXT, "files": {NAME: FILE}, "request_id": TEXT}, where
 // FILE is TEXT or {"base64": TEXT}. The experiment can name those files and no others. With
-// "is_form": true it is nested JSON, from which the model's keys without effect are dropped.
+// "is_form": true the model's keys without effect are dropped.
 absl::StatusOr<Submission> ReadSubmission(const std::string& body);
 std::string SubmissionView(const Submission& submission);
 

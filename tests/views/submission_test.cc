@@ -71,7 +71,10 @@ TEST(Submission, OfAFormLosesOnlyTheKeysThatHaveNoEffect) {
   request["is_form"] = true;
   const absl::StatusOr<Submission> read = Read(request);
   ASSERT_TRUE(read.ok()) << read.status();
-  EXPECT_EQ(read->design.experiment().evolution().population(), 9u);
+  const Design plain =
+      ReadExperiment("evolution: {task: Walker-v0, algorithm: afpo, population: 9}").value();
+  EXPECT_EQ(read->design.experiment().evolution().DebugString(),
+            plain.experiment().evolution().DebugString());
   const auto unused = json::parse(SubmissionView(*read))["unused"].get<std::vector<std::string>>();
   EXPECT_THAT(unused, testing::IsSupersetOf({"evolution.elites", "evolution.terrain.kind"}));
   EXPECT_THAT(unused, testing::Not(testing::Contains("evolution.brain")));
@@ -98,6 +101,16 @@ TEST(Submission, OfAFormKeepsTheKeysThatAreNotTheModels) {
   const json fault =
       FaultIn({{"experiment", R"({"ecosystem": {}, "target_missing": "-9"})"}, {"is_form", true}});
   EXPECT_EQ(fault["key"], "target_missing");
+}
+
+TEST(Submission, OfAFormRefusesIdleKeysInItsSweepAndItsFiles) {
+  json request = {
+      {"experiment", "evolution: {algorithm: afpo, elites: 3}\nsweep: {elites: [1, 4]}"},
+      {"is_form", true}};
+  EXPECT_EQ(FaultIn(request)["key"], "evolution.elites");
+  request["experiment"] = "evolution: {task: Walker-v0, rules: r.yaml}";
+  request["files"]["r.yaml"] = "constants: {spare: 2}";
+  EXPECT_EQ(FaultIn(request)["key"], "evolution.rules.constants.spare");
 }
 
 TEST(Submission, SaysWhatIsWrongWithTheServersWorldButNotWhereItIs) {
