@@ -268,6 +268,13 @@ void Dispatcher::Charge(Lease& lease, double seconds) {
                     seconds - std::exchange(lease.charged_seconds, seconds));
 }
 
+void Dispatcher::HandBack(Lease& lease, double now) {
+  const JobId job = lease.task->job;
+  Charge(lease, lease.counted_busy_seconds);
+  book_.Release(lease, now);
+  jobs_.EndIfSettled(job, now);
+}
+
 void Dispatcher::ChargeLongTasks() {
   bool has_long_task = false;
   for (auto& [id, lease] : book_.leases()) {

@@ -28,6 +28,8 @@ class Dispatcher {
 
   // Puts a job's account right, now that a lease is known to have cost `seconds`.
   void Charge(Lease& lease, double seconds);
+  // Ends the lease and lets its task wait again, with no attempt used up.
+  void HandBack(Lease& lease, double now);
   // Charges for long tasks as they run. Due at each tick.
   void ChargeLongTasks();
 

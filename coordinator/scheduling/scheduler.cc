@@ -4,8 +4,7 @@
 #include <utility>
 
 #include "coordinator/scheduling/limits.h"
-#include "core/base/unicode.h"
-#include "core/math/seal.h"
+#include "coordinator/scheduling/printable_line.h"
 #include "core/model/job_state.h"
 
 namespace deme {
@@ -29,21 +28,6 @@ absl::Status CheckHello(const v1::Hello& hello) {
         absl::StrCat("a worker has 1 to ", limits::kThreadsPerWorker, " threads"));
   }
   return absl::OkStatus();
-}
-
-// A worker's text as one short line of UTF-8, fit for logs and tables.
-std::string PrintableLine(std::string_view text) {
-  const auto is_shown = [](char32_t c) {
-    const bool breaks_or_turns = (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
-    return (c >= ' ' && c <= '~') || (c >= 0xa0 && !breaks_or_turns);
-  };
-  std::string line;
-  for (text = text.substr(0, limits::kReasonBytes); !text.empty();) {
-    const std::string_view rest = text;
-    const bool shown = is_shown(TakeCodePoint(text).value_or(0));
-    line += shown ? rest.substr(0, rest.size() - text.size()) : "?";
-  }
-  return line;
 }
 
 absl::Status ShutOutError(const std::string& reason) {
@@ -193,11 +177,11 @@ void Scheduler::Complete(Lease& lease, v1::Completion& completion, double now) {
                             now);
   }
   if (has_headway && lease.task->assignment.runs_programs) {
-    if (!TakeProgramHeadway(lease, completion.result(), now)) return;
+    if (!headways_.TakeOfProgram(lease, completion.result(), now)) return;
   } else if (has_headway && !is_done) {
-    return TakeTrainingHeadway(lease, completion, now);
+    return headways_.TakeOfTrainings(lease, completion, now);
   }
-  if (!is_done) return HandBack(lease, now);
+  if (!is_done) return dispatcher_.HandBack(lease, now);
   const double seconds = Measure(lease, completion, now);
   Worker& worker = *lease.worker;
   LeaseBook::Task& task = *lease.task;
@@ -220,62 +204,6 @@ void Scheduler::Complete(Lease& lease, v1::Completion& completion, double now) {
               now);
   jobs_.FindActive(job)->work->Check(task.id, task.assignment, *task.answer);
   DoInstantChores(now);
-}
-
-bool Scheduler::KeepHeadway(Lease& lease, const std::string& state, double now) {
-  LeaseBook::Task& task = *lease.task;
-  // Attempts are counted for each run of a program, and each part of a training.
-  task.retries = {};
-  if (!task.assignment.runs_programs) task.avoid.clear();
-  const absl::Status kept = jobs_.FindActive(task.job)->work->KeepHeadway(
-      task.assignment, state, lease.counted_busy_seconds, lease.worker->status.name());
-  if (!kept.ok()) jobs_.Fail(task.job, kept, now);
-  return kept.ok();
-}
-
-bool Scheduler::TakeProgramHeadway(Lease& lease, const v1::TaskResult& result, double now) {
-  const v1::Headway& headway = result.headway();
-  const bool is_news = result.has_piece() ||
-                       headway.state() != lease.task->assignment.task.piece().headway().state();
-  if (is_news && !KeepHeadway(lease, headway.state(), now)) return false;
-  if (headway.failure().empty()) return true;
-  const std::string cause = PrintableLine(headway.failure());
-  // A program that has never started on that worker says nothing of the candidate.
-  const bool blames_candidate =
-      !headway.could_not_start() ||
-      jobs_.FindActive(lease.task->job)->work->HasRunOn(lease.worker->status.name());
-  dispatcher_.Charge(lease, lease.counted_busy_seconds);
-  strikes_.Against(
-      lease, {.cause = "reported: " + cause, .candidate_cause = blames_candidate ? cause : ""},
-      now);
-  return false;
-}
-
-void Scheduler::TakeTrainingHeadway(Lease& lease, const v1::Completion& completion, double now) {
-  LeaseBook::Task& task = *lease.task;
-  // It would take the place of the only good one.
-  if (!WithoutSeal(completion.result().headway().state())) {
-    return strikes_.Against(lease, {.cause = "sent a damaged state of its trainings"}, now);
-  }
-  if (auditor_.Picks(task, *lease.worker)) {
-    auditor_.Audit(
-        {.job = task.job,
-         .assignment = task.assignment,
-         .answer = Answer{.worker = lease.worker->status.name(),
-                          .result = std::make_shared<v1::TaskResult>(completion.result())}});
-  }
-  // A rival in a race would come back with less.
-  for (Lease* rival : std::vector(task.leases)) {
-    if (rival != &lease) book_.Revoke(*rival, now);
-  }
-  if (KeepHeadway(lease, completion.result().headway().state(), now)) HandBack(lease, now);
-}
-
-void Scheduler::HandBack(Lease& lease, double now) {
-  const JobId job = lease.task->job;
-  dispatcher_.Charge(lease, lease.counted_busy_seconds);
-  book_.Release(lease, now);
-  jobs_.EndIfSettled(job, now);
 }
 
 void Scheduler::DoInstantChores(double now) {

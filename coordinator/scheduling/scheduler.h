@@ -8,6 +8,7 @@
 #include "coordinator/scheduling/auditor.h"
 #include "coordinator/scheduling/dispatcher.h"
 #include "coordinator/scheduling/effects.h"
+#include "coordinator/scheduling/headways.h"
 #include "coordinator/scheduling/job_table.h"
 #include "coordinator/scheduling/lease_book.h"
 #include "coordinator/scheduling/options.h"
@@ -81,13 +82,6 @@ class Scheduler {
   using Lease = LeaseBook::Lease;
 
   void Complete(Lease& lease, v1::Completion& completion, double now);
-  // These two give false if that has ended the lease.
-  bool KeepHeadway(Lease& lease, const std::string& state, double now);
-  bool TakeProgramHeadway(Lease& lease, const v1::TaskResult& result, double now);
-  // Of a piece that has paused.
-  void TakeTrainingHeadway(Lease& lease, const v1::Completion& completion, double now);
-  // Lets its task wait again, with no attempt used up.
-  void HandBack(Lease& lease, double now);
   // Gives the attempt's thread time, as far as it can be believed.
   double Measure(Lease& lease, const v1::Completion& completion, double now);
   // Brings the totals of the lease's job and worker up to the times that it has reported.
@@ -115,6 +109,7 @@ class Scheduler {
   Dispatcher dispatcher_{jobs_, book_, counters_};
   Strikes strikes_{jobs_, book_, journal_, counters_};
   Auditor auditor_;
+  Headways headways_{jobs_, book_, dispatcher_, strikes_, auditor_};
   // Reasons by worker name.
   std::map<std::string, std::string> shut_out_;
   double ticked_at_ = 0;

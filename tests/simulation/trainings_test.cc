@@ -1,5 +1,6 @@
 // A generation of long trainings is saved as it goes.
 
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <functional>
@@ -57,6 +58,29 @@ TEST(Trainings, ALiarIsFoundByAPartOfATrainingAndThatIsTakenBack) {
   cluster.timeline().Run(12);
   EXPECT_EQ(cluster.store().ShutOutWorkers()->size(), 1);
   ExpectItToFinish(cluster, job, kTrainings);
+}
+
+TEST(Trainings, ADamagedStateNeverReplacesTheGoodOne) {
+  SimulatedCluster cluster({.jitter = 0});
+  cluster.AddWorker({});
+  const JobId job = cluster.Submit(ToyExperiment(kTrainings));
+  cluster.timeline().Run(15);
+  cluster.workers()[0].Leave(5);
+  SimulatedWorker& faulty = cluster.AddWorker({.name = "faulty", .damages_headways = true});
+  cluster.timeline().Run(4.9);
+  faulty.Leave(1000);
+  EXPECT_GT(cluster.scheduler().counters().tasks_retried, 0);
+  ExpectItToFinish(cluster, job, kTrainings);
+  // The first 15 s were not repeated.
+  EXPECT_LT(cluster.timeline().now(), 206);
+}
+
+TEST(Trainings, FailIfEveryStateComesBackDamaged) {
+  SimulatedCluster cluster({});
+  cluster.AddWorker({.damages_headways = true});
+  const v1::JobStatus status = cluster.Await(cluster.Submit(ToyExperiment(kTrainings)));
+  EXPECT_EQ(status.state(), v1::JOB_STATE_FAILED);
+  EXPECT_THAT(status.reason(), testing::HasSubstr("sent a damaged state of its trainings"));
 }
 
 TEST(Trainings, TakeTurnsWithOtherJobs) {

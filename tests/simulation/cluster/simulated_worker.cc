@@ -141,6 +141,8 @@ Attempt SimulatedWorker::Compute(const Held& held, double most_seconds) const {
   }
   completion.set_lease(held.lease.id());
   if (traits_.garbles && completion.has_result()) completion.mutable_result()->clear_kind();
+  if (traits_.damages_headways && !completion.result().headway().state().empty())
+    completion.mutable_result()->mutable_headway()->mutable_state()->front() ^= 1;
   return attempt;
 }
 

@@ -34,6 +34,8 @@ struct WorkerTraits {
   double speed = 1;
   bool liar = false;
   bool garbles = false;
+  // It flips a bit in the state of each training that pauses.
+  bool damages_headways = false;
   bool runs_programs = true;
   // As with a full disk.
   bool fails_programs = false;
