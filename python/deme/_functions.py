@@ -10,7 +10,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from deme._errors import Error, InputError
-from deme._pickling import is_installed, is_library, pickled
+from deme._pickling import pickled
+from deme._pickling.reach import is_installed, is_library
 
 
 def refuse_while_loading() -> None:
