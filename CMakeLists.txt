@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(deme VERSION 0.2.0 DESCRIPTION "A distributed evolution cluster" LANGUAGES C CXX)
+project(deme VERSION 0.3.0 DESCRIPTION "A distributed evolution cluster" LANGUAGES C CXX)
 
 option(DEME_TESTS "Build the tests and benchmarks" ON)
 option(DEME_WARNINGS_AS_ERRORS "Treat compiler warnings in the source as errors" OFF)

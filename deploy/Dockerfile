@@ -1,4 +1,4 @@
-# From the project's root: docker build -f deploy/Dockerfile -t deme:0.2.0 .
+# From the project's root: docker build -f deploy/Dockerfile -t deme:0.3.0 .
 
 FROM docker.io/library/debian:12-slim AS build
 WORKDIR /src

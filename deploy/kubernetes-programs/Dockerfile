@@ -1,7 +1,7 @@
 # A worker's image with what your programs need. From the project's root:
-#   docker build --build-arg DEME_IMAGE=deme:0.2.0 -t deme-programs:0.2.0 deploy/kubernetes-programs
+#   docker build --build-arg DEME_IMAGE=deme:0.3.0 -t deme-programs:0.3.0 deploy/kubernetes-programs
 
-ARG DEME_IMAGE=localhost/deme:0.2.0
+ARG DEME_IMAGE=localhost/deme:0.3.0
 FROM $DEME_IMAGE
 USER root
 # Add Debian packages here, such as r-base-core or default-jre-headless.

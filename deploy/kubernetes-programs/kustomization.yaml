@@ -9,4 +9,4 @@ patchesStrategicMerge:
 images:
   - name: deme-programs
     newName: localhost/deme-programs # Put your registry here.
-    newTag: 0.2.0
+    newTag: 0.3.0

@@ -10,4 +10,4 @@ resources:
 images:
   - name: deme
     newName: localhost/deme # Put your registry here.
-    newTag: 0.2.0
+    newTag: 0.3.0
