@@ -46,4 +46,9 @@ class StretchSource {
   }
 };
 
+// For a reader that finds that a job's stretches were taken back or replaced as it went.
+inline absl::Status ResultsChanged() {
+  return absl::AbortedError("the job's results changed while they were read; try again");
+}
+
 }  // namespace deme

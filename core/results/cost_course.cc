@@ -39,7 +39,7 @@ absl::Status CostSampler::Sample(const Condition& condition, std::span<const int
   DEME_RETURN_IF_ERROR(
       condition.rescan({.end_replicate = blocks_.back().first_replicate + 1}, add));
   if (block == blocks_.end()) return absl::OkStatus();
-  return absl::AbortedError("the job's results changed while they were read; try again");
+  return ResultsChanged();
 }
 
 void CostSampler::AddRows(const v1::Stretch& stretch, int index, int64_t last_step,

@@ -15,10 +15,6 @@ StepRow RowOf(const v1::Stretch& stretch, int64_t step, int64_t every) {
           static_cast<int>(CountRecordedSteps(first, stretch.end_step(), every))};
 }
 
-absl::Status Changed() {
-  return absl::AbortedError("the job's results changed while they were read; try again");
-}
-
 }  // namespace
 
 absl::Status SeriesTable::AddRun(const v1::Stretch& stretch, int run, const StoredBlock& block) {
@@ -43,7 +39,8 @@ absl::Status SeriesTable::AddBlock(const Condition& condition, const StoredBlock
   RowShelf shelf(runs, context().options.held_rows);
   int64_t next_step = 0;
   const auto add_earlier = [&](const v1::Stretch& stretch) {
-    if (stretch.first_step() != next_step || stretch.block().runs() != runs) return Changed();
+    if (stretch.first_step() != next_step || stretch.block().runs() != runs)
+      return ResultsChanged();
     next_step = stretch.end_step();
     absl::Status status = AddRun(stretch, 0, block);
     SendTo(shelf);
@@ -59,7 +56,7 @@ absl::Status SeriesTable::AddBlock(const Condition& condition, const StoredBlock
     DEME_RETURN_IF_ERROR(condition.rescan(
         {.first_replicate = first, .end_replicate = first + 1, .end_step = last.first_step()},
         add_earlier));
-    if (next_step != last.first_step()) return Changed();
+    if (next_step != last.first_step()) return ResultsChanged();
   }
   for (int run = 0; run < runs; ++run) {
     DEME_RETURN_IF_ERROR(shelf.TakeOut(run, context().sink));
@@ -126,7 +123,8 @@ absl::Status WindowedTable::AddWindow(const Condition& condition, std::span<cons
   auto next_to_end = runs_by_end_.begin();
   for (size_t place = 0; place < steps.size(); ++place) {
     for (; next_to_end->first <= steps[place]; ++next_to_end) expected -= next_to_end->second;
-    if (context().options.live ? runs[place] == 0 : runs[place] != expected) return Changed();
+    if (context().options.live ? runs[place] == 0 : runs[place] != expected)
+      return ResultsChanged();
     DEME_RETURN_IF_ERROR(AddRowsAt(place, steps[place]));
   }
   return absl::OkStatus();

@@ -218,11 +218,6 @@ std::vector<Comparison> CompareEach(std::span<const ComparisonInput> inputs) {
   return results;
 }
 
-Comparison Compare(std::span<const double> baseline, std::span<const double> other,
-                   ComparisonMethod method) {
-  return CompareEach(std::array{ComparisonInput{baseline, other, method}}).front();
-}
-
 std::vector<double> HolmAdjusted(std::span<const double> p_values) {
   std::vector<size_t> order;
   for (size_t i = 0; i < p_values.size(); ++i) {

@@ -41,20 +41,17 @@ struct ComparisonMethod {
   bool chances = false;
 };
 
-// Missing values are left out.
-//              values              chances, with Newcombe's intervals
-//   paired     the paired t-test   McNemar's exact test
-//   unpaired   Welch's t-test      Fisher's exact test
-Comparison Compare(std::span<const double> baseline, std::span<const double> other,
-                   ComparisonMethod method);
-
 struct ComparisonInput {
   std::span<const double> baseline;
   std::span<const double> other;
   ComparisonMethod method;
 };
 
-// The same for each input. Those of equal sizes share their resamples, which take most of the time.
+// Missing values are left out.
+//              values              chances, with Newcombe's intervals
+//   paired     the paired t-test   McNemar's exact test
+//   unpaired   Welch's t-test      Fisher's exact test
+// Inputs of equal sizes share their resamples, which take most of the time.
 std::vector<Comparison> CompareEach(std::span<const ComparisonInput> inputs);
 
 // Holm's step-down correction for making all these tests. Missing p-values stay so, and do not

@@ -91,7 +91,7 @@ class Store::JobResults final : public StretchSource {
     const std::lock_guard lock(store_.mutex_);
     const int64_t retractions = store_.retractions_[job_];
     if (cursor.retractions.value_or(retractions) != retractions) {
-      return absl::AbortedError("the job's results changed while they were read; try again");
+      return ResultsChanged();
     }
     cursor.retractions = retractions;
 

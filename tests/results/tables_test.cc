@@ -398,7 +398,10 @@ TEST(CompareConditions, PairsRunsByReplicate) {
   const auto finals = [&](const char* condition) {
     return Numbers(job.Rows("runs", {{"condition", condition}}), "final_raider");
   };
-  const stats::Comparison expected = stats::Compare(finals("1"), finals("5"), {.paired = true});
+  const auto baseline = finals("1");
+  const auto other = finals("5");
+  const stats::ComparisonInput input = {baseline, other, {.paired = true}};
+  const stats::Comparison expected = stats::CompareEach({&input, 1}).front();
   EXPECT_EQ(rows[1].comparison.difference, expected.difference);
   EXPECT_EQ(rows[1].comparison.p_value, expected.p_value);
   EXPECT_EQ(std::min(rows[0].holm_p_value, rows[1].holm_p_value),

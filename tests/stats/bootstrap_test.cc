@@ -42,7 +42,7 @@ TEST(CompareEach, GivesWhatEachComparisonGivesAlone) {
       {a, b, {.paired = true}}, {a, b, {}}, {b, a, {.paired = true}}, {a, c, {}}, {c, a, {}}};
   const std::vector<Comparison> together = CompareEach(inputs);
   for (size_t i = 0; i < inputs.size(); ++i) {
-    const Comparison alone = Compare(inputs[i].baseline, inputs[i].other, inputs[i].method);
+    const Comparison alone = CompareEach({&inputs[i], 1}).front();
     EXPECT_EQ(together[i].median_ratio_interval.low, alone.median_ratio_interval.low);
     EXPECT_EQ(together[i].median_ratio_interval.high, alone.median_ratio_interval.high);
   }

@@ -158,6 +158,12 @@ TEST(SurvivalCurve, EndsAtZeroWhenAllDie) {
   EXPECT_TRUE(SurvivalCurve().Points(5).empty());
 }
 
+Comparison Compare(std::span<const double> baseline, std::span<const double> other,
+                   ComparisonMethod method) {
+  const ComparisonInput input = {baseline, other, method};
+  return CompareEach({&input, 1}).front();
+}
+
 TEST(Compare, PairedValuesMatchSciPy) {
   const Comparison result = Compare(kFirstDrug, kSecondDrug, {.paired = true});
   EXPECT_NEAR(result.difference, 1.58, 1e-14);

@@ -1,6 +1,6 @@
 #pragma once
 
-// The brains that run Evolution Gym's tasks. docs/brains.md gives their weights in order.
+// The brains that run Evolution Gym's tasks. README.md in this folder gives their weights in order.
 
 #include <cstdint>
 #include <memory>

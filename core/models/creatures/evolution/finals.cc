@@ -31,12 +31,15 @@ uint32_t BirthOf(const population::Individual& individual, const v1::Evolution& 
                                (int64_t{settings.islands()} * PopulationOf(settings)));
 }
 
-bool NeedsFreshTrials(const v1::Evolution& settings) {
+bool HasLuck(const v1::Evolution& settings) {
   const v1::Evolution::Noise& noise = settings.noise();
   const gym::Task* task = gym::FindTask(settings.task());
   return settings.trials() > 1 || noise.sensors() > 0 || noise.muscles() > 0 || noise.start() > 0 ||
-         GivesUp(settings) || Codesigns(settings) ||
          (settings.checks() && task != nullptr && task->draws());
+}
+
+bool NeedsFreshTrials(const v1::Evolution& settings) {
+  return HasLuck(settings) || GivesUp(settings) || Codesigns(settings);
 }
 
 Finals::Finals(const v1::Evolution& settings, const Physics& physics, const population::Run& run)

@@ -19,6 +19,9 @@ inline bool GivesUp(const v1::Evolution& settings) {
   return settings.give_up().after() > 0 || settings.give_up().on_penetration();
 }
 
+// Whether a creature's trials differ by noise or by a task's draws.
+bool HasLuck(const v1::Evolution& settings);
+
 // Whether a search's own scores can mislead: by luck, or because it gives trials up.
 bool NeedsFreshTrials(const v1::Evolution& settings);
 

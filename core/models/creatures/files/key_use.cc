@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/experiment/key_needs.h"
+#include "core/models/creatures/evolution/finals.h"
 #include "core/models/creatures/evolution/ppo_settings.h"
 #include "core/models/creatures/gym/tasks.h"
 #include "core/models/creatures/rules/task_rules.h"
@@ -30,16 +31,7 @@ gym::Task TaskOf(const Evolution& e) {
   return gym::WithRules(stock, e.rules()).value_or(stock);
 }
 
-bool HasLuck(const Evolution& e) {
-  return e.trials() > 1 || e.noise().sensors() > 0 || e.noise().muscles() > 0 ||
-         e.noise().start() > 0 || (e.checks() && e.has_task() && TaskOf(e).draws());
-}
-
 bool HasGivenBody(const Evolution& e) { return e.has_body() || e.has_start_from(); }
-
-bool HoldsFinal(const Evolution& e) {
-  return HasLuck(e) || Codesigns(e) || e.give_up().after() > 0 || e.give_up().on_penetration();
-}
 
 // Whether any body of the search can have a cell with this code.
 template <char kMaterial>
@@ -137,7 +129,7 @@ constexpr input::Need<Evolution> kNeeds[] = {
     {"champion_trials", [](const Evolution& e) { return HasLuck(e) || Codesigns(e) || (e.checks() && e.has_task()); },
      "a creature has only one score without `noise`, several `trials` or a `task` with `checks`"},
     {"noiseless_final", HasLuck, "no trial is left to chance"},
-    {"finalists", HoldsFinal, "there is a final only where trials are left to chance or given up"},
+    {"finalists", NeedsFreshTrials, "there is a final only where trials are left to chance or given up"},
 };
 
 template <Terrain::Kind... kKinds>

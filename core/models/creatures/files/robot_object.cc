@@ -29,20 +29,15 @@ absl::StatusOr<const Node*> FindRobot(const Node& objects, const std::string& ke
 }
 
 absl::StatusOr<Cells> ReadCells(const Node& object, const std::string& key) {
-  const Node* indices = object.Find("indices");
-  const Node* types = object.Find("types");
-  if (indices == nullptr || types == nullptr || !indices->is_list() || !types->is_list() ||
-      indices->items.size() != types->items.size()) {
-    return object.place.Error(key, "expected `indices` and `types`, two lists of the same length");
-  }
+  DEME_ASSIGN_OR_RETURN(const CellLists lists, CellListsOf(object, key));
   Cells cells;
-  for (size_t i = 0; i < indices->items.size(); ++i) {
-    DEME_ASSIGN_OR_RETURN(const uint64_t index, ReadIndex(indices->items[i], key + ".indices"));
+  for (size_t i = 0; i < lists.indices.size(); ++i) {
+    DEME_ASSIGN_OR_RETURN(const uint64_t index, ReadIndex(lists.indices[i], key + ".indices"));
     DEME_ASSIGN_OR_RETURN(const uint64_t type,
-                          ReadWhole(types->items[i], key + ".types", 0, voxel::kMaterials - 1));
+                          ReadWhole(lists.types[i], key + ".types", 0, voxel::kMaterials - 1));
     if (type != 0 && !cells.emplace(index, type).second) {
-      return indices->items[i].place.Error(key + ".indices",
-                                           absl::StrCat("lists ", index, " twice"));
+      return lists.indices[i].place.Error(key + ".indices",
+                                          absl::StrCat("lists ", index, " twice"));
     }
   }
   if (cells.empty()) return object.place.Error(key, "has no cells");
@@ -76,6 +71,16 @@ absl::Status CheckJoined(const Cells& cells, uint64_t width, const Node& neighbo
 }
 
 }  // namespace
+
+absl::StatusOr<CellLists> CellListsOf(const Node& object, const std::string& key) {
+  const Node* indices = object.Find("indices");
+  const Node* types = object.Find("types");
+  if (indices == nullptr || types == nullptr || !indices->is_list() || !types->is_list() ||
+      indices->items.size() != types->items.size()) {
+    return object.place.Error(key, "expected `indices` and `types`, two lists of the same length");
+  }
+  return CellLists{indices->items, types->items};
+}
 
 absl::StatusOr<Matrix> ReadRobotObject(const Node& file, const std::string& key) {
   const Node* width_node = file.Find("grid_width");

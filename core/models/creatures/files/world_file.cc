@@ -5,6 +5,7 @@
 #include "core/experiment/formats/decimal.h"
 #include "core/experiment/formats/wording.h"
 #include "core/models/creatures/files/file_forms.h"
+#include "core/models/creatures/files/robot_object.h"
 #include "core/models/creatures/voxel/terrain.h"
 
 namespace deme::input {
@@ -41,23 +42,18 @@ absl::StatusOr<uint64_t> ReadMember(const Node& node, const std::string& key,
 // terrain, or nothing.
 absl::StatusOr<std::string> ReadObject(const Node& object, const std::string& key,
                                        v1::World& world) {
-  const Node* indices = object.Find("indices");
-  const Node* types = object.Find("types");
-  if (indices == nullptr || types == nullptr || !indices->is_list() || !types->is_list() ||
-      indices->items.size() != types->items.size()) {
-    return object.place.Error(key, "expected `indices` and `types`, two lists of the same length");
-  }
+  DEME_ASSIGN_OR_RETURN(const CellLists lists, CellListsOf(object, key));
   const bool is_robot = PlainName(object.key) == "robot";
   std::string loose;
-  for (size_t i = 0; i < indices->items.size(); ++i) {
+  for (size_t i = 0; i < lists.indices.size(); ++i) {
     DEME_ASSIGN_OR_RETURN(const uint64_t index,
-                          ReadWhole(indices->items[i], key + ".indices", 0, kMaxWorldCells - 1));
+                          ReadWhole(lists.indices[i], key + ".indices", 0, kMaxWorldCells - 1));
     DEME_ASSIGN_OR_RETURN(const uint64_t type,
-                          ReadWhole(types->items[i], key + ".types", 0, kFixed));
+                          ReadWhole(lists.types[i], key + ".types", 0, kFixed));
     if (type == 0) continue;
     // As in Evolution Gym, the grid grows to hold what lies above it.
     if (index >= world.solid().size()) {
-      DEME_RETURN_IF_ERROR(SetSize(world.width(), index / world.width() + 1, indices->items[i],
+      DEME_RETURN_IF_ERROR(SetSize(world.width(), index / world.width() + 1, lists.indices[i],
                                    key + ".indices", world));
     }
     if (is_robot) {
