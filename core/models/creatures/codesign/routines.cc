@@ -108,7 +108,7 @@ void ChangeAct(const gym::Grid& body, Random& random, Routine::Act& act) {
 
 // Makes room for an act from that step on, and gives its first step.
 int ClearFrom(int step, size_t most_acts, Routine& routine) {
-  const int begin = std::max(step, 1);
+  const int begin = std::clamp(step, 1, Routine::kLatestStep);
   std::erase_if(routine.acts, [&](const Routine::Act& act) { return act.begin >= begin; });
   routine.acts.resize(std::min(routine.acts.size(), most_acts - 1));
   return begin;

@@ -31,8 +31,6 @@ constexpr int kTrainedPolishes = 2;
 // The usual noise would drown a gait that keeps time with its body.
 constexpr double kLogOfQuietNoise = -1.2;
 
-Errand ClimbOrLeap(Random& random) { return random.Chance(0.3) ? Errand::kLeap : Errand::kClimb; }
-
 // Its members are the latest creature of each line, in the lines' order, and then the stock.
 class Codesign final : public search::Search {
  public:
@@ -209,6 +207,11 @@ class Codesign final : public search::Search {
     Plan(Draw(*shelf, random), Errand::kGamble, stock);
   }
 
+  void PlanClimbOrLeap(const Stock::Shelf& shelf, Aim aim, const Stock& stock, Random& random) {
+    const Errand errand = random.Chance(0.3) ? Errand::kLeap : Errand::kClimb;
+    Plan(Draw(shelf, random), errand, stock, aim);
+  }
+
   // Half of the turns that are left go to the latest cohort, which has one aim.
   void PlanCohort(int64_t cohort, const Stock& stock, Random& random) {
     const size_t turns = (kTurns - turns_.size()) / 2;
@@ -222,7 +225,7 @@ class Codesign final : public search::Search {
         Plan({}, {BodyOf(stock.by_score().front()->body), ppo::Policy::Blank(layout_)},
              {.aim = aim, .cohort = cohort, .bar = stock.bar()});
       } else {
-        Plan(Draw(stock.young(aim), random), ClimbOrLeap(random), stock, aim);
+        PlanClimbOrLeap(stock.young(aim), aim, stock, random);
       }
     }
   }
@@ -238,8 +241,7 @@ class Codesign final : public search::Search {
       Plan(Draw(random.Chance(0.3) ? stock.by(Aim::kLevel) : stock.by_score(), random),
            Errand::kExtend, stock);
     } else {
-      const Stock::Shelf& shelf = random.Chance(0.2) ? stock.by_score() : stock.by(aim);
-      Plan(Draw(shelf, random), ClimbOrLeap(random), stock, aim);
+      PlanClimbOrLeap(random.Chance(0.2) ? stock.by_score() : stock.by(aim), aim, stock, random);
     }
   }
 
