@@ -320,7 +320,9 @@ bool Dispatcher::IsDue(const JobTable::Active& job, double now) const {
 
 void Dispatcher::Interrupt(Worker& worker, double now) {
   if (now - worker.heard_at > limits::kPatience) return;
-  while (IsAvailable(worker) && worker.leases.size() >= worker.threads()) {
+  // One interruption more than it has threads would set aside an earlier one before it has run.
+  for (size_t granted = 0; granted < worker.threads(); ++granted) {
+    if (!IsAvailable(worker) || worker.leases.size() < worker.threads()) return;
     std::map<JobId, size_t> started_of;
     size_t started = 0;
     size_t short_ones = 0;

@@ -17,6 +17,11 @@ TEST(FaultSchedules, CountEveryRunOnceAndEndWhenFaultsStop) {
   for (uint64_t seed = 0; seed < 1000; ++seed) ASSERT_EQ(RunFaultSchedule(seed), absl::OkStatus());
 }
 
+// In this schedule, a small job and a large one are due at once on a worker with one thread.
+TEST(FaultSchedules, AnInterruptionIsNotSetAsideBeforeItHasRun) {
+  EXPECT_EQ(RunFaultSchedule(63258), absl::OkStatus());
+}
+
 // Short tasks could keep a long one, once it is set aside, from ever having its turn again.
 TEST(LongTasks, NoMixWithShortOnesStarvesAJob) {
   const std::vector<ToyJob> kinds = {{.last_step = 1000, .step_seconds = 1e4},
