@@ -1,6 +1,6 @@
 # One run of `codesign`, with its defaults, on each of Evolution Gym's 32 tasks. It needs their worlds.
 # docs/benchmark.md has the results, and records.csv the scores to beat.
-seed: 7
+seed: 3
 evolution: {algorithm: codesign, task: Walker-v0}
 conditions:
   - evolution: {task: Walker-v0, max_steps: 5000000}

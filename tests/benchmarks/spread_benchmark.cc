@@ -6,6 +6,7 @@
 #include <ctime>
 #include <vector>
 
+#include "core/models/creatures/codesign/codesign.h"
 #include "core/models/creatures/evolution/simulator.h"
 
 namespace deme {
@@ -30,6 +31,8 @@ struct Costs {
   Stopwatch coordinator;
   Stopwatch workers;
   Stopwatch save;
+  // Of each round's slowest piece.
+  double slowest_microseconds = 0;
   double trials = 0;
   double bytes = 0;
 };
@@ -43,6 +46,7 @@ void PlayRound(SpreadRun& run, Answers& answers, Costs& costs) {
   int64_t items = 0;
   costs.coordinator.Time([&] { items = run.BeginRound(); });
   const int64_t piece_items = (items + kPieces - 1) / kPieces;
+  double slowest = 0;
   for (int64_t first = 0; first < items; first += piece_items) {
     const int64_t count = std::min(piece_items, items - first);
     v1::PieceTask task;
@@ -50,14 +54,17 @@ void PlayRound(SpreadRun& run, Answers& answers, Costs& costs) {
     costs.coordinator.Time([&] { task = run.Cut(first, count); });
     const auto piece = static_cast<size_t>(first / piece_items);
     if (piece == answers.size()) {
+      const double before = costs.workers.microseconds();
       costs.workers.Time(
           [&] { answers.push_back(EvolutionSimulator().ComputePiece(task, watch).value()); });
+      slowest = std::max(slowest, costs.workers.microseconds() - before);
     }
     const v1::TaskResult& result = answers[piece];
     costs.coordinator.Time([&] { run.Accept(first, count, result.piece()).IgnoreError(); });
     costs.trials += result.work();
     costs.bytes += static_cast<double>(task.ByteSizeLong() + result.ByteSizeLong());
   }
+  costs.slowest_microseconds += slowest;
   costs.coordinator.Time([&] { run.EndRound(); });
 }
 
@@ -104,6 +111,40 @@ void SpreadRounds(benchmark::State& state) {
 }
 BENCHMARK(SpreadRounds)->Args({4096, 1})->Iterations(1)->Unit(benchmark::kMillisecond);
 BENCHMARK(SpreadRounds)->Args({64, 8})->Iterations(1)->Unit(benchmark::kMillisecond);
+
+// So many generations of `codesign` on Walker-v0. Each turn is a piece.
+void CodesignRounds(benchmark::State& state) {
+  const int64_t generations = state.range(0);
+  v1::BlockTask task;
+  v1::Evolution& settings = *task.mutable_model()->mutable_evolution();
+  settings.set_task("Walker-v0");
+  settings.set_algorithm(v1::Evolution::CODESIGN);
+  settings.set_generations(1000);
+  task.mutable_block()->set_runs(1);
+  task.set_end_step(1001);
+
+  Costs costs;
+  for (auto _ : state) {
+    const std::unique_ptr<SpreadRun> run = EvolutionSimulator().Spread(task).value();
+    for (int64_t generation = 0; generation < generations; ++generation) {
+      Answers answers;
+      PlayRound(*run, answers, costs);
+      Watch unwatched;
+      costs.save.Time([&] { benchmark::DoNotOptimize(run->TakeStretch(unwatched)); });
+    }
+  }
+  const auto rounds = static_cast<double>(generations);
+  const double turns = rounds * codesign::kTurns;
+  const double turn = costs.workers.microseconds() / turns;
+  state.counters["turn_us"] = turn;
+  // The greatest of n numbers drawn evenly from -1 to 1 is (n - 1) / (n + 1) on average.
+  state.counters["jitter"] = (costs.slowest_microseconds / rounds / turn - 1) *
+                             (codesign::kTurns + 1) / (codesign::kTurns - 1);
+  state.counters["coordinator_us_per_turn"] = costs.coordinator.microseconds() / turns;
+  state.counters["bytes_per_turn"] = costs.bytes / turns;
+  state.counters["save_ms"] = costs.save.microseconds() / rounds / 1000;
+}
+BENCHMARK(CodesignRounds)->Arg(45)->Iterations(1)->Unit(benchmark::kSecond);
 
 }  // namespace
 }  // namespace deme

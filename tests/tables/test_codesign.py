@@ -51,7 +51,7 @@ class Search(Study):
 class Codesign(Search):
     def test_it_is_the_same_extended_and_on_a_cluster_through_a_whole_race(self):
         folder = self.assert_same_everywhere(CODESIGN | {"generations": 56}, (0, 6, 17, 28, 53))
-        self.assertEqual(table(folder, "runs")[0]["hash"], "92322c68f3b378ab3c9ed294221d570c")
+        self.assertEqual(table(folder, "runs")[0]["hash"], "597d061f0e86a91af283abaca0d0e199")
         trains = [row["kl"] != "" for row in table(folder, "series")]
         self.assertEqual(trains, [False] * 18 + [True] * 39)
 

@@ -102,15 +102,75 @@ TEST(Stage, ABranchScoresAsItsDesignDoesFromTheStart) {
   evolution::Learner learner = {{.genome = {BodyOf(design.body), training.PolicyNumbers()}},
                                 random};
   Stage stage(learner, *physics, never);
-  Trunk trunk = stage.Plant(design, /*is_nudged=*/false);
+  Trunk trunk = stage.Plant(design, /*is_nudged=*/false, -HUGE_VAL);
   constexpr int kBranches = 20;
   for (int i = 0; i < kBranches; ++i) {
     design = WithOtherEnd(design, 90, random);
-    trunk = stage.Branch(trunk, design);
+    trunk = stage.Branch(trunk, design, trunk.score);
     const evolution::Trial whole = {.genome = WithDesign(learner.trial.genome, design, layout)};
     EXPECT_EQ(trunk.curve.last(), physics->Play({&whole, 1}, never)->front().fitness);
   }
   EXPECT_LT(learner.steps, kBranches * task.steps * 2 / 3);
+}
+
+TEST(Stage, AnAuditionScoresAsAWholeEpisodeDoesAndASketchSkipsTheWait) {
+  const StandardFloatMode float_mode;
+  evolution::TrialSetup setup = {
+      .scene = std::make_shared<gym::Scene>(*gym::FindTask("HeightMaximizer-v0")),
+      .task_brain = brains::Kind::kPolicy};
+  setup.width = setup.height = 2;
+  const auto physics = evolution::Physics::For(setup);
+  const int steps = setup.scene->task().steps;
+  // Gives the score and the steps of one play, from the same start for each way of playing.
+  const auto play = [&](const Design& design, const auto& way) {
+    evolution::Learner learner = {
+        {.genome = {BodyOf(design.body), ppo::Policy::Blank(setup.layout().policy())}},
+        Random({4}, 0)};
+    Watch never;
+    Stage stage(learner, *physics, never);
+    const double score = way(stage);
+    return std::pair(score, learner.steps);
+  };
+  Design stretch = {Grid::FromDigits("44|44"), ppo::Routine::Still(4)};
+  stretch.routine.acts[0].waves.assign(4, {.bias = 0.6F});
+  // The time runs out while it is still stretching, so that one step more or less would show.
+  Design late = stretch;
+  late.routine.wait = steps - 4;
+  const auto [whole, all_steps] = play(late, [&](Stage& stage) { return stage.Perform(late); });
+  EXPECT_GT(whole, 0.02);
+  EXPECT_EQ(play(late, [&](Stage& stage) { return stage.Audition(late); }).first, whole);
+  const auto [sketch, few] = play(late, [&](Stage& stage) { return stage.Sketch(late, 0); });
+  // It trembles more after a short wait, but by less than half of what one step stretches it.
+  EXPECT_NEAR(sketch, whole, whole / 4 / 2);
+  EXPECT_LT(few * 10, all_steps);
+
+  Design resting = stretch;
+  EndAtRest(20, resting.routine);
+  EXPECT_NEAR(play(resting, [&](Stage& stage) { return stage.Audition(resting); }).first,
+              play(resting, [&](Stage& stage) { return stage.Perform(resting); }).first, 1e-3);
+}
+
+TEST(Allowance, AStepCostsMoreWithMoreCellsButLessSoInAWorldThatMoves) {
+  const auto ratio = [](const char* task) {
+    const Allowance allowance{gym::Scene(*gym::FindTask(task))};
+    EXPECT_EQ(allowance.CostOf(Grid::FromDigits("33|30")), 1);
+    return allowance.CostOf(Grid::FromDigits("33|33")) /
+           allowance.CostOf(Grid::FromDigits("30|00"));
+  };
+  EXPECT_GT(ratio("Pusher-v0"), 1);
+  EXPECT_GT(ratio("Walker-v0"), ratio("Pusher-v0"));
+}
+
+TEST(Line, AnInvalidExamDoesNotCount) {
+  Line line({Grid::FromDigits("3"), ppo::Routine::Still(1)},
+            ppo::Agent(ppo::Layout::Of(*gym::FindTask("Walker-v0"), 1, 1, 2)));
+  Tally exam = {7, 4};
+  line.NoteExam(exam);
+  const double before = line.merit();
+  exam.Add(-ppo::kLargestSignal);
+  line.NoteExam(exam);
+  EXPECT_GT(before, 0);
+  EXPECT_EQ(line.merit(), before);
 }
 
 TEST(Line, FindsTheBodyThatItsNoisyTurnsPreferAndCarriesOnFromItsBytes) {
@@ -145,10 +205,19 @@ TEST(Stock, KeepsOnlyTheBestOfBodiesThatAreAlikeOrSmall) {
        {"333|333|333", "333|333|334", "300|300|300", "000|000|444", "444|444|444"}) {
     keepers.push_back({{.fitness = static_cast<double>(keepers.size())}, Grid::FromDigits(body)});
   }
-  const Stock stock(keepers);
+  const Stock stock(keepers, kAims);
   std::vector<double> kept;
   for (const Keeper* keeper : stock.by_score()) kept.push_back(keeper->member.fitness);
   EXPECT_EQ(kept, (std::vector<double>{4, 3, 1}));
+}
+
+TEST(Stock, KeepsARelativeThatMayPassTheBetterKnownLeader) {
+  const Grid body = Grid::FromDigits("33");
+  const Stock stock({{.member = {.fitness = 4.9}, .body = body, .slip = {.score = {50, 5}}},
+                     {.member = {.fitness = 4.7}, .body = body, .slip = {.score = {4, 5.2}}}},
+                    kAims);
+  EXPECT_EQ(stock.by_score().front()->member.fitness, 4.9);
+  EXPECT_EQ(stock.promising().front()->member.fitness, 4.7);
 }
 
 TEST(Stock, KeepsTheLatestCohortBesideEldersThatAreBetter) {
@@ -160,7 +229,8 @@ TEST(Stock, KeepsTheLatestCohortBesideEldersThatAreBetter) {
     keeper.slip.hopes.fill({1, merit});
   }
   std::vector<double> kept;
-  for (const search::Member& member : Stock(keepers).Members()) kept.push_back(member.fitness);
+  for (const search::Member& member : Stock(keepers, kAims).Members())
+    kept.push_back(member.fitness);
   EXPECT_EQ(kept, (std::vector<double>{1, 3}));
 }
 

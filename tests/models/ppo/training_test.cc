@@ -239,16 +239,21 @@ TEST(PpoTraining, SinkingInIsNoEscapeFromLossesAndForfeitsGains) {
   }
 }
 
-TEST(PpoTraining, ABoldOneIsNotChargedForAFall) {
-  const gym::Scene scene(*gym::FindTask("GapJumper-v0"),
-                         {{{"ground", 50, 0, gym::Grid::FromDigits("5")}}});
-  for (const bool is_bold : {false, true}) {
-    Training training({{.hidden_units = 8, .n_envs = 1, .n_steps = 40, .is_bold = is_bold},
+TEST(PpoTraining, AFallCostsNoMoreThanItsStakeOfTheScore) {
+  gym::Task task = *gym::FindTask("GapJumper-v0");
+  task.reward = "0.05";
+  const gym::Scene scene(task, {{{"ground", 50, 0, gym::Grid::FromDigits("5")}}});
+  const auto mean_score = [&](std::optional<double> stake) {
+    Training training({{.hidden_units = 8, .n_envs = 1, .n_steps = 40, .stake = stake},
                        &scene,
                        gym::Grid::FromDigits("34")});
-    const Report report = TrainUntil(training, 1);
-    EXPECT_NEAR(report.total_score / static_cast<double>(report.episodes), is_bold ? 0 : -3, 0.1);
-  }
+    return TrainUntil(training, 1).scores().mean;
+  };
+  // Its centre falls 0.25 in sqrt(2 h / g) = 22 steps, and is paid for each.
+  constexpr double kGain = 22 * 0.05;
+  EXPECT_NEAR(mean_score(std::nullopt), kGain - 3, 0.1);
+  EXPECT_NEAR(mean_score(0.5), kGain / 2, 0.1);
+  EXPECT_NEAR(mean_score(0), kGain, 0.1);
 }
 
 TEST(PpoPool, TakesTheMeanChangeWithMomentumAndWeighsNormalisersByTheirCounts) {

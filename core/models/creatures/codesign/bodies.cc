@@ -1,5 +1,6 @@
 // The part of design.h that is about bodies.
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -74,6 +75,10 @@ void ChangeUntilNewBody(Design& design, const Change& change) {
 
 bool IsBody(const gym::Grid& grid) { return grid.muscles() > 0 && IsJoined(grid); }
 
+bool IsSmall(const gym::Grid& body) {
+  return std::ranges::count(body.cells, Material::kEmpty) * 2 > std::ssize(body.cells);
+}
+
 gym::Grid RandomBody(int width, int height, Random& random) {
   constexpr int kMostBlocks = 5;
   while (true) {
@@ -85,6 +90,12 @@ gym::Grid RandomBody(int width, int height, Random& random) {
       }
     }
     if (IsBody(body)) return body;
+  }
+}
+
+gym::Grid RandomLargeBody(int width, int height, Random& random) {
+  while (true) {
+    if (gym::Grid body = RandomBody(width, height, random); !IsSmall(body)) return body;
   }
 }
 

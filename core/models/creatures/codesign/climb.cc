@@ -26,16 +26,21 @@ class Rehearsals {
       design_.routine.acts.pop_back();
       slip_.score = {};
     }
+    // A wait serves only a peak, and the trembling makes every start differ.
+    if (slip_.aim != Aim::kPeak && std::exchange(design_.routine.wait, 0) > 0) slip_.score = {};
     for (Tally& hope : slip_.hopes) hope.Forget(kRehearsalsOfProof);
     curves_ = {stage_.Rehearse(design_, slip_.aim)};
+    // One alone would tell nothing of its luck.
+    if (slip_.hope(slip_.aim).count == 0) curves_.push_back(stage_.Rehearse(design_, slip_.aim));
     AddHopes();
   }
 
   // Takes the rival in its place if it is the first, or is better.
   void Try(Design rival) {
-    const double bar = curves_.empty() ? -HUGE_VAL : slip_.hope(slip_.aim).Assured();
+    const double bar = curves_.empty() ? -HUGE_VAL : JustAbove(slip_.hope(slip_.aim).Assured());
     std::vector<Curve> curves;
-    const Tally hope = Appraise(bar, kRehearsalsOfProof, [&] {
+    const bool is_steady = IsSteady(slip_.hope(slip_.aim));
+    const Tally hope = Appraise(stage_, bar, kRehearsalsOfProof - (is_steady ? 1 : 0), [&] {
       const Curve* pace = curves.empty() && !curves_.empty() ? curves_.data() : nullptr;
       return curves.emplace_back(stage_.Rehearse(rival, slip_.aim, pace)).Worth(slip_.aim);
     });
@@ -50,7 +55,7 @@ class Rehearsals {
   // Spends the rest of the turn on small changes.
   void Climb() {
     constexpr double kChanceOfBody = 0.45;
-    while (stage_.Has(stage_.episode_steps())) {
+    while (stage_.Has(StepsToEnd())) {
       Try(Varied(design_, climber_.evolves_body ? kChanceOfBody : 0, StepOfPeak(),
                  climber_.random));
     }
@@ -59,13 +64,13 @@ class Rehearsals {
     ChooseEnding();
     // Its next rehearsals will start otherwise, and must soon outweigh these.
     if (has_waited != (design_.routine.wait > 0)) {
-      for (Tally& hope : slip_.hopes) hope.Forget(1);
+      for (Tally& hope : slip_.hopes) hope.Forget(2);
     }
     // It may take the place of a relative, and must not do so by luck.
     Tally& score = slip_.score;
     while (score.count > 0 && score.count < kRehearsalsOfProof && score.Assured() > slip_.bar &&
-           !IsSteady(score)) {
-      score.Add(stage_.Perform(design_));
+           (score.count < 2 || stage_.Has(0))) {
+      score.Add(stage_.Audition(design_));
     }
   }
 
@@ -92,7 +97,7 @@ class Rehearsals {
       return score - (design.routine.wait > 0 ? 0.1 * std::abs(score) : 0);
     };
     for (Design& design : designs) {
-      const double score = stage_.Perform(design);
+      const double score = stage_.Audition(design);
       if (slip_.score.count == 0 || worth(design, score) > worth(design_, slip_.score.mean)) {
         design_ = std::move(design);
         slip_.score = {1, score};
@@ -102,10 +107,15 @@ class Rehearsals {
   }
 
  private:
+  // About what one more try takes, and then finding the score of a design that may lead.
+  double StepsToEnd() const {
+    const bool may_lead = slip_.score.count == 0 && slip_.hope(Aim::kPeak).mean >= slip_.bar;
+    const auto steps = static_cast<double>(curves_.front().steps());
+    return may_lead ? 4 * steps + stage_.episode_steps() : steps;
+  }
+
   void AddHopes() {
-    for (const Curve& curve : curves_) {
-      for (const Aim aim : kAims) slip_.hope(aim).Add(curve.Worth(aim));
-    }
+    for (const Curve& curve : curves_) slip_.AddToHopes(curve);
   }
 
   // After how many steps the mean of the rehearsals is highest.
@@ -133,7 +143,7 @@ void Climber::Found(bool keeps_body) {
                                  : RandomBody(design.body.width, design.body.height, random)};
     founder.routine = RandomRoutine(founder.body, random);
     rehearsals.Try(std::move(founder));
-  } while (stage.Has(stage.turn_steps() / 2));
+  } while (!stage.is_half_over());
   rehearsals.Climb();
 }
 

@@ -19,8 +19,13 @@ struct Design {
 // Whether it is joined and has a muscle.
 bool IsBody(const gym::Grid& grid);
 
+// Whether over half of its grid is empty.
+bool IsSmall(const gym::Grid& body);
+
 // Blocks of material on a grid of this size. Cells drawn one by one seldom make a leg or an arm.
 gym::Grid RandomBody(int width, int height, Random& random);
+// One of those that fills at least half of its grid.
+gym::Grid RandomLargeBody(int width, int height, Random& random);
 // One act, in which neighbours move nearly in step.
 ppo::Routine RandomRoutine(const gym::Grid& body, Random& random);
 

@@ -27,8 +27,11 @@ void AddRecent(double value, double memory, Tally& tally) {
 
 }  // namespace
 
-Line::Line(Design design, ppo::Agent agent)
-    : design_(std::move(design)), agent_(std::move(agent)), velocity_(agent_.parameters.size()) {}
+Line::Line(Design design, ppo::Agent agent, bool is_newcomer)
+    : design_(std::move(design)),
+      agent_(std::move(agent)),
+      is_newcomer_(is_newcomer),
+      velocity_(agent_.parameters.size()) {}
 
 std::vector<Design> Line::Plan(uint32_t turns, bool evolves_body, Random& random) {
   const size_t places = evolves_body && turns >= kLeastTurnsForVariants
@@ -68,11 +71,16 @@ double Line::Certainty(const Variant& variant) const {
 }
 
 void Line::Learn(std::vector<Lesson> lessons) {
-  ppo::Moments own;
-  for (const Lesson& lesson : lessons) {
-    if (lesson.body == design_.body && lesson.slip.score.count > 0) own.Add(lesson.slip.score.mean);
+  Tally own;
+  Tally hopes;
+  for (const auto& [body, slip] : lessons) {
+    if (body != design_.body || slip.score.count == 0) continue;
+    own.Add(slip.score.mean);
+    // One that sometimes gets far will learn to do so often.
+    const double spread = std::min(std::sqrt(slip.score.variance), std::abs(slip.score.mean));
+    hopes.Add(slip.score.mean + (1 - slip.teaching.caution) * spread);
   }
-  if (own.count > 0) AddRecent(own.mean, 2, score_);
+  if (hopes.count > 0) AddRecent(hopes.mean, 1, score_);
   if (own.count > 1) AddRecent(own.variance * own.count / (own.count - 1), 5, variance_);
 
   std::vector<ppo::Agent> copies;
@@ -89,7 +97,11 @@ void Line::Learn(std::vector<Lesson> lessons) {
   JudgeVariants();
 }
 
-void Line::NoteExam(double score) { AddRecent(score, 4, exams_); }
+void Line::NoteExam(const Tally& score) {
+  // An invalid episode would outweigh all other exams for good.
+  if (std::sqrt(score.variance) + std::abs(score.mean) < std::sqrt(ppo::kLargestSignal))
+    AddRecent(score.mean, 4, exams_);
+}
 
 void Line::JudgeVariants() {
   std::erase_if(variants_, [&](const Variant& one) {
@@ -118,6 +130,7 @@ void Line::Write(ppo::Writer& writer) const {
   writer.Many(design_.body.cells);
   writer.Many(design_.routine.Numbers());
   TransferAgent(writer, agent_);
+  writer.One(static_cast<uint8_t>(is_newcomer_));
   writer.Many(velocity_);
   writer.One(score_);
   writer.One(exams_);
@@ -143,6 +156,9 @@ bool Line::Read(ppo::Reader& reader) {
   read_body(design_.body);
   reader.Many(routine);
   TransferAgent(reader, agent_);
+  uint8_t is_newcomer = 0;
+  reader.One(is_newcomer);
+  is_newcomer_ = is_newcomer != 0;
   reader.Many(velocity_);
   read_tally(score_);
   read_tally(exams_);

@@ -20,7 +20,7 @@ class Line {
     Slip slip;
   };
 
-  Line(Design design, ppo::Agent agent);
+  Line(Design design, ppo::Agent agent, bool is_newcomer = false);
 
   // The designs for this many turns, each of which trains `agent()`.
   std::vector<Design> Plan(uint32_t turns, bool evolves_body, Random& random);
@@ -29,8 +29,10 @@ class Line {
 
   const Design& design() const { return design_; }
   const ppo::Agent& agent() const { return agent_; }
+  // Whether its first body was drawn at random, and not evolved with a routine.
+  bool is_newcomer() const { return is_newcomer_; }
   // Takes what its network has scored without the noise of training.
-  void NoteExam(double score);
+  void NoteExam(const Tally& score);
   // From its recent trainings and exams.
   double merit() const { return exams_.count > 0 ? (score_.mean + exams_.mean) / 2 : score_.mean; }
 
@@ -52,6 +54,7 @@ class Line {
 
   Design design_;
   ppo::Agent agent_;
+  bool is_newcomer_;
   std::vector<float> velocity_;
   Tally score_;
   Tally exams_;

@@ -16,8 +16,8 @@ using Wave = Routine::Wave;
 
 // The middle of the actions' range, from the action at rest.
 constexpr float kMiddle = 0.1F;
-// Twice what reaches both ends of the range. Strong gaits switch rather than sway.
-constexpr double kAmplitude = 1;
+// Thrice what reaches both ends of the range. Strong gaits switch rather than sway.
+constexpr double kAmplitude = 1.5;
 constexpr float kLargestTerm = 3;
 
 double Between(double least, double most, Random& random) {
@@ -53,8 +53,12 @@ Routine::Act RandomAct(const gym::Grid& body, Random& random) {
                       .waves = std::vector<Wave>(body.cells.size())};
   const bool holds = random.Chance(0.15);
   const double start = random.Uniform();
-  const double across = Between(-0.8, 0.8, random) / body.width;
-  const double down = Between(-0.8, 0.8, random) / body.height;
+  // A jump needs all muscles at once, which a random lag would seldom give.
+  const auto lag_along = [&](int cells) {
+    return random.Chance(0.5) ? 0 : Between(-0.8, 0.8, random) / cells;
+  };
+  const double across = lag_along(body.width);
+  const double down = lag_along(body.height);
   const double lag_of_vertical = random.Uniform();
   const Wave hold = RandomHold(random);
   for (int cell = 0; cell < std::ssize(body.cells); ++cell) {

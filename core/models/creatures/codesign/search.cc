@@ -21,13 +21,16 @@ using search::Member;
 
 constexpr uint8_t kStateVersion = 1;
 
-// Of a generation's turns, those that lines share: while they race or lead, and otherwise.
-constexpr uint32_t kManyLessons = 24;
-constexpr uint32_t kFewLessons = 10;
+// Of a generation's turns, those that lines share: while each has few, while they race or lead, and
+// otherwise.
+constexpr uint32_t kFirstLessons = Timetable::kMostLines;
+constexpr uint32_t kManyLessons = 18;
+constexpr uint32_t kFewLessons = 8;
+// Exams take a turn each, so they wait until this many lines are left.
+constexpr size_t kMostExams = 3;
 // With fewer, newcomers would get nowhere.
 constexpr size_t kLeastTurnsOfCohort = 6;
 constexpr int kGambles = 2;
-constexpr int kTrainedPolishes = 2;
 // The usual noise would drown a gait that keeps time with its body.
 constexpr double kLogOfQuietNoise = -1.2;
 
@@ -54,7 +57,8 @@ class Codesign final : public search::Search {
     if (timetable.gambles && !setup_.has_draws() && !setup_.has_noise()) {
       for (int i = 0; i < kGambles; ++i) PlanGamble(stock, random);
     }
-    PlanCohort(timetable.cohort, stock, random);
+    PlanLeaders(timetable, stock);
+    PlanCohort(timetable, stock, random);
     while (turns_.size() < kTurns) PlanClimb(timetable, stock, random);
     return std::move(requests_);
   }
@@ -115,7 +119,7 @@ class Codesign final : public search::Search {
       keeper = {std::move(member), evolution::GridOf(genome.body),
                 !ppo::Policy::In(layout_, genome.weights).is_blank(), std::move(slip)};
     }
-    return Stock(std::move(keepers));
+    return {std::move(keepers), AimsFor(setup_.scene->task())};
   }
 
   // A routine cannot answer what a task draws.
@@ -124,9 +128,16 @@ class Codesign final : public search::Search {
     return setup_.has_draws() ? 4 : 18;
   }
 
+  // Evolved bodies start sooner, but newcomers may get further. So until the last cut, each kind
+  // races by itself.
   void DropLines(size_t kept) {
     while (lines_.size() > kept) {
-      const auto worst = std::ranges::min_element(lines_, {}, &Line::merit) - lines_.begin();
+      const size_t newcomers = std::ranges::count_if(lines_, &Line::is_newcomer);
+      const bool drops_newcomer = newcomers > kept * 2 / 3;
+      const auto standing = [&](const Line& line) {
+        return std::pair(kept > 1 && line.is_newcomer() != drops_newcomer, line.merit());
+      };
+      const auto worst = std::ranges::min_element(lines_, {}, standing) - lines_.begin();
       lines_.erase(lines_.begin() + worst);
       members_.erase(members_.begin() + worst);
     }
@@ -137,16 +148,24 @@ class Codesign final : public search::Search {
   void AddLines(size_t wanted, const Stock& stock, Random& random) {
     if (lines_.size() < wanted && !stock.by_score().empty())
       AddLine(*stock.by_score().front(), /*keeps_brain=*/true, random);
+    const size_t evolved = brief_.evolves_body && !brief_.has_founders ? wanted / 3 : wanted;
     const Stock::Shelf seeds = stock.Seeds();
     for (size_t i = 0; lines_.size() < wanted; ++i) {
       const Keeper& seed = *seeds[i % seeds.size()];
-      AddLine(seed, seed.has_network, random);
+      if (lines_.size() < evolved) {
+        AddLine(seed, seed.has_network, random);
+      } else {
+        AddLine(seed, /*keeps_brain=*/false, random,
+                RandomLargeBody(setup_.width, setup_.height, random));
+      }
     }
   }
 
-  void AddLine(const Keeper& seed, bool keeps_brain, Random& random) {
+  void AddLine(const Keeper& seed, bool keeps_brain, Random& random,
+               const std::optional<gym::Grid>& newcomer = {}) {
     const voxel::Genome genome = GenomeOf(seed.member);
     Design design = DesignOf(genome, layout_);
+    if (newcomer) design.body = *newcomer;
     design.routine.wait = 0;
     if (EndsAtRest(design.routine)) design.routine.acts.pop_back();
     if (!keeps_brain) design.routine = ppo::Routine::Still(layout_.cells());
@@ -158,9 +177,9 @@ class Codesign final : public search::Search {
                             .scene = setup_.scene.get(),
                             .body = design.body,
                             .seed = {random.Bits()}});
-    if (seed.has_network) training.Adopt(genome.weights);
+    if (seed.has_network && keeps_brain) training.Adopt(genome.weights);
     members_.insert(members_.begin() + std::ssize(lines_), seed.member);
-    lines_.emplace_back(std::move(design), training.agent());
+    lines_.emplace_back(std::move(design), training.agent(), newcomer.has_value());
   }
 
   // `line` is the one that the turn trains or examines.
@@ -179,24 +198,36 @@ class Codesign final : public search::Search {
           .cohort = keeper.slip.cohort,
           .bar = stock.bar(),
           .hopes = keeper.slip.hopes,
-          .score = keeper.slip.score});
+          .score = keeper.slip.score,
+          .luck = errand == Errand::kGamble ? keeper.slip.luck : 0});
   }
 
   void PlanLines(const Timetable& timetable, const Stock& stock, Random& random) {
-    const bool are_racing = lines_.size() > 2;
-    const uint32_t lessons = are_racing || stock.is_led_by_network() ? kManyLessons : kFewLessons;
-    const Errand errand = timetable.is_bold ? Errand::kTrainBoldly : Errand::kTrain;
+    if (timetable.winner_must_lead && !stock.is_led_by_network()) return;
+    uint32_t lessons = lines_.size() > 1 || stock.is_led_by_network() ? kManyLessons : kFewLessons;
+    if (lines_.size() > kMostExams) lessons = kFirstLessons;
     for (size_t i = 0; i < lines_.size(); ++i) {
       Line& line = lines_[i];
-      if (lines_.size() < Timetable::kMostLines)
+      if (lines_.size() <= kMostExams)
         Plan(members_[i], GenomeOf(line, line.design()), {.errand = Errand::kExamine}, i);
       for (const Design& design : line.Plan(lessons / lines_.size(), brief_.evolves_body, random)) {
-        Plan(members_[i], GenomeOf(line, design), {.errand = errand, .agent = line.agent()}, i);
+        Plan(members_[i], GenomeOf(line, design),
+             {.errand = Errand::kTrain, .teaching = timetable.teaching, .agent = line.agent()}, i);
       }
     }
-    if (are_racing || stock.trained().empty()) return;
-    for (int i = 0; i < kTrainedPolishes; ++i)
+    if (lines_.size() <= 2 && !stock.trained().empty())
       Plan(Draw(stock.trained(), random), Errand::kPolish, stock);
+  }
+
+  // A climb needs dozens of turns, one after another, so the best miss no generation.
+  void PlanLeaders(const Timetable& timetable, const Stock& stock) {
+    const auto plan = [&](const Stock::Shelf& shelf, Errand errand, Aim aim = Aim::kPeak) {
+      if (!shelf.empty() && turns_.size() < kTurns) Plan(*shelf.front(), errand, stock, aim);
+    };
+    plan(stock.promising(), Errand::kPolish);
+    for (const Aim aim : kAims) plan(stock.by(aim), Errand::kClimb, aim);
+    if (timetable.extends) plan(stock.by_score(), Errand::kExtend);
+    plan(stock.by_score(), Errand::kPolish);
   }
 
   void PlanGamble(const Stock& stock, Random& random) {
@@ -212,21 +243,23 @@ class Codesign final : public search::Search {
     Plan(Draw(shelf, random), errand, stock, aim);
   }
 
-  // Half of the turns that are left go to the latest cohort, which has one aim.
-  void PlanCohort(int64_t cohort, const Stock& stock, Random& random) {
+  // Half of the turns that are left go to the latest cohort, which has one aim. The first cohort is
+  // the whole stock, and gets only its further founders here.
+  void PlanCohort(const Timetable& timetable, const Stock& stock, Random& random) {
     const size_t turns = (kTurns - turns_.size()) / 2;
-    if (cohort == 0 || turns < kLeastTurnsOfCohort || brief_.has_founders ||
-        stock.by_score().empty())
-      return;
+    if (turns < kLeastTurnsOfCohort || brief_.has_founders || stock.by_score().empty()) return;
+    const int64_t cohort = timetable.cohort;
     const std::span<const Aim> aims = AimsFor(setup_.scene->task());
-    const Aim aim = aims[cohort % aims.size()];
-    for (size_t i = 0; i < turns; ++i) {
-      if (stock.latest_cohort() < cohort) {
-        Plan({}, {BodyOf(stock.by_score().front()->body), ppo::Policy::Blank(layout_)},
-             {.aim = aim, .cohort = cohort, .bar = stock.bar()});
-      } else {
-        PlanClimbOrLeap(stock.young(aim), aim, stock, random);
-      }
+    size_t founders = timetable.is_founding ? turns / (cohort == 0 ? 2 : 3) : 0;
+    if (stock.latest_cohort() < cohort) founders = turns;
+    for (size_t i = 0; i < founders; ++i) {
+      Plan({}, {BodyOf(stock.by_score().front()->body), ppo::Policy::Blank(layout_)},
+           {.aim = cohort == 0 ? aims[i % aims.size()] : AimOfCohort(cohort, aims),
+            .cohort = cohort,
+            .bar = stock.bar()});
+    }
+    for (size_t i = founders; cohort > 0 && i < turns; ++i) {
+      PlanClimbOrLeap(stock.young(), AimOfCohort(cohort, aims), stock, random);
     }
   }
 
@@ -264,7 +297,7 @@ class Codesign final : public search::Search {
         members_[*line] = std::move(offspring[i]);
         continue;
       }
-      if (line) lines_[*line].NoteExam(slip.score.mean);
+      if (line) lines_[*line].NoteExam(slip.score);
       stock.push_back(std::move(offspring[i]));
     }
     turns_.clear();

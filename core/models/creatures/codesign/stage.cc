@@ -10,9 +10,6 @@
 namespace deme::codesign {
 namespace {
 
-// A robot at rest trembles on the ground. After a wait of this many steps or up to twice as many,
-// it is as it would be after any longer one.
-constexpr int kSettlingSteps = 16;
 // Where a failure costs more than a collapse, a search would settle for bodies that fold at once.
 constexpr double kExtraCostOfCollapse = 3;
 // The share of a score that counts as a change.
@@ -49,18 +46,46 @@ size_t PartingOf(const ppo::Routine& one, const ppo::Routine& other) {
                   in_other == other.acts.end() ? INT_MAX : in_other->begin);
 }
 
+// The mean of a vector of each of the load's points, or 0 where there is no load.
+gym::Vector OfLoad(const std::vector<gym::Vector>& vectors, const gym::Mesh& mesh,
+                   std::string_view load) {
+  const auto part = std::ranges::find(mesh.parts, load, &gym::Part::name);
+  return load.empty() || part == mesh.parts.end() ? gym::Vector() : Mean(part->points.of(vectors));
+}
+
 // How far the task's load is from its place, or soon would be if nothing stopped it. It is 0 for
-// one that has only settled, and where there is none.
+// one that has only settled.
 double ReachIn(const gym::Episode& episode, std::string_view load) {
   constexpr double kSettling = 0.25 * gym::kVoxel;
   constexpr double kSoon = 30 * gym::kStepSeconds;
-  const gym::Mesh& mesh = episode.mesh();
-  const auto part = std::ranges::find(mesh.parts, load, &gym::Part::name);
-  if (load.empty() || part == mesh.parts.end()) return 0;
-  const auto mean = [&](const std::vector<gym::Vector>& all) { return Mean(part->points.of(all)); };
-  const gym::Vector way = mean(episode.state().positions) - mean(mesh.start);
+  const auto mean = [&](const auto& vectors) { return OfLoad(vectors, episode.mesh(), load); };
+  const gym::Vector way = mean(episode.state().positions) - mean(episode.mesh().start);
   if (Length(way) < kSettling) return 0;
   return ppo::Bounded(Length(way + kSoon * mean(episode.state().velocities)));
+}
+
+bool IsLoadMoving(const gym::Episode& episode, std::string_view load) {
+  constexpr double kTremble = 0.02 * gym::kVoxel / gym::kStepSeconds;
+  return Length(OfLoad(episode.state().velocities, episode.mesh(), load)) > kTremble;
+}
+
+bool HasSunk(const gym::Episode& episode) {
+  return episode.outcome().deepest_penetration > gym::kDeepPenetration;
+}
+
+bool IsValid(const gym::Episode& episode) {
+  return episode.fault().empty() && episode.outcome().ending != gym::Ending::kDiverged;
+}
+
+// Whether the score has hardly changed since well after that step.
+bool HasSettledSince(size_t step, const Curve& curve) {
+  constexpr size_t kSteps = 40;
+  if (curve.steps() < step + 2 * kSteps) return false;
+  for (size_t back = 1; back <= kSteps; ++back) {
+    const double change = curve.ScoreAt(curve.steps() - back) - curve.last();
+    if (std::abs(change) > kLeastChange / 20 * std::abs(curve.last())) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -71,13 +96,43 @@ Stage::Stage(evolution::Learner& learner, evolution::Physics& physics, Watch& wa
       watch_(watch),
       scene_(*physics.setup().scene),
       layout_(physics.setup().layout().policy()),
-      policy_(ppo::Policy::In(layout_, learner.trial.genome.weights)) {}
+      policy_(ppo::Policy::In(layout_, learner.trial.genome.weights)),
+      allowance_(scene_) {}
 
 // Its number is none of the run's own trials', whose low half is small.
 gym::Start Stage::NewStart() {
   return {.seed = learner_.trial.seed,
           .trial = uint64_t{learner_.random.Bits()} << 32 | uint64_t{1} << 31,
           .nudge = evolution::kNudge * gym::kVoxel};
+}
+
+void Stage::Begin(const gym::Grid& body, const gym::Start& start) {
+  episode_.Reset(scene_, body, start);
+  cost_ = allowance_.CostOf(body);
+  constexpr double kCostOfReset = 12;
+  spent_ += kCostOfReset;
+}
+
+void Stage::Step(std::span<const double> actions) {
+  is_cancelled_ = is_cancelled_ || !watch_.Pulse();
+  episode_.Step(actions);
+  ++learner_.steps;
+  spent_ += cost_;
+}
+
+int Stage::RestUntil(int step) {
+  const std::vector actions(episode_.muscles(), ppo::kRestingAction);
+  const gym::Outcome& now = episode_.outcome();
+  while (now.steps < step && !now.over() && !is_cancelled_) Step(actions);
+  return now.steps;
+}
+
+ppo::Routine Stage::BeginAfterShortWait(const Design& design) {
+  Begin(design.body, NewStart());
+  const int enough = kSettlingSteps + static_cast<int>(learner_.random.Below(kSettlingSteps));
+  int wait = RestUntil(std::min(design.routine.wait, enough));
+  if (IsLoadMoving(episode_, scene_.task().load())) wait = RestUntil(design.routine.wait);
+  return {wait, design.routine.acts};
 }
 
 void Stage::Play(const ppo::Routine& routine, std::vector<double> actions, Curve& curve,
@@ -89,30 +144,50 @@ void Stage::Play(const ppo::Routine& routine, std::vector<double> actions, Curve
   const gym::Outcome& now = episode_.outcome();
   ++learner_.trials;
   do {
-    is_cancelled_ = is_cancelled_ || !watch_.Pulse();
     pilot.Act(actions);
-    episode_.Step(actions);
-    ++learner_.steps;
-    if (now.deepest_penetration > gym::kDeepPenetration) break;
-    if (now.steps > routine.wait)
-      curve.Add(ppo::Bounded(now.score), ReachIn(episode_, scene_.task().load()));
-  } while (!now.over() && !is_cancelled_ && (now.steps < routine.wait || goes_on(actions)));
+    Step(actions);
+    if (HasSunk(episode_)) break;
+    const double cost = now.ending == gym::Ending::kCollapsed ? kExtraCostOfCollapse : 0;
+    curve.Add(ppo::Bounded(now.score) - cost, ReachIn(episode_, scene_.task().load()));
+  } while (!now.over() && !is_cancelled_ && goes_on(actions));
   if (curve.steps() == 0) curve.Add(std::min(0.0, ppo::Bounded(now.score)));
-  if (now.ended()) curve.Hold();
+  if (now.ended() && now.ending != gym::Ending::kCollapsed) curve.Hold();
 }
 
 Curve Stage::Rehearse(const Design& design, Aim aim, const Curve* rival) {
-  ppo::Routine routine = design.routine;
-  routine.wait = std::min<int>(
-      routine.wait, kSettlingSteps + static_cast<int>(learner_.random.Below(kSettlingSteps)));
-  episode_.Reset(scene_, design.body, NewStart());
+  const ppo::Routine routine = BeginAfterShortWait(design);
   Curve curve;
   Patience patience;
   Play(routine, std::vector(episode_.muscles(), ppo::kRestingAction), curve, [&](auto /*actions*/) {
-    return curve.steps() == 0 || (patience.Lasts(curve.best(aim)) &&
-                                  (rival == nullptr || !IsFarBehind(curve, *rival, aim)));
+    return patience.Lasts(curve.best(aim)) &&
+           (rival == nullptr || !IsFarBehind(curve, *rival, aim));
   });
   return curve;
+}
+
+double Stage::Audition(const Design& design, double bar) {
+  if (physics_.setup().has_noise()) return Perform(design);
+  Begin(design.body, NewStart());
+  RestUntil(design.routine.wait);
+  const double score = PlayOut(design.routine, episode_steps(), bar);
+  // What it loses after sinking in still counts.
+  return HasSunk(episode_) && score > bar ? Perform(design) : score;
+}
+
+double Stage::Sketch(const Design& design, double bar) {
+  return PlayOut(BeginAfterShortWait(design), episode_steps() - design.routine.wait, bar);
+}
+
+double Stage::PlayOut(const ppo::Routine& routine, int steps, double bar) {
+  const bool rests = !has_network() && EndsAtRest(routine);
+  Curve curve;
+  Patience patience;
+  Play(routine, std::vector(episode_.muscles(), ppo::kRestingAction), curve, [&](auto /*actions*/) {
+    return std::cmp_less(curve.steps(), steps) &&
+           !(rests && HasSettledSince(routine.acts.back().begin, curve)) &&
+           (patience.Lasts(curve.best(Aim::kPeak)) || curve.best(Aim::kPeak) > bar);
+  });
+  return IsValid(episode_) ? curve.last() : -ppo::kLargestSignal;
 }
 
 double Stage::Perform(const Design& design) {
@@ -127,6 +202,8 @@ double Stage::Perform(const Design& design) {
   const evolution::TrialResult& result = results->front();
   ++learner_.trials;
   learner_.steps += result.steps;
+  cost_ = allowance_.CostOf(design.body);
+  spent_ += cost_ * static_cast<double>(result.steps);
   if (!result.valid()) return -ppo::kLargestSignal;
   return ppo::Bounded(result.fitness) -
          (result.episode->ending == gym::Ending::kCollapsed.name ? kExtraCostOfCollapse : 0);
@@ -142,32 +219,25 @@ void Stage::Grow(Trunk& trunk, double bar) {
   Curve& curve = trunk.curve;
   Patience patience;
   Play(trunk.routine, trunk.moments.back().actions, curve, [&](std::span<const double> actions) {
-    if (curve.steps() == 0) return true;
     if (curve.steps() % steps_between_moments() == 0)
       trunk.moments.push_back({episode_.Save(), {actions.begin(), actions.end()}});
     return patience.Lasts(curve.best(Aim::kPeak)) || curve.last() > bar;
   });
-  const gym::Outcome& outcome = episode_.outcome();
-  if (outcome.over() && outcome.deepest_penetration <= gym::kDeepPenetration)
+  if (episode_.outcome().over() && !HasSunk(episode_) && IsValid(episode_))
     trunk.score = curve.last();
 }
 
-Trunk Stage::Plant(const Design& design, bool is_nudged) {
+Trunk Stage::Plant(const Design& design, bool is_nudged, double bar) {
   Trunk trunk = {.start = is_nudged ? NewStart() : gym::Start{learner_.trial.seed},
                  .routine = design.routine};
-  episode_.Reset(scene_, design.body, trunk.start);
-  const std::vector actions(episode_.muscles(), ppo::kRestingAction);
-  for (int step = 0; step < design.routine.wait && !episode_.outcome().over() && !is_cancelled_;
-       ++step, ++learner_.steps) {
-    is_cancelled_ = !watch_.Pulse();
-    episode_.Step(actions);
-  }
-  trunk.moments = {{episode_.Save(), actions}};
-  Grow(trunk, -HUGE_VAL);
+  Begin(design.body, trunk.start);
+  RestUntil(design.routine.wait);
+  trunk.moments = {{episode_.Save(), std::vector(episode_.muscles(), ppo::kRestingAction)}};
+  Grow(trunk, bar);
   return trunk;
 }
 
-Trunk Stage::Branch(const Trunk& trunk, const Design& design) {
+Trunk Stage::Branch(const Trunk& trunk, const Design& design, double bar) {
   const size_t shared = std::min(PartingOf(trunk.routine, design.routine) / steps_between_moments(),
                                  trunk.moments.size() - 1);
   Trunk branch = {.start = trunk.start,
@@ -178,15 +248,15 @@ Trunk Stage::Branch(const Trunk& trunk, const Design& design) {
   branch.curve.CutTo(shared * steps_between_moments());
   // It is the episode's own, and so fits.
   episode_.Restore(scene_, design.body, trunk.start, branch.moments.back().episode);
-  Grow(branch, trunk.score);
+  Grow(branch, bar);
   return branch;
 }
 
-Tally Appraise(double bar, int most, const std::function<double()>& play) {
+Tally Appraise(const Stage& stage, double bar, int most, const std::function<double()>& play) {
   Tally tally;
   do {
     tally.Add(play());
-  } while (tally.count < most && tally.Assured() > bar && !IsSteady(tally));
+  } while (tally.count < (stage.Has(0) ? most : most / 2) && tally.Assured() > bar);
   return tally;
 }
 

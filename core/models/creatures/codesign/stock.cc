@@ -14,13 +14,10 @@ double MeritOf(const Keeper* keeper) {
 // Whether they differ in under a quarter of their cells, or both are small. Small bodies win on a
 // plateau and have few ways off it, so they must not fill a shelf.
 bool AreAlike(const gym::Grid& one, const gym::Grid& other) {
-  const auto is_small = [](const gym::Grid& body) {
-    return std::ranges::count(body.cells, gym::Material::kEmpty) * 2 > std::ssize(body.cells);
-  };
   size_t differences = 0;
   for (size_t i = 0; i < one.cells.size(); ++i)
     differences += one.cells[i] != other.cells[i] ? 1 : 0;
-  return differences * 4 < one.cells.size() || (is_small(one) && is_small(other));
+  return differences * 4 < one.cells.size() || (IsSmall(one) && IsSmall(other));
 }
 
 void AddIfUnlike(const Keeper* keeper, Stock::Shelf& shelf) {
@@ -40,24 +37,31 @@ Stock::Shelf BestUnlike(Stock::Shelf all, size_t room, const Merit& merit) {
 
 }  // namespace
 
-Stock::Stock(std::vector<Keeper> candidates) : candidates_(std::move(candidates)) {
+Stock::Stock(std::vector<Keeper> candidates, std::span<const Aim> aims)
+    : candidates_(std::move(candidates)) {
   Shelf routines;
   for (const Keeper& keeper : candidates_) {
     Shelf& of_its_brain = keeper.has_network ? trained_ : routines;
     (keeper.slip.is_gamble() ? gambles_ : of_its_brain).push_back(&keeper);
     latest_cohort_ = std::max(latest_cohort_, keeper.slip.cohort);
   }
+  const auto hope = [](Aim aim) {
+    return [aim](const Keeper* keeper) {
+      const Tally& tally = keeper->slip.hopes[static_cast<size_t>(aim)];
+      return tally.count > 0 ? tally.Assured() : -HUGE_VAL;
+    };
+  };
+  for (const Aim aim : aims)
+    by_aim_[static_cast<size_t>(aim)] = BestUnlike(routines, kShelfSize, hope(aim));
   Shelf young = routines;
   std::erase_if(young, [&](const Keeper* keeper) { return keeper->slip.cohort < latest_cohort_; });
-  for (size_t aim = 0; aim < kAims.size(); ++aim) {
-    const auto merit = [aim](const Keeper* keeper) {
-      const Tally& hope = keeper->slip.hopes[aim];
-      return hope.count > 0 ? hope.Assured() : -HUGE_VAL;
-    };
-    by_aim_[aim] = BestUnlike(routines, kShelfSize, merit);
-    young_[aim] = BestUnlike(young, kYoungShelfSize, merit);
-  }
+  young_ = BestUnlike(young, kYoungShelfSize, hope(AimOfCohort(latest_cohort_, aims)));
   by_score_ = BestUnlike(routines, kShelfSize, MeritOf);
+  std::erase_if(routines, [](const Keeper* keeper) {
+    return !keeper->member.valid() || keeper->slip.score.count < 2;
+  });
+  promising_ = BestUnlike(routines, kPromisingShelfSize,
+                          [](const Keeper* keeper) { return keeper->slip.score.Assured(); });
   gambles_ = BestUnlike(gambles_, kGamblesShelfSize,
                         [](const Keeper* keeper) { return keeper->slip.luck; });
   std::ranges::stable_sort(trained_, std::greater(), MeritOf);
@@ -68,7 +72,7 @@ std::vector<search::Member> Stock::Members() const {
   std::vector<search::Member> members;
   for (const Keeper& keeper : candidates_) {
     const auto has = [&](const Shelf& shelf) { return std::ranges::count(shelf, &keeper) > 0; };
-    if (std::ranges::any_of(by_aim_, has) || std::ranges::any_of(young_, has) || has(by_score_) ||
+    if (std::ranges::any_of(by_aim_, has) || has(young_) || has(by_score_) || has(promising_) ||
         has(trained_) || has(gambles_))
       members.push_back(keeper.member);
   }

@@ -25,18 +25,21 @@ class Stock {
   static constexpr size_t kYoungShelfSize = 4;
   static constexpr size_t kTrainedShelfSize = 6;
   static constexpr size_t kGamblesShelfSize = 3;
-  static constexpr size_t kCapacity = kAims.size() * (kShelfSize + kYoungShelfSize) + kShelfSize +
-                                      kTrainedShelfSize + kGamblesShelfSize;
+  static constexpr size_t kPromisingShelfSize = 2;
+  static constexpr size_t kCapacity = (kAims.size() + 1) * kShelfSize + kYoungShelfSize +
+                                      kPromisingShelfSize + kTrainedShelfSize + kGamblesShelfSize;
 
-  explicit Stock(std::vector<Keeper> candidates);
+  Stock(std::vector<Keeper> candidates, std::span<const Aim> aims);
   Stock(const Stock&) = delete;
   Stock& operator=(const Stock&) = delete;
 
   // These have no networks, and no two bodies on a shelf are alike.
   const Shelf& by(Aim aim) const { return by_aim_[static_cast<size_t>(aim)]; }
   const Shelf& by_score() const { return by_score_; }
-  // The same for the latest cohort alone, whose members cannot yet match their elders.
-  const Shelf& young(Aim aim) const { return young_[static_cast<size_t>(aim)]; }
+  // By the score with less doubt. Such a one may pass its better known relative.
+  const Shelf& promising() const { return promising_; }
+  // The latest cohort by its own aim. It cannot yet match its elders.
+  const Shelf& young() const { return young_; }
   int64_t latest_cohort() const { return latest_cohort_; }
 
   const Shelf& trained() const { return trained_; }
@@ -55,8 +58,9 @@ class Stock {
   std::vector<Keeper> candidates_;
   int64_t latest_cohort_ = 0;
   std::array<Shelf, kAims.size()> by_aim_;
-  std::array<Shelf, kAims.size()> young_;
+  Shelf young_;
   Shelf by_score_;
+  Shelf promising_;
   Shelf trained_;
   Shelf gambles_;
 };

@@ -14,20 +14,36 @@
 
 #include "core/models/creatures/codesign/curve.h"
 #include "core/models/creatures/codesign/design.h"
+#include "core/models/creatures/codesign/timetable.h"
 #include "core/models/creatures/ppo/policy.h"
 #include "core/models/creatures/trial/physics.h"
 
 namespace deme::codesign {
 
-// About what every turn takes, so that the workers of a generation finish together. It is the same
-// in all of Evolution Gym's tasks, and follows the length of others.
-inline int64_t TurnSteps(const gym::Task& task) {
-  return std::clamp<int64_t>(8192, int64_t{8} * task.steps, int64_t{28} * task.steps);
-}
+// What a turn may do, so that the workers of a generation finish together. It counts in steps of a
+// body that fills three quarters of its grid.
+class Allowance {
+ public:
+  explicit Allowance(const gym::Scene& scene);
+
+  // It is the same in most of Evolution Gym's tasks, and follows the length of others.
+  double total() const { return total_; }
+  // Of one step with this body.
+  double CostOf(const gym::Grid& body) const;
+
+ private:
+  double total_;
+  // What a step costs without the body, in cells.
+  double overhead_;
+};
 
 // Those that tell designs apart in this task.
 inline std::span<const Aim> AimsFor(const gym::Task& task) {
   return std::span(kAims).first(task.load().empty() ? 2 : 3);
+}
+
+inline Aim AimOfCohort(int64_t cohort, std::span<const Aim> aims) {
+  return aims[cohort % aims.size()];
 }
 
 inline Aim RandomAim(const gym::Task& task, Random& random) {
@@ -52,8 +68,6 @@ enum class Errand : uint64_t {
   kExamine,
   // Trains the slip's agent.
   kTrain,
-  // The same, but a fall costs nothing. Otherwise it learns to stop at the first gap.
-  kTrainBoldly,
 };
 
 using Tally = ppo::Moments;
@@ -63,6 +77,9 @@ inline bool IsSteady(const Tally& tally) {
   return tally.count > 1 && std::sqrt(tally.variance) <= 0.0025 * std::abs(tally.mean);
 }
 
+// A smaller gain is not worth the episodes that would prove it.
+inline double JustAbove(double score) { return score + 0.0005 * std::abs(score); }
+
 struct Slip {
   Errand errand = Errand::kFound;
   Aim aim = Aim::kPeak;
@@ -70,6 +87,8 @@ struct Slip {
   int64_t cohort = 0;
   // A design whose peak is lower cannot be among the best.
   double bar = -ppo::kLargestSignal;
+  // Of a training.
+  Teaching teaching;
 
   // What is known of the creature: by each aim, in whole episodes, and after a gamble in that one
   // episode. After a training, `score` is of the training's episodes.
@@ -80,8 +99,11 @@ struct Slip {
   std::optional<ppo::Agent> agent;
 
   Tally& hope(Aim of) { return hopes[static_cast<size_t>(of)]; }
+  void AddToHopes(const Curve& curve) {
+    for (const Aim each : kAims) hope(each).Add(curve.Worth(each));
+  }
   bool is_gamble() const { return errand == Errand::kGamble; }
-  bool trains() const { return errand >= Errand::kTrain; }
+  bool trains() const { return errand == Errand::kTrain; }
 
   std::string Bytes() const;
   // Nothing for bytes that are damaged, or of another layout or version.

@@ -45,8 +45,10 @@ Environment::Result Environment::Step(const Wiring& wiring, std::span<const floa
 
 double Environment::Felt(double reward) const {
   const gym::Outcome& outcome = episode_.outcome();
-  if (!course_.settings.is_bold || !outcome.ended()) return reward;
-  return outcome.ending == gym::Ending::kCollapsed ? 2 * reward : std::max(reward, 0.0);
+  const std::optional<double> stake = course_.settings.stake;
+  if (!stake || !outcome.ended()) return reward;
+  if (outcome.ending == gym::Ending::kCollapsed) return 2 * reward;
+  return std::max(reward, -*stake * std::max(Bounded(outcome.score) - reward, 0.0));
 }
 
 bool Environment::has_sunk() const {

@@ -32,7 +32,7 @@ class Environment {
     double reward = 0;
     int steps = 0;
     Sequel sequel = Sequel::kGoesOn;
-    // What `Settings::is_bold` has left out of the reward.
+    // What `Settings::stake` has left out of the reward.
     double forgiven = 0;
   };
 

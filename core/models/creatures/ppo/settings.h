@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 namespace deme::ppo {
 
@@ -42,9 +43,9 @@ struct Settings {
   double gain = 0.1;
   // Whether a deep penetration ends an episode, so that nothing is earned by that flaw.
   bool end_at_penetration = true;
-  // Whether an ending of the task's costs nothing, so that a risk is worth taking, and a collapse
-  // costs double, so that it is no way out. This is no key, and only `codesign` sets it.
-  bool is_bold = false;
+  // If set, an ending costs at most this share of the episode's score, so that a risk is worth
+  // taking, and a collapse costs double, so that it is no way out. Only `codesign` sets it.
+  std::optional<double> stake = std::nullopt;
 };
 
 // The recipe of Evolution Gym's paper (Bhatia et al., NeurIPS 2021).

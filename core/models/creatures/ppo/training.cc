@@ -137,8 +137,7 @@ bool Training::Collect(Report& report, Watch& watch) {
         if (environment.has_sunk()) decision.next_value = std::min(decision.next_value, 0.0F);
       }
       if (sequel == Sequel::kGoesOn) continue;
-      ++report.episodes;
-      report.total_score += Bounded(environment.episode().outcome().score) - forgiven;
+      report.AddEpisode(Bounded(environment.episode().outcome().score) - forgiven);
       environment.Restart(counters_.episodes++);
     }
   }

@@ -21,8 +21,22 @@ struct Report {
   // Those that came to an end, with exploration's noise, and the sum of their scores.
   int64_t episodes = 0;
   double total_score = 0;
+  // Of those scores.
+  double variance = 0;
   // Means over its updates.
   Diagnostics diagnostics;
+
+  Moments scores() const {
+    const auto count = static_cast<double>(episodes);
+    return {count, episodes > 0 ? total_score / count : 0, variance};
+  }
+  void AddEpisode(double score) {
+    Moments all = scores();
+    all.Add(score);
+    ++episodes;
+    total_score += score;
+    variance = all.variance;
+  }
 };
 
 // Trains one body's brain. Its bits depend on the course and on what it inherited, and not on where
