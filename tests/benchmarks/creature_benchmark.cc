@@ -24,8 +24,11 @@ void Use(Vectors vectors) {
 
 int DividerBound() {
   constexpr int kRepeats = 40;
-  for (int i = 0; i < kRepeats; ++i) benchmark::DoNotOptimize(RunDividerBound());
-  return kRepeats * LaneCount();
+  int creatures = 0;
+  float sum = 0;
+  for (int i = 0; i < kRepeats; ++i) creatures += RunDividerBound(sum);
+  benchmark::DoNotOptimize(sum);
+  return creatures;
 }
 
 // One default run from its seed to its record, as a worker computes it.

@@ -12,16 +12,15 @@
 HWY_BEFORE_NAMESPACE();
 namespace deme::voxel::HWY_NAMESPACE {
 
-float Divide() {
+int Divide(float& sum) {
   StoredFloats springs[110];
   float start = 1;
   for (StoredFloats& spring : springs) spring = All(start += 0.01F);
   for (int step = 0; step < 1680; ++step) {
     for (StoredFloats& spring : springs) spring = All(1.7F) / hn::Sqrt(*spring);
   }
-  float sum = 0;
   for (const StoredFloats& spring : springs) sum += spring[0];
-  return sum;
+  return kLanes;
 }
 
 }  // namespace deme::voxel::HWY_NAMESPACE
@@ -51,7 +50,7 @@ namespace deme::voxel {
 
 HWY_EXPORT(Divide);
 
-float RunDividerBound() { return HWY_DYNAMIC_DISPATCH(Divide)(); }
+int RunDividerBound(float& sum) { return HWY_DYNAMIC_DISPATCH(Divide)(sum); }
 
 }  // namespace deme::voxel
 

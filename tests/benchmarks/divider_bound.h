@@ -3,8 +3,9 @@
 namespace deme::voxel {
 
 // Does one vector square root and one division for each of 110 springs over 1,680 steps, and
-// nothing else, for `LaneCount()` creatures. No default trial can be faster.
-float RunDividerBound();
+// nothing else, for as many creatures as it returns. No default trial can be faster. `sum` keeps
+// the work from being optimised away.
+int RunDividerBound(float& sum);
 
 }  // namespace deme::voxel
 

@@ -77,7 +77,7 @@ TEST(Cppn, EveryDescendantIsValidAndIsWhatItsNetworkDraws) {
     genome = breeder.Child(genome, BirthOf(index));
     changes += genome.body != before ? 1 : 0;
     ASSERT_EQ(CheckCppn(genome.cppn), absl::OkStatus());
-    ASSERT_TRUE(voxel::IsValid(genome.body));
+    ASSERT_EQ(voxel::BrokenRule(genome.body), "");
     voxel::Body drawn = before;
     DrawBody(genome.cppn, drawn);
     ASSERT_TRUE(drawn == genome.body);

@@ -16,9 +16,9 @@
 #include "core/models/creatures/evolution/settings_check.h"
 #include "core/models/creatures/trial/checks.h"
 #include "core/models/creatures/trial/genome_bytes.h"
-#include "core/models/creatures/voxel/evaluator.h"
 #include "core/population/run.h"
 #include "tests/models/creatures/tasks.h"
+#include "tests/models/voxel/samples.h"
 
 namespace deme::evolution {
 namespace {
@@ -200,7 +200,7 @@ class PlainGa {
       for (uint32_t i = 0; i < settings_.population(); ++i) {
         next.push_back(
             {.genome = nursery_.breeder.Founder({.run = kSeed, .index = i}), .changes = {0}});
-        next.back().outcome = evaluator_.Evaluate(next.back().genome);
+        next.back().outcome = voxel::EvaluateOne(evaluator_, next.back().genome);
       }
       return creatures_ = next;
     }
@@ -212,7 +212,7 @@ class PlainGa {
       Creature child = creatures_[parent];
       child.genome = nursery_.breeder.Child(
           child.genome, {.run = kSeed, .generation = generation, .index = index++});
-      child.outcome = evaluator_.Evaluate(child.genome);
+      child.outcome = voxel::EvaluateOne(evaluator_, child.genome);
       if (child.genome.body != creatures_[parent].genome.body) child.changes.push_back(generation);
       next.push_back(child);
     }
@@ -279,7 +279,7 @@ TEST(Ga, EqualsAPlainImplementation) {
 
   voxel::TrialSettings fine = TrialSettingsOf(settings);
   fine.physics.physics_rate = 960;
-  EXPECT_EQ(run.best().fine_fitness(), voxel::Evaluator(fine).Evaluate(best.genome).fitness);
+  EXPECT_EQ(run.best().fine_fitness(), voxel::EvaluateUnder(fine, best.genome).fitness);
 }
 
 TEST(Ga, CreaturesLearnToMove) {
@@ -369,7 +369,8 @@ TEST(MapElites, EachEliteSitsInTheCellOfItsDescriptors) {
     const int64_t muscles = std::ranges::count(cells, 3) + std::ranges::count(cells, 4);
     EXPECT_EQ(elite.x(), std::min<int64_t>(9, filled * 10 / 25));
     EXPECT_EQ(elite.y(), std::min<int64_t>(9, muscles * 10 / filled));
-    EXPECT_EQ(elite.creature().fitness(), evaluator.Evaluate(GenomeOf(elite.creature())).fitness);
+    EXPECT_EQ(elite.creature().fitness(),
+              voxel::EvaluateOne(evaluator, GenomeOf(elite.creature())).fitness);
     best = std::max(best, elite.creature().fitness());
   }
   EXPECT_GT(run.archive_size(), 10);

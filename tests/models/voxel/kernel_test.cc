@@ -10,6 +10,9 @@
 namespace deme::voxel {
 namespace {
 
+// Those of AVX-512.
+constexpr int kMostLanes = 16;
+
 // Calls `test` with each instruction set that both this machine and the kernel have.
 template <typename Test>
 void OnEveryTarget(Test test) {
@@ -20,7 +23,7 @@ void OnEveryTarget(Test test) {
     if (done.insert(InstructionSet()).second) test();
   }
   hwy::SetSupportedTargetsForTest(0);
-  EXPECT_TRUE(done.size() > 1 || LaneCount() <= 4);
+  EXPECT_TRUE(done.size() > 1 || !InstructionSet().starts_with("AVX"));
 }
 
 TEST(Kernel, GoldenHashesHoldOnEveryTarget) {
@@ -71,25 +74,21 @@ TEST(Kernel, MatchesTheReferenceUnderNoise) {
   for (uint64_t round = 1; round < 16; ++round) {
     SCOPED_TRACE(round);
     TrialSettings settings = RandomSettings(random);
-    std::vector<Genome> genomes = RandomGenomes(settings, 2 * LaneCount() + 3, round);
+    std::vector<Genome> genomes = RandomGenomes(settings, 2 * kMostLanes + 3, round);
     genomes.back() = genomes.front();
     const std::vector<Outcome> quiet = EvaluateByReference(settings, genomes);
     const auto level = [&](uint64_t bit, double most) {
       return (round & bit) != 0 || round == 8 ? most : 0;
     };
     settings.noise = {level(1, 0.3), level(2, 0.5), level(4, 0.05)};
-    std::vector<const Genome*> pointers;
     std::vector<TrialSeed> seeds;
-    for (const Genome& genome : genomes) {
-      pointers.push_back(&genome);
-      seeds.push_back({{round, 0}, seeds.size()});
-    }
+    while (seeds.size() < genomes.size()) seeds.push_back({{round, 0}, seeds.size()});
     const std::vector<Outcome> expected = EvaluateByReference(settings, genomes, seeds);
     EXPECT_NE(expected, quiet);
     OnEveryTarget([&] {
       std::vector<Outcome> outcomes(genomes.size());
       Watch watch;
-      ASSERT_TRUE(Evaluator(settings).Evaluate(pointers, outcomes, watch, seeds));
+      ASSERT_TRUE(Evaluator(settings).Evaluate(PointersTo(genomes), outcomes, watch, seeds));
       EXPECT_EQ(outcomes, expected);
     });
   }
@@ -108,7 +107,7 @@ TEST(Kernel, MatchesTheReferenceInAnyBatch) {
     const std::vector<Outcome> expected = EvaluateByReference(settings, genomes);
     OnEveryTarget([&] {
       Evaluator evaluator(settings);
-      for (const uint32_t size : {random.Below(4), 1 + random.Below(3 * LaneCount())}) {
+      for (const uint32_t size : {random.Below(4), 1 + random.Below(3 * kMostLanes)}) {
         std::vector<Genome> batch;
         std::vector<Outcome> wanted;
         while (batch.size() < size) {
@@ -183,7 +182,7 @@ TEST(Kernel, StopsWithinAControlStepAndCanBeUsedAgain) {
   Evaluator evaluator(settings);
   std::vector<Outcome> outcomes(genomes.size());
   Countdown watch;
-  EXPECT_FALSE(evaluator.Evaluate(genomes, outcomes, watch));
+  EXPECT_FALSE(evaluator.Evaluate(PointersTo(genomes), outcomes, watch));
   EXPECT_EQ(watch.pulses, 0);
   EXPECT_EQ(EvaluateAll(evaluator, genomes), EvaluateByReference(settings, genomes));
   watch.pulses = 3;
@@ -219,7 +218,7 @@ TEST(Replay, EndsAtTheFitness) {
   Evaluator evaluator({});
   for (const Genome& genome : genomes) {
     const Replay replay = ReplayOf({}, genome);
-    EXPECT_EQ(replay.outcome, evaluator.Evaluate(genome));
+    EXPECT_EQ(replay.outcome, EvaluateOne(evaluator, genome));
     if (!replay.outcome.valid()) continue;
     ASSERT_EQ(replay.frames.size(), 211);
     EXPECT_EQ(replay.settled_frame, 30);

@@ -204,7 +204,7 @@ TEST(Checks, PenetrationIsDepthToTheNearestEdge) {
 void ExpectInvalid(const TrialSettings& any_grid, const Genome& genome, Invalid cause,
                    float earliest, float latest) {
   const TrialSettings settings = Fitted(any_grid, genome.body);
-  const Outcome outcome = Evaluator(settings).Evaluate(genome);
+  const Outcome outcome = EvaluateUnder(settings, genome);
   EXPECT_EQ(CauseName(outcome.invalid), CauseName(cause));
   EXPECT_EQ(outcome.fitness, -100);
   EXPECT_GT(outcome.invalid_time, earliest);
@@ -223,7 +223,7 @@ TEST(Checks, PincersPenetrateEachOther) {
                        "+-.-+"
                        "+-.-+"),
                 Invalid::kPenetrated, 1, 1.5);
-  EXPECT_TRUE(Evaluator({}).Evaluate(Posing(pincers, "")).valid());
+  EXPECT_TRUE(EvaluateUnder({}, Posing(pincers, "")).valid());
 }
 
 TEST(Checks, SoftCellInvertsUnderALoadWhileSettling) {
@@ -267,7 +267,7 @@ TEST(Objectives, EfficiencyDividesDistanceByWork) {
 
 TEST(Objectives, DescriptorsOfABlockAtRest) {
   const Genome genome = Posing(DrawnBody({"111", "131", "000"}), "");
-  const Outcome outcome = Evaluator(Fitted({}, genome.body)).Evaluate(genome);
+  const Outcome outcome = EvaluateUnder(Fitted({}, genome.body), genome);
   EXPECT_NEAR(outcome.fitness, 0, 1e-3);
   EXPECT_FLOAT_EQ(outcome.mean_contact, 4.0F / 12);
   EXPECT_NEAR(outcome.mean_height, 1, 0.01);

@@ -3,12 +3,16 @@
 #include <string_view>
 #include <vector>
 
+#include "core/math/float_mode.h"
 #include "core/math/random.h"
 #include "core/models/creatures/voxel/evaluator.h"
+#include "core/models/creatures/voxel/reference.h"
 
 // Bodies, worlds and creatures for tests and benchmarks.
 
 namespace deme::voxel {
+
+inline bool IsValid(const Body& body) { return BrokenRule(body).empty(); }
 
 // Rows of material codes, top row first.
 inline Body DrawnBody(const std::vector<std::string_view>& rows) {
@@ -71,10 +75,47 @@ inline Genome Posing(const Body& body, std::string_view pose) {
   return genome;
 }
 
+inline std::vector<const Genome*> PointersTo(std::span<const Genome> genomes) {
+  std::vector<const Genome*> pointers;
+  for (const Genome& genome : genomes) pointers.push_back(&genome);
+  return pointers;
+}
+
 inline std::vector<Outcome> EvaluateAll(Evaluator& evaluator, std::span<const Genome> genomes) {
   std::vector<Outcome> outcomes(genomes.size());
   Watch never;
-  if (!evaluator.Evaluate(genomes, outcomes, never)) outcomes.clear();
+  if (!evaluator.Evaluate(PointersTo(genomes), outcomes, never)) outcomes.clear();
+  return outcomes;
+}
+
+inline Outcome EvaluateOne(Evaluator& evaluator, const Genome& genome) {
+  return EvaluateAll(evaluator, std::span(&genome, 1)).at(0);
+}
+
+inline Outcome EvaluateUnder(const TrialSettings& settings, const Genome& genome) {
+  Evaluator evaluator(settings);
+  return EvaluateOne(evaluator, genome);
+}
+
+// What `Evaluator` must give.
+inline std::vector<Outcome> EvaluateByReference(const TrialSettings& settings,
+                                                std::span<const Genome> genomes,
+                                                std::span<const TrialSeed> seeds = {}) {
+  const StandardFloatMode float_mode;
+  const StepConstants rules(settings);
+  const std::vector<std::optional<Ground>> grounds = GroundsOf(settings);
+  Watch never;
+  std::vector<Outcome> outcomes;
+  for (const Genome& genome : genomes) {
+    std::vector<Outcome> by_terrain;
+    for (const std::optional<Ground>& ground : grounds) {
+      ReferenceTrial trial(rules, ground ? &*ground : nullptr, genome,
+                           seeds.empty() ? TrialSeed() : seeds[outcomes.size()]);
+      while (!trial.score().over()) trial.Advance(never);
+      by_terrain.push_back(trial.score().Result());
+    }
+    outcomes.push_back(Combine(by_terrain, settings.terrain_score));
+  }
   return outcomes;
 }
 

@@ -133,7 +133,7 @@ class VoxelPhysics final : public Physics {
       (*trial.tracer)(moment);
     };
     std::optional<voxel::Replay> played = voxel::ReplayTrial(
-        settings, trial.genome, {0, kMaxReplayFrames, {trial.seed, trial.number}, trace}, watch);
+        settings, trial.genome, {kMaxReplayFrames, {trial.seed, trial.number}, trace}, watch);
     if (!played) return Cancelled();
     results.push_back(ResultOf(played->outcome));
     if (Replay* replay = trial.replay) {

@@ -39,6 +39,4 @@ struct Body {
 // Takes any width, height and codes, and is cheap enough for rejection sampling.
 std::string_view BrokenRule(const Body& body);
 
-inline bool IsValid(const Body& body) { return BrokenRule(body).empty(); }
-
 }  // namespace deme::voxel

@@ -15,7 +15,6 @@ struct Evaluator::State {
   const TerrainScore terrain_score;
   const std::unique_ptr<Kernel> kernel = Kernel::Make(rules);
 
-  std::vector<const Genome*> pointers;
   std::vector<Trial> trials;
   // By genome and then by terrain.
   std::vector<Outcome> outcomes;
@@ -51,20 +50,6 @@ bool Evaluator::Evaluate(std::span<const Genome* const> genomes, std::span<Outco
         Combine(std::span(state.outcomes).subspan(i * terrains, terrains), state.terrain_score);
   }
   return true;
-}
-
-bool Evaluator::Evaluate(std::span<const Genome> genomes, std::span<Outcome> outcomes,
-                         Watch& watch) {
-  state_->pointers.clear();
-  for (const Genome& genome : genomes) state_->pointers.push_back(&genome);
-  return Evaluate(state_->pointers, outcomes, watch);
-}
-
-Outcome Evaluator::Evaluate(const Genome& genome) {
-  Outcome outcome;
-  Watch never;
-  std::ignore = Evaluate(std::span(&genome, 1), std::span(&outcome, 1), never);
-  return outcome;
 }
 
 }  // namespace deme::voxel

@@ -11,9 +11,7 @@
 
 namespace deme::voxel {
 
-// Creatures that this machine simulates at once. A smaller batch takes as long.
-int LaneCount();
-// The instruction set that this machine runs trials with, such as "AVX2".
+// The instruction set that trials run with, such as "AVX2". Tests learn from it which they checked.
 std::string_view InstructionSet();
 
 // Runs trials, one creature to a SIMD lane. Keep one for many batches, since it reuses its memory.
@@ -32,10 +30,6 @@ class Evaluator {
   // With noise, each may have a seed.
   [[nodiscard]] bool Evaluate(std::span<const Genome* const> genomes, std::span<Outcome> outcomes,
                               Watch& watch, std::span<const TrialSeed> seeds = {});
-  [[nodiscard]] bool Evaluate(std::span<const Genome> genomes, std::span<Outcome> outcomes,
-                              Watch& watch);
-  // One trial that nothing interrupts.
-  Outcome Evaluate(const Genome& genome);
 
  private:
   struct State;

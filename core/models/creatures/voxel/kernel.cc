@@ -225,7 +225,6 @@ class LaneKernel final : public Kernel {
 };
 
 Kernel* NewKernel(const StepConstants& rules) { return new LaneKernel(rules); }
-int LanesOfTarget() { return kLanes; }
 const char* NameOfTarget() {
   return HWY_TARGET == HWY_AVX3 ? "AVX-512" : hwy::TargetName(HWY_TARGET);
 }
@@ -237,14 +236,12 @@ HWY_AFTER_NAMESPACE();
 namespace deme::voxel {
 
 HWY_EXPORT(NewKernel);
-HWY_EXPORT(LanesOfTarget);
 HWY_EXPORT(NameOfTarget);
 
 std::unique_ptr<Kernel> Kernel::Make(const StepConstants& rules) {
   return std::unique_ptr<Kernel>(HWY_DYNAMIC_DISPATCH(NewKernel)(rules));
 }
 
-int LaneCount() { return HWY_DYNAMIC_DISPATCH(LanesOfTarget)(); }
 std::string_view InstructionSet() { return HWY_DYNAMIC_DISPATCH(NameOfTarget)(); }
 
 }  // namespace deme::voxel

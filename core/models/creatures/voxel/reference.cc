@@ -1,7 +1,5 @@
 #include "core/models/creatures/voxel/reference.h"
 
-#include "core/math/float_mode.h"
-
 namespace deme::voxel {
 namespace {
 
@@ -265,27 +263,6 @@ bool ReferenceTrial::Advance(Watch& watch) {
   }
   score_.Record(body_.Observe(), body_.Check());
   return true;
-}
-
-std::vector<Outcome> EvaluateByReference(const TrialSettings& settings,
-                                         std::span<const Genome> genomes,
-                                         std::span<const TrialSeed> seeds) {
-  const StandardFloatMode float_mode;
-  const StepConstants rules(settings);
-  const std::vector<std::optional<Ground>> grounds = GroundsOf(settings);
-  Watch never;
-  std::vector<Outcome> outcomes;
-  for (const Genome& genome : genomes) {
-    std::vector<Outcome> by_terrain;
-    for (const std::optional<Ground>& ground : grounds) {
-      ReferenceTrial trial(rules, ground ? &*ground : nullptr, genome,
-                           seeds.empty() ? TrialSeed() : seeds[outcomes.size()]);
-      while (!trial.score().over()) trial.Advance(never);
-      by_terrain.push_back(trial.score().Result());
-    }
-    outcomes.push_back(Combine(by_terrain, settings.terrain_score));
-  }
-  return outcomes;
 }
 
 }  // namespace deme::voxel

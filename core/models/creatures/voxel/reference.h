@@ -102,9 +102,4 @@ class ReferenceTrial {
   std::vector<float> commands_;
 };
 
-// What `Evaluator` gives.
-std::vector<Outcome> EvaluateByReference(const TrialSettings& settings,
-                                         std::span<const Genome> genomes,
-                                         std::span<const TrialSeed> seeds = {});
-
 }  // namespace deme::voxel

@@ -35,7 +35,7 @@ std::optional<Replay> ReplayTrial(const TrialSettings& settings, const Genome& g
                                   const ReplayOptions& options, Watch& watch) {
   const StandardFloatMode float_mode;
   const StepConstants rules(settings);
-  const std::optional<Ground> ground = std::move(GroundsOf(settings)[options.terrain]);
+  const std::optional<Ground> ground = std::move(GroundsOf(settings).front());
   ReferenceTrial trial(rules, ground ? &*ground : nullptr, genome, options.seed);
   const Scorekeeper& score = trial.score();
 

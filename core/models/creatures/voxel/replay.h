@@ -47,8 +47,6 @@ struct Replay {
 };
 
 struct ReplayOptions {
-  // An index into the settings' terrains.
-  int terrain = 0;
   // A trial with more control steps than this keeps evenly spaced frames, and its last.
   int max_frames = 2000;
   TrialSeed seed;
@@ -56,7 +54,8 @@ struct ReplayOptions {
   std::function<void(const ReferenceTrial&)> on_step;
 };
 
-// Requires what `Evaluator` does. Gives nothing once `watch.Pulse()` is false.
+// On the first terrain. Requires what `Evaluator` does. Gives nothing once `watch.Pulse()` is
+// false.
 std::optional<Replay> ReplayTrial(const TrialSettings& settings, const Genome& genome,
                                   const ReplayOptions& options, Watch& watch);
 
