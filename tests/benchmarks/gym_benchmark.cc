@@ -17,10 +17,11 @@ namespace deme::gym {
 namespace {
 
 // From the reset to the end. Gives the number of steps.
-int Play(Episode& episode, const Scene& scene, const Grid& body, const Episode::Controller& waves) {
-  Watch never;
+int Play(Episode& episode, const Scene& scene, const Grid& body, const Controller& waves) {
   episode.Reset(scene, body);
-  return episode.Run(waves, never)->steps;
+  std::vector<double> actions(episode.muscles());
+  while (!episode.outcome().over() && waves(episode, actions)) episode.Step(actions);
+  return episode.outcome().steps;
 }
 
 // Full 5 by 5 bodies, of random materials from `first` to the muscles.
@@ -35,7 +36,7 @@ void GymStep(benchmark::State& state, Material first) {
     Grid body = Grid::Filled(5, 5, first);
     const int code = static_cast<int>(first);
     for (Material& cell : body.cells) cell = static_cast<Material>(code + random.Below(5 - code));
-    const Episode::Controller waves = RandomWaves(body.muscles(), random);
+    const Controller waves = RandomWaves(body.muscles(), random);
     bound.Add([] {
       constexpr int kSteps = 200;
       benchmark::DoNotOptimize(RunStepsDividerBound(kSteps));
@@ -70,7 +71,7 @@ void GymScenery(benchmark::State& state, const std::string& name) {
   CpuCost replayed;
   for (auto _ : state) {
     const Grid body = RandomBody(5, 5, random);
-    const Episode::Controller waves = RandomWaves(body.muscles(), random);
+    const Controller waves = RandomWaves(body.muscles(), random);
     const Scene fresh(task, *world);
     computed.Add([&] { return Play(episode, fresh, body, waves); });
     replayed.Add([&] { return Play(episode, recorded, body, waves); });

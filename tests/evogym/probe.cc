@@ -78,7 +78,7 @@ class Probe {
     answer.update({{"score", outcome.score},
                    {"steps", outcome.steps},
                    {"ended", outcome.ended()},
-                   {"ending", NameOf(outcome.ending)}});
+                   {"ending", outcome.ending.name}});
     return answer;
   }
 
@@ -104,13 +104,7 @@ class Probe {
     const Outcome& outcome = episode.outcome();
     const auto next_row = [&]() -> const auto& { return cycle[outcome.steps % cycle.size()]; };
     if (mode == "search") {
-      Watch watch;
-      episode.Run(
-          [&](const Episode&, std::span<double> actions) {
-            std::ranges::copy(next_row(), actions.begin());
-            return outcome.steps < steps;
-          },
-          watch);
+      while (!outcome.over() && outcome.steps < steps) episode.Step(next_row());
       return Json::object();
     }
     const bool keep = mode == "trace";

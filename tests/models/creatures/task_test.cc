@@ -39,7 +39,7 @@ TEST(Waves, FollowTheirFormula) {
   // The period's weight gives 16 times (3/4 + 5/4). The rigid cell's weights are unused.
   const brains::Waves waves({{3, 1, {kHorizontalMuscle, kRigid, kVerticalMuscle}},
                              {1.5, 0.25, 0, 0, 9, 9, 9, 0, 2, -0.5}});
-  EXPECT_EQ(waves.period(), 32);
+  EXPECT_EQ(brains::PeriodOf(1.5), 32);
   for (int step = 0; step < 100; ++step) {
     std::vector<double> actions(2);
     waves.Act(step, actions);

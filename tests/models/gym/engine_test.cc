@@ -36,7 +36,7 @@ TEST(GymEngine, IgnoresTheThreadsRoundingMode) {
   const auto hash_under = [](int rounding) {
     Random random({}, 4);
     const Grid body = RandomBody(5, 5, random);
-    const Episode::Controller control = RandomWaves(body.muscles(), random);
+    const Controller control = RandomWaves(body.muscles(), random);
     std::fesetround(rounding);
     const Scene scene(*FindTask("Catcher-v0"));
     Episode episode;
@@ -52,7 +52,7 @@ TEST(GymEngine, IgnoresTheThreadsRoundingMode) {
 struct Sample {
   Scene scene;
   Grid body;
-  Episode::Controller control;
+  Controller control;
 };
 
 // Objects of every material, in one piece or not, lie under the robot and fall on it.

@@ -68,7 +68,7 @@ TEST(OwnRules, PayForClampedEffortAndEveryEndingThatApplies) {
   Episode episode;
   const Outcome outcome = RunToEnd(episode, scene, {5, 0.8});
   EXPECT_NEAR(outcome.score, 30 - 2 * 3 * (0.6 + 0.2) / 2, 1e-12);
-  EXPECT_EQ(NameOf(outcome.ending), "second");
+  EXPECT_EQ(outcome.ending.name, "second");
   EXPECT_TRUE(outcome.ended());
   EXPECT_THAT(episode.measures(), ElementsAre(DoubleNear(1.2, 1e-12)));
   EXPECT_EQ(episode.fault(), "");

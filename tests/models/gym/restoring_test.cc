@@ -78,7 +78,7 @@ TEST(GymEpisodes, CarryOnElsewhereWithTheSameBits) {
     const Grid body = RandomBody(3, 3, random);
     Start start{.trial = 5, .nudge = 1e-4};
     if (task.chance == Chance::kGoals) start.draws = {34, 35, 20};
-    const Episode::Controller control = RandomWaves(body.muscles(), random);
+    const Controller control = RandomWaves(body.muscles(), random);
     whole.Reset(scene, body, start);
     CourseHash expected;
     HashSteps(whole, control, static_cast<int>(random.Below(45)), expected);

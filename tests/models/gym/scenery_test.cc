@@ -127,7 +127,7 @@ TEST(GymScenery, ASceneIsRecordedOnceAnEpisodesStepsHaveBeenTaken) {
   const Scene scene(task, {{{"bridge", 0, 4, Grid::FromDigits("522222522252225")}}});
   Random random({}, 7);
   const Grid body = Grid::FromDigits("33|41");
-  const Episode::Controller control = RandomWaves(body.muscles(), random);
+  const Controller control = RandomWaves(body.muscles(), random);
   const auto play = [&](Engine engine) {
     Episode episode(engine);
     episode.Reset(scene, body);

@@ -26,7 +26,6 @@ class Waves {
  public:
   explicit Waves(const voxel::Genome& genome);
 
-  double period() const { return period_; }
   SineCosine Clock(int step) const { return SineCosineOfTurns(step / period_); }
   // Muscles are numbered in the order of the body's cells.
   double Drive(size_t muscle, SineCosine clock) const {

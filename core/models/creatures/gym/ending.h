@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 namespace deme::gym {
 
@@ -26,7 +25,5 @@ inline const Ending Ending::kStepLimit{"step limit"};
 inline const Ending Ending::kCollapsed{"collapsed"};
 inline const Ending Ending::kDiverged{"diverged"};
 inline const Ending Ending::kNoNumber{"no number"};
-
-inline std::string_view NameOf(const Ending& ending) { return ending.name; }
 
 }  // namespace deme::gym

@@ -24,21 +24,6 @@ void Episode::Reset(const Scene& scene, const Grid& body, const Start& start) {
   referee_.Reset(scene.task(), scene.rulebook(), simulator_, draws_);
   outcome_ = {};
   travel_ = {};
-  actions_.assign(body.muscles(), 1);
-}
-
-double Episode::Step(std::span<const double> actions) {
-  const StandardFloatMode mode;
-  return outcome_.over() ? 0 : StepInStandardMode(actions);
-}
-
-std::optional<Outcome> Episode::Run(const Controller& control, Watch& watch) {
-  const StandardFloatMode mode;
-  while (!outcome_.over() && control(*this, actions_)) {
-    if (!watch.Pulse()) return std::nullopt;
-    StepInStandardMode(actions_);
-  }
-  return outcome_;
 }
 
 void Episode::Observe(std::span<double> observation) const {
@@ -46,7 +31,9 @@ void Episode::Observe(std::span<double> observation) const {
   referee_.Observe(observation);
 }
 
-double Episode::StepInStandardMode(std::span<const double> actions) {
+double Episode::Step(std::span<const double> actions) {
+  if (outcome_.over()) return 0;
+  const StandardFloatMode mode;
   const StepResult result = simulator_.Step(actions);
   auto [reward, ending] = referee_.Judge(actions);
   if (result != StepResult::kSound && ending != &Ending::kNoNumber) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,7 +8,6 @@
 #include <vector>
 
 #include "core/math/random.h"
-#include "core/math/watch.h"
 #include "core/models/creatures/gym/referee.h"
 #include "core/models/creatures/gym/scene.h"
 #include "core/models/creatures/gym/simulator.h"
@@ -69,13 +67,8 @@ class Episode {
   // gives the reward. Once the episode is over, it does nothing and gives 0.
   double Step(std::span<const double> actions);
 
-  // Steps until the episode is over. Before each step, `control` fills in the actions, or gives
-  // false to stop there. Nothing, once `watch.Pulse()` is false.
-  using Controller = std::function<bool(const Episode&, std::span<double> actions)>;
-  std::optional<Outcome> Run(const Controller& control, Watch& watch);
-
   const Outcome& outcome() const { return outcome_; }
-  int muscles() const { return static_cast<int>(actions_.size()); }
+  int muscles() const { return mesh().muscles; }
   const std::vector<int>& draws() const { return draws_; }
 
   std::optional<double> goal_x() const { return referee_.goal_x(); }
@@ -103,7 +96,6 @@ class Episode {
   bool Restore(const Scene& scene, const Grid& body, const Start& start, std::string_view saved);
 
  private:
-  double StepInStandardMode(std::span<const double> actions);
   std::string SavedHeading() const;
 
   const Scene* scene_ = nullptr;
@@ -113,7 +105,6 @@ class Episode {
   Referee referee_;
   Outcome outcome_;
   Vector travel_;
-  std::vector<double> actions_;
 };
 
 }  // namespace deme::gym

@@ -13,7 +13,7 @@ namespace {
 double CodeOf(const Ending& ending) {
   constexpr std::array<std::string_view, 8> kNames = {
       "", "step limit", "goal", "edge", "fell", "tipped", "collapsed", "diverged"};
-  return static_cast<double>(std::ranges::find(kNames, NameOf(ending)) - kNames.begin());
+  return static_cast<double>(std::ranges::find(kNames, ending.name) - kNames.begin());
 }
 
 }  // namespace
@@ -26,7 +26,7 @@ Grid RandomBody(int width, int height, Random& random) {
   return body;
 }
 
-Episode::Controller RandomWaves(int muscles, Random& random) {
+Controller RandomWaves(int muscles, Random& random) {
   const int period = 8 + static_cast<int>(random.Below(25));
   std::vector<double> cycle(static_cast<size_t>(period) * muscles);
   for (int muscle = 0; muscle < muscles; ++muscle) {
@@ -43,7 +43,7 @@ Episode::Controller RandomWaves(int muscles, Random& random) {
   };
 }
 
-void HashSteps(Episode& episode, const Episode::Controller& control, int steps, CourseHash& hash) {
+void HashSteps(Episode& episode, const Controller& control, int steps, CourseHash& hash) {
   std::vector<double> actions(episode.muscles());
   std::vector<double> values;
   for (; steps > 0 && !episode.outcome().over() && control(episode, actions); --steps) {

@@ -164,7 +164,7 @@ class TaskPhysics final : public Physics {
             .steps = outcome.steps,
             .episode =
                 Episode{.steps = outcome.steps,
-                        .ending = std::string(NameOf(outcome.ending)),
+                        .ending = outcome.ending.name,
                         .ended = outcome.ended(),
                         .deepest_penetration = outcome.deepest_penetration / gym::kVoxel,
                         .owes_score_to_penetration = outcome.owes_score_to_penetration(),
