@@ -50,7 +50,7 @@ absl::Status CheckRobot(const v1::Episode& robot, std::shared_ptr<const gym::Sce
   if (robot.has_creature())
     return WithContext(CheckCreature(robot.creature(), *physics), "episode.creature");
   DEME_RETURN_IF_ERROR(WithContext(CheckBody(robot.body(), *physics), "episode.body"));
-  const int muscles = evolution::GridOf(evolution::BodyOf(robot.body())).muscles();
+  const int muscles = evolution::BodyOf(robot.body()).muscles();
   if (std::cmp_equal(robot.actions().columns(), muscles)) return absl::OkStatus();
   return Refusal("episode.actions: a row has ", robot.actions().columns(),
                  " actions, but the body has ", muscles, muscles == 1 ? " muscle" : " muscles");

@@ -24,8 +24,12 @@ absl::StatusOr<std::vector<Examination>> Examine(const std::vector<Trial>& trial
                                                  const TrialSetup& setup, bool with_checks) {
   Watch watch;
   const auto physics = Physics::For(setup);
+  std::vector<Trial> fresh = trials;
+  if (setup.trials_vary()) {
+    for (Trial& trial : fresh) trial.number = kFirstFreshTrial;
+  }
   DEME_ASSIGN_OR_RETURN(const auto scores,
-                        TryAfresh(*physics, trials, kFirstFreshTrial, setup.trials, watch));
+                        TryRepeatedly(*physics, std::move(fresh), setup.trials, watch));
   std::vector<Checks> checks(trials.size());
   if (with_checks) {
     DEME_ASSIGN_OR_RETURN(checks, Check(*physics, trials, watch));

@@ -219,8 +219,7 @@ absl::StatusOr<Actions> ActionsFor(const std::vector<FoundCreature>& creatures,
     return Refusal("--actions drives one body, but there are ", creatures.size());
   const voxel::Body body = BodyOf(creatures.front().creature.body());
   DEME_ASSIGN_OR_RETURN(const std::string bytes, input::ReadBytes(path));
-  return ReadActions(bytes, path,
-                     static_cast<int>(std::ranges::count_if(body.cells, voxel::IsMuscle)));
+  return ReadActions(bytes, path, body.muscles());
 }
 
 absl::StatusOr<TrialPlan> PlanFor(const TrialRequest& request,

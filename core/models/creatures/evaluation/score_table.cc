@@ -142,7 +142,7 @@ absl::Status WriteScoreTable(const TrialPlan& plan, const ScoreTableOptions& opt
   std::ranges::stable_sort(entries, {}, &ScoreEntry::creature);
   for (const auto& [creature, group, terrain, examination] : entries) {
     const FoundCreature& found = plan.creatures[creature];
-    const std::optional<int64_t> id = found.creature.has_id() ? found.creature.id() : found.place;
+    const std::optional<int64_t> id = found.id();
     results::Row row;
     row.Put(found.source, id ? results::Cell(*id) : results::Cell(), found.replicate,
             group->condition);

@@ -126,9 +126,7 @@ absl::StatusOr<std::vector<FoundCreature>> FindCreatures(const std::string& path
     DEME_RETURN_IF_ERROR(add(path, choice, found));
   }
   if (!choice.id) return found;
-  std::erase_if(found, [&](const FoundCreature& one) {
-    return (one.creature.has_id() ? one.creature.id() : one.place) != choice.id;
-  });
+  std::erase_if(found, [&](const FoundCreature& one) { return one.id() != choice.id; });
   if (found.empty())
     return absl::NotFoundError(absl::StrCat(path, ": has no creature with the id ", *choice.id));
   return found;

@@ -24,6 +24,8 @@ struct FoundCreature {
   int64_t condition = 0;
   int64_t replicate = 0;
 
+  // Its own or, without one, its place.
+  std::optional<int64_t> id() const { return creature.has_id() ? creature.id() : place; }
   // For messages.
   std::string Name() const;
 };

@@ -74,7 +74,7 @@ absl::Status WriteTraceTable(const TrialPlan& plan, results::RowSink& sink) {
   Trial trial = plan.TrialOf(0, plan.groups.front());
   if (setup.trials_vary()) trial.number = kFirstFreshTrial;
   const voxel::Body& body = trial.genome.body;
-  const size_t muscles = std::ranges::count_if(body.cells, voxel::IsMuscle);
+  const size_t muscles = body.muscles();
   TraceWatch watch;
   const Tracer write = [&](const Moment& moment) {
     if (moment.step == 0) watch.written = sink.Begin(TraceColumns(moment, body));

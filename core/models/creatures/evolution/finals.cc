@@ -39,7 +39,8 @@ bool HasLuck(const v1::Evolution& settings) {
 }
 
 bool NeedsFreshTrials(const v1::Evolution& settings) {
-  return HasLuck(settings) || GivesUp(settings) || Codesigns(settings);
+  const bool gives_up = settings.give_up().after() > 0 || settings.give_up().on_penetration();
+  return HasLuck(settings) || gives_up || Codesigns(settings);
 }
 
 Finals::Finals(const v1::Evolution& settings, const Physics& physics, const population::Run& run)

@@ -15,10 +15,6 @@
 
 namespace deme::evolution {
 
-inline bool GivesUp(const v1::Evolution& settings) {
-  return settings.give_up().after() > 0 || settings.give_up().on_penetration();
-}
-
 // Whether a creature's trials differ by noise or by a task's draws.
 bool HasLuck(const v1::Evolution& settings);
 

@@ -22,15 +22,13 @@ struct Share {
 Share Describe(MapElites::Descriptor descriptor, const voxel::Body& body,
                const TrialResult& outcome) {
   const int filled = body.size() - body.Count(voxel::Material::kEmpty);
-  const int horizontal = body.Count(voxel::Material::kHorizontalMuscle);
-  const int muscles = horizontal + body.Count(voxel::Material::kVerticalMuscle);
   switch (descriptor) {
     case MapElites::MUSCLE_SHARE:
-      return {static_cast<double>(muscles), filled};
+      return {static_cast<double>(body.muscles()), filled};
     case MapElites::RIGID_SHARE:
       return {static_cast<double>(body.Count(voxel::Material::kRigid)), filled};
     case MapElites::HORIZONTAL_SHARE:
-      return {static_cast<double>(horizontal), muscles};
+      return {static_cast<double>(body.Count(voxel::Material::kHorizontalMuscle)), body.muscles()};
     case MapElites::CONTACT:
       return {outcome.mean_contact, 1};
     case MapElites::HEIGHT:

@@ -63,8 +63,8 @@ std::string ReplicateOf(const FoundCreature& found) {
 }
 
 std::string IdOf(const FoundCreature& found) {
-  if (!found.creature.has_id() && !found.place) return "";
-  return absl::StrCat("Id ", found.creature.has_id() ? found.creature.id() : *found.place);
+  const std::optional<int64_t> id = found.id();
+  return id ? absl::StrCat("Id ", *id) : "";
 }
 
 // Only a population's members have ids. Another file does not say what kind of score it has.

@@ -39,12 +39,8 @@ bool Overlaps(const Polygon& polygon, const Area& area) {
 
 }  // namespace
 
-size_t StartOfTrial(const Replay& replay) {
-  return replay.settled_frame < std::ssize(replay.frames) ? replay.settled_frame : 0;
-}
-
 voxel::Point StartingPlace(const Replay& replay) {
-  const Replay::Frame& start = replay.frames[StartOfTrial(replay)];
+  const Replay::Frame& start = replay.frames[replay.start_frame()];
   return {start.centre.x, views::BoxOf(replay.objects.front(), start).low.y};
 }
 

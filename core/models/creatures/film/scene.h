@@ -29,8 +29,7 @@ struct View {
   voxel::Point origin;
 };
 
-// The frame at which the clock starts, and the place under the robot's centre then.
-size_t StartOfTrial(const evolution::Replay& replay);
+// The place under the robot's centre when the clock starts.
 voxel::Point StartingPlace(const evolution::Replay& replay);
 
 // The x that the robot is heading for, in a task that draws goals.

@@ -33,7 +33,7 @@ constexpr float kFarthestSeen = 90;
 constexpr float kMostSharedRise = 14;
 
 std::vector<size_t> EvenFrames(const Replay& replay, size_t count) {
-  const size_t first = StartOfTrial(replay);
+  const size_t first = replay.start_frame();
   const size_t span = replay.frames.size() - 1 - first;
   std::vector<size_t> frames = {first};
   const size_t gaps = std::min(count - 1, span);

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/strings/escaping.h"
-#include "core/base/status.h"
+#include "core/base/refusal.h"
 
 namespace deme::gym {
 namespace {
@@ -32,11 +32,11 @@ std::string Overlap(int x, int y, const Grid& grid, const Object& other) {
 absl::Status CheckApart(const Object& object, std::span<const Object> others) {
   for (const Object& other : others) {
     if (object.name == other.name) {
-      return absl::InvalidArgumentError("two objects are named " + Quoted(object.name));
+      return Refusal("two objects are named " + Quoted(object.name));
     }
     if (const std::string overlap = Overlap(object.x, object.y, object.grid, other);
         !overlap.empty()) {
-      return absl::InvalidArgumentError("the object " + Quoted(object.name) + " " + overlap);
+      return Refusal("the object " + Quoted(object.name) + " " + overlap);
     }
   }
   return absl::OkStatus();
@@ -44,20 +44,18 @@ absl::Status CheckApart(const Object& object, std::span<const Object> others) {
 
 absl::Status CheckShape(const Grid& body) {
   if (std::max(body.width, body.height) > kMaxBodySide) {
-    return absl::InvalidArgumentError(absl::StrCat("the body is ", body.width, " cells wide and ",
-                                                   body.height, " high, and neither may be over ",
-                                                   kMaxBodySide));
+    return Refusal("the body is ", body.width, " cells wide and ", body.height,
+                   " high, and neither may be over ", kMaxBodySide);
   }
   if (std::min(body.width, body.height) < 1 ||
       std::ssize(body.cells) != int64_t{body.width} * body.height) {
-    return absl::InvalidArgumentError("the body is not a rectangle of cells");
+    return Refusal("the body is not a rectangle of cells");
   }
   if (std::ranges::max(body.cells) > Material::kVerticalMuscle) {
-    return absl::InvalidArgumentError("the body has a cell whose code is not from 0 to 4");
+    return Refusal("the body has a cell whose code is not from 0 to 4");
   }
-  if (body.muscles() == 0) return absl::InvalidArgumentError("the body has no muscle");
-  if (!IsJoined(body))
-    return absl::InvalidArgumentError("the body's cells are not all joined by their sides");
+  if (body.muscles() == 0) return Refusal("the body has no muscle");
+  if (!IsJoined(body)) return Refusal("the body's cells are not all joined by their sides");
   return absl::OkStatus();
 }
 
@@ -66,8 +64,7 @@ absl::Status CheckShape(const Grid& body) {
 absl::Status CheckWorld(const Task& task, const World& world) {
   const std::string name(task.name);
   if (world.Find("robot") != nullptr) {
-    return absl::InvalidArgumentError(
-        "the world has an object named \"robot\", but the task adds the robot");
+    return Refusal("the world has an object named \"robot\", but the task adds the robot");
   }
   for (size_t i = 0; i < world.objects.size(); ++i) {
     DEME_RETURN_IF_ERROR(CheckApart(world.objects[i], std::span(world.objects).first(i)));
@@ -82,15 +79,15 @@ absl::Status CheckWorld(const Task& task, const World& world) {
                           !task.load().empty() &&
                           std::ranges::count(task.objects, task.load(), &Object::name) == 0;
   if (needs_load && world.Find(task.load()) == nullptr) {
-    return absl::InvalidArgumentError(name + " needs an object named " +
-                                      Quoted(std::string(task.load())) + ", which the world lacks");
+    return Refusal(name + " needs an object named " + Quoted(std::string(task.load())) +
+                   ", which the world lacks");
   }
   return absl::OkStatus();
 }
 
 absl::Status CheckRules(const Task& task, const World& world) {
   const std::string error = Rulebook(task, world).error;
-  return error.empty() ? absl::OkStatus() : absl::InvalidArgumentError(error);
+  return error.empty() ? absl::OkStatus() : Refusal(error);
 }
 
 // Evolution Gym lets not even an empty cell of the grid cover an object.
@@ -101,10 +98,9 @@ absl::Status CheckBody(const Scene& scene, const Grid& body) {
   for (const Object& object : scene.obstacles()) {
     if (const std::string overlap = Overlap(task.start_x, task.start_y, whole, object);
         !overlap.empty()) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("the body does not fit the start of ", std::string(task.name),
-                       ": with its lower left corner at voxel (", task.start_x, ", ", task.start_y,
-                       "), its grid ", overlap));
+      return Refusal("the body does not fit the start of ", std::string(task.name),
+                     ": with its lower left corner at voxel (", task.start_x, ", ", task.start_y,
+                     "), its grid ", overlap);
     }
   }
   return absl::OkStatus();
@@ -127,7 +123,7 @@ absl::Status CheckDraws(const Task& task, std::span<const int> draws) {
     wanted = "nothing";
   }
   if (wanted.empty()) return absl::OkStatus();
-  return absl::InvalidArgumentError(std::string(task.name) + " draws " + wanted);
+  return Refusal(std::string(task.name) + " draws " + wanted);
 }
 
 }  // namespace deme::gym

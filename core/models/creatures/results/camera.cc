@@ -82,7 +82,7 @@ Camera CameraFor(const Replay& replay) {
   const std::vector<Replay::Frame>& frames = replay.frames;
   const std::vector<double> heights = HeightsOf(replay);
   const int count = static_cast<int>(frames.size());
-  Camera camera{.origin = frames[replay.settled_frame < count ? replay.settled_frame : 0].centre.x};
+  Camera camera{.origin = frames[replay.start_frame()].centre.x};
   for (int i = 0; i < count; ++i) {
     const int first = std::max(0, i - kSmoothing);
     const int end = std::min(count, i + kSmoothing + 1);

@@ -157,7 +157,7 @@ absl::StatusOr<std::string> ActionsView(const std::string& request) {
   DEME_ASSIGN_OR_RETURN(const evolution::TrialSetup setup, evolution::SetupOf(settings));
   const voxel::Body cells = evolution::BodyOf(body);
   DEME_ASSIGN_OR_RETURN(const evolution::Actions actions,
-                        ReadActions(*actions_file, "actions", evolution::GridOf(cells).muscles()));
+                        ReadActions(*actions_file, "actions", cells.muscles()));
   DEME_ASSIGN_OR_RETURN(const Replay replay,
                         evolution::ReplayTrial(setup, {.genome = {cells}, .actions = &actions}, 0));
   return ReplayView(replay, settings, {});

@@ -75,11 +75,4 @@ absl::StatusOr<std::vector<Score>> TryRepeatedly(Physics& physics, std::vector<T
   return scores;
 }
 
-absl::StatusOr<std::vector<Score>> TryAfresh(Physics& physics, std::vector<Trial> trials,
-                                             uint64_t first, uint32_t count, Watch& watch) {
-  if (!physics.setup().trials_vary()) return TryRepeatedly(physics, std::move(trials), 1, watch);
-  for (Trial& trial : trials) trial.number = first;
-  return TryRepeatedly(physics, std::move(trials), count, watch);
-}
-
 }  // namespace deme::evolution

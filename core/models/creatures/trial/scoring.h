@@ -36,8 +36,5 @@ struct Score {
 // Gives each creature `count` trials, numbered from that of its own.
 absl::StatusOr<std::vector<Score>> TryRepeatedly(Physics& physics, std::vector<Trial> trials,
                                                  uint32_t count, Watch& watch);
-// The same, numbered from `first`. Where trials do not vary, it gives the one that there is.
-absl::StatusOr<std::vector<Score>> TryAfresh(Physics& physics, std::vector<Trial> trials,
-                                             uint64_t first, uint32_t count, Watch& watch);
 
 }  // namespace deme::evolution

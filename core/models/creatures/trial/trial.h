@@ -120,6 +120,9 @@ struct Replay {
   // Its corners are those of all objects, and its centre is the robot's.
   using Frame = voxel::Frame;
 
+  // The frame at which the clock starts.
+  size_t start_frame() const { return settled_frame < std::ssize(frames) ? settled_frame : 0; }
+
   voxel::Body body;
   TrialResult result;
   // Empty in deme's own physics.

@@ -31,6 +31,9 @@ struct Body {
     return inside ? cells[row * width + column] : Material::kEmpty;
   }
   int Count(Material material) const;
+  int muscles() const {
+    return Count(Material::kHorizontalMuscle) + Count(Material::kVerticalMuscle);
+  }
 
   bool operator==(const Body&) const = default;
 };
