@@ -8,10 +8,12 @@
 
 #include "absl/strings/str_join.h"
 #include "core/base/refusal.h"
+#include "core/experiment/budget.h"
 #include "core/experiment/change.h"
 #include "core/experiment/factor_choices.h"
 #include "core/experiment/settings.h"
 #include "core/model/registry.h"
+#include "core/model/steps.h"
 #include "core/model/target.h"
 #include "core/model/target_course.h"
 #include "core/results/reporting.h"
@@ -59,7 +61,8 @@ absl::StatusOr<Outcome> RunOnce(v1::Task task, Watch& watch) {
   v1::BlockTask& block = *task.mutable_block();
   Outcome outcome;
   TargetTracker tracker(block.model().target());
-  while (block.first_step() < block.end_step()) {
+  const RunLength length = {block.end_step() - 1, BudgetOf(block.model())};
+  for (int64_t spent = 0; !length.IsReached(block.first_step(), spent);) {
     DEME_ASSIGN_OR_RETURN(const v1::TaskResult result, Execute(task, watch));
     if (block.first_step() == 0) {
       outcome.last = result.stretch();
@@ -67,6 +70,7 @@ absl::StatusOr<Outcome> RunOnce(v1::Task task, Watch& watch) {
       ModelOf(block.model()).reporting.Update(outcome.last, result.stretch());
     }
     AddCourse(tracker.Follow(block, result.stretch(), 0), outcome.course);
+    spent = result.stretch().spent();
     block.set_first_step(result.stretch().end_step());
     *block.mutable_states() = result.stretch().states();
   }

@@ -109,6 +109,16 @@ class Searches(Study):
         (run,) = rows(self.run_alone(plain, "plain"), "runs")
         self.assertAlmostEqual(float(found["best_value"]), float(run["best_fitness"]), places=6)
 
+    def test_a_candidates_evolution_may_end_by_its_budget(self) -> None:
+        evolution = {"task": "Walker-v0", "population": 4, "max_steps": 3000}
+        key = "evolution.tournament"
+        optimize = {"maximize": "best_fitness", "population": 4, "generations": 1}
+        experiment = {"evolution": evolution, "optimize": optimize | {"factors": {key: [1, 3]}}}
+        (found,) = rows(self.run_alone(experiment, "search"), "runs")
+        plain = {"evolution": evolution, "conditions": [{key: found[key]}]}
+        (run,) = rows(self.run_alone(plain, "plain"), "runs")
+        self.assertAlmostEqual(float(found["best_value"]), float(run["best_fitness"]), places=6)
+
     def test_a_log_scale_gives_each_decade_its_share_of_a_sample(self) -> None:
         factors = {
             MEAL: {"from": 0.001, "to": 10, "scale": "log"},
