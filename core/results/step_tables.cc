@@ -68,9 +68,12 @@ absl::Status SeriesTable::AddBlock(const Condition& condition, const StoredBlock
 absl::Status WindowedTable::AddBlock(const Condition& /*condition*/, const StoredBlock& block) {
   if (block.counted || (context().options.live && block.last)) {
     end_replicate_ = block.block.first_replicate() + block.block.runs();
+    runs_ += block.block.runs();
     runs_by_end_[block.last->end_step()] += block.block.runs();
     if (block.status == RunStatus::kDone)
       end_of_finished_ = std::max(end_of_finished_, block.last->end_step());
+  } else if (block.status == RunStatus::kFailed) {
+    left_out_.insert(block.block.first_replicate());
   }
   return absl::OkStatus();
 }
@@ -99,8 +102,9 @@ absl::Status WindowedTable::EndCondition(const Condition& condition, const RunCo
     DEME_RETURN_IF_ERROR(AddWindow(condition, steps));
     steps.clear();
   }
-  end_replicate_ = end_of_finished_ = 0;
+  runs_ = end_replicate_ = end_of_finished_ = 0;
   runs_by_end_.clear();
+  left_out_.clear();
   return absl::OkStatus();
 }
 
@@ -112,6 +116,7 @@ absl::Status WindowedTable::AddWindow(const Condition& condition, std::span<cons
   DEME_RETURN_IF_ERROR(condition.rescan(
       {.end_replicate = end_replicate_, .first_step = steps.front(), .end_step = steps.back() + 1},
       [&](const v1::Stretch& stretch) {
+        if (left_out_.contains(stretch.block().first_replicate())) return absl::OkStatus();
         size_t place = std::ranges::lower_bound(steps, stretch.first_step()) - steps.begin();
         for (; place < steps.size() && steps[place] < stretch.end_step(); ++place) {
           MergeAt(place, RowOf(stretch, steps[place], every));
@@ -119,7 +124,7 @@ absl::Status WindowedTable::AddWindow(const Condition& condition, std::span<cons
         }
         return absl::OkStatus();
       }));
-  int64_t expected = end_replicate_;
+  int64_t expected = runs_;
   auto next_to_end = runs_by_end_.begin();
   for (size_t place = 0; place < steps.size(); ++place) {
     for (; next_to_end->first <= steps[place]; ++next_to_end) expected -= next_to_end->second;

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -56,11 +57,14 @@ class WindowedTable : public ConditionTable {
   absl::Status AddWindow(const Condition& condition, std::span<const int64_t> steps);
 
   int64_t rows_per_step_;
-  // Of the condition's blocks that take part: where they end, how many runs stop before each step,
-  // and the furthest step that a finished one stops before.
+  // Of the condition's blocks that take part: their runs, where they end, how many runs stop before
+  // each step, and the furthest step that a finished one stops before.
+  int64_t runs_ = 0;
   int64_t end_replicate_ = 0;
   std::map<int64_t, int64_t> runs_by_end_;
   int64_t end_of_finished_ = 0;
+  // The first replicates of failed blocks, which may lie between those: see `StoredBlock::counted`.
+  std::set<int64_t> left_out_;
 };
 
 // The same, given what a model sums over the runs of one step.

@@ -34,6 +34,12 @@ def moody(parameters, seed):
         raise SystemExit(3)
     return schaffer(parameters, seed)
 """
+FIRST_FAILS = """
+import json
+
+request = json.loads(input())
+print(json.dumps({"measures": {"v": request["parameters"]["x"] if request["replicate"] else None}}))
+"""
 X = "program.parameters.x"
 
 
@@ -96,6 +102,16 @@ class Programs(Study):
             "run", *example, "--set", "replicates=1", "--out", self.scratch / "fit"
         )
         self.assertIn("the column `cells` matches no series; the model has yeast", done.stderr)
+
+    def test_a_failed_search_is_left_out_of_the_summary_of_those_after_it(self) -> None:
+        (self.scratch / "first_fails.py").write_text(FIRST_FAILS)
+        own = {"command": [sys.executable, "first_fails.py"], "files": ["first_fails.py"]}
+        keys = {"minimize": "v", "population": 4, "generations": 1, "factors": {X: [0, 1]}}
+        file = self.write({"replicates": 2, "program": own, "optimize": keys})
+        out = self.scratch / "out"
+        self.assertNotEqual(program.attempt("run", file, "--out", out).returncode, 0)
+        self.assertEqual([run["status"] for run in rows(out, "runs")], ["failed", "done"])
+        self.assertEqual([row["n"] for row in rows(out, "summary")], ["1"] * 4)
 
     def test_the_front_of_schaffers_problem_runs_from_0_to_2(self) -> None:
         keys = {"algorithm": "nsga2", "minimize": ["near"], "maximize": ["far"], "population": 20}
