@@ -80,6 +80,7 @@ std::vector<double> ElementaryEffects(const std::vector<std::vector<double>>& po
   std::vector<double> effects(points.front().size());
   for (size_t step = 1; step < points.size(); ++step) {
     const auto [before, after] = std::ranges::mismatch(points[step - 1], points[step]);
+    if (after == points[step].end()) continue;
     effects[after - points[step].begin()] =
         (outcomes[step] - outcomes[step - 1]) / (*after - *before);
   }

@@ -9,7 +9,8 @@
 namespace deme::stats {
 
 // The change in the outcome per unit of each factor, along one Morris trajectory. Each point
-// differs from the one before in one factor.
+// differs from the one before in one factor, unless that rounds to the same whole number. Its
+// effect is then 0.
 std::vector<double> ElementaryEffects(const std::vector<std::vector<double>>& points,
                                       const std::vector<double>& outcomes);
 

@@ -319,5 +319,9 @@ TEST(Morris, FindsTheEffectsOfTheIshigamiFunction) {
   EXPECT_NEAR(indices[2].mu_star, 1.5 * (s / 2) * 0.1 * pi4 * 80 / 81, 1e-9);
 }
 
+TEST(Morris, AStepThatRoundingUndoesHasNoEffect) {
+  EXPECT_EQ(ElementaryEffects({{0, 0}, {0, 0}, {0, 0.5}}, {1, 2, 4}), (Values{0, 4}));
+}
+
 }  // namespace
 }  // namespace deme::stats
