@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/base/refusal.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/model_schema.h"
 #include "core/experiment/settings.h"
@@ -53,8 +54,7 @@ class PartsDraft final : public Draft {
         loaders_.for_experiment && parts_.places.Has(FullKey(key)) && !IsOverride(PlaceOf(key));
     const FileLoader& load = is_in_file ? loaders_.for_experiment : loaders_.for_overrides;
     if (load) return load(path);
-    return absl::InvalidArgumentError(
-        absl::StrCat("the file ", Quote(path), " cannot be opened from here"));
+    return Refusal("the file ", Quote(path), " cannot be opened from here");
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "core/base/refusal.h"
 #include "core/experiment/budget.h"
 #include "core/experiment/canonical.h"
 #include "core/experiment/design.h"
@@ -81,8 +82,7 @@ absl::Status RaiseLength(const Design& design, const Extension& extension,
   if (key.empty()) return ToStatus({.key = model.name, .cause = "its runs cannot be made longer"});
   for (const std::string& name : extension.length_names) {
     if (name == model.schema.length_key()) continue;
-    return absl::InvalidArgumentError(
-        absl::StrCat("this ", model.name, " has ", model.schema.length_key(), ", not ", name));
+    return Refusal("this ", model.name, " has ", model.schema.length_key(), ", not ", name);
   }
   DEME_ASSIGN_OR_RETURN(const int64_t step, SharedCount(design, key, *extension.last_step));
   SetLength(step, experiment);
@@ -227,11 +227,9 @@ absl::StatusOr<v1::Experiment> Extended(const v1::Experiment& experiment,
   if (extension.replicates) {
     DEME_RETURN_IF_ERROR(RaiseReplicates(design, extension, larger));
   } else if (!extension.conditions.empty()) {
-    return absl::InvalidArgumentError(
-        "single conditions can only get more replicates; say how many");
+    return Refusal("single conditions can only get more replicates; say how many");
   } else if (!extension.last_step && !extension.budget) {
-    return absl::InvalidArgumentError("say how far to extend " +
-                                      input::ListOf(KeysThatCanGrow(design), "or"));
+    return Refusal("say how far to extend " + input::ListOf(KeysThatCanGrow(design), "or"));
   }
   if (extension.last_step) DEME_RETURN_IF_ERROR(RaiseLength(design, extension, larger));
   if (extension.budget) DEME_RETURN_IF_ERROR(RaiseBudget(design, *extension.budget, larger));

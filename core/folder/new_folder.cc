@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "core/base/refusal.h"
+
 namespace deme {
 
 namespace fs = std::filesystem;
@@ -31,8 +33,7 @@ absl::Status NewFolders::Create(const fs::path& folder) {
     std::error_code error;
     if (fs::create_directory(path, error)) created_.push_back(path);
     if (std::error_code ignored; error && !fs::is_directory(path, ignored)) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("cannot create the folder ", path.string(), ": ", error.message()));
+      return Refusal("cannot create the folder ", path.string(), ": ", error.message());
     }
   }
   return absl::OkStatus();

@@ -5,6 +5,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "core/base/refusal.h"
 #include "core/math/float_mode.h"
 #include "core/model/target.h"
 
@@ -61,8 +62,8 @@ const FieldDescriptor* SettingsField(const Model& model,
 absl::StatusOr<const Simulator*> SimulatorFor(const v1::Model& settings) {
   if (FindSubject(settings) != nullptr && settings.version() == 1)
     return &ModelOf(settings).simulator;
-  return absl::InvalidArgumentError(absl::StrCat(
-      "model_version: this program does not have version ", settings.version(), " of that model"));
+  return Refusal("model_version: this program does not have version ", settings.version(),
+                 " of that model");
 }
 
 absl::StatusOr<v1::TaskResult> Execute(const v1::Task& task, Watch& watch) {
@@ -92,8 +93,7 @@ absl::StatusOr<Measure> FindMeasure(const v1::Model& settings, const std::string
     names.push_back(std::move(measure.name));
   }
   if (const auto open = ModelOf(settings).open_measure; open && !name.empty()) return open(name);
-  return absl::InvalidArgumentError(
-      absl::StrCat("there is no measure `", name, "`; choose one of ", absl::StrJoin(names, ", ")));
+  return Refusal("there is no measure `", name, "`; choose one of ", absl::StrJoin(names, ", "));
 }
 
 }  // namespace deme

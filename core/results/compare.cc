@@ -28,8 +28,7 @@ constexpr double kFairCostRatio = 1.1;
 using Pairs = std::vector<std::pair<int64_t, int64_t>>;
 
 absl::Status TooManyPairs() {
-  return absl::InvalidArgumentError(
-      absl::StrCat("that is more than ", kMaxPairs, " comparisons; choose some with --condition"));
+  return Refusal("that is more than ", kMaxPairs, " comparisons; choose some with --condition");
 }
 
 absl::StatusOr<std::vector<int64_t>> Chosen(const Design& design,
@@ -71,8 +70,7 @@ absl::StatusOr<Pairs> PairsWithin(const Design& design, const CompareRequest& re
     }
   }
   if (!pairs.empty()) return pairs;
-  return absl::InvalidArgumentError(
-      "there is only one condition to compare; choose another, or give a second folder");
+  return Refusal("there is only one condition to compare; choose another, or give a second folder");
 }
 
 absl::StatusOr<Pairs> PairsBetween(const Design& first, const Design& second,
@@ -94,7 +92,7 @@ absl::StatusOr<Pairs> PairsBetween(const Design& first, const Design& second,
     }
   }
   if (!pairs.empty()) return pairs;
-  return absl::InvalidArgumentError(
+  return Refusal(
       "the folders have no conditions in common; choose one of the first with --baseline");
 }
 
@@ -117,7 +115,7 @@ absl::StatusOr<std::vector<std::string>> DefaultMeasures(const JobResults& first
            std::ranges::count(b.names, name) == 0;
   });
   if (measures.empty()) measures.push_back(first.design.model().reporting.FallbackMeasure());
-  if (measures[0].empty()) return absl::InvalidArgumentError("the runs have no measure in common");
+  if (measures[0].empty()) return Refusal("the runs have no measure in common");
   return measures;
 }
 
@@ -127,8 +125,8 @@ absl::Status CheckOpenMeasures(const JobResults& job, const std::vector<std::str
   DEME_ASSIGN_OR_RETURN(const MeasureChoice known, MeasuresOfJob(job.design, job.source));
   for (const std::string& name : measures) {
     if (std::ranges::count(known.names, name) > 0) continue;
-    return absl::InvalidArgumentError(absl::StrCat(
-        "there is no measure `", name, "`; choose one of ", absl::StrJoin(known.names, ", ")));
+    return Refusal("there is no measure `", name, "`; choose one of ",
+                   absl::StrJoin(known.names, ", "));
   }
   return absl::OkStatus();
 }
@@ -300,12 +298,11 @@ absl::StatusOr<std::vector<ComparisonRow>> CompareConditions(const JobResults& f
   const JobResults& other = second != nullptr ? *second : first;
   const Model& model = first.design.model();
   if (const Model& other_model = other.design.model(); model.name != other_model.name) {
-    return absl::InvalidArgumentError(absl::StrCat("results of different models, ", model.name,
-                                                   " and ", other_model.name,
-                                                   ", cannot be compared"));
+    return Refusal("results of different models, ", model.name, " and ", other_model.name,
+                   ", cannot be compared");
   }
   if (request.all_pairs && (second != nullptr || !request.baseline.empty())) {
-    return absl::InvalidArgumentError("--all-pairs takes one folder and no --baseline");
+    return Refusal("--all-pairs takes one folder and no --baseline");
   }
   DEME_ASSIGN_OR_RETURN(const Pairs pairs, second != nullptr
                                                ? PairsBetween(first.design, other.design, request)

@@ -9,6 +9,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "core/base/refusal.h"
 #include "core/base/unicode.h"
 #include "core/experiment/key_path.h"
 
@@ -128,10 +129,10 @@ absl::StatusOr<std::vector<Demand>> DemandsOf(const Design& design, const std::s
     absl::StripAsciiWhitespace(&setting.second);
     const std::vector<size_t> columns = ColumnsEndingIn(design, setting.first);
     if (columns.size() != 1) {
-      return absl::InvalidArgumentError(absl::StrCat(
+      return Refusal(
           "`", setting.first, "` names ", columns.empty() ? "none" : "more than one",
           " of the keys that vary: ",
-          design.columns().empty() ? "there are none" : absl::StrJoin(design.columns(), ", ")));
+          design.columns().empty() ? "there are none" : absl::StrJoin(design.columns(), ", "));
     }
     const std::optional<Likeness> likeness = columns.front() == NameColumn(design)
                                                  ? LikenessOfName(design, setting.second)
@@ -160,9 +161,9 @@ absl::StatusOr<std::vector<int64_t>> SelectConditions(const Design& design,
   // Nobody writes the number 7 as `007`, where that is a name.
   if (number && (conditions.empty() || selector == std::to_string(*number))) {
     if (conditions.empty() || conditions == std::vector{*number}) return std::vector{*number};
-    return absl::InvalidArgumentError(absl::StrCat(
-        "`", selector, "` is the number of one condition and the name of another; say `condition=",
-        selector, "` or `", kNameColumn, "=", selector, "`"));
+    return Refusal("`", selector,
+                   "` is the number of one condition and the name of another; say `condition=",
+                   selector, "` or `", kNameColumn, "=", selector, "`");
   }
   if (conditions.empty() && absl::StrContains(selector, '=')) {
     DEME_ASSIGN_OR_RETURN(const std::vector<Demand> demands, DemandsOf(design, selector));
@@ -170,17 +171,17 @@ absl::StatusOr<std::vector<int64_t>> SelectConditions(const Design& design,
   }
   if (!conditions.empty()) return conditions;
   const std::string example = ConditionLabel(design, 0);
-  return absl::InvalidArgumentError(absl::StrCat(
-      "no condition matches `", selector, "`; give a number from 0 to ", design.conditions() - 1,
-      example.empty() ? "" : absl::StrCat(", or such as `", example, "`")));
+  return Refusal("no condition matches `", selector, "`; give a number from 0 to ",
+                 design.conditions() - 1,
+                 example.empty() ? "" : absl::StrCat(", or such as `", example, "`"));
 }
 
 absl::StatusOr<int64_t> SelectCondition(const Design& design, const std::string& selector) {
   DEME_ASSIGN_OR_RETURN(const std::vector<int64_t> conditions, SelectConditions(design, selector));
   if (conditions.size() == 1) return conditions.front();
-  return absl::InvalidArgumentError(absl::StrCat("`", selector, "` matches ", conditions.size(),
-                                                 " conditions; choose one, such as `",
-                                                 ConditionLabel(design, conditions.front()), "`"));
+  return Refusal("`", selector, "` matches ", conditions.size(),
+                 " conditions; choose one, such as `", ConditionLabel(design, conditions.front()),
+                 "`");
 }
 
 std::vector<LabelColumn> LabelColumns(const Design& design) {

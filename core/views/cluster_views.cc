@@ -10,6 +10,7 @@
 
 #include "absl/strings/cord.h"
 #include "absl/strings/match.h"
+#include "core/base/refusal.h"
 #include "core/base/version.h"
 #include "core/experiment/fault.h"
 #include "core/experiment/formats/encoding.h"
@@ -54,8 +55,7 @@ class Uploads {
                                     "'; give each its own file"));
       }
       if (std::optional<std::string> bytes = BytesIn(files_, upload)) return *std::move(bytes);
-      return absl::InvalidArgumentError(
-          absl::StrCat("the upload '", upload, R"(' must be text or {"base64": TEXT})"));
+      return Refusal("the upload '", upload, R"(' must be text or {"base64": TEXT})");
     }
     return Missing(name, absl::StrCat("no file named '", name, "' was uploaded"));
   }
@@ -74,7 +74,7 @@ class Uploads {
   absl::Status Missing(const std::string& name, const std::string& cause) {
     missing_ = name;
     why_missing_ = cause;
-    return absl::InvalidArgumentError(cause);
+    return Refusal(cause);
   }
 
   Json files_;
@@ -161,7 +161,7 @@ absl::StatusOr<Submission> ReadSubmission(const std::string& body) {
   Json request = ParseShallow(body);
   std::optional<std::string> bytes = BytesIn(request, "experiment");
   if (!bytes) {
-    return absl::InvalidArgumentError(
+    return Refusal(
         "the body must be a JSON object whose `experiment` is the text of an experiment file, or "
         "its bytes as {\"base64\": TEXT}");
   }

@@ -7,6 +7,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
 #include "core/base/number_text.h"
+#include "core/base/refusal.h"
 
 namespace deme::input {
 namespace {
@@ -126,7 +127,7 @@ absl::StatusOr<uint64_t> ReadWhole(const Node& node, const std::string& key, uin
 
 absl::StatusOr<DecimalRange> DecimalRange::Create(const Decimal& from, const Decimal& to,
                                                   const Decimal& step) {
-  if (step.is_zero()) return absl::InvalidArgumentError("the step must not be zero");
+  if (step.is_zero()) return Refusal("the step must not be zero");
   DecimalRange range;
   range.exponent_ = step.exponent;
   for (const Decimal* end : {&from, &to}) {
@@ -136,12 +137,10 @@ absl::StatusOr<DecimalRange> DecimalRange::Create(const Decimal& from, const Dec
   const std::optional<int64_t> last = Scaled(to, range.exponent_);
   const std::optional<int64_t> stride = Scaled(step, range.exponent_);
   if (!first || !last || !stride) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the values of a range may have at most ", kRangeDigits, " digits"));
+    return Refusal("the values of a range may have at most ", kRangeDigits, " digits");
   }
   if (*first != *last && (*last < *first) != step.negative) {
-    return absl::InvalidArgumentError(absl::StrCat("steps of ", step.Text(), " never lead from ",
-                                                   from.Text(), " to ", to.Text()));
+    return Refusal("steps of ", step.Text(), " never lead from ", from.Text(), " to ", to.Text());
   }
   range.first_ = *first;
   range.step_ = *stride;

@@ -11,6 +11,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "core/base/refusal.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/input_limits.h"
 
@@ -18,8 +19,6 @@ namespace deme::input {
 namespace {
 
 constexpr zip_int64_t kMaxArrays = 16;
-
-absl::Status Refuse(const std::string& cause) { return absl::InvalidArgumentError(cause); }
 
 uint64_t Unsigned(absl::string_view bytes, bool big_endian) {
   uint64_t bits = 0;
@@ -66,12 +65,12 @@ std::string Between(const std::string& text, const std::string& start, char end)
 absl::StatusOr<ArrayHeader> ReadHeader(absl::string_view bytes) {
   if (!absl::ConsumePrefix(&bytes, "\x93NUMPY") || bytes.size() < 6 || bytes[0] < 1 ||
       bytes[0] > 3) {
-    return Refuse("not a NumPy array of version 1 to 3");
+    return Refusal("not a NumPy array of version 1 to 3");
   }
   const size_t size_bytes = bytes[0] == 1 ? 2 : 4;
   const uint64_t size = Unsigned(bytes.substr(2, size_bytes), false);
   bytes.remove_prefix(2 + size_bytes);
-  if (size > bytes.size()) return Refuse("the array is cut short");
+  if (size > bytes.size()) return Refusal("the array is cut short");
   std::string text;
   for (const char letter : bytes.substr(0, size)) {
     if (!absl::ascii_isspace(letter)) text += letter == '"' ? '\'' : letter;
@@ -89,17 +88,17 @@ bool IsNumberType(const std::string& type) {
 absl::StatusOr<std::string> Unpack(zip_t* archive, zip_uint64_t index) {
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(zip_fopen_index(archive, index, 0),
                                                                zip_fclose);
-  if (!file) return Refuse(zip_strerror(archive));
+  if (!file) return Refusal(zip_strerror(archive));
   // The size that the archive states may be false, so count what comes out.
   std::string bytes;
   while (bytes.size() <= kMaxArrayBytes) {
     std::string chunk(size_t{1} << 12, '\0');
     const zip_int64_t size = zip_fread(file.get(), chunk.data(), chunk.size());
-    if (size < 0) return Refuse(zip_file_strerror(file.get()));
+    if (size < 0) return Refusal(zip_file_strerror(file.get()));
     if (size == 0) return bytes;
     bytes.append(chunk, 0, size);
   }
-  return Refuse(absl::StrCat("larger than the limit of ", kMaxArrayBytes >> 20, " MiB"));
+  return Refusal("larger than the limit of ", kMaxArrayBytes >> 20, " MiB");
 }
 
 }  // namespace
@@ -108,10 +107,10 @@ bool IsNpy(const std::string& bytes) { return bytes.starts_with("\x93NUMPY"); }
 bool IsNpz(const std::string& bytes) { return bytes.starts_with("PK"); }
 
 absl::StatusOr<Matrix> ParseNpy(const std::string& bytes) {
-  if (bytes.size() > kMaxArrayBytes) return Refuse("the array is far too large");
+  if (bytes.size() > kMaxArrayBytes) return Refusal("the array is far too large");
   DEME_ASSIGN_OR_RETURN(const ArrayHeader header, ReadHeader(bytes));
   if (!IsNumberType(header.type)) {
-    return Refuse("expected integers or floats, but the type is " + Quote(header.type));
+    return Refusal("expected integers or floats, but the type is " + Quote(header.type));
   }
   std::vector<std::string> sides =
       absl::StrSplit(header.shape, absl::ByAnyChar(",L"), absl::SkipEmpty());
@@ -121,13 +120,12 @@ absl::StatusOr<Matrix> ParseNpy(const std::string& bytes) {
   Matrix matrix;
   if (sides.size() != 2 || !absl::SimpleAtoi(sides[0], &matrix.rows) ||
       !absl::SimpleAtoi(sides[1], &matrix.columns)) {
-    return Refuse(
-        absl::StrCat("expected rows and columns, but the shape is (", Excerpt(header.shape), ")"));
+    return Refusal("expected rows and columns, but the shape is (", Excerpt(header.shape), ")");
   }
   const size_t width = header.type[2] - '0';
   if (std::max(matrix.rows, matrix.columns) > kMaxArrayBytes ||
       matrix.rows * matrix.columns * width > header.data.size()) {
-    return Refuse("the array is cut short");
+    return Refusal("the array is cut short");
   }
   for (size_t i = 0; i < matrix.rows * matrix.columns; ++i) {
     const size_t at = header.by_column ? i % matrix.columns * matrix.rows + i / matrix.columns : i;
@@ -148,10 +146,10 @@ absl::StatusOr<std::map<std::string, std::string>> UnpackNpz(const std::string& 
       zip_open_from_source(source, ZIP_RDONLY, nullptr), zip_discard);
   if (!archive) {
     zip_source_free(source);
-    return Refuse("the archive is damaged or cut short");
+    return Refusal("the archive is damaged or cut short");
   }
   const zip_int64_t count = zip_get_num_entries(archive.get(), 0);
-  if (count > kMaxArrays) return Refuse(absl::StrCat("more than ", kMaxArrays, " arrays"));
+  if (count > kMaxArrays) return Refusal("more than ", kMaxArrays, " arrays");
   std::map<std::string, std::string> arrays;
   for (zip_int64_t index = 0; index < count; ++index) {
     const char* entry = zip_get_name(archive.get(), index, 0);

@@ -19,12 +19,12 @@ namespace deme::input {
 namespace {
 
 // An exception is the only way for a handler to stop yaml-cpp's parser.
-struct Refusal {
+struct Stop {
   absl::Status status;
 };
 
 void Require(const absl::Status& status) {
-  if (!status.ok()) throw Refusal{status};
+  if (!status.ok()) throw Stop{status};
 }
 
 // Replaces `<<` by those entries of its mappings that `mapping` lacks.
@@ -199,8 +199,8 @@ absl::StatusOr<Node> ParseYaml(const std::string& text, const Place& file) {
         return root.place.Error("", "a second document or stray text starts here; keep only one");
       }
     }
-  } catch (const Refusal& refusal) {
-    return refusal.status;
+  } catch (const Stop& stop) {
+    return stop.status;
   } catch (const YAML::Exception& error) {
     return file.AtLine(error.mark.line + 1)
         .Error(first.builder().DottedKey(), "not valid YAML: " + Explain(error.msg));
