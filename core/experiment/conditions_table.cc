@@ -17,6 +17,14 @@
 namespace deme::input {
 namespace {
 
+constexpr int kMostRowsAboveHeader = 20;
+
+// Where a table begins. People write titles and notes above it.
+struct Header {
+  char separator = ',';
+  int rows_above = 0;
+};
+
 struct Column {
   enum class Use { kBlank, kNotes, kName, kNumber, kWholeNumber, kOther };
 
@@ -122,12 +130,7 @@ absl::StatusOr<Node> ReadRow(const CsvRow& row, const std::vector<Column>& colum
     const std::string& cell = row.cells[i];
     const bool is_empty = cell.empty() || (cell == "NA" && !column.is_free_text);
     if (is_empty || column.use == Column::Use::kNotes) continue;
-    if (column.use == Column::Use::kBlank) {
-      return row.place.Error(
-          "",
-          absl::StrCat(Quote(cell), " in column ", i + 1,
-                       " has no heading; decimal commas need quotes, or semicolons between cells"));
-    }
+    if (column.use == Column::Use::kBlank) return row.Unheaded(i);
     Node value{.kind = Node::Kind::kScalar, .place = row.place, .text = cell};
     if (column.use == Column::Use::kOther) {
       DEME_ASSIGN_OR_RETURN(value, ParseValue(cell, row.place, column.key));

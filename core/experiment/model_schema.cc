@@ -14,7 +14,7 @@
 #include "core/experiment/formats/node_text.h"
 #include "core/experiment/formats/wording.h"
 #include "core/experiment/target_file.h"
-#include "core/math/course_hash.h"
+#include "core/math/checksum.h"
 #include "core/model/registry.h"
 #include "core/model/target.h"
 
@@ -136,9 +136,7 @@ absl::StatusOr<Change::File> FileForm::ReadBytes(const std::string& bytes,
 }
 
 std::string FileForm::Label(const Node& written) const {
-  CourseHash hash;
-  hash.Add(CompactJson(written));
-  return "inline-" + Hex(hash.bytes().substr(0, 4));
+  return "inline-" + Hex(Checksum(CompactJson(written)).bytes().substr(0, 4));
 }
 
 const ModelSchema& SchemaOf(const Descriptor* section) { return *AllTypes().schemas.at(section); }

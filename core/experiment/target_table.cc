@@ -139,11 +139,7 @@ class TableReader {
     for (size_t i = 1; i < row.cells.size(); ++i) {
       const bool is_headed =
           i < headings.size() && (!headings[i].empty() || !hints_.columns.empty());
-      if (is_headed || row.cells[i].empty()) continue;
-      return row.place.Error(
-          "",
-          absl::StrCat(Quote(row.cells[i]), " in column ", i + 1,
-                       " has no heading; decimal commas need quotes, or semicolons between cells"));
+      if (!is_headed && !row.cells[i].empty()) return row.Unheaded(i);
     }
     // There a cell that is left out moves the others along.
     const size_t filled = row.cells.size() - (row.cells.back().empty() ? 1 : 0);

@@ -63,8 +63,7 @@ class OneStretch final : public StretchSource {
 };
 
 double ReportedSteps(int64_t last_step, int64_t every) {
-  const int64_t steps = (last_step + every - 1) / every + 1;
-  return static_cast<double>(steps);
+  return static_cast<double>(CountRecordedSteps(0, last_step + 1, every));
 }
 
 // Where a whole run would end, if it went on as in `stretch`.

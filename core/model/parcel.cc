@@ -4,7 +4,7 @@
 #include <mutex>
 #include <utility>
 
-#include "core/math/course_hash.h"
+#include "core/math/checksum.h"
 
 namespace deme {
 namespace {
@@ -23,9 +23,7 @@ HeldParcels& Held() {
 }  // namespace
 
 std::shared_ptr<const Parcel> HoldParcel(std::string bytes) {
-  CourseHash hash;
-  hash.Add(bytes);
-  const std::string key(hash.bytes());
+  const std::string key(Checksum(bytes).bytes());
   const std::lock_guard lock(Held().mutex);
   std::erase_if(Held().by_key, [](const auto& entry) { return entry.second.expired(); });
   std::weak_ptr<const Parcel>& known = Held().by_key[key];

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/base/refusal.h"
+#include "core/model/steps.h"
 #include "core/population/census.h"
 #include "core/population/encoding.h"
 #include "core/population/island_state.h"
@@ -14,7 +15,7 @@ namespace {
 // The generation after the first migration from `generation` on.
 int64_t EndOfRound(const Schedule& schedule, int64_t generation) {
   const int64_t interval = schedule.migration_interval;
-  return (std::max<int64_t>(generation, 1) + interval - 1) / interval * interval + 1;
+  return MultiplesBelow(std::max<int64_t>(generation, 1), interval) * interval + 1;
 }
 
 // A round is cut short rather than hold more than this of censuses.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/unicode.h"
+#include "core/experiment/formats/wording.h"
 
 namespace deme::input {
 namespace {
@@ -11,6 +12,12 @@ namespace {
 constexpr size_t kMaxColumns = 16'384;
 
 }  // namespace
+
+absl::Status CsvRow::Unheaded(size_t column) const {
+  return place.Error(
+      "", absl::StrCat(Quote(cells[column]), " in column ", column + 1,
+                       " has no heading; decimal commas need quotes, or semicolons between cells"));
+}
 
 CsvRows::CsvRows(const std::string& text, char separator, Place file)
     : text_(text), separator_(separator), place_(std::move(file)) {

@@ -8,17 +8,13 @@
 
 namespace deme::input {
 
-// Where a table begins. People write titles and notes above it.
-struct Header {
-  char separator = ',';
-  int rows_above = 0;
-};
-inline constexpr int kMostRowsAboveHeader = 20;
-
 struct CsvRow {
   Place place;
   // Unquoted and trimmed.
   std::vector<std::string> cells;
+
+  // The error for a cell that is not empty, in a column without a heading.
+  absl::Status Unheaded(size_t column) const;
 };
 
 // Gives the rows of a decoded text one by one, without the blank ones.
