@@ -167,7 +167,11 @@ std::vector<NumberCell> NumberCells(const std::vector<Column>& columns, Node& co
   return numbers;
 }
 
-absl::StatusOr<Node> ReadTable(const std::string& text, const Place& file, const KeyPath& model) {
+}  // namespace
+
+absl::StatusOr<Node> ReadConditionsTable(const std::string& bytes, const Place& file,
+                                         const KeyPath& model) {
+  DEME_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes, file));
   const Header header = FindHeader(text, file, model);
   CsvRows rows(text, header.separator, file);
   CsvRow row;
@@ -200,14 +204,6 @@ absl::StatusOr<Node> ReadTable(const std::string& text, const Place& file, const
   }
   DEME_RETURN_IF_ERROR(SettleDecimalMarks(NumberCells(columns, conditions), header.separator));
   return conditions;
-}
-
-}  // namespace
-
-absl::StatusOr<Node> ReadConditionsTable(const std::string& bytes, const Place& file,
-                                         const KeyPath& model) {
-  DEME_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes, file));
-  return ReadTable(text, file, model);
 }
 
 }  // namespace deme::input

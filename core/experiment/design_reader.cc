@@ -203,7 +203,7 @@ class DesignReader {
     }
     axis.range = *range;
     const bool has_default = ValueAt(axis.key, parts_.experiment).has_value();
-    axis.is_whole = (from.is_zero() || from.is_whole()) && step.is_whole() &&
+    axis.is_whole = from.is_whole() && step.is_whole() &&
                     (!has_default || IsWholeAt(axis.key, parts_.experiment));
     stored.set_from(from.Text());
     stored.set_to(to.Text());
@@ -301,7 +301,7 @@ class DesignReader {
     for (const Node& item : list.items) items.push_back(&item);
     // In a mapping the keys are the names, and their order means nothing.
     if (list.is_mapping()) std::ranges::sort(items, std::less(), &Node::key);
-    std::map<std::string, int> lines;
+    std::set<std::string> names;
     for (const Node* item : items) {
       v1::NamedCondition& stored = *parts_.experiment.add_conditions();
       if (list.is_mapping()) {
@@ -309,7 +309,7 @@ class DesignReader {
             {.kind = Node::Kind::kScalar, .place = item->place, .text = item->key}, stored));
       }
       DEME_RETURN_IF_ERROR(ReadCondition(*item, stored));
-      if (stored.has_name() && !lines.emplace(stored.name(), item->place.line).second) {
+      if (stored.has_name() && !names.insert(stored.name()).second) {
         return item->place.Error("conditions",
                                  absl::StrCat("two conditions are named ", Quote(stored.name())));
       }

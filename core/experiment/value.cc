@@ -258,8 +258,7 @@ Value NumberValue(double number, bool is_whole, const Field* field) {
 
 bool IsWrittenWhole(const Node& node) {
   const std::optional<Decimal> number = Decimal::Parse(node.text);
-  return number && (number->is_zero() || number->is_whole()) && !node.is_string &&
-         !absl::StrContains(node.text, '.');
+  return number && number->is_whole() && !node.is_string && !absl::StrContains(node.text, '.');
 }
 
 bool IsWholeNumber(const Field* field) {

@@ -41,7 +41,7 @@ struct Model {
   const ModelSchema& schema;
   // Its tables, files and views: core/results/reporting.h.
   const Reporting& reporting;
-  // What a job's progress counts: see `RunShape::counts_steps`.
+  // Only for stored jobs that do not say what their progress counts. Others ask their `Design`.
   std::string progress_unit = "runs";
   // Unless null, its runs name their own measures, in the plain record. This gives one by name.
   Measure (*open_measure)(const std::string& name) = nullptr;

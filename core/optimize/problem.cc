@@ -28,7 +28,7 @@ const search::RealSearch& SearchOf(const population::Run& run) {
 // A note may come from any worker, and a record's texts must be UTF-8.
 std::string CauseOf(const search::Member& failed) {
   const std::string& note = population::Individual::Of(failed).note();
-  return IsUtf8(note) ? std::string(StartOf(note, kMaxCauseBytes)) : "unknown";
+  return IsUtf8(note) ? StartOf(note, kMaxCauseBytes) : "unknown";
 }
 
 // Of the valid candidates that are evaluated together, the best has its course as its note.
@@ -86,7 +86,7 @@ class KeySearch final : public population::Problem {
       Headway::Verdict scores = Measure(candidate, fittest, watch);
       if (absl::IsOutOfRange(scores.status())) {
         const std::string cause = MessageOf(scores.status());
-        evaluations.push_back({.invalid = 1, .note = std::string(StartOf(cause, kMaxCauseBytes))});
+        evaluations.push_back({.invalid = 1, .note = StartOf(cause, kMaxCauseBytes)});
         continue;
       }
       DEME_RETURN_IF_ERROR(scores.status());

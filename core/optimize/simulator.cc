@@ -157,7 +157,6 @@ class KeySearches final : public population::SearchSimulator {
 
   // Searches of earlier releases kept no course.
   void LeaveAsStored(const v1::Stretch& stored, v1::Stretch& computed) const override {
-    SearchSimulator::LeaveAsStored(stored, computed);
     if (stored.search().best_course().empty()) computed.mutable_search()->clear_best_course();
   }
 

@@ -152,7 +152,7 @@ class Problem {
     return std::string(parent);
   }
   // The part of a genome whose change is an innovation and a step in its lineage, such as a body.
-  virtual std::string_view Structure(std::string_view genome) const {
+  std::string_view Structure(std::string_view genome) const {
     return genome.substr(0, plan().structure_bytes);
   }
 

@@ -33,7 +33,7 @@ std::string Shortened(const std::string& cell, double range) {
     return RoundedText(std::get<double>(value), range);
   }
   if (cell.size() <= kLongest) return cell;
-  return std::string(StartOf(cell, kLongest - 3)) + "...";
+  return StartOf(cell, kLongest - 3) + "...";
 }
 
 class OverviewReader final : public Reader {

@@ -19,20 +19,16 @@ void MoveTo(const Place& place, Node& node) {
   for (Node& item : node.items) MoveTo(place, item);
 }
 
-absl::StatusOr<Node> ParseEither(const std::string& text, const Place& file) {
+}  // namespace
+
+absl::StatusOr<Node> ParseDocument(const std::string& bytes, const Place& file) {
+  DEME_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes, file));
   if (!StartsWithOneOf(text, "{[/")) return ParseYaml(text, file);
   absl::StatusOr<Node> json = ParseJson(text, file);
   if (json.ok() || text.size() > kMaxYamlBytes || StartsWithOneOf(text, "/")) return json;
   // YAML's flow style takes JSON with trailing commas, single quotes or bare keys.
   absl::StatusOr<Node> yaml = ParseYaml(text, file);
   return yaml.ok() || !absl::StrContains(text, "\":") ? std::move(yaml) : std::move(json);
-}
-
-}  // namespace
-
-absl::StatusOr<Node> ParseDocument(const std::string& bytes, const Place& file) {
-  DEME_ASSIGN_OR_RETURN(const std::string text, DecodeText(bytes, file));
-  return ParseEither(text, file);
 }
 
 absl::StatusOr<Node> ParseValue(const std::string& text, const Place& place,
