@@ -28,9 +28,7 @@ void PrintList(const std::vector<Item>& items, nlohmann::ordered_json (*to_json)
 // Empty unless there is something to point out.
 std::string RemarkOn(const v1::WorkerStatus& worker) {
   if (!worker.shut_out().empty()) return " is shut out: " + worker.shut_out();
-  // Those of the first release report no processor time.
-  if (worker.departed() || worker.cpu_seconds() == 0 ||
-      worker.busy_seconds() < kTellingBusySeconds ||
+  if (worker.departed() || worker.busy_seconds() < kTellingBusySeconds ||
       worker.cpu_seconds() >= kShortOfCores * worker.busy_seconds()) {
     return "";
   }

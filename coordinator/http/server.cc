@@ -198,7 +198,7 @@ class HttplibServer final : public Server {
     edited.ranges.clear();
 
     if (const auto probe = probes_.find(in.path); probe != probes_.end()) {
-      Send(Call(probe->second, {.path = in.path}), nullptr, out);
+      Send(Call(probe->second, {}), nullptr, out);
     } else if (in.path.size() > kMaxPathBytes) {
       Send(ErrorResponse(414, "the path is too long"), nullptr, out);
     } else if (std::optional<Response> refusal = gate_.Refusal(VisitorOf(in))) {
@@ -220,8 +220,7 @@ class HttplibServer final : public Server {
     // Asked again, since a secret may have been revoked while its request waited.
     const std::optional<std::string> holder = gate_.Identify(VisitorOf(in));
     if (!holder && in.path != kSignInPath) return Send(ErrorResponse(401, "sign in"), nullptr, out);
-    Request request = {.path = in.path,
-                       .parameters = {in.params.begin(), in.params.end()},
+    Request request = {.parameters = {in.params.begin(), in.params.end()},
                        .person = holder.value_or("")};
     const std::string method = in.method == "HEAD" ? "GET" : in.method;
     const std::vector<std::string> path = absl::StrSplit(in.path, '/');

@@ -17,7 +17,6 @@ namespace deme::http {
 inline constexpr size_t kMaxBodyBytes = size_t{8} << 20;
 
 struct Request {
-  std::string path;
   // The query's parameters, and those named in the route's pattern. Decoded, and not to be trusted.
   std::map<std::string, std::string> parameters;
   std::string body;

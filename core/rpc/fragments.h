@@ -30,8 +30,6 @@ class Outbox {
   const v1::Fragment* BeginWrite();
   void EndWrite() { writing_ = false; }
 
-  bool idle() const { return !writing_ && waiting_.empty(); }
-
  private:
   std::deque<std::string> waiting_;
   size_t waiting_bytes_ = 0;

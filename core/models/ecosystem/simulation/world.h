@@ -11,8 +11,6 @@
 
 namespace deme::ecosystem {
 
-struct Rules;
-
 struct Creature {
   Point position;
   float speed = 0;
