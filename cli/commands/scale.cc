@@ -117,7 +117,7 @@ absl::StatusOr<RunOutcome> RunAsJob(JobClient& client, v1::Experiment experiment
 
 absl::StatusOr<Timer> ClusterTimer(const ScaleFlags& flags, const Design& design, int64_t most) {
   DEME_ASSIGN_OR_RETURN(const std::shared_ptr<JobClient> client, flags.client.Connect());
-  DEME_ASSIGN_OR_RETURN(const v1::WorkerList workers, client->Workers());
+  DEME_ASSIGN_OR_RETURN(const v1::WorkerList workers, client->Workers({}));
   int64_t connected = 0;
   for (const v1::WorkerStatus& worker : workers.workers()) connected += worker.threads();
   if (connected < most) {

@@ -39,9 +39,7 @@ class JobClient {
   virtual absl::StatusOr<v1::JobStatus> Control(int64_t job, v1::JobAction action) = 0;
   virtual absl::StatusOr<v1::JobStatus> Extend(const v1::ExtendJobRequest& request) = 0;
   virtual absl::StatusOr<v1::JobStatus> SetPriority(int64_t job, int64_t priority) = 0;
-  absl::StatusOr<v1::JobList> Jobs() { return Jobs({}); }
   virtual absl::StatusOr<v1::JobList> Jobs(const v1::ListRequest& filter) = 0;
-  absl::StatusOr<v1::WorkerList> Workers() { return Workers({}); }
   virtual absl::StatusOr<v1::WorkerList> Workers(const v1::ListRequest& filter) = 0;
   virtual absl::StatusOr<v1::EventList> Events(const v1::ListEventsRequest& filter) = 0;
   // Gives the person's new secret.

@@ -57,8 +57,7 @@ class Store final : public Ledger {
   absl::Status DropPerson(const std::string& name);
 
   // For copying a job. A stretch's states replace those of the block's earlier stretches.
-  absl::Status PutStretch(JobId job, v1::Stretch stretch, const std::set<std::string>& workers = {},
-                          bool finishes = true);
+  absl::Status PutStretch(JobId job, v1::Stretch stretch);
 
   // On return, all earlier writes are on disk.
   absl::Status Commit();

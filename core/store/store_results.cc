@@ -147,10 +147,9 @@ absl::StatusOr<SealedStretch> Store::SealStretch(JobId job, v1::Stretch& stretch
   return sealed;
 }
 
-absl::Status Store::PutStretch(JobId job, v1::Stretch stretch, const std::set<std::string>& workers,
-                               bool finishes) {
+absl::Status Store::PutStretch(JobId job, v1::Stretch stretch) {
   DEME_ASSIGN_OR_RETURN(const SealedStretch sealed, SealStretch(job, stretch, [] {}));
-  return PutStretch(job, sealed, workers, finishes);
+  return PutStretch(job, sealed, {}, /*finishes=*/true);
 }
 
 absl::Status Store::PutStretch(JobId job, const SealedStretch& stretch,

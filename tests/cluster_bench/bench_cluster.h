@@ -45,7 +45,7 @@ class BenchCluster {
 
   int port() const { return address_.port; }
   testing::Process& coordinator() { return *coordinator_; }
-  v1::WorkerList Workers() { return client_->Workers().value(); }
+  v1::WorkerList Workers() { return client_->Workers({}).value(); }
 
  private:
   testing::Process& Join(const testing::Words& command, int workers);

@@ -135,7 +135,7 @@ TEST_F(Secured, WhatItIsSentIsChecked) {
   EXPECT_EQ(Call({ShareFor(Role::kWorker, keys_)}, "/deme.v1.WorkerService/Work",
                  nonsense.SerializeAsString()),
             "DATA_LOSS");
-  EXPECT_EQ(client().Jobs()->jobs_size(), 0);
+  EXPECT_EQ(client().Jobs({})->jobs_size(), 0);
 }
 
 TEST_F(Secured, OperatorsGetHealthReflectionMetricsAndJsonLogs) {

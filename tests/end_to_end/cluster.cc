@@ -146,7 +146,7 @@ bool ClusterTest::MakesProgress(const std::string& job) {
 }
 
 std::optional<v1::WorkerStatus> ClusterTest::Worker(const std::string& name) {
-  const v1::WorkerList list = client().Workers().value();
+  const v1::WorkerList list = client().Workers({}).value();
   for (const v1::WorkerStatus& worker : list.workers()) {
     if (worker.name() == name) return worker;
   }

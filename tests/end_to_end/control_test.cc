@@ -145,10 +145,10 @@ TEST_F(Load, FiveHundredWorkersStayConnected) {
   Process& coordinator = StartCoordinator({"--log-level", "warning"});
   Process& swarm = StartProgram({Program("tests/end_to_end/worker_swarm"), address_, "500"});
   ASSERT_TRUE(
-      Eventually([&] { return swarm.HasExited() || client().Workers()->workers_size() == 500; }));
+      Eventually([&] { return swarm.HasExited() || client().Workers({})->workers_size() == 500; }));
   ASSERT_FALSE(swarm.HasExited());
   EXPECT_TRUE(Reaches(Submit("many.yaml"), v1::JOB_STATE_DONE));
-  EXPECT_EQ(client().Workers()->workers_size(), 500);
+  EXPECT_EQ(client().Workers({})->workers_size(), 500);
   EXPECT_EQ(coordinator.errors(), "");
 }
 

@@ -210,11 +210,11 @@ TEST_F(CoordinatorFault, ASubmitWhoseReplyIsLostMakesOneJob) {
   Relay relay(Address::Parse(address_)->port);
   Process& submit =
       Start({"submit", kEcosystem, "--set", "name=lost-reply", "--coordinator", relay.address()});
-  ASSERT_TRUE(relay.Carry("lost-reply", [&] { return client().Jobs()->jobs_size() > 0; }));
+  ASSERT_TRUE(relay.Carry("lost-reply", [&] { return client().Jobs({})->jobs_size() > 0; }));
   ASSERT_TRUE(relay.Carry("", [&] { return submit.HasExited(); }));
   EXPECT_EQ(submit.Wait(), 0);
   EXPECT_EQ(submit.out(), "1\n");
-  EXPECT_EQ(client().Jobs()->jobs_size(), 1);
+  EXPECT_EQ(client().Jobs({})->jobs_size(), 1);
 }
 
 TEST_F(CoordinatorFault, AFullDiskStopsItAndDestroysNothing) {

@@ -85,7 +85,7 @@ TEST_F(Service, KeepsAnsweringWhileTheCoordinatorIsBusyWithReports) {
   for (auto& worker : workers) worker->Send({});
   while (coordinator_.reports == 0 && !workers[0]->AwaitEnd(0.002)) {
   }
-  EXPECT_TRUE(JobClient::Create({.coordinator = server_->address()})->Workers().ok());
+  EXPECT_TRUE(JobClient::Create({.coordinator = server_->address()})->Workers({}).ok());
   coordinator_.release.set_value();
 }
 

@@ -33,8 +33,10 @@ class StoreTest : public testing::Test {
   }
   void TearDown() override { fs::remove_all(folder_); }
 
-  void Put(const v1::Stretch& stretch, const std::string& worker, bool finishes = false) {
-    ASSERT_TRUE(store_->PutStretch(1, stretch, {worker}, finishes).ok());
+  void Put(v1::Stretch stretch, const std::string& worker, bool finishes = false, JobId job = 1) {
+    const absl::StatusOr<SealedStretch> sealed = store_->SealStretch(job, stretch, [] {});
+    ASSERT_TRUE(sealed.ok());
+    ASSERT_TRUE(store_->PutStretch(job, *sealed, {worker}, finishes).ok());
   }
 
   std::string Listing(const ScanOptions& options = {.with_states = true}) {
@@ -203,7 +205,7 @@ class LargeStoreTest : public StoreTest {
     for (int replicate = 0; replicate < 10 * megabytes; ++replicate) {
       v1::Stretch stretch = MakeStretch(condition, replicate, 0, 1);
       stretch.mutable_hashes()->resize(100'000);
-      ASSERT_TRUE(store_->PutStretch(job, stretch, {"a"}, true).ok());
+      Put(stretch, "a", /*finishes=*/true, job);
     }
   }
 };
