@@ -430,7 +430,7 @@ TEST(EcosystemModelTest, AMealOfAWholeNumberOfTicksIsNotRoundedUp) {
     Watch watch;
     const auto script = EcosystemReplay::Start(task.model().ecosystem(), {})->PlayNextDay(watch);
     const ecosystem::FoodScript& food = script->food.at(script->creatures[0].food);
-    EXPECT_EQ(food.gone_tick - food.meal_tick, ticks + 1);
+    EXPECT_EQ(food.gone_tick - script->creatures[food.first_eater].sat_tick, ticks + 1);
   }
 }
 
@@ -474,15 +474,17 @@ TEST(EcosystemReplayTest, TellsTheSameRunWithStableIdentities) {
     Watch watch;
     std::map<uint64_t, ecosystem::Point> alive;
     std::set<uint64_t> used;
-    std::vector<ecosystem::DayTally> tallies;
     ecosystem::DayScript script;
     uint64_t food = 0;
     for (int day = 1; day <= 12; ++day) {
-      tallies.insert(tallies.end(), script.tallies.begin(), script.tallies.end());
       script = replay.PlayNextDay(watch).value();
       ExpectAContinuousDay(script, alive, used);
       EXPECT_EQ(alive.size(), replay.population());
-      EXPECT_EQ(script.tallies[2].feed_score, record.series().feed_score(4 * day + 2));
+      uint64_t feed_score = 0;
+      for (const ecosystem::CreatureScript& creature : script.creatures) {
+        if (creature.species == 2) feed_score += ecosystem::ToFixed(creature.feed_score);
+      }
+      EXPECT_EQ(feed_score, record.series().feed_score(4 * day + 2));
       food += script.food.size();
       EXPECT_EQ(replay.rules().calendar.FoodUpTo(day, 100), food);
     }
@@ -490,11 +492,11 @@ TEST(EcosystemReplayTest, TellsTheSameRunWithStableIdentities) {
 
     CountingWatch brief;
     brief.pulses_left = 7;
-    std::vector<ecosystem::DayTally> history;
-    EXPECT_TRUE(absl::IsCancelled(skipper.AdvanceTo(11, brief, &history)));
-    EXPECT_TRUE(skipper.AdvanceTo(11, watch, &history).ok());
-    EXPECT_TRUE(history == tallies);
+    EXPECT_TRUE(absl::IsCancelled(skipper.AdvanceTo(11, brief)));
+    EXPECT_TRUE(skipper.AdvanceTo(11, watch).ok());
     EXPECT_TRUE(skipper.PlayNextDay(watch).value() == script);
+    EXPECT_TRUE(skipper.totals() == replay.totals());
+    EXPECT_TRUE(skipper.hash() == replay.hash());
   }
 }
 

@@ -24,21 +24,12 @@ ecosystem::Individual EcosystemReplay::IndividualAt(size_t place) const {
   return ecosystem::IndividualAt(world_, register_, place);
 }
 
-absl::Status EcosystemReplay::AdvanceTo(int64_t last_day, Watch& watch,
-                                        std::vector<ecosystem::DayTally>* history) {
+absl::Status EcosystemReplay::AdvanceTo(int64_t last_day, Watch& watch) {
   const StandardFloatMode float_mode;
   ecosystem::EventEngine engine;
   ecosystem::Simulation simulation(*rules_, engine);
-  while (day() < last_day) {
-    const int64_t next = history == nullptr ? last_day : day() + 1;
-    const ecosystem::DayEnd end = watch.Pulse()
-                                      ? simulation.AdvanceTo(next, world_, watch, &register_)
-                                      : ecosystem::DayEnd::kCancelled;
-    DEME_RETURN_IF_ERROR(StatusOf(end, day() + 1));
-    if (history == nullptr) continue;
-    history->insert(history->end(), simulation.tallies().begin(), simulation.tallies().end());
-  }
-  return absl::OkStatus();
+  const ecosystem::DayEnd end = simulation.AdvanceTo(last_day, world_, watch, &register_);
+  return StatusOf(end, day() + 1);
 }
 
 absl::StatusOr<ecosystem::DayScript> EcosystemReplay::PlayNextDay(Watch& watch) {

@@ -38,10 +38,8 @@ class EcosystemReplay {
   CourseHash hash() const { return HashOfCourse(world_); }
   const ecosystem::Rules& rules() const { return *rules_; }
 
-  // Finishes every day up to `last_day`, at nearly a normal run's speed. Each day's tallies, by
-  // species, are appended to `history` if it is given.
-  absl::Status AdvanceTo(int64_t last_day, Watch& watch,
-                         std::vector<ecosystem::DayTally>* history = nullptr);
+  // Finishes every day up to `last_day`, at nearly a normal run's speed.
+  absl::Status AdvanceTo(int64_t last_day, Watch& watch);
 
   // Finishes day `day() + 1` and tells what happened in it.
   absl::StatusOr<ecosystem::DayScript> PlayNextDay(Watch& watch);

@@ -3,8 +3,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/models/ecosystem/simulation/tally.h"
-
 namespace deme::ecosystem {
 
 struct Point {
@@ -35,9 +33,7 @@ struct Leg {
 
 struct FoodScript {
   Point position;
-  // When its first eater sat down, when it stopped being open, and the time at which its meal is
-  // over. All are `kNone` if nobody came.
-  int32_t meal_tick = kNone;
+  // When it stopped being open, and when its meal is over. Both are `kNone` if nobody came.
   int32_t closed_tick = kNone;
   int32_t gone_tick = kNone;
   // Indices into `DayScript::creatures`, in the order in which they sat down.
@@ -102,8 +98,6 @@ struct DayScript {
   std::vector<Individual> removed;
   std::vector<CreatureScript> creatures;
   std::vector<Birth> births;
-  // By species.
-  std::vector<DayTally> tallies;
 
   bool operator==(const DayScript&) const = default;
 };

@@ -17,7 +17,6 @@ void ScriptMeals(const Rules& rules, const Field& field, DayScript& script) {
     FoodScript& food = script.food[seat.food];
     food.first_eater = i;
     food.second_eater = seat.partner;
-    food.meal_tick = seat.tick;
     food.gone_tick = seat.tick + rules.meal_ticks + 1;
     food.closed_tick = shared ? partner_tick : food.gone_tick;
     script.ticks = std::max(script.ticks, food.gone_tick);
@@ -27,7 +26,7 @@ void ScriptMeals(const Rules& rules, const Field& field, DayScript& script) {
 }  // namespace
 
 DayScript WriteScript(const Rules& rules, const World& morning, const Night& night, Field& field) {
-  DayScript script = {.day = morning.day + 1, .tallies = night.tallies};
+  DayScript script = {.day = morning.day + 1};
   ScriptMeals(rules, field, script);
   size_t place = 0;
   for (int32_t i = 0; i < std::ssize(field.creatures); ++i) {
