@@ -29,13 +29,7 @@ absl::Status CheckExtent(const v1::BlockTask& task, const v1::Stretch& stretch) 
   return absl::OkStatus();
 }
 
-v1::Block RunAt(BlockKey key) {
-  v1::Block run;
-  run.set_condition(key.first);
-  run.set_first_replicate(key.second);
-  run.set_runs(1);
-  return run;
-}
+v1::Block RunAt(BlockKey key) { return MakeBlock(key.first, key.second, 1); }
 
 absl::Status CheckWork(const v1::TaskResult& result) {
   if (result.work() >= 0 && result.work() < 1e18) return absl::OkStatus();
@@ -106,8 +100,7 @@ absl::Status JobWork::LoadNames(Watch& watch) {
     for (const BlockProgress& stored : blocks) {
       if (!watch.Pulse()) return absl::CancelledError("the job is no longer wanted");
       if (stored.failed) continue;
-      v1::Block block = RunAt({condition, stored.first_replicate});
-      block.set_runs(stored.runs);
+      const v1::Block block = MakeBlock(condition, stored.first_replicate, stored.runs);
       DEME_ASSIGN_OR_RETURN(const v1::Stretch last, tools_.ledger.LastStretch(job_, block));
       names_.Add(last.plain()).IgnoreError();
     }

@@ -8,14 +8,6 @@
 namespace deme {
 namespace {
 
-v1::Block MakeBlock(int64_t condition, int64_t first_replicate, int64_t runs) {
-  v1::Block block;
-  block.set_condition(condition);
-  block.set_first_replicate(first_replicate);
-  block.set_runs(runs);
-  return block;
-}
-
 // What is left of `block` after its first `runs`.
 v1::Block Rest(const v1::Block& block, int64_t runs) {
   return MakeBlock(block.condition(), block.first_replicate() + runs, block.runs() - runs);

@@ -20,6 +20,14 @@ inline BlockKey KeyOf(const v1::Block& block) {
   return {block.condition(), block.first_replicate()};
 }
 
+inline v1::Block MakeBlock(int64_t condition, int64_t first_replicate, int64_t runs) {
+  v1::Block block;
+  block.set_condition(condition);
+  block.set_first_replicate(first_replicate);
+  block.set_runs(runs);
+  return block;
+}
+
 // What one run that has reached `end_step` adds to a job's `done`. `spent` is as in `v1::Stretch`.
 int64_t Progress(const RunShape& shape, int64_t end_step, int64_t spent);
 

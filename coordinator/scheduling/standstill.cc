@@ -17,32 +17,21 @@ std::string WhyQueued(const Standstill& standstill, const LeaseBook& book) {
   return "waiting for its turn: other jobs hold the workers' threads";
 }
 
-// Of the first of the job's leases for which `holds` is true; empty if there is none.
-std::string WorkerWith(const LeaseBook& book, JobId job, const auto& holds) {
-  for (const TaskId id : book.TasksOf(job)) {
-    for (const LeaseBook::Lease* lease : book.task(id).leases) {
-      if (holds(*lease)) return lease->worker->status.name();
-    }
-  }
-  return "";
-}
-
-const LeaseBook::Lease* OldestRunning(const LeaseBook& book, JobId job) {
-  for (const TaskId id : book.TasksOf(job)) {
-    for (const LeaseBook::Lease* lease : book.task(id).leases) {
-      if (lease->progressed_at) return lease;
-    }
+// Null if `holds` is true of none of the job's leases.
+const LeaseBook::Lease* FirstLease(const LeaseBook& book, JobId job, const auto& holds) {
+  for (const LeaseBook::Lease* lease : book.AllLeasesOf(job)) {
+    if (holds(*lease)) return lease;
   }
   return nullptr;
 }
 
 std::string WhyStill(const Standstill& standstill, const LeaseBook& book, double now) {
   if (standstill.seconds < limits::kNoticeableWait) return "";
-  const std::string silent = WorkerWith(book, standstill.job, [&](const LeaseBook::Lease& lease) {
+  const auto* silent = FirstLease(book, standstill.job, [&](const LeaseBook::Lease& lease) {
     return now - lease.worker->heard_at > limits::kNoticeableWait;
   });
-  if (!silent.empty()) {
-    return absl::StrCat("waiting for worker ", silent,
+  if (silent != nullptr) {
+    return absl::StrCat("waiting for worker ", silent->worker->status.name(),
                         ", which is silent; if it stays so, its tasks are handed on");
   }
   for (const TaskId id : book.TasksOf(standstill.job)) {
@@ -52,16 +41,18 @@ std::string WhyStill(const Standstill& standstill, const LeaseBook& book, double
   }
 
   if (standstill.seconds < std::max(limits::kStandstill, 2 * standstill.usual_seconds)) return "";
-  const std::string stuck = WorkerWith(book, standstill.job, [&](const LeaseBook::Lease& lease) {
+  const auto* stuck = FirstLease(book, standstill.job, [&](const LeaseBook::Lease& lease) {
     return lease.progressed_at && now - *lease.progressed_at > limits::kNoticeableWait;
   });
-  if (!stuck.empty()) {
-    return absl::StrCat("a task on worker ", stuck,
+  if (stuck != nullptr) {
+    return absl::StrCat("a task on worker ", stuck->worker->status.name(),
                         " shows no progress; it is tried again after task_timeout");
   }
   if (standstill.is_held) return kBeingChecked;
   if (standstill.work->IsBusy()) return "the coordinator is breeding, scoring or saving its runs";
-  const LeaseBook::Lease* oldest = OldestRunning(book, standstill.job);
+  const auto* oldest = FirstLease(book, standstill.job, [](const LeaseBook::Lease& lease) {
+    return lease.progressed_at.has_value();
+  });
   if (oldest == nullptr || !standstill.work->runs_programs())
     return "its tasks are under way, and take long";
   const v1::Block& block = oldest->task->assignment.block;

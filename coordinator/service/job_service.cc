@@ -19,7 +19,6 @@ namespace {
 using Context = grpc::ServerContext;
 
 constexpr double kMaxWaitSeconds = 5;
-constexpr int kSecretBytes = 32;
 
 // Ends a scan whose client has gone.
 class CallBoundSource final : public StretchSource {

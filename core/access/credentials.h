@@ -13,6 +13,9 @@ namespace deme {
 // they can check this name whatever address they dial.
 inline constexpr char kCoordinatorTlsName[] = "deme-coordinator";
 
+// Of the cluster's secrets, and of a person's.
+inline constexpr int kSecretBytes = 32;
+
 enum class Role { kCoordinator, kWorker, kClient };
 
 // One role's share of a cluster's keys. Certificates and the private key are PEM text.

@@ -26,7 +26,6 @@ using Bio = Owned<BIO, BIO_free>;
 using Certificate = Owned<X509, X509_free>;
 using Key = Owned<EVP_PKEY, EVP_PKEY_free>;
 
-constexpr int kSecretBytes = 32;
 constexpr int kSecondsPerDay = 86400;
 // Apple's systems refuse a server's certificate that lasts over 825 days, whoever signed it. Those
 // of the series overlap by two months and take over in the middle, so clocks may differ by a month.

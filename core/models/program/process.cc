@@ -11,6 +11,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "core/base/refusal.h"
 #include "core/base/unicode.h"
 #include "core/models/program/program_limits.h"
 #include "core/models/program/scratch.h"
@@ -100,7 +101,7 @@ absl::Status Process::Converse(const Question& question, Watch& watch) {
       for (bool more = true; more && !reply_.answer;) {
         DEME_ASSIGN_OR_RETURN(more, ReadOutput());
       }
-      if (!reply_.answer) return absl::CancelledError("the task is no longer wanted");
+      if (!reply_.answer) return Cancelled();
       Stop();
       break;
     }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/experiment/key_needs.h"
+#include "core/models/ecosystem/runs/record.h"
 
 namespace deme::ecosystem {
 namespace {
@@ -11,15 +12,14 @@ namespace {
 using v1::Ecosystem;
 
 bool HasSpace(const Ecosystem& e) { return e.mixing() == Ecosystem::SPATIAL; }
-bool InheritsSpeed(const Ecosystem& e) { return e.heredity().speed_step() > 0; }
 
 constexpr input::Need<Ecosystem> kNeeds[] = {
     {"world_size meal_time tick_rate reach movement_cost start_margin food_margin child_margin "
      "child_min_distance child_max_distance",
      HasSpace, "nobody walks under `mixing: random`"},
-    {"species.speed", [](const Ecosystem& e) { return HasSpace(e) || InheritsSpeed(e); },
+    {"species.speed", [](const Ecosystem& e) { return HasSpace(e) || HasHeritableSpeed(e); },
      "nobody walks under `mixing: random`"},
-    {"heredity.min_speed heredity.max_speed", InheritsSpeed, "`heredity.speed_step` is 0"},
+    {"heredity.min_speed heredity.max_speed", HasHeritableSpeed, "`heredity.speed_step` is 0"},
 };
 
 // Those that are there on day 0, or that an event or a mutation can bring.
