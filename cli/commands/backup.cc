@@ -38,15 +38,14 @@ absl::StatusOr<size_t> CountJobs(const std::filesystem::path& folder) {
   return jobs.size();
 }
 
-absl::Status BackUp(const BackupFlags& flags) {
-  DEME_ASSIGN_OR_RETURN(const std::unique_ptr<JobClient> client, flags.client.Connect());
+absl::Status BackUp(JobClient& client, const BackupFlags& flags) {
   return WithDraft(flags.out, [&](DraftFolder& draft) -> absl::Status {
     if (std::error_code ignored; std::filesystem::exists(flags.out, ignored)) {
       DEME_RETURN_IF_ERROR(MakeDataFolderPrivate(flags.out));
     }
     DEME_RETURN_IF_ERROR(MakeDataFolderPrivate(draft.path()));
     umask(S_IRWXG | S_IRWXO);
-    DEME_RETURN_IF_ERROR(Download(*client, draft.path()));
+    DEME_RETURN_IF_ERROR(Download(client, draft.path()));
     DEME_ASSIGN_OR_RETURN(const size_t jobs, CountJobs(draft.path()));
     DEME_RETURN_IF_ERROR(draft.Publish(kCoordinatorStoreName));
     Note(absl::StrCat("Wrote ", flags.out, ", a data folder with ", jobs,
@@ -59,14 +58,12 @@ absl::Status BackUp(const BackupFlags& flags) {
 
 Command BackupCommand() {
   auto flags = std::make_shared<BackupFlags>();
-  Command command = {
-      .name = "backup",
-      .summary = "Copy a running coordinator's jobs and results into a new data folder.",
-      .examples = {"deme backup --out monday", "deme coordinator --data monday"},
-      .options = {{"--out", "DIR", "The new data folder.", &flags->out, true}},
-      .run = [flags] { return BackUp(*flags); }};
-  flags->client.AddTo(command);
-  return command;
+  return ClientCommand(
+      {.name = "backup",
+       .summary = "Copy a running coordinator's jobs and results into a new data folder.",
+       .examples = {"deme backup --out monday", "deme coordinator --data monday"},
+       .options = {{"--out", "DIR", "The new data folder.", &flags->out, true}}},
+      flags, BackUp);
 }
 
 }  // namespace deme::cli

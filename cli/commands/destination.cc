@@ -6,6 +6,7 @@
 #include "cli/terminal/output.h"
 #include "core/base/refusal.h"
 #include "core/folder/staging.h"
+#include "core/results/csv.h"
 
 namespace deme::cli {
 namespace {
@@ -36,6 +37,15 @@ absl::Status WriteTo(const std::string& out,
     DEME_RETURN_IF_ERROR(draft.PublishFile(name));
     Note("Wrote " + out);
     return absl::OkStatus();
+  });
+}
+
+absl::Status WriteCsvTo(const std::string& out,
+                        const std::function<absl::Status(results::RowSink&)>& produce) {
+  return WriteTo(out, [&](const Writer& write) {
+    results::CsvSink sink(write);
+    DEME_RETURN_IF_ERROR(produce(sink));
+    return sink.Flush();
   });
 }
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/base/status.h"
+#include "core/results/table.h"
 
 namespace deme::cli {
 
@@ -16,5 +17,9 @@ using Writer = std::function<absl::Status(std::string_view)>;
 // error.
 absl::Status WriteTo(const std::string& out,
                      const std::function<absl::Status(const Writer&)>& produce);
+
+// The same for a table, as CSV.
+absl::Status WriteCsvTo(const std::string& out,
+                        const std::function<absl::Status(results::RowSink&)>& produce);
 
 }  // namespace deme::cli

@@ -17,11 +17,10 @@ struct FetchFlags {
   ClientFlags client;
 };
 
-absl::Status Fetch(const FetchFlags& flags) {
-  DEME_ASSIGN_OR_RETURN(const std::unique_ptr<JobClient> client, flags.client.Connect());
+absl::Status Fetch(JobClient& client, const FetchFlags& flags) {
   return WithDraft(flags.out, [&](DraftFolder& draft) -> absl::Status {
     Watch watch;
-    DEME_ASSIGN_OR_RETURN(const Downloaded got, Download(*client, flags.job, draft, watch));
+    DEME_ASSIGN_OR_RETURN(const Downloaded got, Download(client, flags.job, draft, watch));
     PrintOutcome(got.job.status(), got.overview, flags.out, flags.json);
     return absl::OkStatus();
   });
@@ -31,15 +30,13 @@ absl::Status Fetch(const FetchFlags& flags) {
 
 Command FetchCommand() {
   auto flags = std::make_shared<FetchFlags>();
-  Command command = {.name = "fetch",
-                     .summary = "Write a job's results, finished or not, into a new folder.",
-                     .examples = {"deme fetch 7 --out results"},
-                     .options = {JobOption(&flags->job),
-                                 {"--out", "DIR", "The result folder.", &flags->out, true},
-                                 JsonOption(&flags->json)},
-                     .run = [flags] { return Fetch(*flags); }};
-  flags->client.AddTo(command);
-  return command;
+  return ClientCommand({.name = "fetch",
+                        .summary = "Write a job's results, finished or not, into a new folder.",
+                        .examples = {"deme fetch 7 --out results"},
+                        .options = {JobOption(&flags->job),
+                                    {"--out", "DIR", "The result folder.", &flags->out, true},
+                                    JsonOption(&flags->json)}},
+                       flags, Fetch);
 }
 
 }  // namespace deme::cli

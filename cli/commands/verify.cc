@@ -11,11 +11,10 @@
 #include "cli/terminal/progress_bar.h"
 #include "cli/terminal/units.h"
 #include "core/folder/verification.h"
+#include "core/views/status_json.h"
 
 namespace deme::cli {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 struct VerifyFlags {
   std::string folder;
@@ -58,7 +57,7 @@ absl::Status RunVerify(const VerifyFlags& flags) {
   DEME_ASSIGN_OR_RETURN(const Verification result, VerifyWithProgress(flags));
   if (flags.json) {
     PrintJson({{"verified", result.difference_count == 0},
-               {"digest", result.digest.empty() ? Json() : Json(result.digest)},
+               {"digest", views::TextOrNull(result.digest)},
                {"runs", result.runs},
                {"runs_computed", result.runs_computed},
                {"files_compared", result.files_compared},

@@ -17,7 +17,6 @@
 #include "core/models/creatures/evaluation/examination.h"
 #include "core/models/creatures/evaluation/score_table.h"
 #include "core/models/creatures/evaluation/trace_table.h"
-#include "core/results/csv.h"
 #include "core/views/table_sinks.h"
 
 namespace deme::cli {
@@ -113,15 +112,6 @@ absl::Status DescribeOne(const EvaluateFlags& flags, const TrialPlan& plan) {
   return absl::OkStatus();
 }
 
-absl::Status SaveCsv(const std::string& path,
-                     const std::function<absl::Status(results::RowSink&)>& write) {
-  return WriteTo(path, [&](const Writer& writer) {
-    results::CsvSink sink(writer);
-    DEME_RETURN_IF_ERROR(write(sink));
-    return sink.Flush();
-  });
-}
-
 // Without the bodies, and without columns that say the same of every row.
 void PrintScores(const Json& table) {
   const Json& rows = table["rows"];
@@ -151,7 +141,7 @@ absl::Status ScoreMany(const EvaluateFlags& flags, const TrialPlan& plan) {
     const auto show = [&](int64_t done, int64_t total) { bar.Update(done, total); };
     return WriteScoreTable(plan, {threads, flags.examine, show}, sink);
   };
-  if (!flags.out.empty()) return SaveCsv(flags.out, write);
+  if (!flags.out.empty()) return WriteCsvTo(flags.out, write);
   views::JsonTable sink(size_t{0});
   DEME_RETURN_IF_ERROR(write(sink));
   const Json table = sink.Table();
@@ -172,8 +162,8 @@ absl::Status Evaluate(const EvaluateFlags& flags) {
   if (flags.json && !flags.out.empty()) return Refusal("give --json or --out, not both");
   DEME_ASSIGN_OR_RETURN(const TrialPlan plan, flags.creature.Read(flags.sources));
   if (!flags.trace.empty()) {
-    DEME_RETURN_IF_ERROR(
-        SaveCsv(flags.trace, [&](results::RowSink& sink) { return WriteTraceTable(plan, sink); }));
+    DEME_RETURN_IF_ERROR(WriteCsvTo(
+        flags.trace, [&](results::RowSink& sink) { return WriteTraceTable(plan, sink); }));
   }
   return (plan.creatures.size() == 1 && flags.out.empty() ? DescribeOne : ScoreMany)(flags, plan);
 }
@@ -192,8 +182,7 @@ Command EvaluateCommand() {
                    "deme evaluate robot.npz --set evolution.task=Walker-v0 --actions actions.npy"},
       .options = {{"FILE", "",
                    "Creature files, folders of them, result folders or, with --actions, a body. A "
-                   "stated fitness "
-                   "is not used.",
+                   "stated fitness is not used.",
                    &flags->sources, true},
                   {"--out", "FILE",
                    "Write a CSV file with a row for each creature, condition and terrain.",

@@ -12,7 +12,6 @@
 #include "cli/terminal/output.h"
 #include "core/base/refusal.h"
 #include "core/folder/folder.h"
-#include "core/results/csv.h"
 #include "core/results/selector.h"
 
 namespace deme::cli {
@@ -79,18 +78,15 @@ absl::Status TraceRun(const TraceFlags& flags, const Design& design, const Stret
                         " on, so those days are computed but not checked."));
     }
   }
-  return WriteTo(flags.out, [&](const Writer& write) -> absl::Status {
-    results::CsvSink csv(write);
-    DEME_RETURN_IF_ERROR(results::WriteTrace(design, request, course, csv));
-    return csv.Flush();
+  return WriteCsvTo(flags.out, [&](results::RowSink& sink) {
+    return results::WriteTrace(design, request, course, sink);
   });
 }
 
 absl::Status Trace(const TraceFlags& flags) {
   if (std::error_code ignored; !std::filesystem::is_directory(flags.source, ignored)) {
-    const absl::StatusOr<Design> design = ReadAndWarn(flags.source, flags.assignments);
-    DEME_RETURN_IF_ERROR(design.status());
-    return TraceRun(flags, *design, nullptr);
+    DEME_ASSIGN_OR_RETURN(const Design design, ReadAndWarn(flags.source, flags.assignments));
+    return TraceRun(flags, design, nullptr);
   }
   if (!flags.assignments.empty()) {
     return Refusal("--set needs an experiment file; a folder's runs have their own settings");
