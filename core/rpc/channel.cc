@@ -15,6 +15,7 @@
 #include "absl/strings/match.h"
 #include "core/access/account.h"
 #include "core/access/tls.h"
+#include "core/base/unicode.h"
 #include "core/rpc/fragments.h"
 
 namespace deme::rpc {
@@ -196,7 +197,7 @@ absl::Status Explain(const grpc::Status& status, const Address& address, const A
 
 grpc::Status ToGrpc(const absl::Status& status) {
   // The message travels in a header, escaped, and gRPC drops a call whose headers pass 8 kB.
-  return {static_cast<grpc::StatusCode>(status.code()), MessageOf(status).substr(0, 2000)};
+  return {static_cast<grpc::StatusCode>(status.code()), StartOf(MessageOf(status), 2000)};
 }
 
 }  // namespace deme::rpc

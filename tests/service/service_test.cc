@@ -6,6 +6,7 @@
 
 #include "coordinator/client/job_client.h"
 #include "coordinator/service/rpc_server.h"
+#include "core/rpc/channel.h"
 #include "core/rpc/fragments.h"
 #include "worker/connection.h"
 
@@ -99,6 +100,11 @@ TEST_F(Service, EachFragmentOfALargeReportIsASignOfLife) {
   }
   EXPECT_EQ(coordinator_.bytes, report.ByteSizeLong());
   EXPECT_EQ(coordinator_.signs_of_life, 40);
+}
+
+TEST(ToGrpc, CutsALongMessageBetweenCharacters) {
+  const std::string start(1999, 'a');
+  EXPECT_EQ(rpc::ToGrpc(absl::InvalidArgumentError(start + "é")).error_message(), start);
 }
 
 }  // namespace
