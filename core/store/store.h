@@ -69,7 +69,8 @@ class Store final : public Ledger {
   absl::StatusOr<bool> Reclaim();
   // Gives back all the space of replaced states at once, and commits.
   absl::Status Shrink();
-  // Forgets the writes since the last commit, as a crash would.
+  // Forgets the writes since the last commit, as a crash would. A simulated cluster needs it,
+  // since a store in memory cannot be opened again.
   void Discard();
   // The first error of a write. It discards the transaction, and all later writes give it again.
   absl::Status Health();
@@ -125,12 +126,14 @@ class Store final : public Ledger {
   // Drops one part that nothing refers to, and says whether there was one.
   absl::StatusOr<bool> DropLoosePart();
   std::shared_ptr<const int64_t> HoldParts(int64_t record);
-  // These two take the lock themselves. The first gives a large record's bytes as they are stored,
-  // and the second any message's without its checksum, which it checks before the last of them.
-  using PartVisitor = std::function<absl::Status(std::string_view)>;
-  absl::Status ReadParts(const Sealed& sealed, const PartVisitor& visit);
-  absl::Status ReadMessageBytes(const Sealed& sealed, const PartVisitor& visit);
   Sealed SealedIn(const Row& row, int column);
+
+  // The rest take the lock themselves.
+  using PartVisitor = std::function<absl::Status(std::string_view)>;
+  // A large record's bytes, as they are stored.
+  absl::Status ReadParts(const Sealed& sealed, const PartVisitor& visit);
+  // Any message's bytes without the checksum, which is checked before the last part is given.
+  absl::Status ReadMessageBytes(const Sealed& sealed, const PartVisitor& visit);
 
   absl::Status CopyTo(Database& target, const std::function<bool()>& is_wanted);
 

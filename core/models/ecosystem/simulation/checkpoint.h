@@ -14,8 +14,8 @@ namespace deme::ecosystem {
 //
 //   version (8 bits), species (8), seed (64), replicate (64), day (32), course hash (128)
 //   for each species: its `RunTally`, in the order of the fields; `removed` only if an event
-//   removes for each creature: species (8), x and y (floats); with heritable speed, speed (float);
-//   with
+//     removes creatures
+//   for each creature: species (8), x and y (floats); with heritable speed, speed (float); with
 //     memory, a count (8) and that many pairs of species (8) and last day (32)
 //   the `CourseHash` of all the above (128)
 std::string SaveWorld(const Rules& rules, const World& world);

@@ -22,11 +22,11 @@ struct Seat {
 // The daytime of one day. Vectors other than `food` are in list order.
 struct Field {
   std::vector<Point> food;
-  // ForagingSimulator moves them to where they sleep.
+  // Foraging moves them to where they sleep.
   std::vector<Creature> creatures;
   // The set of species that each avoids. Empty without memory.
   std::vector<uint64_t> avoided;
-  // ForagingSimulator fills in those of the eaters.
+  // Foraging fills in those of the eaters.
   std::vector<Seat> seats;
   // Empty unless the day is being scripted.
   std::vector<std::vector<Leg>> legs;
