@@ -38,6 +38,8 @@ if(DEME_SANITIZE)
                     OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
     cmake_path(GET runtime PARENT_PATH runtime_folder)
     add_link_options("LINKER:--no-as-needed,${runtime},-rpath,${runtime_folder}")
+    # That library would move the stack's frames to memory that grows, which tests of memory see.
+    add_compile_options(--param=asan-use-after-return=0)
   else()
     add_link_options(-fsanitize=${DEME_SANITIZE})
   endif()

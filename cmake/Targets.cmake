@@ -1,5 +1,10 @@
 option(DEME_UNITY "Compile each folder as one source, which halves a whole build" ON)
 
+set(DEME_TEST_SECONDS 600)
+if(DEME_SANITIZE)
+  set(DEME_TEST_SECONDS 2400)
+endif()
+
 # Adds those of the named folders, or of all subfolders, that have a CMakeLists.txt.
 function(deme_add_folders)
   set(folders ${ARGN})
@@ -43,7 +48,8 @@ function(deme_test name)
   # Optimising GoogleTest's macros triples the time to compile them.
   target_compile_options(${name} PRIVATE -O0)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                       WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} PROPERTIES TIMEOUT 600)
+                       WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+                       PROPERTIES TIMEOUT ${DEME_TEST_SECONDS})
 endfunction()
 
 # A test named SUITE.NAME for each of the current folder's unittest files, test_NAME.py.
@@ -56,6 +62,7 @@ function(deme_python_tests suite)
     string(REGEX REPLACE "test_(.*)\\.py" "${suite}.\\1" name ${file})
     add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest ${file}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
+    set_tests_properties(${name} PROPERTIES TIMEOUT ${DEME_TEST_SECONDS}
+                         ENVIRONMENT "${environment}")
   endforeach()
 endfunction()

@@ -39,7 +39,7 @@ class LargeRuns(Study):
             program.run("wait", "1", **cluster)
             program.run("fetch", "1", "--out", self.scratch / "fetched", **cluster)
             # A sanitizer keeps what was freed.
-            if "san.so" not in Path(f"/proc/{coordinator.pid}/maps").read_text():
+            if not re.search(r"san[\w-]*\.so", Path(f"/proc/{coordinator.pid}/maps").read_text()):
                 self.assertLess(peak_megabytes(coordinator.pid), 250 + 2 * 72)
         manifest = json.loads((self.scratch / "fetched/manifest.json").read_text())
         self.assertEqual(manifest["status"], "done")
