@@ -19,6 +19,7 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SchedulerParameters=sched_interval=2,batch_sched_delay=0
 KillWait=60
+MinJobAge=0
 NodeName=n1 NodeHostname=node NodeAddr=127.0.0.1 Port=7001 CPUs=4
 NodeName=n2 NodeHostname=node NodeAddr=127.0.0.1 Port=7002 CPUs=4
 PartitionName=all Nodes=ALL Default=YES
