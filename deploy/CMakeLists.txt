@@ -32,7 +32,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The deme project")
 set(CPACK_PACKAGE_DESCRIPTION
-    "Evolves soft voxel creatures and simulates a foraging ecosystem, with the same
+    "Evolves soft robots, and sweeps and fits other simulators, with the same
 results on a laptop, lab machines, Slurm or Kubernetes.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
