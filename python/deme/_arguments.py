@@ -27,7 +27,7 @@ def whole(value: object, key: str, least: int = 1, most: int = LARGEST_COUNT) ->
 def text(value: object, key: str) -> str:
     if not isinstance(value, str):
         raise wrong_type(value, key, "text")
-    return value.encode(errors="replace").decode()
+    return value.encode(errors="replace").decode()  # Lone surrogates have no UTF-8.
 
 
 def path(value: object, key: str) -> Path:

@@ -15,6 +15,7 @@ from deme._cluster import Cluster
 from deme._errors import InputError
 from deme.gym._arrays import Numbers, numbers
 from deme.gym._batches import Batch, Item, arrays_in, listed, paired
+from deme.gym._bodies import get_actuator_indices
 from deme.gym._creature import Creature, has_creatures
 from deme.gym._episodes import COLUMNS, Episodes, check_measure_names
 from deme.gym._jobs import check_place
@@ -181,7 +182,7 @@ def _without_idle_axis(actions: Batch, bodies: Any) -> Batch:
         return actions
     if not isinstance(arrays_in(bodies, "bodies", 2), Item):
         return actions
-    muscles = np.isin(numbers(bodies, "bodies", 2), (3, 4)).sum()
+    muscles = len(get_actuator_indices(numbers(bodies, "bodies", 2)))
     is_one_table = actions.shape[1:] in ((1, muscles), (muscles, 1))
     return actions.reshape(len(actions), muscles) if is_one_table else actions
 

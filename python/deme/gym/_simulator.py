@@ -10,9 +10,8 @@ from deme import _native
 from deme._arguments import text, whole, wrong_type
 from deme._errors import InputError
 from deme.gym._arrays import Numbers, actions_shaped, numbers, shaped
+from deme.gym._bodies import has_actuator
 from deme.gym._scene import Content, _json_or_path
-
-_MUSCLES = (3, 4)
 
 
 class Simulator:
@@ -52,9 +51,7 @@ class Simulator:
             pairs = numbers(connections, "connections", 2)
             joins = shaped(pairs, "connections", (2, pairs.shape[1])).T.tolist()
         place = (_number(x, "x"), _number(y, "y"))
-        self._sandbox.add(
-            text(name, "name"), codes, joins, place, bool(np.isin(codes, _MUSCLES).any())
-        )
+        self._sandbox.add(text(name, "name"), codes, joins, place, has_actuator(codes))
 
     @property
     def names(self) -> list[str]:

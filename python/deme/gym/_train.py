@@ -141,7 +141,7 @@ class _Plan:
         complete = json.loads(self._read([_Pupil([[3]], None)]).json())["evolution"]["ppo"]
         # Only whole generations are trained, so they are cut to fit.
         generations = math.ceil(steps / complete["eval_steps"])
-        ppo.setdefault("eval_steps", math.ceil(steps / generations))
+        self._keys["ppo"].setdefault("eval_steps", math.ceil(steps / generations))
 
     def experiments(self, pupils: list[_Pupil], threads: int) -> Iterator[_native.Experiment]:
         room = _MOST_VALUES_IN_JOB - len(json.dumps(self._keys.get("world"))) // 2
