@@ -5,7 +5,7 @@ import type { Sensitivity as Indices, Table } from "../api/types";
 import { useAnswer } from "../api/use-answer";
 import type { Scope } from "../model/scope";
 import { ACCENT, ChartCard, type Figure, INK } from "../ui/chart";
-import { counted, extentOf, number, shortKey, toDigits } from "../ui/format";
+import { counted, extentOf, shortKey, toDigits } from "../ui/format";
 import { fit, numbersAcross, widestOf } from "../ui/labels";
 import { Loaded, Notice } from "../ui/states";
 
@@ -80,7 +80,7 @@ function SensitivityCard({ table }: { table: Indices }) {
   const groups = numberIn(rowsOf(table)[0], "n") || 0;
   const method = isSobol(table)
     ? `Sobol indices from ${counted(groups, "base sample")}: what a key explains alone, and in total with others.`
-    : `Morris screening along ${number(groups)} trajectories: a key's mean absolute effect (μ*), and how much that varies (σ).`;
+    : `Morris screening along ${counted(groups, "trajectory", "trajectories")}: a key's mean absolute effect (μ*), and how much that varies (σ).`;
   return (
     <ChartCard
       title="Sensitivity"

@@ -30,6 +30,7 @@ type Axis = (typeof AXES)[number][0];
 
 const AXIS_LABELS = { generation: "Generation", steps: "Steps of simulation" };
 
+/** `band` is the prefix of the interval's columns. By default none match, so there is no band. */
 const pointsOf = (table: Table, axis: Axis, column: string, band = column) =>
   rowsOf(table).map((row) => pointOf(row, axis, column, band));
 

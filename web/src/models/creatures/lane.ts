@@ -1,7 +1,6 @@
-import type { Point } from "../../ui/canvas";
-import type { Frame, Trial, VoxelCell } from "./types";
-import { between, FONT } from "../../ui/canvas";
+import { between, FONT, type Point } from "../../ui/canvas";
 import { MATERIALS, palette } from "./materials";
+import type { Frame, Trial, VoxelCell } from "./types";
 
 const RULER_HEIGHT = 26;
 const RULER_WIDTH = 32;

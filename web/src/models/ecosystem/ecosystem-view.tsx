@@ -38,17 +38,11 @@ function speciesCurves(
     .filter(({ points }) => points.some(({ y }) => y > 0));
 }
 
-const withInterval = (column: string) => (row: Row) => ({
-  y: numberIn(row, column),
-  low: numberIn(row, "ci_low"),
-  high: numberIn(row, "ci_high"),
-});
-
 const withCount = (row: Row) => pointOf(row, "day", "mean");
 
 /** Until a first extinction every species has the same band, and they would only muddy each other. */
 const withIntervalOnceFalling = (row: Row) =>
-  row.survival === 1 ? { y: 1 } : withInterval("survival")(row);
+  row.survival === 1 ? { y: 1 } : pointOf(row, "day", "survival");
 
 function withSpread(row: Row) {
   const [y, spread] = [numberIn(row, "mean_speed"), numberIn(row, "sd_speed")];

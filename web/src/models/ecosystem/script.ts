@@ -1,7 +1,6 @@
 // Reads a day's script at a moment. What happens was all decided by the simulation.
-import type { Point } from "../../ui/canvas";
+import { between, type Point } from "../../ui/canvas";
 import type { Day, Food, Forager } from "./types";
-import { between } from "../../ui/canvas";
 
 export interface Moment {
   day: Day;

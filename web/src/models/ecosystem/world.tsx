@@ -1,9 +1,8 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Point } from "../../ui/canvas";
-import type { EcosystemSettings } from "./types";
-import { between, contextOf, FONT, useWidth } from "../../ui/canvas";
+import { between, contextOf, FONT, type Point, useWidth } from "../../ui/canvas";
 import { activityOf, isGone, type Moment, type Selection, thingAt } from "./script";
 import { shapeOf } from "./shapes";
+import type { EcosystemSettings } from "./types";
 
 const CLICK_REACH_PIXELS = 16;
 const FOOD_COLOUR = "#7bd88f";
