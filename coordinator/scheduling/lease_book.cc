@@ -160,7 +160,6 @@ void LeaseBook::Send(Lease& lease) {
   }
   v1::Lease& order = *orders.message.add_leases();
   order.set_id(lease.id);
-  order.set_attempt(++task.attempts);
   order.set_urgent(IsUrgent(task));
   order.set_interrupts(lease.interrupts);
   *order.mutable_task() = task.assignment.task;

@@ -52,7 +52,6 @@ class LeaseBook {
     std::optional<Opinion> audited;
     // The name of a worker that should not get it.
     std::string avoid;
-    uint32_t attempts = 0;
     Retries retries;
     std::optional<Answer> answer;
     std::vector<Lease*> leases;
