@@ -67,7 +67,7 @@ TEST(Stage, ReachIsOfTheLoadAndOtherwiseFollowsTheScore) {
     setup.width = setup.height = 1;
     const Design design = {Grid::FromDigits("3"), ppo::Routine::Still(1)};
     evolution::Learner learner = {
-        {.genome = {BodyOf(design.body), ppo::Policy::Blank(setup.layout().policy())}},
+        {.genome = {evolution::BodyOf(design.body), ppo::Policy::Blank(setup.layout().policy())}},
         Random({1}, 0)};
     Watch never;
     return Stage(learner, *evolution::Physics::For(setup), never)
@@ -99,8 +99,8 @@ TEST(Stage, ABranchScoresAsItsDesignDoesFromTheStart) {
   Watch never;
   training.Train(100, never);
 
-  evolution::Learner learner = {{.genome = {BodyOf(design.body), training.PolicyNumbers()}},
-                                random};
+  evolution::Learner learner = {
+      {.genome = {evolution::BodyOf(design.body), training.PolicyNumbers()}}, random};
   Stage stage(learner, *physics, never);
   Trunk trunk = stage.Plant(design, /*is_nudged=*/false, -HUGE_VAL);
   constexpr int kBranches = 20;
@@ -124,7 +124,7 @@ TEST(Stage, AnAuditionScoresAsAWholeEpisodeDoesAndASketchSkipsTheWait) {
   // Gives the score and the steps of one play, from the same start for each way of playing.
   const auto play = [&](const Design& design, const auto& way) {
     evolution::Learner learner = {
-        {.genome = {BodyOf(design.body), ppo::Policy::Blank(setup.layout().policy())}},
+        {.genome = {evolution::BodyOf(design.body), ppo::Policy::Blank(setup.layout().policy())}},
         Random({4}, 0)};
     Watch never;
     Stage stage(learner, *physics, never);

@@ -93,7 +93,7 @@ class Codesign final : public search::Search {
     return format_.GenomeIn(member.genotype->genome());
   }
   voxel::Genome GenomeOf(const Line& line, const Design& design) const {
-    return {BodyOf(design.body),
+    return {evolution::BodyOf(design.body),
             PolicyOf(line.agent(), line.agent().parts().actor, brief_.recipe, design.routine)};
   }
   Slip SlipOf(const voxel::Genome& genome) const {
@@ -253,7 +253,7 @@ class Codesign final : public search::Search {
     size_t founders = timetable.is_founding ? turns / (cohort == 0 ? 2 : 3) : 0;
     if (stock.latest_cohort() < cohort) founders = turns;
     for (size_t i = 0; i < founders; ++i) {
-      Plan({}, {BodyOf(stock.by_score().front()->body), ppo::Policy::Blank(layout_)},
+      Plan({}, {evolution::BodyOf(stock.by_score().front()->body), ppo::Policy::Blank(layout_)},
            {.aim = cohort == 0 ? aims[i % aims.size()] : AimOfCohort(cohort, aims),
             .cohort = cohort,
             .bar = stock.bar()});

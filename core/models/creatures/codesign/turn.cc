@@ -71,15 +71,7 @@ voxel::Genome WithDesign(const voxel::Genome& genome, const Design& design,
                          const ppo::Layout& layout) {
   ppo::Policy policy = ppo::Policy::In(layout, genome.weights);
   policy.routine = design.routine;
-  return {BodyOf(design.body), policy.Numbers()};
-}
-
-voxel::Body BodyOf(const gym::Grid& grid) {
-  voxel::Body body = {.width = grid.width, .height = grid.height};
-  for (int cell = 0; cell < body.size(); ++cell) {
-    body.cells[cell] = static_cast<voxel::Material>(grid.cells[cell]);
-  }
-  return body;
+  return {evolution::BodyOf(design.body), policy.Numbers()};
 }
 
 }  // namespace deme::codesign

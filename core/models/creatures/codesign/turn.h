@@ -123,6 +123,5 @@ Design DesignOf(const voxel::Genome& genome, const ppo::Layout& layout);
 // The same network on another design.
 voxel::Genome WithDesign(const voxel::Genome& genome, const Design& design,
                          const ppo::Layout& layout);
-voxel::Body BodyOf(const gym::Grid& grid);
 
 }  // namespace deme::codesign

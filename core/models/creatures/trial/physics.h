@@ -56,6 +56,7 @@ std::unique_ptr<Physics> MakeVoxelPhysics(const TrialSetup& setup);
 std::unique_ptr<Physics> MakeTaskPhysics(const TrialSetup& setup);
 
 gym::Grid GridOf(const voxel::Body& body);
+voxel::Body BodyOf(const gym::Grid& grid);
 
 // Plays it without noise. NOT_FOUND if there is no such terrain.
 absl::StatusOr<Replay> ReplayTrial(const TrialSetup& setup, Trial trial, int64_t terrain);

@@ -191,6 +191,14 @@ gym::Grid GridOf(const voxel::Body& body) {
   return grid;
 }
 
+voxel::Body BodyOf(const gym::Grid& grid) {
+  voxel::Body body = {.width = grid.width, .height = grid.height};
+  for (int cell = 0; cell < body.size(); ++cell) {
+    body.cells[cell] = static_cast<voxel::Material>(grid.cells[cell]);
+  }
+  return body;
+}
+
 std::unique_ptr<Physics> MakeTaskPhysics(const TrialSetup& setup) {
   return std::make_unique<TaskPhysics>(setup);
 }
