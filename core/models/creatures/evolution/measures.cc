@@ -85,7 +85,7 @@ absl::Status CheckMeasureNames(const v1::Evolution& settings) {
   // Columns of runs.csv, population.csv and the table of `deme evaluate`, and the descriptors.
   std::set<std::string> taken = absl::StrSplit(
       "condition name replicate seed status failure hash generations champion champion_generation "
-      "invalid inverted penetrated diverged body fault best_episode_creature target_error "
+      "invalid inverted penetrated diverged body fault target_error "
       "generation island id parent mate age fitness creature terrain reached sd trials cause "
       "ending second_fitness flagged cells muscle_share rigid_share horizontal_share contact "
       "height",
