@@ -89,7 +89,8 @@ class TaskPhysics final : public Physics {
       : Physics(setup, {.invalid_merit = -std::numeric_limits<double>::infinity(),
                         .weight_owners = setup.layout().Owners()}),
         scene_(*setup.scene),
-        give_up_(setup.give_up) {}
+        give_up_(setup.give_up),
+        pays_for_shape_(scene_.task().pays_for_shape()) {}
 
   absl::Status CheckBody(const voxel::Body& body) const override {
     return gym::CheckBody(scene_, GridOf(body));
@@ -111,8 +112,7 @@ class TaskPhysics final : public Physics {
  private:
   // A shape that is still sagging must not pass for one that holds.
   bool IsGain(double mark, double score) const {
-    return score > mark + give_up_.gain ||
-           (scene_.task().pays_for_shape() && score < mark - give_up_.gain);
+    return score > mark + give_up_.gain || (pays_for_shape_ && score < mark - give_up_.gain);
   }
 
   bool IsHopeless(Stage stage, const gym::Outcome& now, int step_of_last_gain) const {
@@ -177,6 +177,8 @@ class TaskPhysics final : public Physics {
 
   const gym::Scene& scene_;
   TrialSetup::GiveUp give_up_;
+  // The task finds it by reading its reward, which is too slow for every step.
+  bool pays_for_shape_;
   // Made when it is first needed, since a coordinator never needs it.
   std::optional<gym::Episode> episode_;
 };
