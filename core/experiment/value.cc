@@ -34,6 +34,8 @@ std::string BoundsText(const v1::Key& rules) {
 absl::StatusOr<double> ReadSeconds(const Node& node, const std::string& key) {
   const std::string compact =
       absl::StrReplaceAll(absl::AsciiStrToLower(node.text), {{" ", ""},
+                                                             {"days", "d"},
+                                                             {"day", "d"},
                                                              {"hours", "h"},
                                                              {"hour", "h"},
                                                              {"minutes", "m"},

@@ -112,6 +112,8 @@ TEST(Reader, ReadsDurations) {
                                                                    {"10 min", 600},
                                                                    {"2d", 172800},
                                                                    {"250ms", 0.25},
+                                                                   {"2 days", 172800},
+                                                                   {"1 day 30 min", 88200},
                                                                    {"1d 2 hours", 93600}}) {
     EXPECT_EQ(Read("ecosystem:\ntimeout: " + text).experiment().timeout(), seconds) << text;
   }
