@@ -11,12 +11,11 @@
 
 namespace deme::evolution {
 
-std::string HowToGetWorlds(const std::string& section) {
+std::string HowToGetWorlds() {
   return "This fetches Evolution Gym's world files:\n"
          "  python3 -m pip install --no-deps --python-version 3.10 --only-binary :all: "
          "--ignore-requires-python --target evogym-files evogym==2.0.0\n"
-         "Then set " +
-         section + ".worlds or DEME_WORLDS to evogym-files/evogym/envs/sim_files";
+         "Then set the key `worlds`, or DEME_WORLDS, to evogym-files/evogym/envs/sim_files";
 }
 
 gym::World WorldOf(const v1::TaskWorld& message) {
@@ -64,7 +63,7 @@ absl::StatusOr<gym::Scene> SceneOf(const std::string& section, const std::string
   const auto stored = std::ranges::find(worlds.worlds(), name, &v1::TaskWorld::task);
   if (own_world == nullptr && !stock->built_in() && stored == worlds.worlds().end()) {
     return Refusal(section, ".task: ", name, " needs the file ", stock->world_file(), ". ",
-                   HowToGetWorlds(section));
+                   HowToGetWorlds());
   }
   const absl::StatusOr<gym::Task> task = gym::WithRules(*stock, rules);
   if (!task.ok()) return Refusal(section, ".", task.status().message());

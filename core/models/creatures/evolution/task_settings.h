@@ -14,7 +14,7 @@ namespace deme::evolution {
 inline constexpr int kTaskPhysicsVersion = 1;
 
 // For a user who lacks Evolution Gym's world files.
-std::string HowToGetWorlds(const std::string& section = "evolution");
+std::string HowToGetWorlds();
 
 gym::World WorldOf(const v1::TaskWorld& message);
 v1::TaskWorld WorldMessage(const gym::World& world);
