@@ -1,20 +1,20 @@
-# Three methods on four hard tasks, with five runs each of five million steps. It needs the tasks' worlds.
+# Three methods on four hard tasks, with five runs each of three million steps. It needs the tasks' worlds.
 # docs/benchmark.md has the results.
 seed: 4
 replicates: 5
-evolution: {task: UpStepper-v0, max_steps: 5000000}
+evolution: {task: UpStepper-v0, max_steps: 3000000}
 conditions:
   - evolution: {task: UpStepper-v0, algorithm: codesign}
   - evolution: {task: GapJumper-v0, algorithm: codesign}
   - evolution: {task: ObstacleTraverser-v0, algorithm: codesign}
   - evolution: {task: Thrower-v0, algorithm: codesign}
 
-  # The method of paper.yaml. These steps pay for only the first ten of its bodies.
+  # The method of paper.yaml. These steps pay for only the first six of its bodies.
   - evolution:
       <<: &paper
         algorithm: evogym_ga
-        population: 10
-        evogym_ga: {bodies: 10}
+        population: 6
+        evogym_ga: {bodies: 6}
         learning: {steps: 512000}
         ppo: {preset: evogym}
       task: UpStepper-v0

@@ -9,7 +9,7 @@ conditions:
   - evolution: {task: Carrier-v0, max_steps: 5000000}
   - evolution: {task: Carrier-v1, max_steps: 3000000}
   - evolution: {task: Pusher-v0, max_steps: 12000000}
-  - evolution: {task: Pusher-v1, max_steps: 15000000}
+  - evolution: {task: Pusher-v1, max_steps: 5000000}
   - evolution: {task: Thrower-v0, max_steps: 15000000}
   - evolution: {task: Catcher-v0, max_steps: 10000000}
   - evolution: {task: BeamToppler-v0, max_steps: 4000000}
@@ -27,7 +27,7 @@ conditions:
   - evolution: {task: ObstacleTraverser-v0, max_steps: 29500000}
   - evolution: {task: ObstacleTraverser-v1, max_steps: 10000000}
   - evolution: {task: Hurdler-v0, max_steps: 5000000}
-  - evolution: {task: PlatformJumper-v0, max_steps: 15000000}
+  - evolution: {task: PlatformJumper-v0, max_steps: 4000000}
   - evolution: {task: GapJumper-v0, max_steps: 20000000}
   - evolution: {task: Traverser-v0, max_steps: 6000000}
   - evolution: {task: CaveCrawler-v0, max_steps: 3000000}
