@@ -32,10 +32,10 @@ class Champions(Study):
 
     def test_those_of_built_in_tasks_give_their_scores(self):
         tasks = [task["name"] for task in program.run_json("tasks") if task["built_in"]]
-        rows = program.run_json("evaluate", *(CHAMPIONS[task] for task in tasks))
-        self.assertEqual(len(rows), 15)
-        for task, row in zip(tasks, rows, strict=True):
+        self.assertEqual(len(tasks), 15)
+        for task in tasks:
             with self.subTest(task):
+                row = program.run_json("evaluate", CHAMPIONS[task])
                 self.assertEqual(row["trials"], 100)
                 self.assertAlmostEqual(row["fitness"], stated(task)["fitness"], places=5)
 
