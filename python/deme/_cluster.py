@@ -95,14 +95,20 @@ class Cluster:
         """Submits, waits and fetches. It ends as `deme.run` does, on Ctrl-C too."""
         with Folder(out) as folder:
             _native.check_vacant(folder.path)
-            job = self._submit(read(experiment, _with_share(overrides, priority, max_threads)))
+            complete = read(experiment, _with_share(overrides, priority, max_threads))
+            request_id = uuid.uuid4().hex
+            job = None
             try:
+                job = Job(self, self._client.submit(complete, request_id)["id"])
                 with contextlib.suppress(JobError):
                     job.wait(progress=progress)
                 results = self._fetch(job, folder)
             except KeyboardInterrupt:
                 if (folder.path / "manifest.json").exists():  # The fetch had just finished.
                     raise Interrupted(opened(folder)) from None
+                job = job or self._job_of_interrupted(complete, request_id)
+                if job is None:
+                    raise
                 with contextlib.suppress(InputError):  # The job has just ended anyway.
                     job.cancel()
                 raise Interrupted(self._fetch(job, folder)) from None
@@ -258,11 +264,17 @@ class Cluster:
         try:
             return Job(self, self._client.submit(experiment, request_id)["id"])
         except KeyboardInterrupt:
-            # The job may exist with nobody to know its number, which asking again tells.
-            if not self._client.gave_up:
+            if job := self._job_of_interrupted(experiment, request_id):
                 with contextlib.suppress(Error):
-                    self.delete(self._client.submit(experiment, request_id)["id"])
+                    job.delete()
             raise
+
+    def _job_of_interrupted(self, experiment: _native.Experiment, request_id: str) -> Job | None:
+        """An interrupted submit may have made a job, whose number asking again tells."""
+        if not self._client.gave_up:
+            with contextlib.suppress(Error):
+                return Job(self, self._client.submit(experiment, request_id)["id"])
+        return None
 
     def _fetch(self, job: Job | int, folder: Folder) -> Results:
         return Results(folder, self._client.fetch(_id(job), folder.path))

@@ -83,8 +83,9 @@ def test_departed_workers_are_listed_if_asked_for(idle_cluster):
     assert idle_cluster.events(worker=worker["name"])
 
 
+@pytest.mark.parametrize("method", ["submit", "run"])
 @pytest.mark.parametrize("insecure", [False, True])
-def test_ctrl_c_ends_an_attempt_to_connect(insecure):
+def test_ctrl_c_ends_an_attempt_to_connect(insecure, method):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"127.0.0.1:{silent.getsockname()[1]}"
         cluster = deme.Cluster(address, insecure=insecure, patience=0)
@@ -92,7 +93,7 @@ def test_ctrl_c_ends_an_attempt_to_connect(insecure):
             pytest.raises(KeyboardInterrupt),
             ctrl_c_once(lambda: select.select([silent], [], [], 0)[0]),
         ):
-            cluster.submit(SMALL)
+            getattr(cluster, method)(SMALL)
     assert cluster._client.gave_up
 
 
@@ -104,6 +105,36 @@ def test_ctrl_c_cancels_a_run_and_keeps_what_is_finished(cluster):
         cluster.run(ENDLESS, "out")
     assert [job["state"] for job in cluster.jobs()] == ["cancelled"]
     assert (caught.value.results.runs.status == "done").any()
+
+
+class InterruptedAtFirstSubmit:
+    """A client that gets Ctrl-C when the coordinator has made the job, but before its answer."""
+
+    def __init__(self, client):
+        self.client = client
+
+    def __getattr__(self, name):
+        return getattr(self.client, name)
+
+    def submit(self, *arguments):
+        self.submit = self.client.submit
+        self.submit(*arguments)
+        raise KeyboardInterrupt
+
+
+def test_ctrl_c_before_the_jobs_number_is_known_still_cancels_a_run(idle_cluster):
+    idle_cluster._client = InterruptedAtFirstSubmit(idle_cluster._client)
+    with pytest.raises(KeyboardInterrupt) as caught:
+        idle_cluster.run(SMALL, "out")
+    assert [job["state"] for job in idle_cluster.jobs()] == ["cancelled"]
+    assert caught.value.results.partial
+
+
+def test_ctrl_c_before_the_jobs_number_is_known_takes_a_submit_back(idle_cluster):
+    idle_cluster._client = InterruptedAtFirstSubmit(idle_cluster._client)
+    with pytest.raises(KeyboardInterrupt):
+        idle_cluster.submit(SMALL)
+    assert idle_cluster.jobs() == []
 
 
 def test_a_full_folder_is_refused_before_the_work(idle_cluster):
