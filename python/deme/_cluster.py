@@ -80,7 +80,7 @@ class Cluster:
         complete = read(experiment, _with_share(overrides, priority, max_threads))
         if request_id is None:
             return self._submit(complete)
-        return Job(self, self._client.submit(complete, text(request_id, "request_id"))["id"])
+        return self._request(complete, text(request_id, "request_id"))
 
     def run(
         self,
@@ -99,7 +99,7 @@ class Cluster:
             request_id = uuid.uuid4().hex
             job = None
             try:
-                job = Job(self, self._client.submit(complete, request_id)["id"])
+                job = self._request(complete, request_id)
                 with contextlib.suppress(JobError):
                     job.wait(progress=progress)
                 results = self._fetch(job, folder)
@@ -259,10 +259,13 @@ class Cluster:
         vars(self).update(state)
         self._client = _native.Client(*self._arguments)
 
+    def _request(self, experiment: _native.Experiment, request_id: str) -> Job:
+        return Job(self, self._client.submit(experiment, request_id)["id"])
+
     def _submit(self, experiment: _native.Experiment) -> Job:
         request_id = uuid.uuid4().hex
         try:
-            return Job(self, self._client.submit(experiment, request_id)["id"])
+            return self._request(experiment, request_id)
         except KeyboardInterrupt:
             if job := self._job_of_interrupted(experiment, request_id):
                 with contextlib.suppress(Error):
@@ -273,7 +276,7 @@ class Cluster:
         """An interrupted submit may have made a job, whose number asking again tells."""
         if not self._client.gave_up:
             with contextlib.suppress(Error):
-                return Job(self, self._client.submit(experiment, request_id)["id"])
+                return self._request(experiment, request_id)
         return None
 
     def _fetch(self, job: Job | int, folder: Folder) -> Results:
